@@ -1,0 +1,217 @@
+"""Time each job beside its fastest peer, and check that the answers agree.
+
+misheard runs with its defaults, so it normalises raw text as it goes. The peers do not normalise:
+they are handed text that is normalised already, which is not timed.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import agwer
+import werx
+from corpora import DATA, corpus
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
+
+import misheard
+
+
+class Job(NamedTuple):
+    """`ours` and `theirs` are timed, and must return the same; `check` stands in if they cannot."""
+
+    name: str
+    peer: str
+    floor: float
+    target: float
+    ours: Callable
+    theirs: Callable
+    check: Callable | None = None
+
+
+def normalized(texts):
+    return [misheard.normalize(text) for text in texts]
+
+
+def editops(refs, hyps, tokens, **options):
+    pairs = zip(refs, hyps, strict=True)
+    return sum([len(Levenshtein.editops(tokens(r), tokens(h), **options)) for r, h in pairs])
+
+
+def unspaced(text):
+    return text.replace(" ", "")
+
+
+def english_jobs(system, folder):
+    refs, hyps = corpus("english", system)
+    clean = normalized(refs), normalized(hyps)
+    yield Job("short wer", "werx", 2, 4, lambda: misheard.wer(refs, hyps), lambda: werx.wer(*clean))
+    yield Job(
+        "short counts",
+        "rapidfuzz editops",
+        2,
+        5,
+        lambda: misheard.score(refs, hyps).errors,
+        lambda: editops(*clean, str.split),
+    )
+    yield Job(
+        "one pair",
+        "werx",
+        2,
+        3,
+        lambda: sum(map(misheard.wer, refs, hyps)),
+        lambda: sum(map(werx.wer, *clean)),
+    )
+    yield cer_job("english cer", 1, refs, hyps, clean)
+    yield command_job(refs, hyps, clean, folder)
+
+
+def cer_job(name, floor, refs, hyps, clean):
+    # agwer counts spaces, so its answer is checked against ours when we count them too.
+    return Job(
+        name,
+        "agwer",
+        floor,
+        2,
+        lambda: misheard.cer(refs, hyps),
+        lambda: agwer.cer(*clean),
+        lambda: misheard.cer(refs, hyps, count_spaces=True),
+    )
+
+
+def command_job(refs, hyps, clean, folder):
+    def write(name, lines):
+        (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        return folder / name
+
+    def run(program, *words):
+        program = Path(sys.executable).with_name(program)
+        return subprocess.run([program, *words], check=True, capture_output=True, text=True).stdout
+
+    def keyed(texts):
+        return [f"utt{number} {text}" for number, text in enumerate(texts)]
+
+    ours = write("ref.txt", keyed(refs)), write("hyp.txt", keyed(hyps))
+    theirs = "-r", write("ref.lines", clean[0]), "-h", write("hyp.lines", clean[1])
+    return Job(
+        "command",
+        "jiwer",
+        2,
+        3,
+        lambda: float(run("misheard", "score", *ours).split()[1]),
+        lambda: round(100 * float(run("jiwer", *theirs)), 2),
+    )
+
+
+def chinese_jobs(system):
+    refs, hyps = corpus("chinese", system)
+    clean = normalized(refs), normalized(hyps)
+    ref_len = sum(len(unspaced(text)) for text in clean[0])
+
+    def peer_cer():
+        sides = ([text.replace(" ", "") for text in texts] for texts in clean)
+        return cpdist(*sides, scorer=Levenshtein.distance).sum() / ref_len
+
+    yield Job("chinese cer", "rapidfuzz cpdist", 2, 3, lambda: misheard.cer(refs, hyps), peer_cer)
+    yield Job(
+        "chinese counts",
+        "rapidfuzz editops",
+        2,
+        4,
+        lambda: misheard.score(refs, hyps).errors,
+        lambda: editops(*clean, unspaced),
+        lambda: misheard.score(refs, hyps, unit="char").errors,
+    )
+
+
+def long_jobs(system):
+    refs, hyps = corpus("long", system)
+    clean = normalized(refs), normalized(hyps)
+    yield Job("long wer", "agwer", 1, 2, lambda: misheard.wer(refs, hyps), lambda: agwer.wer(*clean))
+    yield Job(
+        "long counts",
+        "rapidfuzz editops",
+        1,
+        3,
+        lambda: misheard.score(refs, hyps).errors,
+        lambda: editops(*clean, str.split, score_hint=64),
+    )
+    yield cer_job("long cer", 0.5, refs, hyps, clean)
+    yield Job(
+        "long char counts",
+        "rapidfuzz editops",
+        0.5,
+        2,
+        lambda: misheard.score(refs, hyps, unit="char").errors,
+        lambda: editops(*clean, unspaced, score_hint=64),
+    )
+    ref, hyp, clean_ref, clean_hyp = map(" ".join, (refs, hyps, *clean))
+    yield Job(
+        "ten hours",
+        "rapidfuzz editops",
+        1,
+        3,
+        lambda: misheard.score(ref, hyp).errors,
+        lambda: editops([clean_ref], [clean_hyp], str.split, score_hint=64),
+    )
+
+
+def best_times(job, seconds):
+    """Each side's best time. They take turns, so that a busy spell falls on both."""
+    best = [float("inf")] * 2
+    deadline = time.perf_counter() + seconds
+    while True:
+        for side, call in enumerate((job.ours, job.theirs)):
+            turn_ends = time.perf_counter() + seconds / 20
+            while True:
+                start = time.perf_counter()
+                call()
+                best[side] = min(best[side], (end := time.perf_counter()) - start)
+                if end > turn_ends:
+                    break
+        if end > deadline:
+            return best
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jobs", nargs="*", help="run only jobs whose name has one of these words")
+    parser.add_argument("--seconds", type=float, default=3, help="time to spend on each job")
+    for name in ("english", "chinese", "long"):
+        parser.add_argument(f"--{name}", metavar="SYSTEM", help="another system's hypotheses")
+    args = parser.parse_args()
+    print(f"Data: {'public test sets' if DATA else 'generated, as MISHEARD_DATA is not set'}\n")
+    print("| Job | Peer | Peer, ms | misheard, ms | Ratio | Floor | Target | Reaches |")
+    print("| --- | --- | ---: | ---: | ---: | ---: | ---: | --- |")
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = [
+            *english_jobs(args.english, Path(folder)),
+            *chinese_jobs(args.chinese),
+            *long_jobs(args.long),
+        ]
+        for job in jobs:
+            if not args.jobs or any(word in job.name for word in args.jobs):
+                report(job, args.seconds)
+
+
+def report(job, seconds):
+    answer, expected = (job.check or job.ours)(), job.theirs()
+    if abs(answer - expected) > 1e-9 * max(1, expected):
+        sys.exit(f"{job.name}: misheard gives {answer}, but {job.peer} gives {expected}")
+    ours, theirs = best_times(job, seconds)
+    ratio = theirs / ours
+    reaches = "target" if ratio >= job.target else "floor" if ratio >= job.floor else "**neither**"
+    print(
+        f"| {job.name} | {job.peer} | {1e3 * theirs:.3g} | {1e3 * ours:.3g} | {ratio:.1f}x "
+        f"| {job.floor}x | {job.target}x | {reaches} |",
+        flush=True,
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,5 @@
+import sys
+
+from misheard.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The `misheard` command. One module a subcommand: parse, call, print."""

@@ -1,0 +1,90 @@
+"""`misheard align`"""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from misheard.cli import options
+from misheard.cli.console import note, show, wants_color, writes_to_file
+from misheard.cli.inputs import score_inputs
+from misheard.errors import InputError, examples
+from misheard.report.progress import ProgressBar
+from misheard.scoring.score import Score
+from misheard.scoring.utterances import Utterance
+
+SUMMARY = "show each hypothesis under its reference, with the errors marked"
+USAGE = "REF [HYP]"
+EXAMPLES = """\
+misheard align ref.txt hyp.txt --worst 10
+misheard align ref.txt hyp.txt --errors-only --color always | less -R"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_inputs(parser)
+    group = parser.add_argument_group("output")
+    choice = group.add_mutually_exclusive_group()
+    choice.add_argument(
+        "--worst",
+        type=options.positive,
+        nargs="?",
+        const=sys.maxsize,
+        metavar="N",
+        help="list the utterances with most errors first, and stop after N",
+    )
+    choice.add_argument("--errors-only", action="store_true", help="leave out correct utterances")
+    choice.add_argument(
+        "--id",
+        action="append",
+        dest="ids",
+        metavar="ID",
+        help="show just this one; may be repeated",
+    )
+    group.add_argument(
+        "--width", type=options.positive, metavar="N", help="wrap here (default: the terminal's)"
+    )
+    group.add_argument(
+        "--color",
+        choices=("auto", "always", "never"),
+        default="auto",
+        help="auto (default) colours a terminal, unless NO_COLOR is set",
+    )
+    group.add_argument("--json", action="store_true", help="print one JSON object")
+    options.add_scoring(parser)
+    options.add_reading(parser, paired=True)
+
+
+def run(args: Namespace) -> int:
+    score = score_inputs(args, keep_utterances=True)
+    chosen = _choose(score, args)
+    if not chosen:
+        note("no utterance has an error")
+    with ProgressBar(wanted=writes_to_file()) as bar:
+        utterances = bar.track(chosen, "aligning", len(chosen))
+        if args.json:
+            from misheard.report.json_output import alignments_json
+
+            show(alignments_json(score, utterances))
+        else:
+            from misheard.report.alignment import format_utterance
+
+            metric, color = score.metric, wants_color(args.color)
+            show(f"{format_utterance(each, metric, args.width, color)}\n" for each in utterances)
+    return 0
+
+
+def _choose(score: Score, args: Namespace) -> Sequence[Utterance]:
+    if args.worst:
+        return score.utterances.worst(args.worst)
+    if args.errors_only:
+        return [utterance for utterance in score.utterances if utterance.errors]
+    if not args.ids:
+        return score.utterances
+    found = {utterance.id: utterance for utterance in score.utterances if utterance.id in args.ids}
+    if unknown := [key for key in args.ids if key not in found]:
+        known = examples(utterance.id for utterance in score.utterances)
+        raise InputError(
+            f"no scored utterance has the id {examples(unknown)}; ids are like {known}"
+        )
+    return [found[key] for key in args.ids]

@@ -1,0 +1,47 @@
+"""Results go to standard output, and notes to standard error."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Iterable
+
+from misheard.errors import InputError
+from misheard.report.escape import for_terminal
+
+
+def set_up() -> None:
+    """Pipes and files get UTF-8 whatever the locale; a terminal gets what it can show."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def show(lines: Iterable[str]) -> None:
+    """Print the lines, stopping quietly if the reader has gone."""
+    try:
+        for line in lines:
+            sys.stdout.write(f"{line}\n")
+        sys.stdout.flush()
+    except OSError as error:
+        # Python would otherwise fail again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"cannot write the output: {error.strerror}") from None
+
+
+def note(message: str) -> None:
+    print(f"misheard: {for_terminal(message)}", file=sys.stderr)
+
+
+def wants_color(choice: str) -> bool:
+    if choice != "auto":
+        return choice == "always"
+    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    return sys.stdout.isatty() and not plain
+
+
+def writes_to_file() -> bool:
+    """If so, a progress bar cannot land in the middle of the output, or of a pager."""
+    return not sys.stdout.isatty() and sys.stdout.seekable()

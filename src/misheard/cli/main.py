@@ -1,0 +1,72 @@
+"""Parse the command line, run one command, and turn bad input into exit status 2."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Sequence
+from functools import partial
+from typing import NoReturn
+
+from misheard.cli import align, console, normalize, score
+from misheard.errors import InputError
+from misheard.kernels.calls import COMPILED
+from misheard.version import VERSION
+
+_COMMANDS = {"score": score, "align": align, "normalize": normalize}
+# Given a width, argparse does not import shutil, which would slow every start.
+_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100, max_help_position=28)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    console.set_up()
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        if not words or words[0] not in _COMMANDS:
+            return _overview(words)
+        # Plain parsing would not find an optional HYP that comes after an option.
+        args = _command_parser(words[0]).parse_intermixed_args(words[1:])
+        status: int = _COMMANDS[words[0]].run(args)
+    except InputError as error:
+        console.note(f"error: {error}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _command_parser(name: str) -> _Parser:
+    command = _COMMANDS[name]
+    parser = _Parser(
+        prog=f"misheard {name}",
+        usage=f"misheard {name} {command.USAGE} [options]",
+        description=f"{command.SUMMARY[0].upper()}{command.SUMMARY[1:]}.",
+        epilog="examples:\n  " + command.EXAMPLES.replace("\n", "\n  "),
+        formatter_class=_FORMATTER,
+        allow_abbrev=False,
+    )
+    command.add_arguments(parser)
+    return parser
+
+
+def _overview(words: list[str]) -> int:
+    """Handle everything but a command: the help, the version, or a mistake."""
+    parser = _Parser(
+        prog="misheard",
+        description="Evaluate speech recognition.",
+        epilog="example:\n  misheard score ref.txt hyp.txt",
+        formatter_class=_FORMATTER,
+    )
+    kernels = "compiled kernels" if COMPILED else "pure Python kernels"
+    parser.add_argument("--version", action="version", version=f"misheard {VERSION} ({kernels})")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, command in _COMMANDS.items():
+        commands.add_parser(name, help=command.SUMMARY)
+    parser.parse_args(words)
+    parser.print_help(sys.stderr)
+    return 2

@@ -1,0 +1,59 @@
+"""`misheard normalize`"""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from misheard.cli import options
+from misheard.cli.console import note, show, writes_to_file
+from misheard.cli.inputs import describe
+from misheard.errors import InputError, quote
+from misheard.formats.columns import Request
+from misheard.formats.reading import read_source
+from misheard.formats.source import STDIN, Source
+from misheard.formats.transcripts import Transcripts
+from misheard.report.escape import for_terminal
+from misheard.report.progress import ProgressBar
+from misheard.text.tokenizer import UNITS, tokenizer
+
+SUMMARY = "print transcripts as they are scored"
+USAGE = "[FILE]"
+EXAMPLES = """\
+misheard normalize hyp.txt > hyp.normalized.txt
+echo "我用iPhone拍的。" | misheard normalize --unit mixed"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", default=STDIN, help="default: standard input"
+    )
+    group = parser.add_argument_group("output")
+    options.add_normalize(group)
+    group.add_argument("--unit", choices=UNITS, help="put a space between the tokens of this unit")
+    options.add_reading(parser, paired=False)
+
+
+def run(args: Namespace) -> int:
+    source = Source(args.file, args.encoding)
+    request = Request({"ref": args.column}, args.id_column, alone=True)
+    # Nothing is paired here, so ids that look like words are safely treated as words.
+    texts = read_source(source, args.format, request, if_undecided="lines")
+    if texts.keyed and (spaced := next((key for key in texts if len(key.split()) > 1), None)):
+        raise InputError(
+            f"{texts.source}: the id {quote(spaced)} has a space, so it cannot start an `id text` "
+            "line; name another column with --id-column"
+        )
+    note(f"read {texts.source} as {describe(texts)}")
+    with ProgressBar(wanted=writes_to_file()) as bar:
+        lines = bar.track(_lines(texts, args), "normalising", len(texts))
+        show(map(for_terminal, lines) if sys.stdout.isatty() else lines)
+    return 0
+
+
+def _lines(texts: Transcripts, args: Namespace) -> Iterator[str]:
+    tokens = tokenizer(args.normalize, args.unit or "word")
+    for key, text in zip(texts.ids, texts.texts, strict=True):
+        spaced = tokens.spaced(text)
+        yield f"{key} {spaced}".rstrip() if texts.keyed else spaced

@@ -1,0 +1,30 @@
+"""The one exception for bad input, and help with wording it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+
+class InputError(ValueError):
+    """Input that cannot be scored. The message says where it is and what to do."""
+
+
+def require_choice(setting: str, value: object, choices: Collection[str]) -> None:
+    if not (isinstance(value, str) and value in choices):
+        raise InputError(f"unknown {setting} {value!r}; choose from {', '.join(choices)}")
+
+
+def quote(value: object, most: int = 60) -> str:
+    """A value as it can stand in a message: escaped, and cut short."""
+    shown = repr(value)
+    return shown if len(shown) <= most else f"{shown[:most]}..."
+
+
+def examples(values: Iterable[object], most: int = 3) -> str:
+    shown = [quote(value) for value in islice(values, most + 1)]
+    return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count} {noun if count == 1 else nouns or noun + 's'}"

@@ -1,0 +1,1 @@
+"""Files in, `Transcripts` out. One module a format."""

@@ -1,0 +1,154 @@
+"""Do the lines of these text files start with ids? Where it could be either, stop and ask."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from misheard.errors import InputError, examples, quote
+from misheard.formats import columns
+from misheard.formats.source import Source
+
+_SAMPLED_LINES = 500
+# Prose never goes this many lines without starting two of them with the same word.
+_MANY_LINES = 100
+_CHOICE = "pass --format kaldi if lines start with an id, or --format lines if they do not"
+
+
+def looks_like_id(token: str) -> bool:
+    """Whether it has a digit or an underscore, or is a path, and is not plainly prose."""
+    if not token or token[-1] in ",.!?;，。！？" or " " in token or token[0] in "<[($":
+        return False
+    return "_" in token or ("/" in token[1:-1] and "." in token) or any(map(str.isdecimal, token))
+
+
+def is_heading(line: str) -> bool:
+    """Whether the line is a header such as `id text`."""
+    names = [columns.plain(word) for word in line.split(None, 2)]
+    texts = columns.TEXT + columns.REF + columns.HYP
+    return len(names) == 2 and names[0] in columns.ID + columns.AUDIO and names[1] in texts
+
+
+class Starts:
+    """The first token of each of a file's first lines, and what they suggest."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        head = source.head(_SAMPLED_LINES)
+        if head and is_heading(head[0][1]):
+            del head[0]
+        self.numbers = [number for number, _ in head]
+        parts = [line.split(None, 2) for _, line in head]
+        self.tokens = [words[0] for words in parts]
+        self.seconds = [words[1] for words in parts if len(words) > 1]
+        self.unique = len(set(self.tokens)) == len(self.tokens)
+        self.tabbed = bool(head) and all(
+            line.lstrip()[len(token) :][:1] in ("\t", "")
+            for token, (_, line) in zip(self.tokens, head, strict=True)
+        )
+        self.odd = [token for token in self.tokens if not looks_like_id(token)]
+        self.has_gaps = (bool(head) and self.numbers[-1] > len(head)) or len(self.seconds) < len(
+            head
+        )
+
+    def shaped_like_ids(self) -> bool:
+        """Whether most starts have the form of ids, or all are set off by a tab."""
+        return 2 * len(self.odd) < len(self.tokens) or (self.tabbed and bool(self.seconds))
+
+    def could_be_text(self) -> bool:
+        """Whether starts that have the form of ids could still be what was said."""
+        if self.tabbed and self.seconds:
+            return False
+        if not self.seconds or any(len(token) > 8 and not token.isascii() for token in self.tokens):
+            return True
+        if not all(token.isdecimal() for token in self.tokens):
+            return False
+        if all(word.isdecimal() for word in self.seconds):
+            return True
+        return len(self.tokens) == 1 and not self.tokens[0].startswith("0")
+
+    def could_be_ids(self) -> bool:
+        """Whether starts that look like words could still be ids."""
+        prose = any(token[-1] in ",.!?;，。！？" for token in self.tokens)
+        return self.unique and not prose and 2 * len(self.seconds) > len(self.tokens)
+
+
+def one_has_ids(source: Source, other_ids: Collection[str] = ()) -> bool | None:
+    """Decide for one file, given the other file's ids if it has any. None means either."""
+    starts = Starts(source)
+    known = set(other_ids)
+    if 2 * sum(token in known for token in starts.tokens) > len(starts.tokens):
+        return True
+    if starts.shaped_like_ids():
+        if not starts.seconds and not all(token.isascii() for token in starts.tokens):
+            return False
+        if starts.could_be_text():
+            return None
+        _refuse_stray_lines(starts, known)
+        return True
+    return None if starts.could_be_ids() and not known else False
+
+
+def both_have_ids(ref: Source, hyp: Source) -> bool:
+    refs, hyps = Starts(ref), Starts(hyp)
+    shared = set(refs.tokens) & set(hyps.tokens)
+    mostly_shared = 2 * len(shared) > min(len(refs.tokens), len(hyps.tokens))
+    if not refs.seconds and not (hyps.seconds and mostly_shared):
+        # With one token a line, reading ids would leave no reference text at all.
+        return False
+    if refs.shaped_like_ids() and hyps.shaped_like_ids():
+        if refs.could_be_text() and (hyps.could_be_text() or not mostly_shared):
+            raise undecided(refs, hyps)
+        _refuse_stray_lines(refs, shared)
+        _refuse_stray_lines(hyps, shared)
+        return True
+    for keyed, other in ((refs, hyps), (hyps, refs)):
+        if keyed.shaped_like_ids() and not keyed.could_be_text() and not mostly_shared:
+            if not other.tokens:
+                return True
+            ref_format, hyp_format = ("kaldi", "lines") if keyed is refs else ("lines", "kaldi")
+            raise InputError(
+                f"{keyed.source.name} seems to have ids ({examples(keyed.tokens)}) but "
+                f"{other.source.name} does not ({examples(other.tokens)}); add them, pass "
+                f"--format {ref_format} --hyp-format {hyp_format} to pair by position, or "
+                "--format lines if neither has ids"
+            )
+    if refs.could_be_ids() and hyps.unique:
+        many = len(refs.tokens) >= _MANY_LINES
+        if many or (mostly_shared and not _line_for_line(refs, hyps, shared)):
+            raise undecided(refs, hyps)
+    elif mostly_shared and (refs.shaped_like_ids() or hyps.shaped_like_ids()):
+        raise undecided(refs, hyps)
+    return False
+
+
+def _line_for_line(refs: Starts, hyps: Starts, shared: set[str]) -> bool:
+    """Whether blank or one-word lines keep the files in step, as only plain lines need."""
+    ref_lines = dict(zip(refs.tokens, refs.numbers, strict=True))
+    hyp_lines = dict(zip(hyps.tokens, hyps.numbers, strict=True))
+    return (
+        len(refs.source.lines) == len(hyps.source.lines)
+        and ref_lines.keys() != hyp_lines.keys()
+        and (refs.has_gaps or len(refs.tokens) != len(hyps.tokens))
+        and all(ref_lines[token] == hyp_lines[token] for token in shared)
+    )
+
+
+def _refuse_stray_lines(starts: Starts, known: set[str]) -> None:
+    """A title or a wrapped line would be scored as an utterance, with its first word for an id."""
+    if starts.tabbed:
+        return
+    for token in starts.odd:
+        if token not in known or token == starts.tokens[0]:
+            raise starts.source.error(
+                starts.numbers[starts.tokens.index(token)],
+                f"{quote(token)} does not look like the ids that start the other lines; remove a "
+                f"title or rejoin a wrapped line, or else {_CHOICE}",
+            )
+
+
+def undecided(*files: Starts) -> InputError:
+    names = " and ".join(starts.source.name for starts in files)
+    return InputError(
+        f"cannot tell whether the lines of {names} start with ids or with words "
+        f"({examples(files[0].tokens)}); {_CHOICE}"
+    )

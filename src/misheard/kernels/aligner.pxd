@@ -1,0 +1,30 @@
+cimport cython
+from libc.stdint cimport int32_t
+
+from misheard.kernels cimport machine
+from misheard.kernels.band cimport Band
+from misheard.kernels.buffer cimport Buffer
+from misheard.kernels.corridor cimport Corridor
+from misheard.kernels.diagonals cimport Diagonals
+
+cdef Py_ssize_t FEW_ERRORS
+
+@cython.final
+cdef class Aligner:
+    cdef Buffer memory
+    cdef Diagonals diagonals
+    cdef Band band
+    cdef Corridor corridor
+    cdef int32_t* ref
+    cdef int32_t* hyp
+    cdef Py_ssize_t n, m
+
+    cdef int reserve(self, Py_ssize_t n, Py_ssize_t m) except -1 nogil
+    cdef void trim(self) noexcept nogil
+    cdef Py_ssize_t distance(self) except -1 nogil
+    @cython.locals(limit=Py_ssize_t)
+    cdef Py_ssize_t measure(self) except -1 nogil
+    @cython.locals(beyond_gap=Py_ssize_t)
+    cdef Py_ssize_t substitutions(self, Py_ssize_t errors) except -1 nogil
+    cdef int trace(self, Py_ssize_t errors, bint spelled) except -1 nogil
+    cdef int find_corridor(self, Py_ssize_t errors) except -1 nogil

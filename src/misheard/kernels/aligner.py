@@ -1,0 +1,90 @@
+"""Align two sequences of symbols, each by the quickest exact method for the question asked."""
+
+from __future__ import annotations
+
+from misheard.kernels import machine
+from misheard.kernels.band import Band
+from misheard.kernels.buffer import Buffer
+from misheard.kernels.corridor import Corridor
+from misheard.kernels.diagonals import Diagonals
+
+# With up to this many errors, all nearby diagonals cost less than finding the exact corridor.
+FEW_ERRORS = 12
+
+
+class Aligner:
+    """The caller makes room with `reserve`, then fills `ref` and `hyp` with symbols from 0 up."""
+
+    def __init__(self, corridor: Corridor) -> None:
+        self.memory = Buffer()
+        self.diagonals = Diagonals()
+        self.band = Band()
+        self.corridor = corridor
+
+    def reserve(self, n: int, m: int) -> int:
+        self.ref = self.memory.ints(n + m)
+        self.hyp = machine.skip(self.ref, n)
+        self.n = n
+        self.m = m
+        return 0
+
+    def trim(self) -> None:
+        """Drop the symbols common to both starts and to both ends."""
+        while self.n and self.m and self.ref[self.n - 1] == self.hyp[self.m - 1]:
+            self.n -= 1
+            self.m -= 1
+        head = 0
+        while head < self.n and head < self.m and self.ref[head] == self.hyp[head]:
+            head += 1
+        self.ref = machine.skip(self.ref, head)
+        self.hyp = machine.skip(self.hyp, head)
+        self.n -= head
+        self.m -= head
+
+    def distance(self) -> int:
+        n = self.n
+        m = self.m
+        if n == 0 or m == 0:
+            return n + m
+        if n == 1 and m == 1:
+            return self.ref[0] != self.hyp[0]
+        # Diagonals cost the square of the errors; give up once bit vectors would have finished.
+        limit = 8
+        while limit * limit < m:
+            limit += limit >> 1
+        errors = self.diagonals.distance(self.ref, n, self.hyp, m, min(limit, max(n, m) - 1))
+        if errors <= limit:
+            return errors
+        return self.band.distance(self.ref, n, self.hyp, m, False)
+
+    def measure(self) -> int:
+        """The distance, found in a way that `substitutions` or `trace` can follow up."""
+        n = self.n
+        m = self.m
+        if n == 0 or m == 0:
+            return n + m
+        limit = min(FEW_ERRORS, max(n, m) - 1)
+        errors = self.diagonals.distance(self.ref, n, self.hyp, m, limit)
+        if errors <= FEW_ERRORS:
+            return errors
+        return self.band.distance(self.ref, n, self.hyp, m, True)
+
+    def substitutions(self, errors: int) -> int:
+        beyond_gap = errors - max(self.n - self.m, self.m - self.n)
+        # It takes two errors to trade substitutions for a deletion and an insertion.
+        if beyond_gap < 2:
+            return beyond_gap
+        self.find_corridor(errors)
+        return self.corridor.substitutions(errors)
+
+    def trace(self, errors: int, spelled: bool) -> int:
+        self.find_corridor(errors)
+        return self.corridor.trace(errors, spelled)
+
+    def find_corridor(self, errors: int) -> int:
+        self.corridor.load(self.ref, self.n, self.hyp, self.m)
+        if errors <= FEW_ERRORS or self.n == 0 or self.m == 0:
+            self.corridor.surround_diagonals(errors)
+        else:
+            self.band.corridor(errors, self.corridor.first, self.corridor.last)
+        return 0

@@ -1,0 +1,41 @@
+from cpython.object cimport PyObject
+from libc.stdint cimport int32_t, int64_t
+
+from misheard.kernels cimport machine
+from misheard.kernels.buffer cimport Buffer
+from misheard.kernels.job cimport Job
+from misheard.kernels.pair cimport Pair
+from misheard.kernels.scanner cimport Table
+from misheard.kernels.tally cimport Tally
+
+cdef Py_ssize_t LONG_TEXT, HUGE_TEXT
+cdef int MEASURE_BATCH, COUNT_BATCH, DISTANCE, TRACE
+cdef list idle_workers
+
+cdef class Worker(Job):
+    cdef Pair pair
+    cdef Tally tally
+    cdef Table table
+    cdef Buffer row_memory, passed_memory, text_memory
+    cdef PyObject** refs
+    cdef PyObject** hyps
+    cdef int32_t* rows
+    cdef int32_t* passed
+    cdef int task
+    cdef Py_ssize_t size
+    cdef int64_t errors, ref_len
+
+    cdef Py_ssize_t run(self) except -1 nogil
+    cdef Py_ssize_t perform(self, int task, Py_ssize_t size) except -1
+    cdef list run_batch(self, int task, list refs, list hyps, Table table)
+
+cdef Worker hire()
+cdef release(Worker worker)
+cpdef pair_rate(ref, hyp, Table table)
+cpdef pair_alignment(ref, hyp, Table table)
+cpdef spaced_tokens(text, Table table)
+cpdef measure_batch(list refs, list hyps, Table table)
+cpdef count_batch(list refs, list hyps, Table table)
+cdef load_codes(Worker worker, PyObject* left, PyObject* right)
+cdef void copy_codes(PyObject* text, int32_t* codes) noexcept nogil
+cdef Py_ssize_t symbol_distance(Worker worker) except -1

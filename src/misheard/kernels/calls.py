@@ -1,0 +1,199 @@
+"""The kernels' entry points. Each borrows a worker, so any number of threads may call at once.
+
+A pair that a table cannot scan is passed over, and the caller told: it may prepare the texts and
+try again. Batches run without the GIL, so their lists must be the caller's own, not a user's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from misheard.kernels import machine
+from misheard.kernels.buffer import Buffer
+from misheard.kernels.job import Job
+from misheard.kernels.pair import Pair
+from misheard.kernels.scanner import Table
+from misheard.kernels.tally import Tally
+
+COMPILED = not __file__.endswith((".py", ".pyc"))
+# Letting go of the GIL costs about as much as scoring a sentence.
+LONG_TEXT = 2_000
+# A worker that has grown for a text this long is freed rather than kept for the next call.
+HUGE_TEXT = 20_000
+
+MEASURE_BATCH = 0
+COUNT_BATCH = 1
+DISTANCE = 2
+TRACE = 3
+
+idle_workers: list[Worker] = []
+
+
+class Worker(Job):
+    """The scratch memory for one call, and the task that it runs without the GIL."""
+
+    def __init__(self) -> None:
+        self.pair = Pair()
+        self.tally = Tally()
+        self.row_memory = Buffer()
+        self.rows = self.row_memory.ints(0)
+        self.passed_memory = Buffer()
+        self.text_memory = Buffer()
+
+    def run(self) -> int:
+        if self.task == DISTANCE:
+            return self.pair.aligner.distance()
+        if self.task == TRACE:
+            return self.pair.trace()
+        errors = ref_len = machine.wide(0)
+        passed = 0
+        for index in range(self.size):
+            if not self.pair.load(self.refs[index], self.hyps[index], self.table):
+                self.passed[passed] = index
+                passed += 1
+            elif self.task == COUNT_BATCH:
+                self.tally.add(self.pair, machine.skip(self.rows, 4 * index))
+            else:
+                errors += self.pair.distance()
+                ref_len += self.pair.ref.tokens
+        self.errors = errors
+        self.ref_len = ref_len
+        return passed
+
+    def perform(self, task: int, size: int) -> int:
+        self.task = task
+        return machine.without_gil(self) if size > LONG_TEXT else self.run()
+
+    def run_batch(self, task: int, refs: list[str], hyps: list[str], table: Table) -> list[int]:
+        if len(refs) != len(hyps):
+            raise ValueError("a batch needs one hypothesis for each reference")
+        self.task = task
+        self.size = len(refs)
+        self.refs = machine.borrow_items(refs)
+        self.hyps = machine.borrow_items(hyps)
+        self.table = table
+        self.passed = self.passed_memory.ints(self.size)
+        return [self.passed[index] for index in range(machine.without_gil(self))]
+
+
+def hire() -> Worker:
+    try:
+        return idle_workers.pop()
+    except IndexError:
+        return Worker()
+
+
+def release(worker: Worker) -> None:
+    """Keep a worker for the next call. After an exception it is never released, so never reused."""
+    if worker.pair.ref.room + worker.pair.hyp.room < HUGE_TEXT:
+        idle_workers.append(worker)
+
+
+def pair_rate(ref: Any, hyp: Any, table: Table | None) -> float | None:
+    """The error rate, if these are two strings and there is a table that can scan them."""
+    if table is None:
+        return None
+    worker = hire()
+    rate = None
+    if worker.pair.load(machine.borrow(ref), machine.borrow(hyp), table):
+        errors = 0 if worker.pair.same else worker.perform(DISTANCE, worker.pair.aligner.m)
+        rate = float(errors) / max(worker.pair.ref.tokens, 1)
+    release(worker)
+    return rate
+
+
+def pair_alignment(ref: str, hyp: str, table: Table) -> tuple[str, str, str] | None:
+    """Each side's tokens, spaced, and a letter for each operation; or None if passed over."""
+    worker = hire()
+    pair = worker.pair
+    alignment = None
+    if pair.load(machine.borrow(ref), machine.borrow(hyp), table):
+        ref_tokens = hyp_tokens = pair.ref.spaced(worker.text_memory)
+        if not pair.same:
+            hyp_tokens = pair.hyp.spaced(worker.text_memory)
+            worker.perform(TRACE, pair.aligner.m)
+        alignment = ref_tokens, hyp_tokens, pair.operations()
+    release(worker)
+    return alignment
+
+
+def spaced_tokens(text: str, table: Table) -> str | None:
+    """The text's tokens with one space between them, or None if it was passed over."""
+    worker = hire()
+    spaced = None
+    if machine.is_text(machine.borrow(text)) and worker.pair.ref.scan(machine.borrow(text), table):
+        spaced = worker.pair.ref.spaced(worker.text_memory)
+    release(worker)
+    return spaced
+
+
+def measure_batch(refs: list[str], hyps: list[str], table: Table) -> tuple[int, int, list[int]]:
+    """The errors, the reference tokens, and the positions passed over."""
+    worker = hire()
+    passed = worker.run_batch(MEASURE_BATCH, refs, hyps, table)
+    result = worker.errors, worker.ref_len, passed
+    release(worker)
+    return result
+
+
+def count_batch(
+    refs: list[str], hyps: list[str], table: Table
+) -> tuple[list[int], int, int, int, bytes, list[int]]:
+    """The `Tally`'s totals, unspaced tokens, wrong pairs and fingerprint; then four 32-bit counts
+    for each pair, unset for those passed over, and the positions of those.
+    """
+    worker = hire()
+    tally = worker.tally
+    tally.clear()
+    worker.rows = worker.row_memory.ints(4 * len(refs))
+    passed = worker.run_batch(COUNT_BATCH, refs, hyps, table)
+    rows = machine.export(worker.row_memory.block, 16 * len(refs))
+    result = tally.export(), tally.unspaced, tally.wrong, tally.fingerprint, rows, passed
+    release(worker)
+    return result
+
+
+def text_distance(left: str, right: str) -> int:
+    worker = hire()
+    load_codes(worker, machine.borrow(left), machine.borrow(right))
+    return symbol_distance(worker)
+
+
+def load_codes(worker: Worker, left: str, right: str) -> None:
+    if not (machine.is_text(left) and machine.is_text(right)):
+        raise TypeError("expected two strings")
+    worker.pair.aligner.reserve(machine.length(left), machine.length(right))
+    copy_codes(left, worker.pair.aligner.ref)
+    copy_codes(right, worker.pair.aligner.hyp)
+
+
+def copy_codes(text: str, codes: machine.Array) -> None:
+    width = machine.width(text)
+    storage = machine.storage(text)
+    for index in range(machine.length(text)):
+        codes[index] = machine.code_at(width, storage, index)
+
+
+def sequence_distance(left: Sequence[Hashable], right: Sequence[Hashable]) -> int:
+    left_items = tuple(left)
+    right_items = tuple(right)
+    worker = hire()
+    aligner = worker.pair.aligner
+    aligner.reserve(len(left_items), len(right_items))
+    numbers: dict[Hashable, int] = {}
+    for index in range(aligner.n):
+        aligner.ref[index] = numbers.setdefault(left_items[index], index)
+    for index in range(aligner.m):
+        aligner.hyp[index] = numbers.get(right_items[index], aligner.n)
+    return symbol_distance(worker)
+
+
+def symbol_distance(worker: Worker) -> int:
+    aligner = worker.pair.aligner
+    size = aligner.n + aligner.m
+    aligner.trim()
+    errors = worker.perform(DISTANCE, aligner.m)
+    if size < HUGE_TEXT:
+        release(worker)
+    return errors

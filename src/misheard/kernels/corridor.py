@@ -1,0 +1,155 @@
+"""The best path through a corridor of the table: fewest errors, most matches, closest spellings.
+
+The three aims are one weighted cost. With the errors fixed, most matches is fewest substitutions.
+"""
+
+from __future__ import annotations
+
+from misheard.kernels import machine
+from misheard.kernels.buffer import Buffer
+from misheard.kernels.vocabulary import Vocabulary
+
+MATCH = ord("C")
+SUBSTITUTION = ord("S")
+DELETION = ord("D")
+INSERTION = ord("I")
+# A larger corridor is traced in halves, which bounds memory at the price of refilling it.
+MOST_STORED_MOVES = 1 << 25
+SPELLING_LEVELS = 2520
+
+
+class Corridor:
+    """Rows `first[j]` to `last[j]` of each column `j`; the caller fills them in after `load`."""
+
+    def __init__(self, vocabulary: Vocabulary, most_stored: int = MOST_STORED_MOVES) -> None:
+        self.vocabulary = vocabulary
+        self.most_stored = most_stored
+        self.first_memory = Buffer()
+        self.last_memory = Buffer()
+        self.cost_memory = Buffer()
+        self.move_memory = Buffer()
+        self.stack_memory = Buffer()
+        self.path_memory = Buffer()
+
+    def load(self, ref: machine.Array, n: int, hyp: machine.Array, m: int) -> int:
+        self.ref = ref
+        self.n = n
+        self.hyp = hyp
+        self.m = m
+        self.first = self.first_memory.ints(m + 1)
+        self.last = self.last_memory.ints(m + 1)
+        self.costs = self.cost_memory.longs(n + 1)
+        return 0
+
+    def surround_diagonals(self, errors: int) -> None:
+        """Take in every cell that a path with this many errors could reach."""
+        gap = self.n - self.m
+        spare = (errors - max(gap, -gap)) >> 1
+        for column in range(self.m + 1):
+            self.first[column] = max(column + min(gap, 0) - spare, 0)
+            self.last[column] = min(column + max(gap, 0) + spare, self.n)
+
+    def begin(self, errors: int, spelled: bool) -> None:
+        """Weigh the aims so that no sum of lesser ones outweighs a greater, and fill column 0."""
+        self.levels = 0
+        if spelled:
+            room = (machine.wide(1) << 60) // (self.n + self.m) // (errors + 1) // (errors + 1)
+            self.levels = min(room, SPELLING_LEVELS)
+        self.substitution_weight = errors * self.levels + 1
+        self.error_weight = (errors + 1) * self.substitution_weight
+        for row in range(self.last[0] + 1):
+            self.costs[row] = row * self.error_weight
+        self.row = self.n
+
+    def substitutions(self, errors: int) -> int:
+        self.begin(errors, False)
+        self.fill(0, self.m, False)
+        return self.costs[self.n] - errors * self.error_weight
+
+    def trace(self, errors: int, spelled: bool) -> int:
+        """Leave the operations, as letters, in `path` from `path_start` to `n + m`."""
+        self.begin(errors, spelled)
+        self.path_start = self.n + self.m
+        self.path = self.path_memory.octets(self.path_start)
+        self.trace_between(0, self.m, 0)
+        while self.row > 0:
+            self.take(DELETION)
+        return 0
+
+    def trace_between(self, start: int, end: int, stacked: int) -> int:
+        """With `costs` at column `start`, walk back to it from `row` of column `end`."""
+        area = machine.wide(0)
+        for column in range(start + 1, end + 1):
+            # The path only climbs from here, so lower rows are done with.
+            self.last[column] = min(self.last[column], self.row)
+            area += self.last[column] - self.first[column] + 1
+        if area <= self.most_stored or end - start == 1:
+            self.moves = self.move_memory.octets(area)
+            self.fill(start, end, True)
+            self.walk_back(start, end, area)
+            return 0
+        top = self.first[start]
+        height = self.last[start] - top + 1
+        stack = self.stack_memory.longs(stacked + height)
+        for row in range(height):
+            stack[stacked + row] = self.costs[top + row]
+        middle = (start + end) >> 1
+        self.fill(start, middle, False)
+        self.trace_between(middle, end, stacked + height)
+        stack = self.stack_memory.longs(stacked + height)
+        for row in range(height):
+            self.costs[top + row] = stack[stacked + row]
+        return self.trace_between(start, middle, stacked)
+
+    def fill(self, start: int, end: int, store: bool) -> int:
+        """Move `costs` from column `start` to `end`; with `store`, note the move into each cell."""
+        ref = self.ref
+        costs = self.costs
+        gap = self.error_weight
+        swap = gap + self.substitution_weight
+        outside = machine.wide(1) << 62
+        cell = machine.wide(0)
+        for column in range(start + 1, end + 1):
+            symbol = self.hyp[column - 1]
+            top = self.first[column]
+            bottom = self.last[column]
+            previous_bottom = self.last[column - 1]
+            # A step that every path takes needs no spelling to choose it.
+            spelled = self.levels > 0 and (top < bottom or self.first[column - 1] < previous_bottom)
+            diagonal = costs[top - 1] if top > self.first[column - 1] else outside
+            above = outside
+            for row in range(top, bottom + 1):
+                left = costs[row] if row <= previous_bottom else outside
+                move = INSERTION if left <= above else DELETION
+                best = min(left, above) + gap
+                if diagonal < best and diagonal < outside:
+                    paired = MATCH
+                    if ref[row - 1] != symbol:
+                        paired = SUBSTITUTION
+                        diagonal += swap
+                        if spelled and diagonal < best:
+                            diagonal += self.vocabulary.unlikeness(
+                                ref[row - 1], symbol, self.levels
+                            )
+                    if diagonal < best:
+                        best = diagonal
+                        move = paired
+                if store:
+                    self.moves[cell] = move
+                    cell += 1
+                costs[row] = above = best
+                diagonal = left
+        return 0
+
+    def walk_back(self, start: int, end: int, area: int) -> None:
+        for column in range(end, start, -1):
+            area -= self.last[column] - self.first[column] + 1
+            move = DELETION
+            while move == DELETION:
+                move = self.moves[area + self.row - self.first[column]]
+                self.take(move)
+
+    def take(self, move: int) -> None:
+        self.path_start -= 1
+        self.path[self.path_start] = move
+        self.row -= move != INSERTION

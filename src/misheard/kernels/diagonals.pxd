@@ -1,0 +1,16 @@
+cimport cython
+from libc.stdint cimport int32_t
+
+from misheard.kernels.buffer cimport Buffer
+
+@cython.final
+cdef class Diagonals:
+    cdef Buffer memory
+
+    @cython.locals(
+        errors=Py_ssize_t, diagonal=Py_ssize_t, first=Py_ssize_t, last=Py_ssize_t,
+        end=Py_ssize_t, row=Py_ssize_t,
+    )
+    cdef Py_ssize_t distance(
+        self, int32_t* ref, Py_ssize_t n, int32_t* hyp, Py_ssize_t m, Py_ssize_t limit
+    ) except -1 nogil

@@ -1,0 +1,34 @@
+cimport cython
+from cpython.object cimport PyObject
+from libc.stdint cimport int32_t, uint64_t
+
+from misheard.kernels cimport machine
+from misheard.kernels.buffer cimport Buffer
+
+cdef int32_t UNSCANNABLE, MOST_CONTEXTS
+
+@cython.final
+cdef class Table:
+    cdef object describe
+    cdef Buffer entry_memory, mark_memory
+    cdef int32_t* entries
+    cdef int32_t* marks
+
+    cdef int learn(self, Py_ssize_t code) except -1 with gil
+    cdef int32_t entry_at(self, PyObject* text, Py_ssize_t index) except -2 nogil
+    cdef int32_t kind_bit(self, PyObject* text, Py_ssize_t index) except -1 nogil
+    cdef int32_t resolve(self, PyObject* text, Py_ssize_t index) except -2 nogil
+
+@cython.final
+cdef class Scanner:
+    cdef Buffer memory
+    cdef int32_t* chars
+    cdef Py_ssize_t room, size, tokens, scripts
+
+    cdef int scan(self, PyObject* text, Table table) except -1 nogil
+    @cython.locals(size=Py_ssize_t, joined=int32_t, seen=int32_t, previous=int32_t, char=int32_t)
+    cdef inline int scan_storage(self, PyObject* text, int width, Table table) except -1 nogil
+    cdef uint64_t fingerprint(self) noexcept nogil
+    cdef str spaced(self, Buffer memory)
+
+cdef uint64_t mix(uint64_t state) noexcept nogil

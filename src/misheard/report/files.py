@@ -1,0 +1,59 @@
+"""Write an output whole or not at all, and never over an input."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal, TextIO
+
+from misheard.errors import InputError
+from misheard.formats.source import STDIN
+
+
+def refuse_overwriting(output: str, inputs: Iterable[str | None]) -> None:
+    for path in filter(None, inputs):
+        with suppress(OSError):
+            found = os.fstat(sys.stdin.fileno()) if path == STDIN else os.stat(path)
+            if stat.S_ISREG(found.st_mode) and os.path.samestat(found, os.stat(output)):
+                raise InputError(f"{output} is one of the inputs; choose another output file")
+
+
+@contextmanager
+def atomic_output(path: str) -> Iterator[TextIO]:
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            # A pipe or a device cannot be replaced, only written to.
+            with _open(path, "w") as file:
+                yield file
+        else:
+            with _replacing(os.path.realpath(path)) as file:
+                yield file
+    except BrokenPipeError:
+        pass
+    except OSError as error:
+        raise InputError(
+            f"cannot write {path}: {error.strerror}; choose another output file"
+        ) from None
+
+
+@contextmanager
+def _replacing(path: str) -> Iterator[TextIO]:
+    draft = os.path.join(os.path.dirname(path), f".misheard-{os.urandom(6).hex()}.tmp")
+    try:
+        with _open(draft, "x") as file:
+            if os.path.exists(path):
+                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(draft)
+
+
+def _open(path: str, mode: Literal["w", "x"]) -> TextIO:
+    return open(path, mode, encoding="utf-8", errors="backslashreplace", newline="")

@@ -1,0 +1,55 @@
+"""Results as JSON. Rates are fractions."""
+
+from __future__ import annotations
+
+import json
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from misheard.report.escape import for_terminal
+from misheard.scoring.counts import Counts
+from misheard.scoring.score import Score
+from misheard.scoring.utterances import Utterance
+
+FORMAT_VERSION = 1
+
+COUNT_KEYS = ("rate", "errors", "ref_len", "hits", "substitutions", "deletions", "insertions")
+_SCORE_KEYS = ("hyp_len", "ser", "sentences", "sentence_errors", "mer", "wil", "wip", "signature")
+
+
+def score_json(score: Score) -> str:
+    return _dump({"format_version": FORMAT_VERSION, **_score_fields(score)})
+
+
+def alignments_json(score: Score, utterances: Iterable[Utterance]) -> Iterator[str]:
+    """The lines of one object, an utterance to a line, so that it is never all in memory."""
+    opening = _dump({"format_version": FORMAT_VERSION, "score": _score_fields(score)})
+    yield f'{opening[:-1]}, "utterances": ['
+    separator = " "
+    for utterance in utterances:
+        fields = {"id": utterance.id, **_count_fields(utterance)}
+        steps = [step._asdict() for step in utterance.alignment]
+        yield separator + _dump({**fields, "alignment": steps})
+        separator = ","
+    yield "]}"
+
+
+def _score_fields(score: Score) -> dict[str, Any]:
+    return {
+        "metric": score.metric,
+        **_count_fields(score),
+        **{key: getattr(score, key) for key in _SCORE_KEYS},
+        "unicode_version": unicodedata.unidata_version,
+        "scripts": {name: _count_fields(counts) for name, counts in score.scripts.items()},
+        "missing": score.missing,
+        "extra": score.extra,
+    }
+
+
+def _count_fields(counts: Counts) -> dict[str, Any]:
+    return {key: getattr(counts, key) for key in COUNT_KEYS}
+
+
+def _dump(fields: dict[str, Any]) -> str:
+    return for_terminal(json.dumps(fields, ensure_ascii=False))

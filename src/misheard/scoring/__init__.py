@@ -1,0 +1,1 @@
+"""Pairing, scores, alignments and signatures."""

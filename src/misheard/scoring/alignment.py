@@ -1,0 +1,60 @@
+"""Which token of one text stands against which of the other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from misheard.kernels import calls
+from misheard.scoring.counts import Counts
+from misheard.text.tokenizer import Tokenizer
+
+
+class Step(NamedTuple):
+    """`op` is C (correct), S, D or I. The side that has no token is None."""
+
+    op: str
+    ref: str | None
+    hyp: str | None
+
+
+class Alignment(Counts):
+    """One pair's alignment: iterate over its steps, print it, or read its counts.
+
+    `ref` and `hyp` are the normalised tokens, and `ops` has one letter for each step.
+    """
+
+    __slots__ = ("hyp", "ops", "ref")
+
+    def __init__(self, ref: list[str], hyp: list[str], ops: str) -> None:
+        super().__init__(len(ref), ops.count("S"), ops.count("D"), ops.count("I"))
+        self.ref = ref
+        self.hyp = hyp
+        self.ops = ops
+
+    def __len__(self) -> int:
+        return len(self.ops)
+
+    def __iter__(self) -> Iterator[Step]:
+        ref, hyp = iter(self.ref), iter(self.hyp)
+        for op in self.ops:
+            yield Step(op, None if op == "I" else next(ref), None if op == "D" else next(hyp))
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.ref, self.hyp, self.ops
+
+    def __str__(self) -> str:
+        from misheard.report.alignment import format_alignment
+
+        return format_alignment(self)
+
+
+def align_texts(ref: str, hyp: str, tokenizer: Tokenizer) -> Alignment:
+    table = tokenizer.raw_table
+    found = None if table is None else calls.pair_alignment(ref, hyp, table)
+    if found is None:
+        ref, hyp = tokenizer.prepare(ref), tokenizer.prepare(hyp)
+        found = calls.pair_alignment(ref, hyp, tokenizer.prepared_table)
+        assert found is not None
+    ref_tokens, hyp_tokens, ops = found
+    return Alignment(tokenizer.split(ref_tokens), tokenizer.split(hyp_tokens), ops)

@@ -1,0 +1,86 @@
+"""Counts of edits, and every rate that follows from them."""
+
+from __future__ import annotations
+
+
+class Counts:
+    """Reference tokens and the edits that turn them into the hypothesis. Rates are fractions."""
+
+    __slots__ = ("_counts",)
+
+    def __init__(self, ref_len: int, substitutions: int, deletions: int, insertions: int) -> None:
+        self._counts = (ref_len, substitutions, deletions, insertions)
+
+    @property
+    def ref_len(self) -> int:
+        return self._counts[0]
+
+    @property
+    def substitutions(self) -> int:
+        return self._counts[1]
+
+    @property
+    def deletions(self) -> int:
+        return self._counts[2]
+
+    @property
+    def insertions(self) -> int:
+        return self._counts[3]
+
+    @property
+    def errors(self) -> int:
+        return self.substitutions + self.deletions + self.insertions
+
+    @property
+    def hits(self) -> int:
+        return self.ref_len - self.substitutions - self.deletions
+
+    @property
+    def hyp_len(self) -> int:
+        return self.ref_len - self.deletions + self.insertions
+
+    @property
+    def rate(self) -> float:
+        """Errors per reference token. It may exceed 1."""
+        return error_rate(self.errors, self.ref_len)
+
+    @property
+    def mer(self) -> float:
+        """Match error rate: the share of the alignment's steps that are errors."""
+        return error_rate(self.errors, self.errors + self.hits)
+
+    @property
+    def wip(self) -> float:
+        """Word information preserved: hits over reference length, times over hypothesis length."""
+        if self.errors == 0:
+            return 1.0
+        return self.hits**2 / max(1, self.ref_len * self.hyp_len)
+
+    @property
+    def wil(self) -> float:
+        """Word information lost."""
+        return 1 - self.wip
+
+    def _identity(self) -> tuple[object, ...]:
+        return self._counts
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Counts) or type(other) is not type(self):
+            return NotImplemented
+        return self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._counts)
+
+    def _describe(self) -> str:
+        return (
+            f"rate={self.rate:.4f}, ref_len={self.ref_len}, substitutions={self.substitutions}, "
+            f"deletions={self.deletions}, insertions={self.insertions}"
+        )
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._describe()})"
+
+
+def error_rate(errors: int, ref_len: int) -> float:
+    return errors / max(1, ref_len)

@@ -1,0 +1,221 @@
+"""Decide which hypothesis belongs to which reference, whatever they came in."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
+
+from misheard.errors import InputError, examples, plural, quote
+from misheard.formats.transcripts import Transcripts
+from misheard.scoring.settings import Missing
+
+Texts: TypeAlias = str | Iterable[str] | Mapping[Any, str]
+
+# Iterators are drawn on in batches of about this many characters, and no more than this many texts.
+_STREAMED_CHARS = 2_000_000
+_STREAMED_TEXTS = 16_384
+_ABSENT: Any = object()
+
+
+class Batch(NamedTuple):
+    """Paired texts, not yet checked to be strings. Without ids, `ids` holds positions."""
+
+    ids: Sequence[Hashable]
+    refs: list[str]
+    hyps: list[str]
+
+    def copy(self) -> Batch:
+        """A batch to keep: these lists may be the caller's, who is free to change them."""
+        return Batch(self.ids, self.refs.copy(), self.hyps.copy())
+
+    def check_texts(self, index: int) -> None:
+        for side, texts in (("reference", self.refs), ("hypothesis", self.hyps)):
+            if not isinstance(text := texts[index], str):
+                where = "at position" if isinstance(self.ids, range) else "with id"
+                remedy = (
+                    "join its tokens with spaces"
+                    if isinstance(text, list | tuple)
+                    else 'use "" where nothing was said'
+                )
+                raise InputError(
+                    f"the {side} {where} {quote(self.ids[index])} is {quote(text)}, "
+                    f"not a string; {remedy}"
+                )
+
+
+class Pairing(NamedTuple):
+    batches: Iterable[Batch]
+    missing: list[Hashable]
+    extra: list[Hashable]
+
+
+class _Side(NamedTuple):
+    name: str
+    ids: list[Any] | None
+    texts: Iterable[str]
+
+
+def pair_up(ref: Texts, hyp: Texts, missing: Missing) -> Pairing:
+    if type(ref) is list and type(hyp) is list and len(ref) == len(hyp) > 0:
+        return Pairing([Batch(range(len(ref)), ref, hyp)], [], [])
+    refs, hyps = _side(ref, hyp, "the references"), _side(hyp, ref, "the hypotheses")
+    if refs.ids is None and hyps.ids is None:
+        labels = ref.ids if isinstance(ref, Transcripts) else None
+        return Pairing(_by_position(refs, hyps, labels), [], [])
+    if refs.ids is None or hyps.ids is None:
+        keyed, unkeyed = (hyps, refs) if refs.ids is None else (refs, hyps)
+        raise InputError(
+            f"there are ids in {keyed.name} but not in {unkeyed.name}; give both as mappings from "
+            "id to text, or both as lists in the same order, such as list(texts.values())"
+        )
+    if "trn" in (getattr(ref, "format", None), getattr(hyp, "format", None)):
+        hyps = hyps._replace(ids=_match_case(hyps.ids, refs.ids))
+    return _by_id(refs, hyps, missing)
+
+
+def _side(texts: Any, other: object, name: str) -> _Side:
+    if isinstance(texts, str):
+        return _Side(name, None, [texts])
+    if isinstance(texts, Transcripts):
+        return _Side(texts.source, texts.ids if texts.keyed else None, texts.texts)
+    if isinstance(texts, Mapping):
+        return _Side(name, list(texts), list(texts.values()))
+    if _is_series(texts):
+        return _Side(name, _series_ids(texts, other, name), texts.tolist())
+    if isinstance(texts, os.PathLike):
+        raise InputError(f"{name} are a path; read the file first, with misheard.read")
+    if hasattr(texts, "columns"):
+        raise InputError(f"{name} are a whole table; pass its column of texts")
+    if isinstance(texts, bytes | set | frozenset) or not _is_iterable(texts):
+        raise InputError(
+            f"{name} must be a string, strings in order, or a mapping from id to string, "
+            f"not {quote(texts)}"
+        )
+    return _Side(name, None, texts)
+
+
+def _is_iterable(texts: object) -> bool:
+    return isinstance(texts, Iterable) or hasattr(texts, "__getitem__")
+
+
+def _is_series(texts: object) -> bool:
+    return hasattr(texts, "iloc") and hasattr(texts, "tolist")
+
+
+def _series_ids(series: Any, other: Any, name: str) -> list[Any] | None:
+    """A pandas index gives ids, unless it may be only row numbers."""
+    index = series.index
+    if _is_series(other):
+        if index.equals(other.index):
+            return index.tolist() if index.is_unique else None
+        if index.dtype.kind in "iu" and other.index.dtype.kind in "iu":
+            raise InputError(
+                f"the two Series have different integer indexes ({len(index)} and "
+                f"{len(other.index)} long), which could be ids or row numbers; "
+                "pass .to_dict() of each to pair by index, or .to_list() to pair by position"
+            )
+    elif not isinstance(other, Mapping) or not getattr(other, "keyed", True):
+        return None
+    if not index.is_unique:
+        repeated = index[index.duplicated()].tolist()
+        raise InputError(f"{name} repeat the id {quote(repeated[0])}; give each text its own")
+    return list(index.tolist())
+
+
+def _match_case(ids: list[str], ref_ids: list[str]) -> list[str]:
+    """Respell ids as the reference does. sclite ignores their case, so trn files vary in it."""
+    unmatched = {str(key).lower(): key for key in set(ref_ids).difference(ids)}
+    known = set(ref_ids)
+    return [key if key in known else unmatched.pop(str(key).lower(), key) for key in ids]
+
+
+def _by_id(refs: _Side, hyps: _Side, policy: Missing) -> Pairing:
+    ids, ref_texts, hyp_ids = refs.ids, _as_list(refs.texts), hyps.ids
+    assert ids is not None
+    assert hyp_ids is not None
+    if not ids:
+        raise _nothing_to_score(refs)
+    if ids == hyp_ids:
+        return Pairing([Batch(ids, ref_texts, _as_list(hyps.texts))], [], [])
+    unclaimed = dict(zip(hyp_ids, hyps.texts, strict=True))
+    hyp_texts = [unclaimed.pop(key, _ABSENT) for key in ids]
+    absent = [index for index, text in enumerate(hyp_texts) if text is _ABSENT]
+    missing = [ids[index] for index in absent]
+    if len(missing) == len(ids):
+        raise InputError(
+            f"no id in common between {refs.name} ({examples(ids)}) and {hyps.name} "
+            f"({examples(hyp_ids) or 'none'}); check that they are the same test set, "
+            "with ids written the same way"
+        )
+    if missing and policy == "error":
+        raise InputError(
+            f"no hypothesis in {hyps.name} for {plural(len(missing), 'reference')} "
+            f"({examples(missing)}); add them, or set missing to 'count' or 'skip'"
+        )
+    if policy == "skip":
+        present = [index for index, text in enumerate(hyp_texts) if text is not _ABSENT]
+        batch = Batch(
+            *([items[index] for index in present] for items in (ids, ref_texts, hyp_texts))
+        )
+    else:
+        for index in absent:
+            hyp_texts[index] = ""
+        batch = Batch(ids, ref_texts, hyp_texts)
+    return Pairing([batch], missing, list(unclaimed))
+
+
+def _by_position(refs: _Side, hyps: _Side, labels: list[str] | None) -> Iterator[Batch]:
+    if isinstance(refs.texts, list) and isinstance(hyps.texts, list):
+        if len(refs.texts) != len(hyps.texts):
+            raise _unequal(refs, len(refs.texts), hyps, len(hyps.texts))
+        if refs.texts:
+            yield Batch(labels or range(len(refs.texts)), refs.texts, hyps.texts)
+            return
+    ref_stream, hyp_stream = iter(refs.texts), iter(hyps.texts)
+    if ref_stream is hyp_stream:
+        raise InputError("the references and hypotheses are one iterator; pass one for each")
+    done, size = 0, 32
+    while True:
+        ref_texts, hyp_texts = list(islice(ref_stream, size)), list(islice(hyp_stream, size))
+        if len(ref_texts) != len(hyp_texts):
+            # The longer side is not counted to its end, which it may not have.
+            raise _unequal(refs, done + len(ref_texts), hyps, done + len(hyp_texts), size + done)
+        if not ref_texts:
+            break
+        end = done + len(ref_texts)
+        yield Batch(labels[done:end] if labels else range(done, end), ref_texts, hyp_texts)
+        done = end
+        size = max(2, min(_STREAMED_CHARS // typical_length(ref_texts), _STREAMED_TEXTS))
+    if not done:
+        raise _nothing_to_score(refs)
+
+
+def typical_length(texts: list[str]) -> int:
+    """The mean length of a sample of the texts, at least 1."""
+    sample = texts[:: len(texts) // 12 + 1]
+    return sum([len(text) for text in sample if isinstance(text, str)]) // len(sample) + 1
+
+
+def _as_list(texts: Iterable[str]) -> list[str]:
+    return texts if isinstance(texts, list) else list(texts)
+
+
+def _unequal(
+    refs: _Side, ref_count: int, hyps: _Side, hyp_count: int, most: int = -1
+) -> InputError:
+    def size(side: _Side, count: int) -> str:
+        if isinstance(side.texts, Sequence):
+            return plural(len(side.texts), "text")
+        return ("at least " if count == most else "") + plural(count, "text")
+
+    return InputError(
+        f"unequal lengths: {size(refs, ref_count)} in {refs.name} but {size(hyps, hyp_count)} in "
+        f"{hyps.name}; without ids they pair by position, so add an empty text for each one "
+        "that is absent, or give ids"
+    )
+
+
+def _nothing_to_score(refs: _Side) -> InputError:
+    return InputError(f"nothing to score: {refs.name} are empty, or an iterator already used up")

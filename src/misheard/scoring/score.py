@@ -1,0 +1,112 @@
+"""The result of scoring a corpus."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from misheard.errors import InputError
+from misheard.kernels.tally import SCRIPTS
+from misheard.scoring.counts import Counts, error_rate
+from misheard.scoring.engine import Totals
+from misheard.scoring.settings import Settings
+from misheard.scoring.utterances import Utterances
+
+
+class Score(Counts):
+    """Counts pooled over a corpus. The scores of its shards add up to it, with `+` or `sum`.
+
+    `missing` holds the ids of references without a hypothesis, and `extra` the ids of hypotheses
+    without a reference.
+    """
+
+    __slots__ = ("_settings", "_totals", "_utterances", "extra", "missing")
+
+    def __init__(
+        self,
+        totals: Totals,
+        settings: Settings,
+        missing: list[Hashable],
+        extra: list[Hashable],
+        utterances: Utterances | None,
+    ) -> None:
+        super().__init__(*[sum(totals.by_script[field::4]) for field in range(4)])
+        self._totals = totals
+        self._settings = settings
+        self._utterances = utterances
+        self.missing = missing
+        self.extra = extra
+
+    @property
+    def sentences(self) -> int:
+        return self._totals.sentences
+
+    @property
+    def sentence_errors(self) -> int:
+        return self._totals.sentence_errors
+
+    @property
+    def ser(self) -> float:
+        """Sentence error rate: the share of utterances with any error."""
+        return error_rate(self.sentence_errors, self.sentences)
+
+    @property
+    def metric(self) -> str:
+        """What the rate is called: "WER", "CER" or "MixedER"."""
+        if self._settings.unit != "mixed":
+            return "WER" if self._settings.unit == "word" else "CER"
+        unspaced = self._totals.unspaced
+        if 100 * unspaced <= self.ref_len:
+            return "WER"
+        return "CER" if 100 * unspaced >= 99 * self.ref_len else "MixedER"
+
+    @property
+    def scripts(self) -> dict[str, Counts]:
+        """Counts for each of "han", "kana", "latin", "digits" and "other" that has any."""
+        rows = (self._totals.by_script[4 * number :][:4] for number in range(len(SCRIPTS)))
+        return {name: Counts(*row) for name, row in zip(SCRIPTS, rows, strict=True) if any(row)}
+
+    @property
+    def signature(self) -> str:
+        """Scores are comparable only if their signatures agree up to `|version:`."""
+        return self._settings.signature(self._totals.fingerprint)
+
+    @property
+    def utterances(self) -> Utterances:
+        if self._utterances is None:
+            raise InputError("this score kept no utterances; score with keep_utterances=True")
+        return self._utterances
+
+    def __add__(self, other: Score) -> Score:
+        if not isinstance(other, Score):
+            return NotImplemented
+        ours, theirs = self._settings.describe(), other._settings.describe()
+        if ours != theirs:
+            raise InputError(
+                f"cannot add scores with different settings, {ours} and {theirs}; "
+                "score every shard the same way"
+            )
+        utterances = None
+        if self._utterances is not None and other._utterances is not None:
+            shards = [*self._utterances.shards, *other._utterances.shards]
+            utterances = Utterances(shards, self._settings)
+        return Score(
+            self._totals.plus(other._totals),
+            self._settings,
+            self.missing + other.missing,
+            self.extra + other.extra,
+            utterances,
+        )
+
+    def __radd__(self, other: int) -> Score:
+        return self if other == 0 else NotImplemented  # where `sum` starts
+
+    def _identity(self) -> tuple[object, ...]:
+        return self._totals, self._settings.describe(), self.missing, self.extra
+
+    def _describe(self) -> str:
+        return f"metric={self.metric!r}, {super()._describe()}, sentences={self.sentences}"
+
+    def __str__(self) -> str:
+        from misheard.report.summary import format_summary
+
+        return format_summary(self)

@@ -1,0 +1,148 @@
+"""The `basic` profile: forgive case, width, punctuation and tags, and nothing that is spoken."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from misheard.text.characters import (
+    DASH,
+    DIGIT,
+    LETTER,
+    POINT,
+    PUNCTUATION,
+    SPACE,
+    SYMBOL,
+    UNSPACED,
+    classify,
+    is_invisible,
+)
+from misheard.text.profile import Context, Mark, Profile
+
+_SPOKEN_PUNCTUATION = "%‰‱٪#&@§′"
+_SILENT_SYMBOLS = "|¦`♩♪♫♬"
+_RESPELLED = {
+    **dict.fromkeys("’‘ʼ´`＇", "'"),
+    **dict.fromkeys("‐‑‒–", "-"),
+    "⁄": "/",
+    "∕": "/",
+    "∶": ":",
+    "〜": "~",
+    # Between digits, these separate the numbers of a list, not thousands.
+    **dict.fromkeys("，﹐︐", "、"),
+}
+
+_IN_NUMBER = Context([DIGIT], [DIGIT])
+_IN_WORD = Context([LETTER, DIGIT], [LETTER, DIGIT])
+_BEFORE_SIGN = [SPACE, UNSPACED, DIGIT, SYMBOL, PUNCTUATION]
+_SIGN = [Context(_BEFORE_SIGN, [DIGIT]), Context(_BEFORE_SIGN, [POINT, SYMBOL], [DIGIT])]
+_MARKS = {
+    "'": Mark(PUNCTUATION, "latin", [_IN_WORD]),
+    **dict.fromkeys("׳״", Mark(PUNCTUATION, "other", [_IN_WORD])),
+    ".": Mark(POINT, "digits", [Context([DIGIT, SPACE, DASH, SYMBOL, PUNCTUATION], [DIGIT])]),
+    "-": Mark(DASH, "digits", _SIGN),
+    "~": Mark(PUNCTUATION, "digits", _SIGN),
+    **dict.fromkeys(",:/*٫٬", Mark(PUNCTUATION, "digits", [_IN_NUMBER])),
+}
+
+_MARKERS = (
+    "噪音|噪声|噪聲|杂音|雜音|静音|靜音|音乐|音樂|笑|笑声|笑聲|掌声|掌聲|咳嗽|叹气|嘆氣|呼吸|"
+    "听不清|聽不清|雑音|音楽|拍手|笑い|無音|"
+    "background noise|blank audio|no speech|music playing|clears throat"
+)
+_TAG_OPENERS = "<[【"
+_WORD = r"[a-z][a-z0-9_-]*"
+_TAG = (
+    rf"<\|[^<>|]*\|>|</?{_WORD}/?>|\[/?{_WORD}/?\]"
+    rf"|<(?:{_MARKERS})>|\[(?:{_MARKERS})\]|【(?:{_MARKERS})】"
+)
+# Angle brackets that hug a phrase are punctuation; elsewhere they are comparisons.
+_BRACKETED = r"<(?<![a-z0-9]<)(?![\s\d=.-])([^<>]+)(?<!\s)>"
+
+# Stands either side of digits that came from a sign such as ½ or ①. Any that the text itself
+# held has been dropped as invisible by then.
+_NUMBER_EDGE = "\0"
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+_EXPONENT = rf"(?<=\d)(?=[⁺⁻]?[{_SUPERSCRIPTS}])"
+_SMALL_NUMBER = rf"[{_SUPERSCRIPTS}]+|[{_SUBSCRIPTS}]+"
+_WIDE_THOUSANDS = r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))"
+_TOUCHING_NUMBERS = r"(?<=\d)[.,]?\0+[.,]?(?=\d)"
+# A true minus is spoken wherever it stands, so it becomes a hyphen only where that is kept.
+_MINUS_AS_SIGN = r"−(?<![a-z.−-]−)(?=\.?\d)"
+_JUDGED_WITH_NEIGHBOURS = f"{_SUPERSCRIPTS}{_SUBSCRIPTS}⁺⁻₋−０１２３４５６７８９"
+
+
+class _Visible(dict[int, str]):
+    """A table for `str.translate` that drops invisible characters and edges number signs."""
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        if is_invisible(char):
+            respelled = ""
+        elif _is_number_sign(char):
+            respelled = f"{_NUMBER_EDGE}{char}{_NUMBER_EDGE}"
+        else:
+            respelled = char
+        self[code] = respelled
+        return respelled
+
+
+def _is_number_sign(char: str) -> bool:
+    """Whether it is a whole number in one character, which NFKC would spell out in digits."""
+    if char.isdecimal() or char in _SUPERSCRIPTS + _SUBSCRIPTS:
+        return False
+    return any(map(str.isdecimal, unicodedata.normalize("NFKC", char)))
+
+
+_visible = _Visible()
+_respelling = str.maketrans(_RESPELLED)
+
+
+class Basic(Profile):
+    name = "basic"
+    version = 1
+    marks = _MARKS
+
+    def prepare(self, text: str) -> str:
+        text = _fold(text)
+        if "<" in text or "[" in text or "【" in text:
+            text = re.sub(_BRACKETED, r" \1 ", re.sub(_TAG, " ", text))
+        return text
+
+    def prepare_alone(self, char: str) -> str | None:
+        if char in _JUDGED_WITH_NEIGHBOURS or _is_number_sign(char):
+            return None
+        prepared = super().prepare_alone(char)
+        return None if prepared is None or prepared in _TAG_OPENERS else prepared
+
+    def describe(self, char: str) -> tuple[bool, int, str]:
+        kind, script = classify(char)
+        if char in _SPOKEN_PUNCTUATION:
+            kind = SYMBOL
+        elif char in _SILENT_SYMBOLS:
+            kind = PUNCTUATION
+        return kind not in (SPACE, PUNCTUATION), kind, script
+
+
+def _fold(text: str) -> str:
+    """NFKC and case folding, without invisible characters, and with no two numbers fused."""
+    text = text.translate(_visible)
+    if not unicodedata.is_normalized("NFKC", text):
+        text = _keep_numbers_apart(text)
+    text = unicodedata.normalize("NFKC", text.translate(_respelling))
+    # NFKC and folding can each yield what the other, or the respelling, would change.
+    text = unicodedata.normalize("NFKC", text.casefold()).translate(_respelling)
+    if _NUMBER_EDGE in text:
+        text = re.sub(_TOUCHING_NUMBERS, " ", text).replace(_NUMBER_EDGE, "")
+    if "−" in text:
+        text = re.sub(_MINUS_AS_SIGN, "-", text)
+    return text
+
+
+def _keep_numbers_apart(text: str) -> str:
+    if not any(map(str.isdigit, text)):
+        return text
+    text = re.sub(_WIDE_THOUSANDS, ",", text)
+    text = re.sub(_EXPONENT, "^", text)
+    return re.sub(_SMALL_NUMBER, rf"{_NUMBER_EDGE}\g<0>{_NUMBER_EDGE}", text)

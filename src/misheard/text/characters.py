@@ -1,0 +1,72 @@
+"""What sort of character is this? Its kind, its script, and whether that script uses spaces."""
+
+from __future__ import annotations
+
+import unicodedata
+
+# Kinds, as the marks beside a character see it. The ends of a text count as SPACE.
+SPACE, LETTER, UNSPACED, DIGIT, POINT, DASH, SYMBOL, PUNCTUATION = KINDS = range(8)
+
+_HAN = (
+    (0x3400, 0x4DBF),
+    (0x4E00, 0x9FFF),
+    (0x2E80, 0x2FDF),  # radicals
+    (0x3005, 0x3007),  # 々 〆 〇
+    (0x3021, 0x3029),  # Suzhou numerals
+    (0x3038, 0x303B),
+    (0xF900, 0xFAFF),
+    (0x20000, 0x3FFFF),
+)
+_KANA = ((0x3031, 0x3035), (0x3041, 0x30FF), (0x31F0, 0x31FF), (0xFF66, 0xFF9F), (0x1AFF0, 0x1B16F))
+_OTHER_UNSPACED = (
+    (0x0E00, 0x109F),  # Thai, Lao, Tibetan, Myanmar
+    (0x1780, 0x17FF),  # Khmer
+    (0x1950, 0x19DF),  # Tai Le, New Tai Lue
+    (0x1A20, 0x1AAF),  # Tai Tham
+    (0x1B00, 0x1B7F),  # Balinese
+    (0x3105, 0x312F),  # Bopomofo
+    (0x31A0, 0x31BF),
+    (0xA000, 0xA4CF),  # Yi
+    (0xA980, 0xA9FF),  # Javanese, Myanmar
+    (0xAA60, 0xAADF),  # Myanmar, Tai Viet
+)
+_UNSPACED_SCRIPTS = (("han", _HAN), ("kana", _KANA), ("other", _OTHER_UNSPACED))
+
+
+def classify(char: str) -> tuple[int, str]:
+    """The character's kind and script."""
+    if char.isspace():
+        return SPACE, "other"
+    category = unicodedata.category(char)
+    if category == "Nd":
+        return DIGIT, "digits"
+    if category[0] == "P":
+        return PUNCTUATION, "other"
+    code = ord(char)
+    if category != "Sc":
+        for script, ranges in _UNSPACED_SCRIPTS:
+            for first, last in ranges:
+                if first <= code <= last:
+                    return UNSPACED, script
+    if category[0] in "LM":
+        return LETTER, "latin" if "LATIN" in unicodedata.name(char, "") else "other"
+    return SYMBOL, "other"
+
+
+def may_combine(char: str) -> bool:
+    """Whether Unicode normalisation could join it to, or swap it with, the character before."""
+    return (
+        unicodedata.category(char)[0] == "M"
+        or "\u1160" <= char <= "\u11ff"  # Hangul vowels and finals
+        or char in "\U00016d67\U00016d68"  # Kirat Rai vowel signs
+    )
+
+
+def is_invisible(char: str) -> bool:
+    if char.isspace():
+        return False
+    return (
+        unicodedata.category(char) in ("Cc", "Cf")
+        or char in "\u034f\u115f\u1160\u17b4\u17b5\u3164\uffa0"  # joiners and fillers
+        or "VARIATION SELECTOR" in unicodedata.name(char, "")
+    )

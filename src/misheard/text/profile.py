@@ -1,0 +1,50 @@
+"""What a normalisation profile consists of, and the one that changes least."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from misheard.text.characters import KINDS, SPACE, classify, may_combine
+
+
+class Context(NamedTuple):
+    """The kinds of character that may stand before a mark, after it, and after that."""
+
+    before: Iterable[int]
+    after: Iterable[int]
+    after_next: Iterable[int] = KINDS
+
+
+class Mark(NamedTuple):
+    """Punctuation that is kept in some contexts, and is a separator in all others."""
+
+    kind: int
+    script: str
+    contexts: Sequence[Context]
+
+
+class Profile:
+    """Normalisation in two steps: `prepare` the whole text, then keep or drop each character.
+
+    Most texts skip the first step, because `prepare_alone` gives its effect character by character.
+    As it stands, this is the profile `none`.
+    """
+
+    name = "none"
+    version = 1
+    marks: Mapping[str, Mark] = {}
+
+    def prepare(self, text: str) -> str:
+        return unicodedata.normalize("NFC", text)
+
+    def prepare_alone(self, char: str) -> str | None:
+        """The one character that `prepare` makes of this one wherever it stands, if any."""
+        prepared = self.prepare(char)
+        return prepared if len(prepared) == 1 and not may_combine(prepared) else None
+
+    def describe(self, char: str) -> tuple[bool, int, str]:
+        """Whether a prepared character that is not a mark is kept; and its kind and script."""
+        kind, script = classify(char)
+        return kind != SPACE, kind, script
