@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,6 +97,9 @@ def command_job(refs, hyps, clean, folder):
     def keyed(texts):
         return [f"utt{number} {text}" for number, text in enumerate(texts)]
 
+    # jiwer's command drops lines of under two characters, and then fails on the unequal counts.
+    usable = [min(len(ref), len(hyp)) > 1 for ref, hyp in zip(*clean, strict=True)]
+    refs, hyps, *clean = (list(compress(texts, usable)) for texts in (refs, hyps, *clean))
     ours = write("ref.txt", keyed(refs)), write("hyp.txt", keyed(hyps))
     theirs = "-r", write("ref.lines", clean[0]), "-h", write("hyp.lines", clean[1])
     return Job(

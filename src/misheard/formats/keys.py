@@ -46,9 +46,7 @@ class Starts:
             for token, (_, line) in zip(self.tokens, head, strict=True)
         )
         self.odd = [token for token in self.tokens if not looks_like_id(token)]
-        self.has_gaps = (bool(head) and self.numbers[-1] > len(head)) or len(self.seconds) < len(
-            head
-        )
+        self.has_gaps = max(self.numbers, default=0) > len(self.seconds)
 
     def shaped_like_ids(self) -> bool:
         """Whether most starts have the form of ids, or all are set off by a tab."""

@@ -50,12 +50,12 @@ _MARKERS = (
     "听不清|聽不清|雑音|音楽|拍手|笑い|無音|"
     "background noise|blank audio|no speech|music playing|clears throat"
 )
-_TAG_OPENERS = "<[【"
 _WORD = r"[a-z][a-z0-9_-]*"
-_TAG = (
-    rf"<\|[^<>|]*\|>|</?{_WORD}/?>|\[/?{_WORD}/?\]"
-    rf"|<(?:{_MARKERS})>|\[(?:{_MARKERS})\]|【(?:{_MARKERS})】"
-)
+_TAGS = {
+    "<": rf"<(?:\|[^<>|]*\||/?{_WORD}/?|{_MARKERS})>",
+    "[": rf"\[(?:/?{_WORD}/?|{_MARKERS})\]",
+    "【": rf"【(?:{_MARKERS})】",
+}
 # Angle brackets that hug a phrase are punctuation; elsewhere they are comparisons.
 _BRACKETED = r"<(?<![a-z0-9]<)(?![\s\d=.-])([^<>]+)(?<!\s)>"
 
@@ -95,6 +95,7 @@ def _is_number_sign(char: str) -> bool:
     return any(map(str.isdecimal, unicodedata.normalize("NFKC", char)))
 
 
+_SHORT_TEXT = 120
 _visible = _Visible()
 _respelling = str.maketrans(_RESPELLED)
 
@@ -106,15 +107,16 @@ class Basic(Profile):
 
     def prepare(self, text: str) -> str:
         text = _fold(text)
-        if "<" in text or "[" in text or "【" in text:
-            text = re.sub(_BRACKETED, r" \1 ", re.sub(_TAG, " ", text))
-        return text
+        for opener, tag in _TAGS.items():
+            if opener in text:
+                text = re.sub(tag, " ", text)
+        return re.sub(_BRACKETED, r" \1 ", text) if "<" in text else text
 
     def prepare_alone(self, char: str) -> str | None:
         if char in _JUDGED_WITH_NEIGHBOURS or _is_number_sign(char):
             return None
         prepared = super().prepare_alone(char)
-        return None if prepared is None or prepared in _TAG_OPENERS else prepared
+        return None if prepared is None or prepared in _TAGS else prepared
 
     def describe(self, char: str) -> tuple[bool, int, str]:
         kind, script = classify(char)
@@ -127,6 +129,11 @@ class Basic(Profile):
 
 def _fold(text: str) -> str:
     """NFKC and case folding, without invisible characters, and with no two numbers fused."""
+    if text.isascii():
+        return (text if text.isprintable() else text.translate(_visible)).lower().replace("`", "'")
+    # No step looks across a space, so a long text's ASCII stretches can take the quick way.
+    if len(text) > _SHORT_TEXT and (middle := text.find(" ", len(text) // 2)) > 0:
+        return _fold(text[:middle]) + _fold(text[middle:])
     text = text.translate(_visible)
     if not unicodedata.is_normalized("NFKC", text):
         text = _keep_numbers_apart(text)
