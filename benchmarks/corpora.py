@@ -1,4 +1,4 @@
-"""The texts that the benchmarks run on: public test sets if MISHEARD_DATA is set, else generated."""
+"""The benchmarks' texts: public test sets if MISHEARD_DATA is set, else generated."""
 
 import os
 import random

@@ -136,7 +136,9 @@ def chinese_jobs(system):
 def long_jobs(system):
     refs, hyps = corpus("long", system)
     clean = normalized(refs), normalized(hyps)
-    yield Job("long wer", "agwer", 1, 2, lambda: misheard.wer(refs, hyps), lambda: agwer.wer(*clean))
+    yield Job(
+        "long wer", "agwer", 1, 2, lambda: misheard.wer(refs, hyps), lambda: agwer.wer(*clean)
+    )
     yield Job(
         "long counts",
         "rapidfuzz editops",

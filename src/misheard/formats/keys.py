@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 
 from misheard.errors import InputError, examples, quote
@@ -11,14 +12,19 @@ from misheard.formats.source import Source
 _SAMPLED_LINES = 500
 # Prose never goes this many lines without starting two of them with the same word.
 _MANY_LINES = 100
+_ENDS_A_CLAUSE = ",.!?;，。！？"
+_SPOKEN_NUMBER = r"[\d.,:]+(?:st|nd|rd|th|s|[ap]m|%)?"
 _CHOICE = "pass --format kaldi if lines start with an id, or --format lines if they do not"
 
 
 def looks_like_id(token: str) -> bool:
     """Whether it has a digit or an underscore, or is a path, and is not plainly prose."""
-    if not token or token[-1] in ",.!?;，。！？" or " " in token or token[0] in "<[($":
+    if not token or token[-1] in _ENDS_A_CLAUSE or " " in token or token[0] in "<[($":
         return False
-    return "_" in token or ("/" in token[1:-1] and "." in token) or any(map(str.isdecimal, token))
+    if "_" in token or ("/" in token and "." in token):
+        return True
+    # Unspaced Chinese may have a digit anywhere.
+    return any(map(str.isdecimal, token if token.isascii() else token[-1]))
 
 
 def is_heading(line: str) -> bool:
@@ -56,9 +62,9 @@ class Starts:
         """Whether starts that have the form of ids could still be what was said."""
         if self.tabbed and self.seconds:
             return False
-        if not self.seconds or any(len(token) > 8 and not token.isascii() for token in self.tokens):
+        if 2 * len(self.seconds) < len(self.tokens):
             return True
-        if not all(token.isdecimal() for token in self.tokens):
+        if not all(re.fullmatch(_SPOKEN_NUMBER, token) for token in self.tokens):
             return False
         if all(word.isdecimal() for word in self.seconds):
             return True
@@ -66,7 +72,7 @@ class Starts:
 
     def could_be_ids(self) -> bool:
         """Whether starts that look like words could still be ids."""
-        prose = any(token[-1] in ",.!?;，。！？" for token in self.tokens)
+        prose = any(token[-1] in _ENDS_A_CLAUSE for token in self.tokens)
         return self.unique and not prose and 2 * len(self.seconds) > len(self.tokens)
 
 
@@ -124,7 +130,7 @@ def _line_for_line(refs: Starts, hyps: Starts, shared: set[str]) -> bool:
     ref_lines = dict(zip(refs.tokens, refs.numbers, strict=True))
     hyp_lines = dict(zip(hyps.tokens, hyps.numbers, strict=True))
     return (
-        len(refs.source.lines) == len(hyps.source.lines)
+        len(refs.source.lines()) == len(hyps.source.lines())
         and ref_lines.keys() != hyp_lines.keys()
         and (refs.has_gaps or len(refs.tokens) != len(hyps.tokens))
         and all(ref_lines[token] == hyp_lines[token] for token in shared)

@@ -8,4 +8,4 @@ from misheard.formats.transcripts import Transcripts
 
 
 def parse(source: Source, request: columns.Request) -> list[Transcripts]:
-    return [Transcripts(None, source.lines, source=source.name, format="lines")]
+    return [Transcripts(None, source.lines(), source=source.name, format="lines")]

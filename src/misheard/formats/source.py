@@ -2,43 +2,57 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import sys
 from collections.abc import Iterator
-from itertools import islice
-from typing import TypeAlias
+from io import BytesIO
+from itertools import chain, islice
+from typing import BinaryIO, TypeAlias
 
 from misheard.errors import InputError
 
 Path: TypeAlias = str | os.PathLike[str]
 
 STDIN = "-"
-_OTHER_ENCODING = "name its encoding with --encoding (gbk and utf-16 are the usual ones)"
+_BLOCK_BYTES = 1 << 20
+_OTHER_ENCODING = "name its encoding with --encoding (usually gbk, utf-16 or utf-16-le)"
 
 
 class Source:
+    """Lines are read a block at a time, so that a large file is never held twice."""
+
     def __init__(self, path: Path, encoding: str) -> None:
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"expected the path of a file, not a {type(path).__name__}")
+        try:
+            "".encode(encoding)
+        except (LookupError, ValueError):
+            raise InputError(f"unknown text encoding {encoding!r}; {_OTHER_ENCODING}") from None
         self.name = "standard input" if path == STDIN else os.fspath(path)
         self.extension = os.path.splitext(self.name.lower().removesuffix(".gz"))[1]
-        text = self._decode(self._load(path), encoding)
-        if not text:
+        self._unread = _line_blocks(_byte_blocks(path, self.name), encoding, self.name)
+        self._lines = next(self._unread, [])
+        if not self._lines:
             raise self.empty()
-        # Not `splitlines`, which also breaks at characters that may stand inside a transcript.
-        self.lines = text.removesuffix("\n").split("\n")
 
     def head(self, count: int) -> list[tuple[int, str]]:
         """The first lines that are not blank, with their numbers."""
-        numbered = enumerate(self.lines, 1)
-        return list(islice(((number, line) for number, line in numbered if line.strip()), count))
+        while True:
+            numbered = enumerate(self._lines, 1)
+            head = list(islice(((n, line) for n, line in numbered if line.strip()), count))
+            if len(head) == count or not (more := next(self._unread, None)):
+                return head
+            self._lines += more
+
+    def lines(self) -> list[str]:
+        self._lines += chain.from_iterable(self._unread)
+        return self._lines
 
     def drain(self) -> Iterator[tuple[int, str]]:
-        """The numbered lines, each let go once it is read, so that a file is not held twice."""
-        lines, self.lines = self.lines, []
-        for index, line in enumerate(lines):
-            lines[index] = ""
-            yield index + 1, line
+        """Every line, with its number, for the last time."""
+        lines, self._lines = self._lines, []
+        return enumerate(chain(_let_go(lines), chain.from_iterable(self._unread)), 1)
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {problem}")
@@ -46,51 +60,79 @@ class Source:
     def empty(self) -> InputError:
         return InputError(f"{self.name} is empty: it holds no transcripts; check how it was made")
 
-    def _load(self, path: Path) -> bytes:
-        try:
-            if path == STDIN:
-                data = sys.stdin.buffer.read()
-            else:
-                with open(path, "rb") as file:
-                    data = file.read()
-        except OSError as error:
-            raise InputError(
-                f"cannot read {self.name}: {error.strerror}; give the path of a transcript file"
-            ) from None
-        return self._unzip(data) if data.startswith(b"\x1f\x8b") else data
 
-    def _unzip(self, data: bytes) -> bytes:
-        import gzip
-        import zlib
+def _let_go(lines: list[str]) -> Iterator[str]:
+    lines.reverse()
+    while lines:
+        yield lines.pop()
 
-        try:
-            return gzip.decompress(data)
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(
-                f"{self.name} is a damaged gzip file ({error}); copy or compress it again"
-            ) from None
 
-    def _decode(self, data: bytes, encoding: str) -> str:
-        try:
-            text = data.decode(encoding)
-        except LookupError:
-            raise InputError(f"unknown text encoding {encoding!r}; {_OTHER_ENCODING}") from None
-        except UnicodeDecodeError as error:
-            line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-            raise self._not_text(line, encoding, b"\0" in data) from None
-        except UnicodeError:
-            raise self._not_text(1, encoding, False) from None
-        if "\0" in text:
-            raise self._not_text(text.count("\n", 0, text.index("\0")) + 1, encoding, True)
-        if "\r" in text:
-            # Two returns are what Python's csv module writes on Windows unless told otherwise.
-            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-        # Files joined with `cat` keep a byte-order mark each.
-        return text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
-
-    def _not_text(self, line: int, encoding: str, has_nul: bool) -> InputError:
-        if has_nul:
-            problem = f"this is binary data, not {encoding} text; if it is a transcript,"
+def _byte_blocks(path: Path, name: str) -> Iterator[bytes]:
+    try:
+        if path == STDIN:
+            yield from _unzipped_blocks(sys.stdin.buffer, name)
         else:
-            problem = f"this is not valid {encoding};"
-        return self.error(line, f"{problem} {_OTHER_ENCODING}")
+            with open(path, "rb") as file:
+                yield from _unzipped_blocks(file, name)
+    except OSError as error:
+        raise InputError(
+            f"cannot read {name}: {error.strerror}; give the path of a transcript file"
+        ) from None
+
+
+def _unzipped_blocks(file: BinaryIO, name: str) -> Iterator[bytes]:
+    start = file.read(2)
+    if start != b"\x1f\x8b":
+        yield start + file.read(_BLOCK_BYTES)
+        yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
+        return
+    import gzip
+    import zlib
+
+    try:
+        with gzip.open(BytesIO(start + file.read())) as unzipped:
+            yield from iter(lambda: unzipped.read(_BLOCK_BYTES), b"")
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{name} is a damaged gzip file ({error}); copy it again") from None
+
+
+def _line_blocks(blocks: Iterator[bytes], encoding: str, name: str) -> Iterator[list[str]]:
+    decoder = codecs.getincrementaldecoder(encoding)()
+    unfinished: list[str] = []
+    count = 0
+    for block in chain(filter(None, blocks), [b""]):
+        try:
+            text = decoder.decode(block, final=not block)
+        except UnicodeError as error:
+            line = count + block.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise _not_text(name, line, encoding, binary=b"\0" in block) from None
+        if "\0" in text:
+            line = count + text.count("\n", 0, text.index("\0")) + 1
+            raise _not_text(name, line, encoding, binary=True)
+        end = text.rfind("\n") + 1
+        if end or not block:
+            lines = _split("".join([*unfinished, text[:end] if block else text]))
+            unfinished.clear()
+            count += len(lines)
+            if lines:
+                yield lines
+        unfinished.append(text[end:])
+
+
+def _split(text: str) -> list[str]:
+    """Not `splitlines`, which also breaks at characters that may stand inside a transcript."""
+    if "\r" in text:
+        # Two returns are what Python's csv module writes on Windows unless told otherwise.
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    # Files joined with `cat` keep a byte-order mark each.
+    lines = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").split("\n")
+    if not lines[-1]:
+        lines.pop()
+    return lines
+
+
+def _not_text(name: str, line: int, encoding: str, binary: bool) -> InputError:
+    problem = f"this is binary data, not {encoding} text; if it is a transcript,"
+    if not binary:
+        problem = f"this is not valid {encoding};"
+    return InputError(f"{name}, line {line}: {problem} {_OTHER_ENCODING}")

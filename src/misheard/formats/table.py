@@ -95,7 +95,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _rows(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
     width = len(header.names)
-    quoted = header.delimiter != "\t" or _uses_quotes(source.lines[header.line :])
+    quoted = header.delimiter != "\t" or _uses_quotes(source.lines()[header.line :])
     lines = (line for number, line in source.drain() if number > header.line)
     reader = _reader(lines, header.delimiter, quoted)
     number = header.line + 1

@@ -6,7 +6,7 @@ from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.vocabulary cimport Vocabulary
 
 cdef int MATCH, SUBSTITUTION, DELETION, INSERTION
-cdef int64_t SPELLING_LEVELS
+cdef int64_t MOST_STORED_MOVES, SPELLING_LEVELS
 
 @cython.final
 cdef class Corridor:
@@ -20,7 +20,7 @@ cdef class Corridor:
     cdef uint8_t* moves
     cdef uint8_t* path
     cdef Py_ssize_t n, m, row, path_start
-    cdef int64_t most_stored, levels, substitution_weight, error_weight
+    cdef int64_t levels, substitution_weight, error_weight
 
     cdef int load(self, int32_t* ref, Py_ssize_t n, int32_t* hyp, Py_ssize_t m) except -1 nogil
     @cython.locals(spare=Py_ssize_t)

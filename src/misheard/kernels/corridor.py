@@ -15,15 +15,15 @@ DELETION = ord("D")
 INSERTION = ord("I")
 # A larger corridor is traced in halves, which bounds memory at the price of refilling it.
 MOST_STORED_MOVES = 1 << 25
+# Divisible by every length up to 10, so that ties between such words are exact.
 SPELLING_LEVELS = 2520
 
 
 class Corridor:
     """Rows `first[j]` to `last[j]` of each column `j`; the caller fills them in after `load`."""
 
-    def __init__(self, vocabulary: Vocabulary, most_stored: int = MOST_STORED_MOVES) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.most_stored = most_stored
         self.first_memory = Buffer()
         self.last_memory = Buffer()
         self.cost_memory = Buffer()
@@ -83,7 +83,7 @@ class Corridor:
             # The path only climbs from here, so lower rows are done with.
             self.last[column] = min(self.last[column], self.row)
             area += self.last[column] - self.first[column] + 1
-        if area <= self.most_stored or end - start == 1:
+        if area <= MOST_STORED_MOVES or end - start == 1:
             self.moves = self.move_memory.octets(area)
             self.fill(start, end, True)
             self.walk_back(start, end, area)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from misheard.kernels import machine
 from misheard.kernels.aligner import Aligner
-from misheard.kernels.corridor import MOST_STORED_MOVES, Corridor
+from misheard.kernels.corridor import Corridor
 from misheard.kernels.scanner import Scanner, Table
 from misheard.kernels.vocabulary import Vocabulary
 
@@ -16,11 +16,11 @@ class Pair:
     `spelled` says that its symbols are vocabulary numbers rather than single characters.
     """
 
-    def __init__(self, most_stored: int = MOST_STORED_MOVES) -> None:
+    def __init__(self) -> None:
         self.ref = Scanner()
         self.hyp = Scanner()
         self.vocabulary = Vocabulary()
-        self.aligner = Aligner(Corridor(self.vocabulary, most_stored))
+        self.aligner = Aligner(Corridor(self.vocabulary))
 
     def load(self, ref: str, hyp: str, table: Table) -> int:
         """Return 1, or 0 if either is not a string that the table can scan."""

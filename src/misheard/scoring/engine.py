@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 Progress: TypeAlias = Callable[[int], object]
 
 # About this many reference characters make a piece: under a millisecond, yet worth a thread.
-_PIECE_CHARS = 400_000
+_PIECE_CHARS = 130_000
 _LONG_TEXT = 2_000
 
 

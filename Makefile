@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+KERNELS := $(wildcard src/misheard/kernels/*.py src/misheard/kernels/*.pxd)
+
+.PHONY: demo test test-all lint bench clean
+
+demo: $(VENV)/built
+	$(BIN)/misheard score examples/en/ref.txt examples/en/hyp.txt
+	$(BIN)/misheard align examples/en/ref.txt examples/en/hyp.txt --worst 2
+	$(BIN)/misheard score examples/zh/ref.txt examples/zh/hyp.txt
+	$(BIN)/misheard align examples/zh/ref.txt examples/zh/hyp.txt --worst 2
+
+test: $(VENV)/built $(VENV)/extra-test
+	$(BIN)/pytest -q --kernels $(or $(MISHEARD_KERNELS),installed)
+	$(BIN)/pytest -q --kernels python
+
+test-all: test $(VENV)/extra-bench
+	$(BIN)/pytest -q -m slow
+
+lint: $(VENV)/extra-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: $(VENV)/built $(VENV)/extra-bench
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/memory.py
+
+clean:
+	rm -rf $(VENV) build dist src/*.egg-info src/misheard/kernels/*.so
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# A stale compiled kernel would be loaded in place of its edited source.
+$(VENV)/built: pyproject.toml setup.py $(KERNELS) | $(BIN)/python
+	rm -f src/misheard/kernels/*.so
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+$(VENV)/extra-%: pyproject.toml | $(VENV)/built
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	touch $@

@@ -1,0 +1,98 @@
+import os
+import sys
+from importlib.machinery import FileFinder, SourceFileLoader
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--kernels",
+        choices=["installed", "compiled", "python"],
+        default="installed",
+        help="compiled insists on compiled kernels; python runs their source, with bounds checks",
+    )
+
+
+def pytest_configure(config):
+    form = config.getoption("--kernels")
+    if form == "python":
+        folder = str(Path(find_spec("misheard").origin).with_name("kernels"))
+        sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))
+    from misheard.kernels import calls, machine
+
+    if form != "installed" and (form == "compiled") != calls.COMPILED:
+        raise pytest.UsageError(f"the {form} kernels were asked for, but are not the ones loaded")
+    if form == "python":
+        for name in ("as_bytes", "as_ints", "as_longs", "as_words"):
+            setattr(machine, name, checked(getattr(machine, name)))
+
+
+class Checked:
+    """A view that refuses a negative index too, which Python would count from the end."""
+
+    def __init__(self, view):
+        self.view = view
+
+    def __getitem__(self, index):
+        if isinstance(index, slice):
+            assert 0 <= (index.start or 0) <= len(self.view)
+            return Checked(self.view[index])
+        assert index >= 0
+        return self.view[index]
+
+    def __setitem__(self, index, value):
+        assert index >= 0
+        self.view[index] = value
+
+    def __iter__(self):
+        return iter(self.view)
+
+
+def checked(make_view):
+    return lambda block, count: Checked(make_view(block, count))
+
+
+@pytest.fixture
+def compiled():
+    from misheard.kernels.calls import COMPILED
+
+    return COMPILED
+
+
+@pytest.fixture
+def needs_compiled(compiled):
+    if not compiled:
+        pytest.skip("too slow for the uncompiled kernels")
+
+
+@pytest.fixture
+def data():
+    if not os.environ.get("MISHEARD_DATA"):
+        pytest.skip("MISHEARD_DATA does not name a folder of public test sets")
+    return Path(os.environ["MISHEARD_DATA"])
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Write a file in a fresh working folder, and return its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return name
+
+    return write
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command in this process; return its status, output and notes."""
+    from misheard.cli.main import main
+
+    def cli(*words):
+        return main([str(word) for word in words]), *capsys.readouterr()
+
+    return cli

@@ -1,0 +1,29 @@
+"""Small inputs with the right error count: model-written and model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import misheard
+from misheard.text.tokenizer import PROFILES
+
+LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").rstrip().split("\n")
+CASES = [
+    case
+    for case in map(json.loads, LINES)
+    if case["normalize"] in PROFILES and case["kind"] != "segmentation"
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_case(case):
+    options = {"unit": case["unit"], "normalize": case["normalize"]}
+    result = misheard.score(case["ref"], case["hyp"], **options)
+    if "errors" in case:
+        assert result.errors == case["errors"], case["why"]
+    else:
+        assert result.errors >= case["min_errors"], case["why"]
+    assert case["ref_len"] in (None, result.ref_len)
+    assert misheard.align(case["ref"], case["hyp"], **options).errors == result.errors
+    assert misheard.wer(case["ref"], case["hyp"], **options) == result.rate

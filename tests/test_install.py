@@ -1,0 +1,79 @@
+"""Install the package as users do, away from the checkout, and score with it."""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.slow
+ROOT = Path(__file__).parents[1]
+
+
+def run(*words, check=True, **variables):
+    environment = {key: value for key, value in os.environ.items() if key != "MISHEARD_KERNELS"}
+    result = subprocess.run(words, capture_output=True, text=True, env=environment | variables)
+    assert not check or result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A git repository of the working tree, without anything built."""
+    folder = tmp_path_factory.mktemp("source") / "misheard"
+    shutil.copytree(
+        ROOT,
+        folder,
+        ignore=shutil.ignore_patterns(".*", "build", "*.so", "*.egg-info", "__pycache__"),
+    )
+    git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for words in (["init"], ["add", "."], ["commit", "-m", "Source"]):
+        run(*git, *words)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def built(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--outdir", folder, repository)
+    return folder
+
+
+def install(folder, *requirement, **variables):
+    venv.create(folder, with_pip=True)
+    return run(folder / "bin/pip", "install", "--no-cache-dir", *requirement, **variables)
+
+
+def corpora():
+    yield [ROOT / "examples/en/ref.txt", ROOT / "examples/en/hyp.txt"]
+    yield [ROOT / "examples/zh/ref.txt", ROOT / "examples/zh/hyp.txt"]
+    if data := os.environ.get("MISHEARD_DATA"):
+        yield [f"{data}/librispeech/test-clean/{name}.txt" for name in ("ref", "rnnt_baseline")]
+        yield [f"{data}/aishell1/test/{name}.txt" for name in ("ref", "conformer")]
+        yield [f"{data}/formats/nemo/Conf_test.json"]
+
+
+@pytest.mark.parametrize("way", ["wheel", "sdist", "git", "sdist without a compiler"])
+def test_an_installed_copy_gives_the_same_answers(
+    way, repository, built, tmp_path, cli, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    requirement = next(built.glob("*.whl" if way == "wheel" else "*.tar.gz"))
+    no_compiler = {"CC": "no-such-compiler"} if "without" in way else {}
+    install(tmp_path, f"git+{repository.as_uri()}" if way == "git" else requirement, **no_compiler)
+    command = tmp_path / "bin/misheard"
+    assert ("pure Python" if no_compiler else "compiled") in run(command, "--version").stdout
+    assert list(tmp_path.glob("lib/*/site-packages/misheard/py.typed"))
+    for files in corpora():
+        for words in (["score", *files, "--json"], ["align", *files, "--worst=5", "--width=80"]):
+            assert run(command, *words).stdout == cli(*words)[1]
+
+
+def test_a_failed_compilation_is_fatal_when_kernels_must_be_compiled(built, tmp_path):
+    variables = {"CC": "no-such-compiler", "MISHEARD_KERNELS": "compiled"}
+    result = install(tmp_path, next(built.glob("*.tar.gz")), check=False, **variables)
+    assert result.returncode != 0
+    assert "no-such-compiler" in result.stderr

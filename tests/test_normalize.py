@@ -1,0 +1,134 @@
+import random
+import sys
+import unicodedata
+
+import pytest
+
+import misheard
+from misheard.kernels import calls
+from misheard.text.characters import may_combine
+from misheard.text.tokenizer import UNITS, tokenizer
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Hello, World!", "hello world"),
+        ("你好，世界。", "你好 世界"),
+        ("ＡＢＣ　１２", "abc 12"),
+        ("'Tis the dogs' bone, isn’t it", "tis the dogs bone isn't it"),
+        ("don´t don`t donʼt 1990's", "don't don't don't 1990's"),
+        ("他说'好'", "他说 好"),
+        ("and/or snake_case e.g. U.S.A.", "and or snake case e g u s a"),
+        ("1,000.50 at 10:30, 1/2 of 2*3.", "1,000.50 at 10:30 1/2 of 2*3"),
+        ("-5 (-5) −5 –5 －5 是-9", "-5 -5 -5 -5 -5 是-9"),
+        ("-$5 $-5 -.5 .5 $.50", "-$5 $-5 -.5 .5 $.50"),
+        ("10-20 10–20 5%-10% 3~5 3～5", "10-20 10-20 5%-10% 3~5 3~5"),
+        ("COVID-19 wait--5 wait...5 end.5 5—6", "covid 19 wait 5 wait 5 end 5 5 6"),
+        ("5 − 3 x−5", "5 − 3 x−5"),
+        ("C++ C# AT&T 50% €5 a@b 30°", "c++ c# at&t 50% €5 a@b 30°"),
+        ("10² 10⁻³ 2¹⁰ m² H₂O 10₂", "10^2 10^-3 2^10 m2 h2o 10 2"),
+        ("1½ -½ ½5 ①② ⒈5", "1 1/2 -1/2 1/2 5 1 2 1 5"),
+        ("第1，2名 100，200，300 1、2", "第1 2名 100 200 300 1 2"),
+        ("１，０００円 １，２", "1,000円 1 2"),
+        ("<|zh|><|0.00|>a<unk>b </s> [BLANK_AUDIO] ［noise］", "a b"),
+        ("1<unk>2 [噪音]好【笑】 [background noise]", "1 2 好"),
+        ("[not today] (not) [5] <不想> <foreign words>", "not today not 5 不想 foreign words"),
+        ("a < b and c > d, <5 or >9", "a < b and c > d <5 or >9"),
+        ("♪ la la ♪ 好的~ 约翰·史密斯", "la la 好的 约翰 史密斯"),
+        ("a\u200db\x00c\x1b 葛\U000e0100", "abc 葛"),
+        ("कि ข้าว ǰ", "कि ข้าว ǰ"),
+        ("...", ""),
+    ],
+)
+def test_basic(text, expected):
+    assert misheard.normalize(text) == expected
+    assert misheard.normalize(expected) == expected
+    assert misheard.normalize(f"é {text} " * 30) == " ".join([f"é {expected}".strip()] * 30)
+
+
+def test_none_only_composes():
+    assert misheard.normalize(" Cafe\u0301,  １ ", "none") == " Café,  １ "
+
+
+def test_a_function_is_a_profile():
+    assert misheard.normalize("a-b", str.upper) == "A-B"
+    assert (
+        misheard.wer(["a-b"], ["A b"], normalize=lambda text: text.lower().replace("-", " ")) == 0
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((None,), "one string"),
+        (("a", "fancy"), "choose from none, basic"),
+        (("a", None), "choose from none, basic"),
+        (("a", str.split), "must return a string"),
+    ],
+)
+def test_bad_arguments(arguments, message):
+    with pytest.raises(misheard.InputError, match=message):
+        misheard.normalize(*arguments)
+
+
+def scans_agree(tokens, text):
+    """Where the table can scan a raw text, it gives what preparing the text first would."""
+    quick = calls.spaced_tokens(text, tokens.raw_table)
+    return quick in (None, calls.spaced_tokens(tokens.prepare(text), tokens.prepared_table))
+
+
+@pytest.mark.parametrize("profile", ["none", "basic"])
+@pytest.mark.parametrize("unit", UNITS)
+def test_scanning_raw_text_equals_preparing_it_first(profile, unit):
+    rng = random.Random(0)
+    alphabet = "aAeß1２ .,，-−–－'’`:/~$%<>[]|中の。²½①\u0301\u200bｶﾞ\u1100\u1161Σİ…\ud800😀"
+    tokens = tokenizer(profile, unit)
+    for _ in range(3000):
+        text = "".join(rng.choices(alphabet, k=rng.randint(1, 6)))
+        assert scans_agree(tokens, text), ascii(text)
+
+
+def test_every_character_scans_as_it_is_prepared(needs_compiled):
+    tokens = tokenizer("basic", "mixed")
+    for char in map(chr, range(0x20000)):
+        if unicodedata.category(char) not in ("Cn", "Co"):
+            assert scans_agree(tokens, f"a{char}b 1{char}2 {char}{char}3"), ascii(char)
+
+
+def test_no_character_fuses_with_a_digit_beside_it(needs_compiled):
+    for char in map(chr, range(0x20000)):
+        if not char.isdecimal() and any(map(str.isdecimal, unicodedata.normalize("NFKC", char))):
+            digits = "".join(
+                c if c.isdecimal() or c == "." else " " for c in misheard.normalize(f"7{char}7")
+            )
+            assert digits.split()[0] == "7", char
+            assert digits.split()[-1] == "7", char
+
+
+def test_every_character_that_composes_is_known_to():
+    for code in range(min(sys.maxunicode, 0x20000)):
+        parts = unicodedata.normalize("NFD", chr(code))
+        if unicodedata.normalize("NFC", parts) == chr(code):
+            assert all(map(may_combine, parts[1:])), hex(code)
+
+
+def test_none_splits_words_as_python_does():
+    rng = random.Random(0)
+    alphabet = "ab中😀,\u200b \t\n\x1f\x85\xa0\u2003\u2028\u3000"
+    for _ in range(500):
+        text = "".join(rng.choices(alphabet, k=rng.randint(0, 12)))
+        assert misheard.align(text, "", unit="word", normalize="none").ref == text.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("我用iPhone15拍3.5张", ["我", "用", "iphone15", "拍", "3.5", "张"]),
+        ("コーヒーと人々", list("コーヒーと人々")),
+        ("안녕 하세요 привет", ["안녕", "하세요", "привет"]),
+        ("ข้าว๒๐", ["ข", "้", "า", "ว", "๒๐"]),
+    ],
+)
+def test_mixed_tokens(text, tokens):
+    assert misheard.align(text, text).ref == tokens

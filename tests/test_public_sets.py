@@ -1,0 +1,70 @@
+"""Published and independently computed answers on real transcripts."""
+
+import json
+import re
+
+import pytest
+from oracles import counts, replay
+from rapidfuzz.distance import Levenshtein
+
+import misheard
+
+LIBRISPEECH = [
+    "rnnt_baseline",
+    "rnnt_nnlm",
+    "wfst_bias_100",
+    "deep_bias_100",
+    "deep_bias_wfst_dbnnlm_100",
+]
+
+
+@pytest.fixture
+def score(cli):
+    def score(*words):
+        status, out, err = cli("score", *words, "--json")
+        assert status == 0, err
+        return json.loads(out)
+
+    return score
+
+
+def fields(result):
+    return [result[key] for key in ("ref_len", "substitutions", "insertions", "deletions")]
+
+
+@pytest.mark.parametrize("system", LIBRISPEECH)
+def test_librispeech_counts_are_the_published_ones(system, data, score):
+    folder = data / "librispeech/test-clean"
+    published = (folder / f"published/{system}.result").read_text().splitlines()[0]
+    result = score(folder / "ref.txt", folder / f"{system}.txt", "--normalize", "none")
+    assert fields(result) == [int(count) for count in re.findall(r"s=(\d+)", published)]
+
+
+def test_aishell(data, score):
+    folder = data / "aishell1/test"
+    result = score(folder / "ref.txt", folder / "conformer.txt", "--normalize", "none")
+    assert (result["metric"], fields(result)) == ("CER", [104_765, 4624, 91, 122])
+
+
+@pytest.mark.parametrize(("name", "rate"), [("Conf_test", 1.1761), ("Context_test", 2.5933)])
+def test_nemo(name, rate, data, score):
+    result = score(data / f"formats/nemo/{name}.json", "--normalize", "none")
+    assert round(100 * result["rate"], 4) == rate
+
+
+@pytest.mark.parametrize(("system", "rate"), [("large_v3", 17.39), ("base", 26.35)])
+def test_whisper_without_normalisation(system, rate, data, score, needs_compiled):
+    folder = data / "whisper_en/librispeech-dev-clean"
+    result = score(folder / "ref.txt", folder / f"whisper_{system}.txt", "--normalize", "none")
+    assert round(100 * result["rate"], 2) == rate
+
+
+@pytest.mark.parametrize("unit", ["word", "char"])
+@pytest.mark.parametrize("system", ["amazon", "google", "rev_kaldi"])
+def test_hour_long_calls_agree_with_rapidfuzz(system, unit, data, needs_compiled):
+    refs, hyps = misheard.read_pair(data / "earnings21/ref.txt", data / f"earnings21/{system}.txt")
+    for utterance in misheard.score(refs, hyps, unit=unit).utterances:
+        alignment = utterance.alignment
+        assert counts(alignment) == counts(utterance)
+        assert utterance.errors == Levenshtein.distance(alignment.ref, alignment.hyp, score_hint=64)
+        assert replay(alignment, alignment.ref) == alignment.hyp
