@@ -15,7 +15,7 @@ test: $(VENV)/built $(VENV)/extra-test
 	$(BIN)/pytest -q --kernels $(or $(MISHEARD_KERNELS),installed)
 	$(BIN)/pytest -q --kernels python
 
-test-all: test $(VENV)/extra-bench
+test-all: test $(VENV)/extra-bench $(VENV)/extra-all
 	$(BIN)/pytest -q -m slow
 
 lint: $(VENV)/extra-lint

@@ -15,10 +15,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import agwer
+import jiwer
+import rjieba
 import werx
 from corpora import DATA, corpus
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
+from whisper_normalizer.english import EnglishTextNormalizer
 
 import misheard
 
@@ -167,6 +170,53 @@ def long_jobs(system):
     )
 
 
+def profile_jobs(english, chinese):
+    """Normalisers differ in what they forgive, so their answers are not compared."""
+    texts = corpus("english", english)[1]
+    whisper = EnglishTextNormalizer()
+    yield Job(
+        "en, sentences",
+        "whisper-normalizer",
+        2,
+        2,
+        lambda: len([misheard.normalize(text, "en") for text in texts]),
+        lambda: len([whisper(text) for text in texts]),
+    )
+    calls = corpus("long")[0]
+    yield Job(
+        "en, calls",
+        "whisper-normalizer",
+        2,
+        2,
+        lambda: len([misheard.normalize(text, "en") for text in calls]),
+        lambda: len([whisper(text) for text in calls]),
+    )
+    refs, hyps = corpus("chinese", chinese)
+    yield Job(
+        "zh",
+        "jiwer, not normalising",
+        0.5,
+        0.5,
+        lambda: misheard.score(refs, hyps, normalize="zh"),
+        lambda: jiwer.cer(refs, hyps),
+        lambda: misheard.cer(refs, hyps, normalize="none", count_spaces=True),
+    )
+
+    def spaced(texts):
+        return [" ".join(rjieba.cut(text)) for text in texts]
+
+    clean = normalized(refs), normalized(hyps)
+    yield Job(
+        "chinese words",
+        "rjieba, then jiwer",
+        1,
+        2,
+        lambda: misheard.wer(refs, hyps),
+        lambda: jiwer.wer(*map(spaced, clean)),
+        lambda: misheard.wer(refs, hyps, segmenter=rjieba.cut),
+    )
+
+
 def best_times(job, seconds):
     """Each side's best time. They take turns, so that a busy spell falls on both."""
     best = [float("inf")] * 2
@@ -199,6 +249,7 @@ def main():
             *english_jobs(args.english, Path(folder)),
             *chinese_jobs(args.chinese),
             *long_jobs(args.long),
+            *profile_jobs(args.english, args.chinese),
         ]
         for job in jobs:
             if not args.jobs or any(word in job.name for word in args.jobs):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(find_spec("misheard").origin).parent
-LAYERS = ["version", "errors", "kernels", "text", "formats", "scoring", "report", "cli"]
+LAYERS = ["version", "errors", "extras", "kernels", "text", "formats", "scoring", "report", "cli"]
 DISPLAY_METHODS = {"__str__", "_repr_html_"}
 
 
@@ -22,7 +22,7 @@ def imports(node):
             yield from imports(child)
 
 
-@pytest.mark.parametrize("layer", LAYERS[2:])
+@pytest.mark.parametrize("layer", LAYERS[3:])
 def test_a_layer_imports_only_from_those_before_it(layer):
     allowed = LAYERS[: LAYERS.index(layer) + 1]
     for path in (PACKAGE / layer).rglob("*.py"):
@@ -34,7 +34,7 @@ def test_a_layer_imports_only_from_those_before_it(layer):
 
 
 def test_every_folder_is_a_layer():
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS[2:])
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS[3:])
 
 
 def test_scoring_loads_only_the_standard_library(write):

@@ -6,14 +6,9 @@ from pathlib import Path
 import pytest
 
 import misheard
-from misheard.text.tokenizer import PROFILES
 
 LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").rstrip().split("\n")
-CASES = [
-    case
-    for case in map(json.loads, LINES)
-    if case["normalize"] in PROFILES and case["kind"] != "segmentation"
-]
+CASES = list(map(json.loads, LINES))
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

@@ -1,6 +1,8 @@
 import csv
+import io
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -172,3 +174,30 @@ def test_help_has_an_example(command, cli, capsys):
     with pytest.raises(SystemExit):
         cli(command, "--help")
     assert f"examples:\n  misheard {command} " in capsys.readouterr().out
+
+
+def test_normalize_takes_a_sentence_on_standard_input_as_words(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"COVID-19 costs $5 (1999)")))
+    assert cli("normalize", "--normalize", "en")[1] == "covid 19 costs 5 dollars 1999\n"
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "profile"),
+    [
+        ("twenty two cats", "22 cats", "en"),
+        ("二十二只猫", "22只猫", "zh"),
+        ("这个问题", "這個問題", "zh"),
+        ("猫は二匹です", "猫は2匹です", "ja"),
+        ("22 cats", "23 cats", None),
+        ("電車で会う", "電車で合う", None),
+    ],
+)
+def test_a_profile_that_would_plainly_matter_is_named(ref, hyp, profile, write, cli):
+    files = write("ref", f"u1 {ref}"), write("hyp", f"u1 {hyp}")
+    assert re.findall(r"--normalize (\w+)", cli("score", *files)[2]) == [profile] * bool(profile)
+    assert "--normalize" not in cli("score", *files, "--normalize", profile or "en")[2]
+
+
+def test_hypotheses_that_copy_the_references_are_pointed_out(write, cli):
+    files = write("ref.csv", "id,text\nu1,a b"), write("hyp.csv", "id,text,output\nu1,a b,a")
+    assert "('output'), name it with --hyp-column" in cli("score", *files)[2]

@@ -140,7 +140,7 @@ def test_trn_ids_pair_in_either_case(write):
         ("a.jsonl", '{"text": "a"}\n{"text": null}\n', "line 2: 'text' is null"),
         ("a.jsonl", '{"text": NaN}\n', "line 1: 'text' is nan"),
         ("a.jsonl", '{"text": "a"}\n{"text": "b\n', "line 2: not valid JSON"),
-        ("a.json", '[{"text": "a"}]', "line 1: not a JSON object"),
+        ("a.jsonl", '{"text": "a"}\n{"text": "a"}\n[]', "line 3: not a JSON object"),
     ],
 )
 def test_a_bad_file_gets_one_clear_error(name, content, message, write):

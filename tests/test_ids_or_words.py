@@ -78,3 +78,47 @@ def test_unequal_line_counts_name_both_files(write):
         read(write, "a\nb\n", "a\n")
     with pytest.raises(misheard.InputError, match=r"blank lines that end hyp\.txt"):
         read(write, "a\nb\n", "a\nb\n\n")
+
+
+@pytest.mark.parametrize("line", ["u{},{}", "u{}|{}", "u{}; {}", "my file {}.wav\t{}"])
+def test_ids_set_off_by_another_separator_are_not_scored(line, write):
+    ref = "\n".join([line.format(1, "hello world"), line.format(2, "你好")])
+    result = misheard.score(*read(write, ref, ref.replace("world", "word")))
+    assert (result.errors, result.ref_len) == (1, 4)
+
+
+@pytest.mark.parametrize(
+    "text", ["a b\tu1\nc d\tu2\n", "u1\ts1\t0.0\ta b\nu2\ts1\t1.0\tc d\n", "1984 a b\n2001 c d\n"]
+)
+def test_other_layouts_stop(text, write):
+    with pytest.raises(misheard.InputError, match="--format"):
+        read(write, text, text.replace("2001", "2010"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the first thing\nGold, truth, and beauty\nthe end\n",
+        "1,000 came\n2,500 went\n2,500 left\n",
+        "play this (1997)\nplay that (2009)\n",
+    ],
+)
+def test_prose_is_not_a_table_or_trn(text, write):
+    assert read(write, text, text)[0].format == "lines"
+
+
+def test_a_column_of_no_known_name_that_holds_the_ids_is_used(write):
+    ref = write("ref.csv", "序号,clip,text\n1,x,a b\n2,y,c d\n")
+    for hyp in (
+        write("hyp.csv", "序号,name,text\n1,y,c d\n2,x,a b\n"),
+        write("id.csv", "id,text\ny,c d\nx,a b\n"),
+    ):
+        assert misheard.wer(*misheard.read_pair(ref, hyp)) == 0
+    assert misheard.wer(*misheard.read_pair(ref, "id.csv", id_column="clip")) == 0
+
+
+def test_references_read_by_default_are_not_scored_as_hypotheses(write):
+    path = write("m.json", '{"text": "a b", "pred_text": "a"}')
+    with pytest.raises(misheard.InputError, match="column='pred_text'"):
+        misheard.wer(misheard.read(path), misheard.read(path))
+    assert misheard.wer(misheard.read(path), misheard.read(path, column="pred_text")) == 0.5

@@ -6,8 +6,10 @@ import pytest
 
 import misheard
 from misheard.kernels import calls
+from misheard.text.basic import BASIC
 from misheard.text.characters import may_combine
-from misheard.text.tokenizer import UNITS, tokenizer
+from misheard.text.profile import NONE
+from misheard.text.tables import UNITS, raw_table, scan_prepared
 
 
 @pytest.mark.parametrize(
@@ -72,28 +74,26 @@ def test_bad_arguments(arguments, message):
         misheard.normalize(*arguments)
 
 
-def scans_agree(tokens, text):
+def scans_agree(profile, unit, text):
     """Where the table can scan a raw text, it gives what preparing the text first would."""
-    quick = calls.spaced_tokens(text, tokens.raw_table)
-    return quick in (None, calls.spaced_tokens(tokens.prepare(text), tokens.prepared_table))
+    quick = calls.spaced_tokens(text, raw_table(profile, unit))
+    return quick in (None, scan_prepared(profile.prepare(text), profile, unit))
 
 
-@pytest.mark.parametrize("profile", ["none", "basic"])
+@pytest.mark.parametrize("profile", [NONE, BASIC], ids=["none", "basic"])
 @pytest.mark.parametrize("unit", UNITS)
 def test_scanning_raw_text_equals_preparing_it_first(profile, unit):
     rng = random.Random(0)
     alphabet = "aAeß1２ .,，-−–－'’`:/~$%<>[]|中の。²½①\u0301\u200bｶﾞ\u1100\u1161Σİ…\ud800😀"
-    tokens = tokenizer(profile, unit)
     for _ in range(3000):
         text = "".join(rng.choices(alphabet, k=rng.randint(1, 6)))
-        assert scans_agree(tokens, text), ascii(text)
+        assert scans_agree(profile, unit, text), ascii(text)
 
 
 def test_every_character_scans_as_it_is_prepared(needs_compiled):
-    tokens = tokenizer("basic", "mixed")
     for char in map(chr, range(0x20000)):
         if unicodedata.category(char) not in ("Cn", "Co"):
-            assert scans_agree(tokens, f"a{char}b 1{char}2 {char}{char}3"), ascii(char)
+            assert scans_agree(BASIC, "mixed", f"a{char}b 1{char}2 {char}{char}3"), ascii(char)
 
 
 def test_no_character_fuses_with_a_digit_beside_it(needs_compiled):
@@ -118,7 +118,10 @@ def test_none_splits_words_as_python_does():
     alphabet = "ab中😀,\u200b \t\n\x1f\x85\xa0\u2003\u2028\u3000"
     for _ in range(500):
         text = "".join(rng.choices(alphabet, k=rng.randint(0, 12)))
-        assert misheard.align(text, "", unit="word", normalize="none").ref == text.split()
+        assert (
+            misheard.align(text, "", unit="word", normalize="none", segmenter="space").ref
+            == text.split()
+        )
 
 
 @pytest.mark.parametrize(

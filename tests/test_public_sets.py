@@ -68,3 +68,53 @@ def test_hour_long_calls_agree_with_rapidfuzz(system, unit, data, needs_compiled
         assert counts(alignment) == counts(utterance)
         assert utterance.errors == Levenshtein.distance(alignment.ref, alignment.hyp, score_hint=64)
         assert replay(alignment, alignment.ref) == alignment.hyp
+
+
+def test_en_forgives_more_of_earnings_21_than_whispers_normaliser(data, score, needs_compiled):
+    whisper = {"rev_kaldi": 11.98, "microsoft": 13.35, "speechmatics": 13.85}
+    whisper |= {"google": 14.78, "amazon": 15.88}
+    folder = data / "earnings21"
+    rates = {
+        system: 100 * score(folder / "ref.txt", folder / f"{system}.txt", "--normalize=en")["rate"]
+        for system in whisper
+    }
+    assert all(rates[system] < whisper[system] for system in whisper)
+    assert sorted(rates, key=rates.get) == list(whisper)
+
+
+@pytest.mark.parametrize(("system", "published"), [("large_v3", 2.11), ("base", 6.01)])
+def test_whispers_output_under_its_own_normaliser_and_ours(
+    system, published, data, score, needs_compiled
+):
+    folder = data / "whisper_en/librispeech-dev-clean"
+    files = folder / "ref.txt", folder / f"whisper_{system}.txt"
+    assert round(100 * score(*files, "--normalize=whisper")["rate"], 2) == published
+    assert 100 * score(*files, "--normalize=en")["rate"] < published
+
+
+def test_zh_hardly_moves_aishell(data, score, needs_compiled):
+    files = data / "aishell1/test/ref.txt", data / "aishell1/test/conformer.txt"
+    assert score(*files, "--normalize=zh")["rate"] == pytest.approx(
+        score(*files)["rate"], abs=0.0005
+    )
+
+
+@pytest.mark.parametrize("system", ["whisper_large_v3", "kotoba_whisper_v2"])
+def test_ja_has_fewer_errors_than_basic(system, data, score, needs_compiled):
+    folder = data / "japanese/common-voice-8"
+    words = folder / "ref.txt", folder / f"{system}.txt", "--unit=char"
+    assert score(*words, "--normalize=ja")["errors"] < score(*words)["errors"]
+
+
+@pytest.mark.parametrize(("nlp", "text"), [("ref", "ref"), ("amazon", "amazon")])
+def test_revs_own_files_hold_the_same_words(nlp, text, data, score):
+    folder = data / "earnings21"
+    result = score(folder / f"original/4387332.{nlp}.nlp", folder / f"{text}.txt")
+    assert (result["errors"], len(result["extra"])) == (0, 10)
+
+
+@pytest.mark.parametrize("kind", ["vtt", "tsv", "txt", "words.json"])
+def test_whispers_formats_hold_the_same_words(kind, data, score):
+    stem = data / "formats/whisper/punctuations.mp3"
+    result = score(f"{stem}.srt", f"{stem}.{kind}")
+    assert (result["errors"], result["ref_len"]) == (0, 7)

@@ -1,6 +1,8 @@
 import pickle
 import random
+import re
 import tracemalloc
+from functools import partial
 from itertools import cycle, islice
 
 import jiwer
@@ -132,6 +134,8 @@ def test_shards_add_up_to_the_whole():
         {"normalize": str.lower},
         {"missing": "skip"},
         {"count_spaces": True},
+        {"normalize": "en"},
+        {"rules": misheard.Rules(ignore=["x"])},
     ],
 )
 def test_each_setting_is_in_the_signature_and_bars_adding(options):
@@ -141,6 +145,21 @@ def test_each_setting_is_in_the_signature_and_bars_adding(options):
     assert default.signature != other.signature
     with pytest.raises(misheard.InputError, match="different settings"):
         default + other
+
+
+def test_each_option_of_a_profile_is_in_the_signature():
+    choices = [{}, {"keep_hesitations": True}, {"remove_erhua": True}]
+    assert (
+        len({misheard.score("a", "a", normalize="zh", **each).signature for each in choices}) == 3
+    )
+
+
+def test_functions_that_share_a_name_have_different_signatures():
+    def dropping(letter):
+        return lambda text: text.replace(letter, "")
+
+    functions = [partial(re.sub, "x", ""), partial(re.sub, "y", ""), dropping("x"), dropping("y")]
+    assert len({misheard.score("a", "b", normalize=each).signature for each in functions}) == 4
 
 
 def test_different_lambdas_have_different_signatures():
@@ -191,6 +210,8 @@ def test_utterances_that_were_not_kept_say_so():
         ({"unit": "letter"}, "unknown unit 'letter'; choose from mixed, word, char"),
         ({"normalize": True}, "unknown normalisation profile True"),
         ({"aligner": "best"}, "unknown aligner"),
+        ({"remove_erhua": True}, "add --normalize zh"),
+        ({"by_reading": True}, "add --normalize ja"),
         ({"count_spaces": True}, "only with the unit 'char'"),
     ],
 )

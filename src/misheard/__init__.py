@@ -8,18 +8,20 @@
 from misheard.errors import InputError
 from misheard.formats.reading import read, read_pair
 from misheard.formats.transcripts import Transcripts
+from misheard.formats.word_lists import read_rules
 from misheard.scoring.alignment import Alignment, Step
-from misheard.scoring.api import align, cer, distance, score, wer
+from misheard.scoring.api import align, cer, distance, normalize, score, wer
 from misheard.scoring.counts import Counts
 from misheard.scoring.score import Score
 from misheard.scoring.utterances import Utterance
-from misheard.text.tokenizer import normalize
+from misheard.text.rules import Rules
 from misheard.version import VERSION as __version__
 
 __all__ = [
     "Alignment",
     "Counts",
     "InputError",
+    "Rules",
     "Score",
     "Step",
     "Transcripts",
@@ -31,6 +33,7 @@ __all__ = [
     "normalize",
     "read",
     "read_pair",
+    "read_rules",
     "score",
     "wer",
 ]

@@ -52,6 +52,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     group.add_argument("--json", action="store_true", help="print one JSON object")
     options.add_scoring(parser)
+    options.add_text(parser)
     options.add_reading(parser, paired=True)
 
 
@@ -81,9 +82,9 @@ def _choose(score: Score, args: Namespace) -> Sequence[Utterance]:
         return [utterance for utterance in score.utterances if utterance.errors]
     if not args.ids:
         return score.utterances
-    found = {utterance.id: utterance for utterance in score.utterances if utterance.id in args.ids}
+    found = score.utterances.by_id()
     if unknown := [key for key in args.ids if key not in found]:
-        known = examples(utterance.id for utterance in score.utterances)
+        known = examples(found)
         raise InputError(
             f"no scored utterance has the id {examples(unknown)}; ids are like {known}"
         )

@@ -20,6 +20,8 @@ def set_up() -> None:
 
 def show(lines: Iterable[str]) -> None:
     """Print the lines, stopping quietly if the reader has gone."""
+    if sys.stdout is None:
+        return
     try:
         for line in lines:
             sys.stdout.write(f"{line}\n")
@@ -39,9 +41,9 @@ def wants_color(choice: str) -> bool:
     if choice != "auto":
         return choice == "always"
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    return sys.stdout.isatty() and not plain
+    return sys.stdout is not None and sys.stdout.isatty() and not plain
 
 
 def writes_to_file() -> bool:
     """If so, a progress bar cannot land in the middle of the output, or of a pager."""
-    return not sys.stdout.isatty() and sys.stdout.seekable()
+    return sys.stdout is not None and not sys.stdout.isatty() and sys.stdout.seekable()

@@ -6,19 +6,15 @@ from argparse import Namespace
 
 import misheard
 from misheard.cli.console import note
+from misheard.cli.options import text_options
 from misheard.errors import examples, plural
+from misheard.formats.registry import FORMATS
 from misheard.formats.transcripts import Transcripts
 from misheard.report.progress import ProgressBar
 from misheard.scoring.score import Score
+from misheard.text.hints import profile_hint
 
-_FORMAT_NAMES = {
-    "kaldi": "`id text` lines",
-    "lines": "plain lines without ids",
-    "trn": "trn",
-    "csv": "CSV",
-    "tsv": "TSV",
-    "jsonl": "JSON Lines",
-}
+_HOPELESS_RATE = 0.9
 
 
 def score_inputs(args: Namespace, keep_utterances: bool) -> Score:
@@ -33,27 +29,36 @@ def score_inputs(args: Namespace, keep_utterances: bool) -> Score:
             ref_column=args.ref_column,
             hyp_column=args.hyp_column,
             id_column=args.id_column,
+            split=args.split,
+            sheet=args.sheet,
         )
         bar.begin("scoring", len(refs))
         score = misheard.score(
             refs,
             hyps,
             unit=args.unit,
-            normalize=args.normalize,
             aligner=args.aligner,
             missing=args.missing,
             count_spaces=args.count_spaces,
             keep_utterances=keep_utterances,
             progress=bar.advance,
+            **text_options(args),
         )
     _note_reading(refs, hyps, one_file=args.hyp is None)
     _note_gaps(score, args.missing)
+    _note_doubts(score, refs, hyps, args)
     return score
 
 
 def describe(texts: Transcripts) -> str:
-    column = "" if texts.column is None else f" (column {texts.column!r})"
-    return _FORMAT_NAMES[texts.format] + column
+    format = FORMATS[texts.format]
+    if texts.is_recording:
+        return f"one recording ({format.title})"
+    if format.is_corpus:
+        splits = ", ".join(dict.fromkeys(texts.splits.values())) or "every split"
+        return f"{format.title} ({splits})"
+    ids = "" if texts.id_column is None else f", ids from {texts.id_column!r}"
+    return format.title + ("" if texts.column is None else f" (column {texts.column!r}{ids})")
 
 
 def _note_reading(refs: Transcripts, hyps: Transcripts, one_file: bool) -> None:
@@ -74,3 +79,18 @@ def _note_gaps(score: Score, policy: str) -> None:
     if score.extra:
         count = plural(len(score.extra), "extra hypothesis", "extra hypotheses")
         note(f"{count} without a reference, not scored: {examples(score.extra)}")
+
+
+def _note_doubts(score: Score, refs: Transcripts, hyps: Transcripts, args: Namespace) -> None:
+    if hyps.column and hyps.fields and refs.texts == hyps.texts:
+        note(
+            f"the hypotheses in {hyps.column!r} are a copy of the references; if they are in "
+            f"another column ({examples(hyps.fields, 6)}), name it with --hyp-column"
+        )
+    if score.rate > _HOPELESS_RATE and args.encoding != "utf-8" and not args.hyp_encoding:
+        note(f"both files were read as {args.encoding}; if they differ, add --hyp-encoding")
+    if args.normalize == "basic" and score.errors:
+        by_position = not refs.keyed or refs.ids == hyps.ids
+        sample = hyps.texts if by_position else [hyps.get(key, "") for key in refs.ids[:2000]]
+        if hint := profile_hint(refs.texts, sample):
+            note(f"{hint[1]}; --normalize {hint[0]} forgives that")

@@ -16,13 +16,15 @@ from misheard.formats.source import STDIN, Source
 from misheard.formats.transcripts import Transcripts
 from misheard.report.escape import for_terminal
 from misheard.report.progress import ProgressBar
-from misheard.text.tokenizer import UNITS, tokenizer
+from misheard.scoring.settings import make_settings
+from misheard.text.tables import UNITS
 
 SUMMARY = "print transcripts as they are scored"
 USAGE = "[FILE]"
 EXAMPLES = """\
 misheard normalize hyp.txt > hyp.normalized.txt
-echo "我用iPhone拍的。" | misheard normalize --unit mixed"""
+echo "我用iPhone拍的。" | misheard normalize --unit mixed
+echo "It costs twenty-three dollars." | misheard normalize --normalize en"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,16 +32,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         "file", metavar="FILE", nargs="?", default=STDIN, help="default: standard input"
     )
     group = parser.add_argument_group("output")
-    options.add_normalize(group)
     group.add_argument("--unit", choices=UNITS, help="put a space between the tokens of this unit")
+    options.add_text(parser)
     options.add_reading(parser, paired=False)
 
 
 def run(args: Namespace) -> int:
     source = Source(args.file, args.encoding)
-    request = Request({"ref": args.column}, args.id_column, alone=True)
+    request = Request({"ref": args.column}, args.id_column, True, args.split, args.sheet)
     # Nothing is paired here, so ids that look like words are safely treated as words.
-    texts = read_source(source, args.format, request, if_undecided="lines")
+    one_sentence = args.file == STDIN and not args.format and _is_one_sentence(source)
+    texts = read_source(source, "lines" if one_sentence else args.format, request, "lines")
     if texts.keyed and (spaced := next((key for key in texts if len(key.split()) > 1), None)):
         raise InputError(
             f"{texts.source}: the id {quote(spaced)} has a space, so it cannot start an `id text` "
@@ -48,12 +51,20 @@ def run(args: Namespace) -> int:
     note(f"read {texts.source} as {describe(texts)}")
     with ProgressBar(wanted=writes_to_file()) as bar:
         lines = bar.track(_lines(texts, args), "normalising", len(texts))
-        show(map(for_terminal, lines) if sys.stdout.isatty() else lines)
+        show(map(for_terminal, lines) if sys.stdout and sys.stdout.isatty() else lines)
     return 0
 
 
+def _is_one_sentence(source: Source) -> bool:
+    head = source.head(2)
+    return len(head) == 1 and not head[0][1].startswith(('{"', "[{"))
+
+
 def _lines(texts: Transcripts, args: Namespace) -> Iterator[str]:
-    tokens = tokenizer(args.normalize, args.unit or "word")
+    chosen = options.text_options(args)
+    if args.unit is None and args.segmenter == "reference" and not args.dictionary:
+        chosen["segmenter"] = "space"
+    tokens = make_settings(unit=args.unit or "word", **chosen).tokenizer()
     for key, text in zip(texts.ids, texts.texts, strict=True):
         spaced = tokens.spaced(text)
         yield f"{key} {spaced}".rstrip() if texts.keyed else spaced

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, _ActionsContainer
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
 
-from misheard.formats.reading import FORMATS
+from misheard.formats.registry import FORMATS
 from misheard.scoring.settings import ALIGNERS, MISSING_POLICIES
-from misheard.text.tokenizer import PROFILES, UNITS
+from misheard.text.normalization import PROFILES
+from misheard.text.tables import UNITS
+from misheard.text.tokenizer import SEGMENTERS
 
 
 def add_inputs(parser: ArgumentParser) -> None:
@@ -24,7 +27,6 @@ def add_scoring(parser: ArgumentParser) -> None:
         default="mixed",
         help="mixed (default) takes each Chinese or Japanese character and each other word",
     )
-    add_normalize(group)
     group.add_argument(
         "--count-spaces", action="store_true", help="with --unit char, count spaces, as jiwer does"
     )
@@ -42,29 +44,57 @@ def add_scoring(parser: ArgumentParser) -> None:
     )
 
 
-def add_normalize(group: _ActionsContainer) -> None:
+def add_text(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("normalising")
     group.add_argument(
         "--normalize",
         choices=PROFILES,
         default="basic",
-        help="basic (default) forgives case, width, punctuation and tags",
+        help="basic (default) forgives case, width, punctuation and tags; en, zh and ja also "
+        "forgive how numbers and the like are written",
     )
+    group.add_argument("--keep-hesitations", action="store_true", help="score um, 呃 and the like")
+    group.add_argument("--remove-erhua", action="store_true", help="with zh, drop the suffix 儿")
+    group.add_argument(
+        "--by-reading", action="store_true", help="with ja, compare katakana readings"
+    )
+    group.add_argument("--rules", metavar="FILE", help="your own equivalents, and words to ignore")
+    group = parser.add_argument_group("Chinese and Japanese words, with --unit word")
+    group.add_argument(
+        "--segmenter",
+        choices=SEGMENTERS,
+        default="reference",
+        help="reference (default) sets the words; space trusts spaces; others cut each side alone",
+    )
+    group.add_argument("--dictionary", metavar="FILE", help="words to keep whole, one a line")
+
+
+def text_options(args: Namespace) -> dict[str, Any]:
+    names = "normalize keep_hesitations remove_erhua by_reading rules segmenter dictionary"
+    return {name: getattr(args, name) for name in names.split()}
 
 
 def add_reading(parser: ArgumentParser, paired: bool) -> None:
     group = parser.add_argument_group("reading")
     group.add_argument(
-        "--format", choices=FORMATS, help="kaldi is `id text` lines (default: worked out)"
+        "--format",
+        choices=FORMATS,
+        metavar="NAME",
+        help=f"by default worked out; kaldi (`id text` lines), {', '.join([*FORMATS][1:])}",
     )
     group.add_argument("--encoding", default="utf-8", metavar="NAME", help="such as gbk or utf-16")
     if paired:
-        group.add_argument("--hyp-format", choices=FORMATS, help="if HYP's differs from REF's")
+        group.add_argument(
+            "--hyp-format", choices=FORMATS, metavar="NAME", help="if HYP's differs from REF's"
+        )
         group.add_argument("--hyp-encoding", metavar="NAME", help="if HYP's differs from REF's")
         group.add_argument("--ref-column", metavar="NAME", help="column or key of the references")
         group.add_argument("--hyp-column", metavar="NAME", help="column or key of the hypotheses")
     else:
         group.add_argument("--column", metavar="NAME", help="column or key of the texts")
     group.add_argument("--id-column", metavar="NAME", help="column or key of the ids")
+    group.add_argument("--split", metavar="NAME", help="one part of a corpus, such as test-clean")
+    group.add_argument("--sheet", metavar="NAME", help="one sheet of a spreadsheet")
 
 
 def positive(text: str) -> int:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from misheard.errors import InputError, examples, quote
 
 Side: TypeAlias = Literal["ref", "hyp"]
+Place = TypeVar("Place")
+
+# How far down a header is looked for.
+TITLE_ROWS = 20
 
 
 def _names(spaced: str) -> tuple[str, ...]:
@@ -15,9 +19,10 @@ def _names(spaced: str) -> tuple[str, ...]:
 
 
 # Names are compared in lower case, without spaces or punctuation. For ids, the first wins.
-ID = _names("id uttid utteranceid utt key segmentid sampleid audioid cutid uid 编号 序号")
+ID = _names("id uttid utteranceid utt key segmentid sampleid audioid cutid uid sid 编号")
 AUDIO = _names(
-    "audiofilepath audiopath wavpath filepath path filename file audio wav 文件名 音频 文件"
+    "audiofilepath audiopath wavpath wavfilename filepath path filename file audio wav "
+    "文件名 音频 文件"
 )
 REF = _names(
     "ref reference references refs reftext referencetext referencetranscript groundtruth truth gt "
@@ -31,6 +36,7 @@ TEXT = _names("text sentence transcript transcription txt 文本")
 SPEAKER = _names("speaker speakerid spk spkid clientid 说话人")
 START = _names("start starttime begin begintime offset")
 END = _names("end endtime")
+SPLIT = _names("split subset")
 DURATION = _names("duration")
 
 
@@ -41,6 +47,10 @@ class Request(NamedTuple):
     id_column: str | None = None
     # With no other file in play, hypotheses will do where there are no references.
     alone: bool = False
+    split: str | None = None
+    sheet: str | None = None
+    # For a folder of files, the one format to take from it.
+    file_format: str | None = None
 
     def named(self) -> list[str]:
         return [name for name in (*self.sides.values(), self.id_column) if name is not None]
@@ -52,6 +62,8 @@ class Layout(NamedTuple):
     texts: list[str]
     id: str | None
     audio: str | None
+    # Hypotheses that were passed over, unasked, in favour of references.
+    unread_predictions: str | None
 
 
 def plain(name: str) -> str:
@@ -65,16 +77,39 @@ def matching(header: Iterable[str], names: Iterable[str]) -> list[str]:
 
 
 def recognised(header: Iterable[str], request: Request) -> int:
-    """How many of these cells are names of ids or texts."""
-    known = {*ID, *AUDIO, *REF, *HYP, *TEXT, *map(plain, request.named())} - {""}
-    return sum(plain(cell) in known for cell in header)
+    """How many different roles these cells name: id, reference, hypothesis and so on."""
+    cells = set(map(plain, header)) - {""}
+    named = cells.intersection(map(plain, request.named()))
+    roles = (ID + AUDIO, REF, HYP, TEXT, START)
+    return len(named) + sum(not (cells - named).isdisjoint(names) for names in roles)
+
+
+def best_header(
+    rows: Iterable[tuple[Place, list[str]]], request: Request
+) -> tuple[Place, list[str], int] | None:
+    """Of the rows near the top, the first that names two roles, else the first that names one."""
+    best = None
+    for place, cells in rows:
+        names = [str(cell).strip() for cell in cells]
+        while names and not names[-1]:
+            names.pop()
+        roles = recognised(names, request)
+        if roles > 1:
+            return place, names, roles
+        best = best or (roles and (place, names, roles)) or None
+    return best
 
 
 def choose(header: Collection[str], request: Request, where: str) -> Layout:
     named = {
         side: _find(header, name, where) for side, name in request.sides.items() if name is not None
     }
-    id_column = None if request.id_column is None else _find(header, request.id_column, where)
+    id_column = None
+    # Of two files, one may have its ids under a usual name.
+    if request.id_column and (
+        matching(header, [plain(request.id_column)]) or not _has_ids(header, request)
+    ):
+        id_column = _find(header, request.id_column, where)
     free = [column for column in header if column not in (id_column, *named.values())]
     texts = []
     for side in request.sides:
@@ -82,7 +117,13 @@ def choose(header: Collection[str], request: Request, where: str) -> Layout:
         free = [column for column in free if column != texts[-1]]
     if id_column is None:
         id_column = next(iter(matching(free, ID)), None)
-    return Layout(texts, id_column, next(iter(matching(free, AUDIO)), None))
+    audio = next(iter(matching(free, AUDIO)), None)
+    unread = matching(free, HYP) if request.alone and not named else []
+    return Layout(texts, id_column, audio, next(iter(unread), None))
+
+
+def _has_ids(header: Collection[str], request: Request) -> bool:
+    return len(request.sides) == 1 and not request.alone and bool(matching(header, ID + AUDIO))
 
 
 def _find(header: Collection[str], name: str, where: str) -> str:
@@ -108,3 +149,10 @@ def _text_column(free: Sequence[str], side: Side, request: Request, where: str) 
         problem = f"found no column of {texts} among {examples(free, 12) or 'the rest'}"
     second_file = ", or give a second file" if side == "hyp" and len(request.sides) > 1 else ""
     raise InputError(f"{where}: {problem}; name the column with {option}{second_file}")
+
+
+def no_header(cells: Iterable[object]) -> str:
+    return (
+        f"found no known column name among {examples(cells, 8)}; add a header such as id,ref,hyp, "
+        "or, if this is the header, name its columns with --ref-column and --hyp-column"
+    )

@@ -1,4 +1,4 @@
-"""A file's format, where its name or its first lines give that away."""
+"""A file's or folder's format, where its name or its first lines give that away."""
 
 from __future__ import annotations
 
@@ -6,47 +6,96 @@ import re
 
 from misheard.errors import InputError
 from misheard.formats import columns, trn
-from misheard.formats.keys import looks_like_id
+from misheard.formats.ids import looks_like_id
 from misheard.formats.source import Source
 
+_BINARY = {
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "xlsx"),
+    **dict.fromkeys((".parquet", ".pq"), "parquet"),
+}
 _BY_EXTENSION = {
     ".csv": "csv",
     ".tsv": "tsv",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
-    ".json": "jsonl",
     ".trn": "trn",
+    ".srt": "srt",
+    ".vtt": "vtt",
+    ".nlp": "nlp",
 }
 # Read as lines, their times and headers would be scored as words.
-_UNSUPPORTED = (".srt", ".vtt", ".stm", ".ctm", ".nlp", ".rttm", ".textgrid")
+_UNSUPPORTED = (".stm", ".ctm", ".rttm", ".textgrid")
 
 
 def structured_format(source: Source, request: columns.Request) -> str | None:
     """None for a text file, whose lines may or may not start with ids."""
+    if source.is_folder or source.name.endswith(("WenetSpeech.json", "_transcript_v0.8.txt")):
+        from misheard.formats.corpora.layouts import corpus_at
+
+        if format := corpus_at(source.name) or (source.is_folder and "folder"):
+            return format
+    if source.extension in _BINARY:
+        return _BINARY[source.extension]
     if source.extension in _UNSUPPORTED:
         raise InputError(
             f"{source.name}: {source.extension} files are not supported; convert it to "
             "`id text` lines, or name its real format with --format"
         )
-    head = [line for _, line in source.head(20)]
-    if head and re.match(r'\s*\{\s*"', head[0]):
-        return "jsonl"
-    if source.extension in _BY_EXTENSION:
-        return _BY_EXTENSION[source.extension]
-    if _looks_like_trn(head):
-        return "trn"
-    if any(mark in line for line in head for mark in "\t,;|"):
-        from misheard.formats.table import find_header
+    head = [line for _, line in source.head(columns.TITLE_ROWS)]
+    if not head and not source.lines():
+        raise source.empty()
+    return (
+        _by_first_lines(head, source.extension)
+        or _BY_EXTENSION.get(source.extension)
+        or ("trn" if _looks_like_trn(head) else _table_format(source, head, request))
+    )
 
-        header = find_header(source, request)
-        if header is not None and header.recognised > 1:
-            return "csv"
+
+def _by_first_lines(head: list[str], extension: str) -> str | None:
+    first = head[0].strip() if head else ""
+    if (
+        extension == ".json"
+        or first in ("{", "[")
+        or (first[:1] in "{[" and re.match(r'\[?\s*\{\s*"', first))
+    ):
+        return _json_format(head)
+    if first.startswith("WEBVTT"):
+        return "vtt"
+    if any("-->" in line and line.lstrip()[:1].isdigit() for line in head[:2]):
+        return "srt"
+    if first.lower().startswith("token|speaker|"):
+        return "nlp"
+    if "ref=" in first and re.match(r"\S.*?:\s+ref=", first):
+        return "recogs"
+    if {"client_id", "path", "sentence"} <= {*first.split("\t")}:
+        return "commonvoice"
     return None
+
+
+def _json_format(head: list[str]) -> str:
+    from misheard.formats.json_document import is_one_record
+
+    if any('"audios"' in line[:1000] for line in head):
+        return "wenetspeech"
+    if len(head) == 1:
+        return "jsonl" if is_one_record(head[0]) else "json"
+    object_a_line = all(line.lstrip().startswith("{") for line in head[:2])
+    return "jsonl" if object_a_line else "json"
 
 
 def _looks_like_trn(head: list[str]) -> bool:
     ids = [trn.split_id(line)[1] for line in head if not trn.is_comment(line)]
+    # Plain lines may end in a year, or in a remark such as "(laughs)", though not each a new one.
+    if all(len(key) == 4 and key.isdigit() and key[:2] in ("19", "20") for key in ids):
+        return False
     if 2 * sum(map(looks_like_id, ids)) > len(ids):
         return True
-    # Plain lines may each end in a remark such as "(laughs)", but not each in a different one.
     return len(ids) > 1 and all(ids) and len(set(ids)) == len(ids) and " " not in "".join(ids)
+
+
+def _table_format(source: Source, head: list[str], request: columns.Request) -> str | None:
+    if not any(mark in line for line in head for mark in "\t,;|"):
+        return None
+    from misheard.formats.table import is_table
+
+    return "csv" if is_table(source, request) else None

@@ -1,16 +1,16 @@
-"""JSON Lines: an object on each line, as in NeMo's manifests."""
+"""JSON Lines: an object on each line, as in NeMo's manifests and Lhotse's supervisions."""
 
 from __future__ import annotations
 
 import json
 
-from misheard.formats import columns
+from misheard.formats.columns import Request
 from misheard.formats.records import Records
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
 
 
-def parse(source: Source, request: columns.Request) -> list[Transcripts]:
+def parse(source: Source, request: Request) -> list[Transcripts]:
     records = Records(source, "jsonl")
     for number, line in source.drain():
         if not line.strip():
@@ -19,11 +19,21 @@ def parse(source: Source, request: columns.Request) -> list[Transcripts]:
         try:
             record = json.loads(line)
         except (ValueError, RecursionError) as error:
-            reason = getattr(error, "msg", "too large or too deeply nested")
-            raise source.error(number, f"not valid JSON ({reason}); {remedy}") from None
+            raise source.error(number, f"{describe(error)}; {remedy}") from None
         if not isinstance(record, dict):
             raise source.error(number, f"not a JSON object; {remedy}")
-        records.add(number, record)
-    if not records:
-        raise source.empty()
-    return records.transcripts(columns.choose(records.names(), request, source.name))
+        records.add(number, flatten(record))
+    return records.transcripts(request)
+
+
+def describe(error: Exception) -> str:
+    return f"not valid JSON ({getattr(error, 'msg', 'too large or too deeply nested')})"
+
+
+def flatten(record: dict[str, object]) -> dict[str, object]:
+    """Lhotse keeps a supervision's other fields under "custom"."""
+    custom = record.get("custom")
+    if not isinstance(custom, dict):
+        return record
+    del record["custom"]
+    return {**record, **{f"custom.{name}": value for name, value in custom.items()}}

@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from array import array
+from collections.abc import Iterator
 
-from misheard.formats import columns
-from misheard.formats.keys import is_heading
+from misheard.formats.columns import Request
+from misheard.formats.ids import is_heading
+from misheard.formats.keyed import gather
 from misheard.formats.source import Source
-from misheard.formats.transcripts import Transcripts, require_unique
+from misheard.formats.transcripts import Transcripts
 
 
-def parse(source: Source, request: columns.Request) -> list[Transcripts]:
-    ids: list[str] = []
-    texts = []
-    numbers = array("i")
+def parse(source: Source, request: Request) -> list[Transcripts]:
+    return [gather(source, "kaldi", rows(source))]
+
+
+def rows(source: Source) -> Iterator[tuple[int, str, str]]:
+    heading = next((number for number, line in source.head(1) if is_heading(line)), 0)
     for number, line in source.drain():
         parts = line.split(None, 1)
-        if parts and (ids or not is_heading(line)):
-            ids.append(parts[0])
-            texts.append(parts[1].rstrip() if len(parts) > 1 else "")
-            numbers.append(number)
-    if not ids:
-        raise source.empty()
-    require_unique(ids, numbers, source.name, "pass --format lines if the file has none")
-    return [Transcripts(ids, texts, source=source.name, format="kaldi")]
+        if parts and number != heading:
+            yield number, parts[0], parts[1].rstrip() if len(parts) > 1 else ""

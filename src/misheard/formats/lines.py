@@ -8,4 +8,6 @@ from misheard.formats.transcripts import Transcripts
 
 
 def parse(source: Source, request: columns.Request) -> list[Transcripts]:
+    if not source.lines():
+        raise source.empty()
     return [Transcripts(None, source.lines(), source=source.name, format="lines")]

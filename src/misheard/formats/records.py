@@ -1,64 +1,91 @@
-"""Rows with named columns, from a table or JSON Lines, gathered into `Transcripts`."""
+"""Rows with named columns, from any kind of table or from JSON, gathered into `Transcripts`."""
 
 from __future__ import annotations
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from misheard.errors import quote
-from misheard.formats import columns
+from misheard.errors import InputError, quote
+from misheard.formats import columns, recordings
+from misheard.formats.keyed import require_unique
 from misheard.formats.source import Source
-from misheard.formats.transcripts import Transcripts, require_unique
+from misheard.formats.transcripts import Transcripts, as_number
+
+# The columns of Whisper's TSV: the pieces of one recording.
+_SEGMENT_COLUMNS = {"start", "end", "text"}
 
 
 class Records:
-    """Values are stored by column, which takes far less memory than a dict for each row."""
+    """Values are stored by column, which takes far less memory than a dict for each row.
 
-    def __init__(self, source: Source, format: str) -> None:
+    `counted` is the word for what the rows' numbers count, for messages.
+    """
+
+    def __init__(self, source: Source, format: str, counted: str = "line") -> None:
         self._source = source
         self._format = format
-        self._lines = array("i")
+        self._where = f"{source.name}, {counted}"
+        self._numbers = array("i")
         self._columns: dict[str, list[Any]] = {}
 
-    def add(self, line: int, row: Mapping[str, Any]) -> None:
+    def add(self, number: int, row: Mapping[str, Any]) -> None:
         if row.keys() != self._columns.keys():
             for name in row:
                 if name not in self._columns:
-                    self._columns[name] = [None] * len(self._lines)
+                    self._columns[name] = [None] * len(self._numbers)
         for name, values in self._columns.items():
             values.append(row.get(name))
-        self._lines.append(line)
+        self._numbers.append(number)
 
-    def names(self) -> list[str]:
-        return list(self._columns)
+    def add_table(self, names: Sequence[str], rows: Iterable[tuple[int, Sequence[Any]]]) -> None:
+        for number, cells in rows:
+            row = dict(zip(names, cells, strict=False))
+            row.pop("", None)
+            self.add(number, row)
 
-    def __len__(self) -> int:
-        return len(self._lines)
+    def choose(self, names: Sequence[str], request: columns.Request, number: int) -> columns.Layout:
+        """The layout of a table whose header, with these names, has this number."""
+        where = f"{self._where} {max(number, 1)}"
+        layout = columns.choose([name for name in names if name], request, where)
+        for name in (*layout.texts, layout.id):
+            if name and names.count(name) > 1:
+                raise InputError(f"{where}: two columns are called {quote(name)}; rename one")
+        return layout
 
-    def transcripts(self, layout: columns.Layout) -> list[Transcripts]:
+    def transcripts(
+        self, request: columns.Request, layout: columns.Layout | None = None
+    ) -> list[Transcripts]:
+        if not self._numbers:
+            raise self._source.empty()
+        layout = layout or columns.choose(list(self._columns), request, self._source.name)
+        if set(map(columns.plain, self._columns)) == _SEGMENT_COLUMNS:
+            return [recordings.whole(self._source.name, self._format, self._texts(layout.texts[0]))]
         ids = self._ids(layout)
         taken = (*layout.texts, layout.id)
         fields = {name: values for name, values in self._columns.items() if name not in taken}
-        return [
+        sides = [
             Transcripts(
                 ids,
                 self._texts(name),
                 source=self._source.name,
                 format=self._format,
                 column=name,
+                id_column=(layout.id or layout.audio) if ids else None,
                 fields=fields,
             )
             for name in layout.texts
         ]
+        sides[0].unread_predictions = layout.unread_predictions
+        return sides
 
     def _texts(self, name: str) -> list[str]:
-        for line, text in zip(self._lines, self._columns[name], strict=True):
+        for number, text in zip(self._numbers, self._columns[name], strict=True):
             if not isinstance(text, str):
                 found = "null or absent" if text is None else quote(text)
-                raise self._source.error(
-                    line,
-                    f'{quote(name)} is {found}, not a string; write "" where nothing was said',
+                raise InputError(
+                    f"{self._where} {number}: {quote(name)} is {found}, not a string; "
+                    'write "" where nothing was said'
                 )
         return self._columns[name]
 
@@ -74,16 +101,17 @@ class Records:
                 return None
         else:
             return None
-        otherwise = "name another column with --id-column"
-        require_unique(ids, self._lines, self._source.name, otherwise)
+        require_unique(ids, self._numbers, self._where, "name another column with --id-column")
         return ids
 
     def _labels(self, name: str) -> list[str]:
         labels = []
-        for line, value in zip(self._lines, self._columns[name], strict=True):
+        for number, value in zip(self._numbers, self._columns[name], strict=True):
             label = str(value).strip() if isinstance(value, str | int | float) else ""
             if not label:
-                raise self._source.error(line, f"no id under {quote(name)}; give each row one")
+                raise InputError(
+                    f"{self._where} {number}: no id under {quote(name)}; give each row one"
+                )
             labels.append(label)
         return labels
 
@@ -92,15 +120,13 @@ class Records:
         names = columns.matching(self._columns, columns.START)
         if not names:
             return paths
-        starts = (_seconds(start) for start in self._columns[names[0]])
-        return [
-            f"{path}@{start}" if start else path for path, start in zip(paths, starts, strict=True)
-        ]
+        starts = map(_offset, self._columns[names[0]])
+        return [path + start for path, start in zip(paths, starts, strict=True)]
 
 
-def _seconds(start: Any) -> str:
+def _offset(start: Any) -> str:
     """One spelling for 1.5, "1.5" and "1.50"; none for the start of the recording."""
-    try:
-        return f"{float(start):.10g}" if float(start) else ""
-    except (TypeError, ValueError):
-        return str(start or "")
+    seconds = as_number(start)
+    if seconds is None:
+        return f"@{start}" if start else ""
+    return f"@{seconds:.10g}" if seconds else ""

@@ -16,25 +16,38 @@ Path: TypeAlias = str | os.PathLike[str]
 
 STDIN = "-"
 _BLOCK_BYTES = 1 << 20
-_OTHER_ENCODING = "name its encoding with --encoding (usually gbk, utf-16 or utf-16-le)"
+_OTHER_ENCODING = (
+    "name its encoding with --encoding (usually gbk, utf-16 or utf-16-le), "
+    "and the hypotheses' with --hyp-encoding if the two files differ"
+)
 
 
 class Source:
-    """Lines are read a block at a time, so that a large file is never held twice."""
+    """Nothing is read until lines are asked for, and then a block at a time."""
 
     def __init__(self, path: Path, encoding: str) -> None:
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"expected the path of a file, not a {type(path).__name__}")
         try:
             "".encode(encoding)
-        except (LookupError, ValueError):
+        except (LookupError, TypeError, ValueError):
             raise InputError(f"unknown text encoding {encoding!r}; {_OTHER_ENCODING}") from None
         self.name = "standard input" if path == STDIN else os.fspath(path)
+        self.encoding = encoding
+        self.is_folder = path != STDIN and os.path.isdir(path)
+        self.is_plain_file = (
+            path != STDIN and os.path.isfile(path) and not self.name.endswith(".gz")
+        )
         self.extension = os.path.splitext(self.name.lower().removesuffix(".gz"))[1]
-        self._unread = _line_blocks(_byte_blocks(path, self.name), encoding, self.name)
-        self._lines = next(self._unread, [])
-        if not self._lines:
-            raise self.empty()
+        self._bytes = _byte_blocks(path, self.name)
+        self._unread = _line_blocks(self._bytes, encoding, self.name)
+        self._lines: list[str] = []
+
+    def data(self) -> bytes:
+        """For a format that is not text."""
+        if data := b"".join(self._bytes):
+            return data
+        raise self.empty()
 
     def head(self, count: int) -> list[tuple[int, str]]:
         """The first lines that are not blank, with their numbers."""
@@ -70,6 +83,8 @@ def _let_go(lines: list[str]) -> Iterator[str]:
 def _byte_blocks(path: Path, name: str) -> Iterator[bytes]:
     try:
         if path == STDIN:
+            if sys.stdin is None:
+                raise InputError("standard input is closed; give the path of a transcript file")
             yield from _unzipped_blocks(sys.stdin.buffer, name)
         else:
             with open(path, "rb") as file:

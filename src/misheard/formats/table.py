@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from misheard.errors import InputError, examples, plural, quote
+from misheard.errors import plural
 from misheard.formats import columns
-from misheard.formats.keys import looks_like_id
+from misheard.formats.ids import looks_like_id
+from misheard.formats.recordings import AUDIO_EXTENSIONS
 from misheard.formats.records import Records
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
@@ -17,85 +19,100 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 _DELIMITERS = "\t,;|"
-_TITLE_LINES = 20
 _QUOTING_REMEDY = "put a text that holds {!r} or a quote in double quotes, and double its own"
 
 
 class Header(NamedTuple):
+    """A table without one has it on line 0."""
+
     line: int
     delimiter: str
     names: list[str]
-    recognised: int
+    roles: int
 
 
-def find_header(source: Source, request: columns.Request) -> Header | None:
-    """The line near the top, and the delimiter, that give the most names of ids and texts."""
-    best = None
-    for number, line in source.head(_TITLE_LINES):
-        for delimiter in _DELIMITERS:
-            names = [name.strip() for name in _cells(line[:10_000], delimiter)]
-            while names and not names[-1]:
-                names.pop()
-            recognised = columns.recognised(names, request)
-            if recognised > (best.recognised if best else 0):
-                best = Header(number, delimiter, names, recognised)
-        if best and best.recognised > 1:
-            break
-    return best
+def is_table(source: Source, request: columns.Request) -> bool:
+    """For a file whose name does not say: whether its lines have columns, beyond Kaldi's."""
+    header = _named_header(source, request)
+    lines = [line.strip() for _, line in source.head(columns.TITLE_ROWS)]
+    if header is not None and header.roles > 1:
+        below = [line for number, line in source.head(columns.TITLE_ROWS) if number > header.line]
+        if all(header.delimiter in line for line in below[:1]):
+            return True
+    if all("\t" in line for line in lines):
+        widths = {line.count("\t") for line in lines}
+        spaced_start = any(" " in line.partition("\t")[0].strip() for line in lines)
+        return spaced_start or (len(lines) > 1 and len(widths) == 1 and widths != {1})
+    return _id_delimiter(lines, ",;|") is not None
 
 
-def parse(source: Source, request: columns.Request) -> list[Transcripts]:
+def parse(source: Source, request: columns.Request, quoting: bool = True) -> list[Transcripts]:
     # An hour's transcript is past the default limit on one field.
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
     header = _header(source, request)
-    names = [name for name in header.names if name]
-    where = f"{source.name}, line {max(header.line, 1)}"
-    layout = columns.choose(names, request, where)
-    for name in (*layout.texts, layout.id):
-        if names.count(name or "") > 1:
-            raise InputError(f"{where}: two columns are called {quote(name)}; rename one")
     records = Records(source, "tsv" if header.delimiter == "\t" else "csv")
-    for number, cells in _rows(source, header):
-        row = dict(zip(header.names, cells, strict=False))
-        row.pop("", None)
-        records.add(number, row)
-    if not records:
-        raise source.empty()
-    return records.transcripts(layout)
+    layout = records.choose(header.names, request, header.line)
+    records.add_table(header.names, _rows(source, header, quoting))
+    return records.transcripts(request, layout)
+
+
+def _named_header(source: Source, request: columns.Request) -> Header | None:
+    rows = (
+        ((number, delimiter), _cells(line, delimiter))
+        for number, line in source.head(columns.TITLE_ROWS)
+        # The delimiter that gives most cells goes first.
+        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True)
+    )
+    found = columns.best_header(rows, request)
+    return Header(*found[0], *found[1:]) if found else None
+
+
+def _id_delimiter(lines: list[str], delimiters: str) -> str | None:
+    """The delimiter that follows an id at the start of every line, if there is one."""
+    for delimiter in delimiters:
+        starts = [line.partition(delimiter)[0].strip(' "') for line in lines]
+        if not all(delimiter in line for line in lines) or len(set(starts)) < len(starts):
+            continue
+        # 1,000 people, or 1984, he said.
+        if delimiter == "," and all(re.match(r"\d+,(?:\d{3}\b| )", line) for line in lines):
+            continue
+        if all(looks_like_id(start) or _is_audio_file(start) for start in starts):
+            return delimiter
+    return None
+
+
+def _is_audio_file(name: str) -> bool:
+    return "." in name and name.rpartition(".")[2].lower() in AUDIO_EXTENSIONS
 
 
 def _header(source: Source, request: columns.Request) -> Header:
-    head = source.head(_TITLE_LINES)
+    head = source.head(columns.TITLE_ROWS)
     if not head:
         raise source.empty()
-    header = find_header(source, request)
-    if (header is None or header.recognised == 1) and len(request.sides) == 1:
+    header = _named_header(source, request)
+    number, first = head[0]
+    if len(request.sides) == 1 and (header is None or (header.roles == 1 and header.line > number)):
         # An id and a text on each row need no header.
-        for delimiter in _DELIMITERS:
-            rows = [_cells(line, delimiter) for _, line in head]
-            keyed = len(rows[0]) == 2 and all(looks_like_id(row[0].strip()) for row in rows)
-            if keyed and not columns.recognised(rows[0], request):
-                return Header(0, delimiter, ["id", "text"], 0)
+        delimiter = _id_delimiter([line for _, line in head], _DELIMITERS)
+        if delimiter is not None and len(_cells(first, delimiter)) == 2:
+            return Header(0, delimiter, ["id", "text"], 0)
     if header is None:
-        number, line = head[0]
-        cells = max((_cells(line, delimiter) for delimiter in _DELIMITERS), key=len)
-        raise source.error(
-            number,
-            f"found no known column name among {examples(cells, 8)}; add a header such as "
-            "id,ref,hyp, or name the columns with --id-column, --ref-column and --hyp-column",
-        )
+        cells = max((_cells(first, delimiter) for delimiter in _DELIMITERS), key=len)
+        is_text = source.extension not in (".csv", ".tsv")
+        otherwise = "; if it is not a table, pass --format kaldi or --format lines" * is_text
+        raise source.error(number, columns.no_header(cells) + otherwise)
     if len(header.names) == 1 and source.extension != ".tsv":
         return header._replace(delimiter=",")
     return header
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
 
 
-def _rows(source: Source, header: Header) -> Iterator[tuple[int, list[str]]]:
+def _rows(source: Source, header: Header, quoting: bool) -> Iterator[tuple[int, list[str]]]:
     width = len(header.names)
-    quoted = header.delimiter != "\t" or _uses_quotes(source.lines()[header.line :])
+    quoted = quoting and (header.delimiter != "\t" or _uses_quotes(source.lines()[header.line :]))
     lines = (line for number, line in source.drain() if number > header.line)
     reader = _reader(lines, header.delimiter, quoted)
     number = header.line + 1

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from misheard.errors import InputError, quote
 from misheard.formats import columns
 
 
@@ -16,10 +15,11 @@ class Transcripts(Mapping[str, str]):
     Attributes:
         source: The file's name, for messages.
         format: The format that it was read as.
-        keyed: Whether the file has ids. If not, the ids are "1", "2", ... and pairing is by
-            position.
-        column: The column or JSON key that the texts came from, if any.
+        keyed: Whether pairing is by id. If the file has none, the ids are "1", "2", ...
+        is_recording: Whether the file is one recording's whole text, under the file's name.
+        column, id_column: The columns or JSON keys that the texts and ids came from, if any.
         fields: The file's other columns, each a list with a value for each text.
+        unread_predictions: A column of hypotheses that was passed over for the references.
     """
 
     def __init__(
@@ -30,6 +30,7 @@ class Transcripts(Mapping[str, str]):
         source: str,
         format: str,
         column: str | None = None,
+        id_column: str | None = None,
         fields: Mapping[str, list[Any]] | None = None,
     ) -> None:
         self.keyed = ids is not None
@@ -38,7 +39,35 @@ class Transcripts(Mapping[str, str]):
         self.source = source
         self.format = format
         self.column = column
+        self.id_column = id_column
         self.fields = fields or {}
+        self.is_recording = False
+        self.unread_predictions: str | None = None
+
+    def with_ids(self, ids: list[str] | None, id_column: str | None = None) -> Transcripts:
+        return self._copy(ids, self.texts, self.fields, id_column or self.id_column)
+
+    def select(self, rows: Sequence[int]) -> Transcripts:
+        """Just the texts at these positions."""
+
+        def pick(values: list[Any]) -> list[Any]:
+            return [values[row] for row in rows]
+
+        fields = {name: pick(values) for name, values in self.fields.items()}
+        ids = pick(self.ids) if self.keyed else None
+        return self._copy(ids, pick(self.texts), fields, self.id_column)
+
+    def _copy(
+        self,
+        ids: list[str] | None,
+        texts: list[str],
+        fields: Mapping[str, list[Any]],
+        id_column: str | None,
+    ) -> Transcripts:
+        copy = Transcripts(ids, texts, source=self.source, format=self.format, fields=fields)
+        copy.column, copy.id_column = self.column, id_column
+        copy.unread_predictions = self.unread_predictions
+        return copy
 
     @cached_property
     def _by_id(self) -> dict[str, str]:
@@ -64,14 +93,23 @@ class Transcripts(Mapping[str, str]):
     @cached_property
     def speakers(self) -> dict[str, str]:
         """The speaker of each id that has one."""
-        pairs = zip(self.ids, self._field(columns.SPEAKER), strict=True)
-        return {key: str(speaker) for key, speaker in pairs if speaker not in (None, "")}
+        return self._labels(columns.SPEAKER)
+
+    @cached_property
+    def audio(self) -> dict[str, str]:
+        """The path of each id's audio, where it is known."""
+        return self._labels(columns.AUDIO)
+
+    @cached_property
+    def splits(self) -> dict[str, str]:
+        """The part of the corpus that each id belongs to, where it is known."""
+        return self._labels(columns.SPLIT)
 
     @cached_property
     def times(self) -> dict[str, tuple[float, float]]:
         """The start and end of each id that has an end or a duration, in the file's own unit."""
         starts, ends, durations = (
-            map(_number, self._field(names))
+            map(as_number, self._field(names))
             for names in (columns.START, columns.END, columns.DURATION)
         )
         times = {}
@@ -82,6 +120,10 @@ class Transcripts(Mapping[str, str]):
                 times[key] = (start or 0.0, (start or 0.0) + duration)
         return times
 
+    def _labels(self, names: Sequence[str]) -> dict[str, str]:
+        pairs = zip(self.ids, self._field(names), strict=True)
+        return {key: str(label) for key, label in pairs if label not in (None, "")}
+
     def _field(self, names: Sequence[str]) -> list[Any]:
         found = columns.matching(self.fields, names)
         return self.fields[found[0]] if found else [None] * len(self)
@@ -90,22 +132,8 @@ class Transcripts(Mapping[str, str]):
         return f"<Transcripts: {len(self)} from {self.source}, read as {self.format}>"
 
 
-def _number(value: Any) -> float | None:
+def as_number(value: Any) -> float | None:
     try:
         return float(value)
     except (TypeError, ValueError):
         return None
-
-
-def require_unique(ids: list[str], lines: Sequence[int], source: str, otherwise: str) -> None:
-    """Refuse a repeated id. `lines` has the line number of each; `otherwise` ends the remedy."""
-    if len(set(ids)) == len(ids):
-        return
-    first_lines: dict[str, int] = {}
-    for key, line in zip(ids, lines, strict=True):
-        if key in first_lines:
-            raise InputError(
-                f"{source}, line {line}: the id {quote(key)} is repeated from line "
-                f"{first_lines[key]}; give each utterance its own id, or {otherwise}"
-            )
-        first_lines[key] = line

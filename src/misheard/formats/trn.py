@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from array import array
+from collections.abc import Iterator
 
-from misheard.formats import columns
+from misheard.formats.columns import Request
+from misheard.formats.keyed import gather
 from misheard.formats.source import Source
-from misheard.formats.transcripts import Transcripts, require_unique
+from misheard.formats.transcripts import Transcripts
 
 _ALTERNATIVES = r"\{[^{}]*/[^{}]*\}"
 
@@ -19,11 +20,16 @@ def is_comment(line: str) -> bool:
 def split_id(line: str) -> tuple[str, str]:
     """The text and the id, which is empty if the line ends in none."""
     text, opening, ending = line.rstrip().rpartition("(")
-    return text.strip(), ending[:-1].strip() if opening and ending.endswith(")") else ""
+    key = ending[:-1].strip() if opening and ending.endswith(")") else ""
+    # Sphinx puts a score after the id.
+    return text.strip(), re.sub(r" -\d+$", "", key) if " -" in key else key
 
 
-def parse(source: Source, request: columns.Request) -> list[Transcripts]:
-    ids, texts, numbers = [], [], array("i")
+def parse(source: Source, request: Request) -> list[Transcripts]:
+    return [gather(source, "trn", _rows(source))]
+
+
+def _rows(source: Source) -> Iterator[tuple[int, str, str]]:
     for number, line in source.drain():
         if not line.strip() or is_comment(line):
             continue
@@ -35,10 +41,4 @@ def parse(source: Source, request: columns.Request) -> list[Transcripts]:
             raise source.error(
                 number, "alternatives such as { a / b } are not supported; write just one of them"
             )
-        ids.append(key)
-        texts.append(text)
-        numbers.append(number)
-    if not ids:
-        raise source.empty()
-    require_unique(ids, numbers, source.name, "pass --format lines if the file has none")
-    return [Transcripts(ids, texts, source=source.name, format="trn")]
+        yield number, key, text

@@ -16,11 +16,11 @@ cdef class Worker(Job):
     cdef Pair pair
     cdef Tally tally
     cdef Table table
-    cdef Buffer row_memory, passed_memory, text_memory
+    cdef Buffer row_memory, deferred_memory, text_memory
     cdef PyObject** refs
     cdef PyObject** hyps
     cdef int32_t* rows
-    cdef int32_t* passed
+    cdef int32_t* deferred
     cdef int task
     cdef Py_ssize_t size
     cdef int64_t errors, ref_len

@@ -1,6 +1,6 @@
 """The kernels' entry points. Each borrows a worker, so any number of threads may call at once.
 
-A pair that a table cannot scan is passed over, and the caller told: it may prepare the texts and
+A pair that a table cannot scan is deferred, and the caller told: it may prepare the texts and
 try again. Batches run without the GIL, so their lists must be the caller's own, not a user's.
 """
 
@@ -14,7 +14,7 @@ from misheard.kernels.buffer import Buffer
 from misheard.kernels.job import Job
 from misheard.kernels.pair import Pair
 from misheard.kernels.scanner import Table
-from misheard.kernels.tally import Tally
+from misheard.kernels.tally import Sums, Tally
 
 COMPILED = not __file__.endswith((".py", ".pyc"))
 # Letting go of the GIL costs about as much as scoring a sentence.
@@ -38,7 +38,7 @@ class Worker(Job):
         self.tally = Tally()
         self.row_memory = Buffer()
         self.rows = self.row_memory.ints(0)
-        self.passed_memory = Buffer()
+        self.deferred_memory = Buffer()
         self.text_memory = Buffer()
 
     def run(self) -> int:
@@ -47,11 +47,11 @@ class Worker(Job):
         if self.task == TRACE:
             return self.pair.trace()
         errors = ref_len = machine.wide(0)
-        passed = 0
+        deferred = 0
         for index in range(self.size):
             if not self.pair.load(self.refs[index], self.hyps[index], self.table):
-                self.passed[passed] = index
-                passed += 1
+                self.deferred[deferred] = index
+                deferred += 1
             elif self.task == COUNT_BATCH:
                 self.tally.add(self.pair, machine.skip(self.rows, 4 * index))
             else:
@@ -59,7 +59,7 @@ class Worker(Job):
                 ref_len += self.pair.ref.tokens
         self.errors = errors
         self.ref_len = ref_len
-        return passed
+        return deferred
 
     def perform(self, task: int, size: int) -> int:
         self.task = task
@@ -73,8 +73,8 @@ class Worker(Job):
         self.refs = machine.borrow_items(refs)
         self.hyps = machine.borrow_items(hyps)
         self.table = table
-        self.passed = self.passed_memory.ints(self.size)
-        return [self.passed[index] for index in range(machine.without_gil(self))]
+        self.deferred = self.deferred_memory.ints(self.size)
+        return [self.deferred[index] for index in range(machine.without_gil(self))]
 
 
 def hire() -> Worker:
@@ -104,7 +104,7 @@ def pair_rate(ref: Any, hyp: Any, table: Table | None) -> float | None:
 
 
 def pair_alignment(ref: str, hyp: str, table: Table) -> tuple[str, str, str] | None:
-    """Each side's tokens, spaced, and a letter for each operation; or None if passed over."""
+    """Each side's tokens, spaced, and a letter for each operation; or None if deferred."""
     worker = hire()
     pair = worker.pair
     alignment = None
@@ -119,7 +119,7 @@ def pair_alignment(ref: str, hyp: str, table: Table) -> tuple[str, str, str] | N
 
 
 def spaced_tokens(text: str, table: Table) -> str | None:
-    """The text's tokens with one space between them, or None if it was passed over."""
+    """The text's tokens with one space between them, or None if it was deferred."""
     worker = hire()
     spaced = None
     if machine.is_text(machine.borrow(text)) and worker.pair.ref.scan(machine.borrow(text), table):
@@ -128,30 +128,28 @@ def spaced_tokens(text: str, table: Table) -> str | None:
     return spaced
 
 
-def measure_batch(refs: list[str], hyps: list[str], table: Table) -> tuple[int, int, list[int]]:
-    """The errors, the reference tokens, and the positions passed over."""
+def measure_batch(
+    refs: list[str], hyps: list[str], table: Table
+) -> tuple[tuple[int, int], list[int]]:
+    """The errors and the reference tokens; and the positions deferred."""
     worker = hire()
-    passed = worker.run_batch(MEASURE_BATCH, refs, hyps, table)
-    result = worker.errors, worker.ref_len, passed
+    deferred = worker.run_batch(MEASURE_BATCH, refs, hyps, table)
+    result = worker.errors, worker.ref_len
     release(worker)
-    return result
+    return result, deferred
 
 
 def count_batch(
     refs: list[str], hyps: list[str], table: Table
-) -> tuple[list[int], int, int, int, bytes, list[int]]:
-    """The `Tally`'s totals, unspaced tokens, wrong pairs and fingerprint; then four 32-bit counts
-    for each pair, unset for those passed over, and the positions of those.
-    """
+) -> tuple[tuple[Sums, bytes], list[int]]:
+    """The sums, and four 32-bit counts for each pair; and the positions deferred, left unset."""
     worker = hire()
-    tally = worker.tally
-    tally.clear()
+    worker.tally.clear()
     worker.rows = worker.row_memory.ints(4 * len(refs))
-    passed = worker.run_batch(COUNT_BATCH, refs, hyps, table)
-    rows = machine.export(worker.row_memory.block, 16 * len(refs))
-    result = tally.export(), tally.unspaced, tally.wrong, tally.fingerprint, rows, passed
+    deferred = worker.run_batch(COUNT_BATCH, refs, hyps, table)
+    result = worker.tally.export(), machine.export(worker.row_memory.block, 16 * len(refs))
     release(worker)
-    return result
+    return result, deferred
 
 
 def text_distance(left: str, right: str) -> int:

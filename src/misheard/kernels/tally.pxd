@@ -12,14 +12,14 @@ cdef int HAN, LATIN, DIGITS, OTHER, LETTER, UNSPACED
 cdef class Tally:
     cdef Buffer memory
     cdef int64_t* totals
-    cdef int64_t unspaced, wrong
+    cdef int64_t unspaced, pairs, wrong
     cdef uint64_t fingerprint
 
     cdef void clear(self) noexcept nogil
     cdef int add(self, Pair pair, int32_t* row) except -1 nogil
     cdef void add_reference(self, Scanner ref) noexcept nogil
     cdef int add_path(self, Pair pair, int32_t* row) except -1 nogil
-    cdef list export(self)
+    cdef tuple export(self)
 
 cdef int sole_script(Py_ssize_t scripts) noexcept nogil
 cdef Py_ssize_t token_end(int32_t* chars, Py_ssize_t index) noexcept nogil

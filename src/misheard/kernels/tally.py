@@ -17,6 +17,8 @@ OTHER = 4
 LETTER = 1
 UNSPACED = 2
 
+Sums = tuple[tuple[int, ...], int, int, int, int]
+
 
 class Tally:
     """`totals` has four counts for each script: reference tokens, then S, D and I.
@@ -31,12 +33,13 @@ class Tally:
     def clear(self) -> None:
         for index in range(4 * (OTHER + 1)):
             self.totals[index] = 0
-        self.unspaced = self.wrong = 0
+        self.unspaced = self.pairs = self.wrong = 0
         self.fingerprint = machine.word(0)
 
     def add(self, pair: Pair, row: machine.Array) -> int:
         """Count a loaded pair, and write its own four counts to `row`."""
         self.fingerprint = machine.word(self.fingerprint + pair.ref.fingerprint())
+        self.pairs += 1
         self.add_reference(pair.ref)
         row[0] = pair.ref.tokens
         row[1] = row[2] = row[3] = 0
@@ -85,8 +88,9 @@ class Tally:
                 hyp_index = token_end(pair.hyp.chars, hyp_index)
         return 0
 
-    def export(self) -> list[int]:
-        return [self.totals[index] for index in range(4 * (OTHER + 1))]
+    def export(self) -> Sums:
+        totals = [self.totals[index] for index in range(4 * (OTHER + 1))]
+        return tuple(totals), self.unspaced, self.pairs, self.wrong, self.fingerprint
 
 
 def sole_script(scripts: int) -> int:

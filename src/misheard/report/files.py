@@ -17,7 +17,11 @@ def refuse_overwriting(output: str, inputs: Iterable[str | None]) -> None:
     for path in filter(None, inputs):
         with suppress(OSError):
             found = os.fstat(sys.stdin.fileno()) if path == STDIN else os.stat(path)
-            if stat.S_ISREG(found.st_mode) and os.path.samestat(found, os.stat(output)):
+            inside = os.path.realpath(output).startswith(os.path.join(os.path.realpath(path), ""))
+            written = os.stat(output)
+            same = stat.S_ISREG(found.st_mode) and os.path.samestat(found, written)
+            # In a folder of inputs, an earlier CSV file is the only thing that cannot be one.
+            if same or (inside and not output.lower().endswith(".csv")):
                 raise InputError(f"{output} is one of the inputs; choose another output file")
 
 

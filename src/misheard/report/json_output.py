@@ -5,12 +5,15 @@ from __future__ import annotations
 import json
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from misheard.report.escape import for_terminal
 from misheard.scoring.counts import Counts
 from misheard.scoring.score import Score
 from misheard.scoring.utterances import Utterance
+
+if TYPE_CHECKING:
+    from misheard.scoring.orthography import Detection, Orthography
 
 FORMAT_VERSION = 1
 
@@ -18,8 +21,16 @@ COUNT_KEYS = ("rate", "errors", "ref_len", "hits", "substitutions", "deletions",
 _SCORE_KEYS = ("hyp_len", "ser", "sentences", "sentence_errors", "mer", "wil", "wip", "signature")
 
 
-def score_json(score: Score) -> str:
-    return _dump({"format_version": FORMAT_VERSION, **_score_fields(score)})
+def score_json(
+    score: Score, orthography: Orthography | None, punctuation: bool, capitalization: bool
+) -> str:
+    fields = {"format_version": FORMAT_VERSION, **_score_fields(score)}
+    if orthography and punctuation:
+        marks = {mark: _detection_fields(each) for mark, each in orthography.marks.items()}
+        fields["punctuation"] = {**_detection_fields(orthography.punctuation), "marks": marks}
+    if orthography and capitalization:
+        fields["capitalization"] = _detection_fields(orthography.capitalization)
+    return _dump(fields)
 
 
 def alignments_json(score: Score, utterances: Iterable[Utterance]) -> Iterator[str]:
@@ -49,6 +60,10 @@ def _score_fields(score: Score) -> dict[str, Any]:
 
 def _count_fields(counts: Counts) -> dict[str, Any]:
     return {key: getattr(counts, key) for key in COUNT_KEYS}
+
+
+def _detection_fields(found: Detection) -> dict[str, Any]:
+    return {"precision": found.precision, "recall": found.recall, "f1": found.f1, **found._asdict()}
 
 
 def _dump(fields: dict[str, Any]) -> str:

@@ -2,8 +2,24 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from misheard.scoring.counts import Counts
 from misheard.scoring.score import Score
+
+if TYPE_CHECKING:
+    from misheard.scoring.orthography import Detection, Orthography
+
+_MARK_NAMES = {
+    ",": "comma",
+    ".": "full stop",
+    "?": "question mark",
+    "!": "exclamation mark",
+    ";": "semicolon",
+    ":": "colon",
+    "、": "enumeration comma",
+    "…": "ellipsis",
+}
 
 
 def format_summary(score: Score) -> str:
@@ -23,6 +39,26 @@ def format_summary(score: Score) -> str:
             for name, counts in scripts.items()
         ]
     return "\n".join(lines)
+
+
+def format_orthography(orthography: Orthography, punctuation: bool, capitalization: bool) -> str:
+    rows: list[tuple[str, Detection]] = []
+    if punctuation:
+        rows.append(("Punctuation", orthography.punctuation))
+        rows += [(f"  {_MARK_NAMES[mark]}", each) for mark, each in orthography.marks.items()]
+    if capitalization:
+        rows.append(("Capitalisation", orthography.capitalization))
+    table: list[tuple[object, ...]] = [("", "Precision", "Recall", "F1", "In ref", "In hyp")]
+    table += [
+        (
+            name,
+            *map(percent, (each.precision, each.recall, each.f1)),
+            each.ref_count,
+            each.hyp_count,
+        )
+        for name, each in rows
+    ]
+    return "\n".join("{:<20}{:>9}{:>8}{:>8}{:>8}{:>8}".format(*row) for row in table)
 
 
 def format_counts(counts: Counts, width: int = 0) -> str:

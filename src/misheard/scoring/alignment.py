@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from misheard.kernels import calls
 from misheard.scoring.counts import Counts
-from misheard.text.tokenizer import Tokenizer
 
 
 class Step(NamedTuple):
@@ -47,14 +45,3 @@ class Alignment(Counts):
         from misheard.report.alignment import format_alignment
 
         return format_alignment(self)
-
-
-def align_texts(ref: str, hyp: str, tokenizer: Tokenizer) -> Alignment:
-    table = tokenizer.raw_table
-    found = None if table is None else calls.pair_alignment(ref, hyp, table)
-    if found is None:
-        ref, hyp = tokenizer.prepare(ref), tokenizer.prepare(hyp)
-        found = calls.pair_alignment(ref, hyp, tokenizer.prepared_table)
-        assert found is not None
-    ref_tokens, hyp_tokens, ops = found
-    return Alignment(tokenizer.split(ref_tokens), tokenizer.split(hyp_tokens), ops)

@@ -3,63 +3,60 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from typing import TypedDict, Unpack
+from typing import Any, Unpack
 
 from misheard.errors import InputError, quote
 from misheard.kernels import calls
 from misheard.scoring import engine
-from misheard.scoring.alignment import Alignment, align_texts
+from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import error_rate
-from misheard.scoring.pairing import Texts, pair_up
+from misheard.scoring.pairing import pair_up
 from misheard.scoring.score import Score
-from misheard.scoring.settings import Missing, Settings
+from misheard.scoring.settings import Missing, PairOptions, ProfileOptions, make_settings
+from misheard.scoring.sides import Texts
 from misheard.scoring.utterances import Shard, Utterances
-from misheard.text.tokenizer import Normalizer, Unit, tokenizer
+from misheard.text.normalization import Normalizer
+from misheard.text.tables import Unit
 
 
-class Options(TypedDict, total=False):
+class Options(PairOptions, total=False):
     """The keywords of `score`."""
 
-    unit: Unit
-    normalize: Normalizer
-    aligner: str
     missing: Missing
-    count_spaces: bool
     keep_utterances: bool
     progress: engine.Progress | None
 
 
-_WORD_TABLE = tokenizer("basic", "word").raw_table
-_CHAR_TABLE = tokenizer("basic", "char").raw_table
+_WORD_TABLE = make_settings(unit="word").tokenizer().raw_table
+_CHAR_TABLE = make_settings(unit="char").tokenizer().raw_table
 
 
-def score(
-    ref: Texts,
-    hyp: Texts,
-    *,
-    unit: Unit = "mixed",
-    normalize: Normalizer = "basic",
-    aligner: str = "default",
-    missing: Missing = "count",
-    count_spaces: bool = False,
-    keep_utterances: bool = True,
-    progress: engine.Progress | None = None,
-) -> Score:
+def score(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> Score:
     """Score hypotheses against references.
 
-    Args:
-        ref, hyp: A string each; or lists, iterables or Series of strings, paired by position;
-            or mappings from id to string, paired by id.
+    `ref` and `hyp` are a string each; or lists, iterables or Series of strings, paired by
+    position; or mappings from id to string, paired by id.
+
+    Keywords, with the default first:
         unit: "mixed" takes each Chinese, Japanese or Thai character and each other word as a
-            token. "word" splits at whitespace. "char" takes code points.
-        normalize: "basic" forgives case, width, punctuation and tags. "none" forgives nothing.
-            A function from text to text is accepted too.
+            token; "word"; or "char".
+        normalize: "basic" forgives case, width, punctuation and tags. "en", "zh" and "ja" also
+            forgive that language's ways of writing the same speech. Or "none", "whisper", or a
+            function from text to text.
         aligner: "default" finds the fewest errors and, among those, the most matches.
         missing: A reference without a hypothesis is all deletions ("count"), is left out
             ("skip"), or is refused ("error").
-        count_spaces: With the unit "char", count the spaces between words too.
-        keep_utterances: False keeps only the totals, and streams iterables in constant memory.
-        progress: Called, possibly from another thread, with the number of pairs just finished.
+        keep_hesitations: False; True scores them under "en", "zh" and "ja".
+        remove_erhua: False; True drops the suffix 儿 under "zh".
+        by_reading: False; True compares katakana readings under "ja".
+        rules: None; or your own equivalences, as `Rules` or the path of a file.
+        count_spaces: False; True counts the spaces between words with the unit "char".
+        segmenter: With the unit "word", "reference" lets the reference set Chinese and Japanese
+            words. "jieba", "thulac", "sudachi" or a function cuts each side on its own, and
+            "space" trusts both sides' spaces.
+        dictionary: None; or words that a segmenter must keep whole, as a list or a path.
+        keep_utterances: True; False keeps only totals, and streams iterables in constant memory.
+        progress: None; or a function, called from any thread with each number of pairs finished.
 
     Raises:
         InputError: The texts cannot be paired, one is not a string, or a setting is unknown.
@@ -68,12 +65,22 @@ def score(
     >>> result.metric, result.rate, result.substitutions, result.insertions
     ('CER', 0.8, 2, 2)
     """
-    settings = Settings(unit, normalize, aligner, missing, count_spaces)
-    tokens = settings.tokenizer()
-    pairing = pair_up(ref, hyp, missing)
+    return _score(ref, hyp, **options)
+
+
+def _score(
+    ref: Texts,
+    hyp: Texts,
+    keep_utterances: bool = True,
+    progress: engine.Progress | None = None,
+    **options: Any,
+) -> Score:
+    settings = make_settings(**options)
+    tokenizer = settings.tokenizer()
+    pairing = pair_up(ref, hyp, settings.missing)
     totals, shards = engine.Totals(), []
     for batch in pairing.batches:
-        batch_totals, rows = engine.count(batch, tokens, keep_utterances, progress)
+        batch_totals, rows = engine.count(batch, tokenizer, keep_utterances, progress)
         totals = totals.plus(batch_totals)
         if keep_utterances:
             shards.append(Shard(batch.copy(), rows))
@@ -86,11 +93,12 @@ def wer(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> float:
 
     >>> wer("The cat sat down.", "the bat sat down")
     0.25
+    >>> wer("人工 智能", "人工只能")
+    0.5
     """
     if not options and (rate := calls.pair_rate(ref, hyp, _WORD_TABLE)) is not None:
         return rate
-    options.setdefault("unit", "word")
-    return _rate(ref, hyp, **options)
+    return _rate(ref, hyp, "word", options)
 
 
 def cer(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> float:
@@ -103,42 +111,25 @@ def cer(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> float:
     """
     if not options and (rate := calls.pair_rate(ref, hyp, _CHAR_TABLE)) is not None:
         return rate
-    options.setdefault("unit", "char")
-    return _rate(ref, hyp, **options)
+    return _rate(ref, hyp, "char", options)
 
 
-def _rate(
-    ref: Texts,
-    hyp: Texts,
-    *,
-    unit: Unit,
-    normalize: Normalizer = "basic",
-    aligner: str = "default",
-    missing: Missing = "count",
-    count_spaces: bool = False,
-    keep_utterances: bool = False,
-    progress: engine.Progress | None = None,
-) -> float:
-    tokens = Settings(unit, normalize, aligner, missing, count_spaces).tokenizer()
-    if progress is None and (rate := calls.pair_rate(ref, hyp, tokens.raw_table)) is not None:
+def _rate(ref: Texts, hyp: Texts, unit: Unit, options: Any) -> float:
+    progress = options.pop("progress", None)
+    options.pop("keep_utterances", None)
+    settings = make_settings(**{"unit": unit, **options})
+    tokenizer = settings.tokenizer()
+    if progress is None and (rate := calls.pair_rate(ref, hyp, tokenizer.raw_table)) is not None:
         return rate
     errors = ref_len = 0
-    for batch in pair_up(ref, hyp, missing).batches:
-        batch_errors, batch_len = engine.measure(batch, tokens, progress)
+    for batch in pair_up(ref, hyp, settings.missing).batches:
+        batch_errors, batch_len = engine.measure(batch, tokenizer, progress)
         errors += batch_errors
         ref_len += batch_len
     return error_rate(errors, ref_len)
 
 
-def align(
-    ref: str,
-    hyp: str,
-    *,
-    unit: Unit = "mixed",
-    normalize: Normalizer = "basic",
-    aligner: str = "default",
-    count_spaces: bool = False,
-) -> Alignment:
+def align(ref: str, hyp: str, **options: Unpack[PairOptions]) -> Alignment:
     """Align one pair, as `score` does with the same keywords.
 
     >>> print(align("take ibuprofen daily", "take uh ibuprofin daily"))
@@ -152,8 +143,20 @@ def align(
                 f"align takes one string a side, but the {side} is {quote(text)}; "
                 "for many pairs, use score(ref, hyp).utterances"
             )
-    settings = Settings(unit, normalize, aligner, count_spaces=count_spaces)
-    return align_texts(ref, hyp, settings.tokenizer())
+    return Alignment(*make_settings(**options).tokenizer().align(ref, hyp))
+
+
+def normalize(text: str, profile: Normalizer = "basic", **options: Unpack[ProfileOptions]) -> str:
+    """The text as it is scored. `profile` and the keywords are as in `score`.
+
+    >>> normalize("[noise] It’s -3.5°, isn't it?")
+    "it's -3.5° isn't it"
+    >>> normalize("Um, it's twenty-three dollars.", "en")
+    'it is 23 dollars'
+    """
+    if not isinstance(text, str):
+        raise InputError(f"normalize takes one string, not {quote(text)}")
+    return make_settings(normalize=profile, **options).tokenizer().normalize(text)
 
 
 def distance(a: Sequence[Hashable], b: Sequence[Hashable]) -> int:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
+from itertools import chain
 from operator import add
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from misheard.errors import InputError
 from misheard.kernels import calls
 from misheard.kernels.scanner import Table
 from misheard.kernels.tally import SCRIPTS
@@ -18,15 +20,16 @@ from misheard.text.tokenizer import Tokenizer
 Result = TypeVar("Result")
 Progress: TypeAlias = Callable[[int], object]
 
+ROW = 4
 # About this many reference characters make a piece: under a millisecond, yet worth a thread.
 _PIECE_CHARS = 130_000
 _LONG_TEXT = 2_000
 
 
 class Totals(NamedTuple):
-    """Sums over pairs. `by_script` has reference tokens, S, D and I for each script in turn."""
+    """Sums over pairs. `by_script` has a row for each script."""
 
-    by_script: tuple[int, ...] = (0,) * (4 * len(SCRIPTS))
+    by_script: tuple[int, ...] = (0,) * (ROW * len(SCRIPTS))
     unspaced: int = 0
     sentences: int = 0
     sentence_errors: int = 0
@@ -45,64 +48,56 @@ class Totals(NamedTuple):
 def measure(batch: Batch, tokenizer: Tokenizer, progress: Progress | None) -> tuple[int, int]:
     """The batch's errors and reference tokens."""
 
-    def measure_piece(piece: range) -> tuple[int, int]:
-        errors = ref_len = 0
-        passed = list(range(len(piece))) if tokenizer.raw_table is None else []
-        if tokenizer.raw_table is not None:
-            errors, ref_len, passed = calls.measure_batch(*_cut(batch, piece), tokenizer.raw_table)
-        if passed:
-            prepared = _prepare(batch, piece, passed, tokenizer)
-            more_errors, more_len, _ = calls.measure_batch(*prepared, tokenizer.prepared_table)
-            return errors + more_errors, ref_len + more_len
-        return errors, ref_len
+    def measure_piece(piece: range) -> list[tuple[int, int]]:
+        return [sums for _, sums in _passes(calls.measure_batch, batch, piece, tokenizer)]
 
-    errors, ref_lens = zip(*_each_piece(measure_piece, batch, tokenizer, progress), strict=True)
+    pieces = _each_piece(measure_piece, batch, tokenizer, progress)
+    errors, ref_lens = zip(*chain.from_iterable(pieces), strict=True)
     return sum(errors), sum(ref_lens)
 
 
 def count(
     batch: Batch, tokenizer: Tokenizer, keep_rows: bool, progress: Progress | None
 ) -> tuple[Totals, array[int]]:
-    """The batch's totals and, if kept, each pair's reference tokens, S, D and I in a row."""
+    """The batch's totals and, if kept, a row of counts for each pair."""
 
     def count_piece(piece: range) -> tuple[Totals, array[int]]:
-        if tokenizer.raw_table is None:
-            prepared = _prepare(batch, piece, list(range(len(piece))), tokenizer)
-            totals, rows, passed = _count(*prepared, tokenizer.prepared_table)
-        else:
-            totals, rows, passed = _count(*_cut(batch, piece), tokenizer.raw_table)
-        if passed:
-            prepared = _prepare(batch, piece, passed, tokenizer)
-            more_totals, more_rows, _ = _count(*prepared, tokenizer.prepared_table)
-            totals = totals.plus(more_totals)
-            for row, index in enumerate(passed):
-                rows[4 * index : 4 * index + 4] = more_rows[4 * row : 4 * row + 4]
-        return totals, rows if keep_rows else array("i")
+        (_, (sums, packed)), *later = _passes(calls.count_batch, batch, piece, tokenizer)
+        totals, rows = Totals(*sums), array("i", packed if keep_rows else b"")
+        for offsets, (sums, packed) in later:
+            totals, more = totals.plus(Totals(*sums)), array("i", packed)
+            for row, offset in enumerate(offsets if keep_rows else ()):
+                rows[row_at(offset)] = more[row_at(row)]
+        return totals, rows
 
     totals, rows = zip(*_each_piece(count_piece, batch, tokenizer, progress), strict=True)
     return reduce(Totals.plus, totals), reduce(array.__iadd__, rows)
 
 
-def _count(refs: list[str], hyps: list[str], table: Table) -> tuple[Totals, array[int], list[int]]:
-    by_script, unspaced, wrong, fingerprint, rows, passed = calls.count_batch(refs, hyps, table)
-    totals = Totals(tuple(by_script), unspaced, len(refs) - len(passed), wrong, fingerprint)
-    return totals, array("i", rows), passed
+def row_at(index: int) -> slice:
+    """Where a flat list keeps one row: reference tokens, S, D and I."""
+    return slice(ROW * index, ROW * (index + 1))
 
 
-def _cut(batch: Batch, piece: range) -> tuple[list[str], list[str]]:
-    return batch.refs[piece.start : piece.stop], batch.hyps[piece.start : piece.stop]
+def _passes(
+    kernel: Callable[[list[str], list[str], Table], tuple[Result, list[int]]],
+    batch: Batch,
+    piece: range,
+    tokenizer: Tokenizer,
+) -> Iterator[tuple[Sequence[int], Result]]:
+    """Run the kernel on the raw texts, then on those that it deferred, once they are prepared.
 
-
-def _prepare(
-    batch: Batch, piece: range, passed: list[int], tokenizer: Tokenizer
-) -> tuple[list[str], list[str]]:
-    refs, hyps = [], []
-    for offset in passed:
-        index = piece[offset]
-        batch.check_texts(index)
-        refs.append(tokenizer.prepare(batch.refs[index]))
-        hyps.append(tokenizer.prepare(batch.hyps[index]))
-    return refs, hyps
+    Each pass comes with the offsets in the piece that it was given. The first is given all.
+    """
+    deferred: Sequence[int] = range(len(piece))
+    if tokenizer.raw_table is not None:
+        cut = slice(piece.start, piece.stop)
+        result, deferred = kernel(batch.refs[cut], batch.hyps[cut], tokenizer.raw_table)
+        yield range(len(piece)), result
+    if deferred:
+        pairs = [tokenizer.prepare(*batch.pair(piece[offset])) for offset in deferred]
+        refs, hyps = map(list, zip(*pairs, strict=True))
+        yield deferred, kernel(refs, hyps, tokenizer.prepared_table)[0]
 
 
 def _each_piece(
@@ -114,6 +109,8 @@ def _each_piece(
             progress(len(piece))
         return result
 
+    if progress is not None and not callable(progress):
+        raise InputError("progress must be a function, to be called with each number of pairs done")
     length = typical_length(batch.refs)
     # A long text costs more by the character, and a very short one by the pair.
     size = max(1, _PIECE_CHARS // ((length + 20) * (1 + length // _LONG_TEXT)))

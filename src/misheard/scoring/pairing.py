@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from misheard.errors import InputError, examples, plural, quote
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.settings import Missing
-
-Texts: TypeAlias = str | Iterable[str] | Mapping[Any, str]
+from misheard.scoring.sides import HYPOTHESES, REFERENCES, Side, Texts, as_side
 
 # Iterators are drawn on in batches of about this many characters, and no more than this many texts.
 _STREAMED_CHARS = 2_000_000
@@ -30,7 +28,7 @@ class Batch(NamedTuple):
         """A batch to keep: these lists may be the caller's, who is free to change them."""
         return Batch(self.ids, self.refs.copy(), self.hyps.copy())
 
-    def check_texts(self, index: int) -> None:
+    def pair(self, index: int) -> tuple[str, str]:
         for side, texts in (("reference", self.refs), ("hypothesis", self.hyps)):
             if not isinstance(text := texts[index], str):
                 where = "at position" if isinstance(self.ids, range) else "with id"
@@ -43,6 +41,7 @@ class Batch(NamedTuple):
                     f"the {side} {where} {quote(self.ids[index])} is {quote(text)}, "
                     f"not a string; {remedy}"
                 )
+        return self.refs[index], self.hyps[index]
 
 
 class Pairing(NamedTuple):
@@ -51,16 +50,10 @@ class Pairing(NamedTuple):
     extra: list[Hashable]
 
 
-class _Side(NamedTuple):
-    name: str
-    ids: list[Any] | None
-    texts: Iterable[str]
-
-
 def pair_up(ref: Texts, hyp: Texts, missing: Missing) -> Pairing:
     if type(ref) is list and type(hyp) is list and len(ref) == len(hyp) > 0:
         return Pairing([Batch(range(len(ref)), ref, hyp)], [], [])
-    refs, hyps = _side(ref, hyp, "the references"), _side(hyp, ref, "the hypotheses")
+    refs, hyps = as_side(ref, hyp, REFERENCES), as_side(hyp, ref, HYPOTHESES)
     if refs.ids is None and hyps.ids is None:
         labels = ref.ids if isinstance(ref, Transcripts) else None
         return Pairing(_by_position(refs, hyps, labels), [], [])
@@ -75,55 +68,6 @@ def pair_up(ref: Texts, hyp: Texts, missing: Missing) -> Pairing:
     return _by_id(refs, hyps, missing)
 
 
-def _side(texts: Any, other: object, name: str) -> _Side:
-    if isinstance(texts, str):
-        return _Side(name, None, [texts])
-    if isinstance(texts, Transcripts):
-        return _Side(texts.source, texts.ids if texts.keyed else None, texts.texts)
-    if isinstance(texts, Mapping):
-        return _Side(name, list(texts), list(texts.values()))
-    if _is_series(texts):
-        return _Side(name, _series_ids(texts, other, name), texts.tolist())
-    if isinstance(texts, os.PathLike):
-        raise InputError(f"{name} are a path; read the file first, with misheard.read")
-    if hasattr(texts, "columns"):
-        raise InputError(f"{name} are a whole table; pass its column of texts")
-    if isinstance(texts, bytes | set | frozenset) or not _is_iterable(texts):
-        raise InputError(
-            f"{name} must be a string, strings in order, or a mapping from id to string, "
-            f"not {quote(texts)}"
-        )
-    return _Side(name, None, texts)
-
-
-def _is_iterable(texts: object) -> bool:
-    return isinstance(texts, Iterable) or hasattr(texts, "__getitem__")
-
-
-def _is_series(texts: object) -> bool:
-    return hasattr(texts, "iloc") and hasattr(texts, "tolist")
-
-
-def _series_ids(series: Any, other: Any, name: str) -> list[Any] | None:
-    """A pandas index gives ids, unless it may be only row numbers."""
-    index = series.index
-    if _is_series(other):
-        if index.equals(other.index):
-            return index.tolist() if index.is_unique else None
-        if index.dtype.kind in "iu" and other.index.dtype.kind in "iu":
-            raise InputError(
-                f"the two Series have different integer indexes ({len(index)} and "
-                f"{len(other.index)} long), which could be ids or row numbers; "
-                "pass .to_dict() of each to pair by index, or .to_list() to pair by position"
-            )
-    elif not isinstance(other, Mapping) or not getattr(other, "keyed", True):
-        return None
-    if not index.is_unique:
-        repeated = index[index.duplicated()].tolist()
-        raise InputError(f"{name} repeat the id {quote(repeated[0])}; give each text its own")
-    return list(index.tolist())
-
-
 def _match_case(ids: list[str], ref_ids: list[str]) -> list[str]:
     """Respell ids as the reference does. sclite ignores their case, so trn files vary in it."""
     unmatched = {str(key).lower(): key for key in set(ref_ids).difference(ids)}
@@ -131,7 +75,7 @@ def _match_case(ids: list[str], ref_ids: list[str]) -> list[str]:
     return [key if key in known else unmatched.pop(str(key).lower(), key) for key in ids]
 
 
-def _by_id(refs: _Side, hyps: _Side, policy: Missing) -> Pairing:
+def _by_id(refs: Side, hyps: Side, policy: Missing) -> Pairing:
     ids, ref_texts, hyp_ids = refs.ids, _as_list(refs.texts), hyps.ids
     assert ids is not None
     assert hyp_ids is not None
@@ -166,7 +110,7 @@ def _by_id(refs: _Side, hyps: _Side, policy: Missing) -> Pairing:
     return Pairing([batch], missing, list(unclaimed))
 
 
-def _by_position(refs: _Side, hyps: _Side, labels: list[str] | None) -> Iterator[Batch]:
+def _by_position(refs: Side, hyps: Side, labels: list[str] | None) -> Iterator[Batch]:
     if isinstance(refs.texts, list) and isinstance(hyps.texts, list):
         if len(refs.texts) != len(hyps.texts):
             raise _unequal(refs, len(refs.texts), hyps, len(hyps.texts))
@@ -202,10 +146,8 @@ def _as_list(texts: Iterable[str]) -> list[str]:
     return texts if isinstance(texts, list) else list(texts)
 
 
-def _unequal(
-    refs: _Side, ref_count: int, hyps: _Side, hyp_count: int, most: int = -1
-) -> InputError:
-    def size(side: _Side, count: int) -> str:
+def _unequal(refs: Side, ref_count: int, hyps: Side, hyp_count: int, most: int = -1) -> InputError:
+    def size(side: Side, count: int) -> str:
         if isinstance(side.texts, Sequence):
             return plural(len(side.texts), "text")
         return ("at least " if count == most else "") + plural(count, "text")
@@ -217,5 +159,5 @@ def _unequal(
     )
 
 
-def _nothing_to_score(refs: _Side) -> InputError:
+def _nothing_to_score(refs: Side) -> InputError:
     return InputError(f"nothing to score: {refs.name} are empty, or an iterator already used up")

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from typing import TYPE_CHECKING
 
 from misheard.errors import InputError
 from misheard.kernels.tally import SCRIPTS
 from misheard.scoring.counts import Counts, error_rate
-from misheard.scoring.engine import Totals
+from misheard.scoring.engine import ROW, Totals, row_at
 from misheard.scoring.settings import Settings
 from misheard.scoring.utterances import Utterances
+
+if TYPE_CHECKING:
+    from misheard.scoring.orthography import Orthography
 
 
 class Score(Counts):
@@ -29,7 +33,7 @@ class Score(Counts):
         extra: list[Hashable],
         utterances: Utterances | None,
     ) -> None:
-        super().__init__(*[sum(totals.by_script[field::4]) for field in range(4)])
+        super().__init__(*[sum(totals.by_script[field::ROW]) for field in range(ROW)])
         self._totals = totals
         self._settings = settings
         self._utterances = utterances
@@ -52,8 +56,8 @@ class Score(Counts):
     @property
     def metric(self) -> str:
         """What the rate is called: "WER", "CER" or "MixedER"."""
-        if self._settings.unit != "mixed":
-            return "WER" if self._settings.unit == "word" else "CER"
+        if (unit := self._settings.tokenization.unit) != "mixed":
+            return "WER" if unit == "word" else "CER"
         unspaced = self._totals.unspaced
         if 100 * unspaced <= self.ref_len:
             return "WER"
@@ -62,7 +66,7 @@ class Score(Counts):
     @property
     def scripts(self) -> dict[str, Counts]:
         """Counts for each of "han", "kana", "latin", "digits" and "other" that has any."""
-        rows = (self._totals.by_script[4 * number :][:4] for number in range(len(SCRIPTS)))
+        rows = (self._totals.by_script[row_at(number)] for number in range(len(SCRIPTS)))
         return {name: Counts(*row) for name, row in zip(SCRIPTS, rows, strict=True) if any(row)}
 
     @property
@@ -75,6 +79,12 @@ class Score(Counts):
         if self._utterances is None:
             raise InputError("this score kept no utterances; score with keep_utterances=True")
         return self._utterances
+
+    def orthography(self) -> Orthography:
+        """Precision, recall and F1 of punctuation and capitals, worked out on each call."""
+        from misheard.scoring.orthography import score_orthography
+
+        return score_orthography(self.utterances, self._settings)
 
     def __add__(self, other: Score) -> Score:
         if not isinstance(other, Score):

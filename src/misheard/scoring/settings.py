@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from types import CodeType
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Iterable
+from functools import lru_cache
+from os import PathLike
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
-from misheard.errors import require_choice
-from misheard.text.tokenizer import PROFILES, Normalizer, Tokenizer, Unit, tokenizer
+from misheard.errors import InputError, quote, require_choice
+from misheard.formats.source import Path
+from misheard.formats.word_lists import read_dictionary, read_rules
+from misheard.text.normalization import Normalization, Normalizer
+from misheard.text.rules import Rules
+from misheard.text.tables import Unit
+from misheard.text.tokenizer import Segmenter, Tokenization, Tokenizer
 from misheard.version import VERSION
 
 Missing: TypeAlias = Literal["count", "skip", "error"]
@@ -15,23 +22,40 @@ ALIGNERS = ("default",)
 MISSING_POLICIES = ("count", "skip", "error")
 
 
+class ProfileOptions(TypedDict, total=False):
+    keep_hesitations: bool
+    remove_erhua: bool
+    by_reading: bool
+    rules: Rules | Path | None
+
+
+class PairOptions(ProfileOptions, total=False):
+    """The keywords that bear on a single pair."""
+
+    unit: Unit
+    normalize: Normalizer
+    aligner: str
+    count_spaces: bool
+    segmenter: Segmenter
+    dictionary: Iterable[str] | Path | None
+
+
 class Settings(NamedTuple):
-    unit: Unit = "mixed"
-    normalize: Normalizer = "basic"
-    aligner: str = "default"
-    missing: Missing = "count"
-    count_spaces: bool = False
+    normalization: Normalization
+    tokenization: Tokenization
+    aligner: str
+    missing: Missing
 
     def tokenizer(self) -> Tokenizer:
-        """The tokenizer for these settings, all of which are checked on the way."""
-        require_choice("aligner", self.aligner, ALIGNERS)
-        require_choice("missing policy", self.missing, MISSING_POLICIES)
-        return tokenizer(self.normalize, self.unit, self.count_spaces)
+        try:
+            hash(self)
+        except TypeError:
+            return Tokenizer(self.normalization, self.tokenization)
+        return _cached_tokenizer(self.normalization, self.tokenization)
 
     def describe(self) -> str:
-        spaces = "|spaces:counted" if self.count_spaces else ""
         return (
-            f"unit:{self.unit}{spaces}|normalize:{_normalizer_name(self.normalize)}"
+            f"{self.tokenization.describe()}|{self.normalization.describe()}"
             f"|aligner:{self.aligner}|missing:{self.missing}"
         )
 
@@ -39,16 +63,47 @@ class Settings(NamedTuple):
         return f"{self.describe()}|refs:{fingerprint:016x}|version:{VERSION}"
 
 
-def _normalizer_name(normalizer: Normalizer) -> str:
-    if isinstance(normalizer, str):
-        return f"{normalizer}-v{PROFILES[normalizer].version}"
-    named = normalizer if hasattr(normalizer, "__qualname__") else type(normalizer)
-    module = getattr(named, "__module__", "builtins")
-    name = f"{module}.{named.__qualname__}"
-    if isinstance(code := getattr(normalizer, "__code__", None), CodeType) and "<" in name:
-        from zlib import crc32
+_cached_tokenizer = lru_cache(maxsize=32)(Tokenizer)
 
-        # Lambdas share a name, so their code tells them apart.
-        constants = [item for item in code.co_consts if isinstance(item, str | int | float)]
-        name += f"-{crc32(code.co_code + repr((constants, code.co_names)).encode()):08x}"
-    return f"custom({name})"
+
+def make_settings(
+    *,
+    unit: Unit = "mixed",
+    normalize: Normalizer = "basic",
+    aligner: str = "default",
+    missing: Missing = "count",
+    count_spaces: bool = False,
+    keep_hesitations: bool = False,
+    remove_erhua: bool = False,
+    by_reading: bool = False,
+    rules: Rules | Path | None = None,
+    segmenter: Segmenter | None = None,
+    dictionary: Iterable[str] | Path | None = None,
+    **unknown: object,
+) -> Settings:
+    """Settings from users' keywords, with the files that they name read."""
+    if unknown:
+        raise TypeError(f"unknown keyword {next(iter(unknown))!r}; see help(misheard.score)")
+    require_choice("aligner", aligner, ALIGNERS)
+    require_choice("missing policy", missing, MISSING_POLICIES)
+    if rules is not None and not isinstance(rules, Rules):
+        rules = read_rules(rules)
+    options = bool(keep_hesitations), bool(remove_erhua), bool(by_reading)
+    return Settings(
+        Normalization(normalize, *options, rules),
+        Tokenization(unit, bool(count_spaces), segmenter or "reference", _words(dictionary)),
+        aligner,
+        missing,
+    )
+
+
+def _words(dictionary: Iterable[str] | Path | None) -> frozenset[str]:
+    if dictionary is None:
+        return frozenset()
+    if isinstance(dictionary, str | PathLike):
+        return read_dictionary(dictionary)
+    if isinstance(dictionary, Iterable):
+        words = list(dictionary)
+        if all(isinstance(word, str) for word in words):
+            return frozenset(words)
+    raise InputError(f"the dictionary must be a path or a list of words, not {quote(dictionary)}")

@@ -8,8 +8,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple, overload
 
-from misheard.scoring.alignment import Alignment, align_texts
+from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import Counts
+from misheard.scoring.engine import row_at
 from misheard.scoring.pairing import Batch
 from misheard.scoring.settings import Settings
 
@@ -25,7 +26,7 @@ class Utterance(Counts):
     __slots__ = ("_settings", "hyp", "id", "ref")
 
     def __init__(self, shard: Shard, index: int, settings: Settings) -> None:
-        super().__init__(*shard.rows[4 * index : 4 * index + 4])
+        super().__init__(*shard.rows[row_at(index)])
         self.id: Hashable = shard.batch.ids[index]
         self.ref = shard.batch.refs[index]
         self.hyp = shard.batch.hyps[index]
@@ -34,7 +35,7 @@ class Utterance(Counts):
     @property
     def alignment(self) -> Alignment:
         """The alignment behind the counts, worked out anew each time."""
-        return align_texts(self.ref, self.hyp, self._settings.tokenizer())
+        return Alignment(*self._settings.tokenizer().align(self.ref, self.hyp))
 
     def _identity(self) -> tuple[object, ...]:
         return self.id, self.ref, self.hyp, self._counts
@@ -66,9 +67,14 @@ class Utterances(Sequence[Utterance]):
     def __getitem__(self, index: int | slice) -> Utterance | list[Utterance]:
         if isinstance(index, slice):
             return [self[position] for position in range(len(self))[index]]
+        if isinstance(index, str):
+            raise TypeError("utterances are indexed by position; look ids up in .by_id()")
         position = range(len(self))[index]
         number = bisect_right(self._starts, position) - 1
         return Utterance(self.shards[number], position - self._starts[number], self._settings)
+
+    def by_id(self) -> dict[Hashable, Utterance]:
+        return {utterance.id: utterance for utterance in self}
 
     def worst(self, count: int | None = None) -> list[Utterance]:
         """Those with errors, most errors first; the higher rate breaks a tie."""

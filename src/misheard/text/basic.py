@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from misheard.text.characters import (
     DASH,
@@ -19,6 +20,9 @@ from misheard.text.characters import (
 )
 from misheard.text.profile import Context, Mark, Profile
 
+# What `prepare` makes of a full-width comma: a rare comma that is never part of a number.
+LIST_COMMA = "⸴"
+
 _SPOKEN_PUNCTUATION = "%‰‱٪#&@§′"
 _SILENT_SYMBOLS = "|¦`♩♪♫♬"
 _RESPELLED = {
@@ -29,7 +33,7 @@ _RESPELLED = {
     "∶": ":",
     "〜": "~",
     # Between digits, these separate the numbers of a list, not thousands.
-    **dict.fromkeys("，﹐︐", "、"),
+    **dict.fromkeys("，﹐︐", LIST_COMMA),
 }
 
 _IN_NUMBER = Context([DIGIT], [DIGIT])
@@ -48,16 +52,16 @@ _MARKS = {
 _MARKERS = (
     "噪音|噪声|噪聲|杂音|雜音|静音|靜音|音乐|音樂|笑|笑声|笑聲|掌声|掌聲|咳嗽|叹气|嘆氣|呼吸|"
     "听不清|聽不清|雑音|音楽|拍手|笑い|無音|"
-    "background noise|blank audio|no speech|music playing|clears throat"
+    "(?i:background noise|blank audio|no speech|music playing|clears throat)"
 )
-_WORD = r"[a-z][a-z0-9_-]*"
+_WORD = r"[A-Za-z][A-Za-z0-9_-]*"
 _TAGS = {
     "<": rf"<(?:\|[^<>|]*\||/?{_WORD}/?|{_MARKERS})>",
     "[": rf"\[(?:/?{_WORD}/?|{_MARKERS})\]",
     "【": rf"【(?:{_MARKERS})】",
 }
 # Angle brackets that hug a phrase are punctuation; elsewhere they are comparisons.
-_BRACKETED = r"<(?<![a-z0-9]<)(?![\s\d=.-])([^<>]+)(?<!\s)>"
+_BRACKETED = r"<(?<![A-Za-z0-9]<)(?![\s\d=.-])([^<>]+)(?<!\s)>"
 
 # Stands either side of digits that came from a sign such as ½ or ①. Any that the text itself
 # held has been dropped as invisible by then.
@@ -69,7 +73,7 @@ _SMALL_NUMBER = rf"[{_SUPERSCRIPTS}]+|[{_SUBSCRIPTS}]+"
 _WIDE_THOUSANDS = r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))"
 _TOUCHING_NUMBERS = r"(?<=\d)[.,]?\0+[.,]?(?=\d)"
 # A true minus is spoken wherever it stands, so it becomes a hyphen only where that is kept.
-_MINUS_AS_SIGN = r"−(?<![a-z.−-]−)(?=\.?\d)"
+_MINUS_AS_SIGN = r"−(?<![A-Za-z.−-]−)(?=\.?\d)"
 _JUDGED_WITH_NEIGHBOURS = f"{_SUPERSCRIPTS}{_SUBSCRIPTS}⁺⁻₋−０１２３４５６７８９"
 
 
@@ -101,12 +105,10 @@ _respelling = str.maketrans(_RESPELLED)
 
 
 class Basic(Profile):
-    name = "basic"
-    version = 1
     marks = _MARKS
 
-    def prepare(self, text: str) -> str:
-        text = _fold(text)
+    def prepare(self, text: str, keep_case: bool = False) -> str:
+        text = _fold(text, str if keep_case else str.casefold)
         for opener, tag in _TAGS.items():
             if opener in text:
                 text = re.sub(tag, " ", text)
@@ -127,19 +129,22 @@ class Basic(Profile):
         return kind not in (SPACE, PUNCTUATION), kind, script
 
 
-def _fold(text: str) -> str:
+BASIC = Basic()
+
+
+def _fold(text: str, fold_case: Callable[[str], str]) -> str:
     """NFKC and case folding, without invisible characters, and with no two numbers fused."""
     if text.isascii():
-        return (text if text.isprintable() else text.translate(_visible)).lower().replace("`", "'")
+        return fold_case(text if text.isprintable() else text.translate(_visible)).replace("`", "'")
     # No step looks across a space, so a long text's ASCII stretches can take the quick way.
     if len(text) > _SHORT_TEXT and (middle := text.find(" ", len(text) // 2)) > 0:
-        return _fold(text[:middle]) + _fold(text[middle:])
+        return _fold(text[:middle], fold_case) + _fold(text[middle:], fold_case)
     text = text.translate(_visible)
     if not unicodedata.is_normalized("NFKC", text):
         text = _keep_numbers_apart(text)
     text = unicodedata.normalize("NFKC", text.translate(_respelling))
     # NFKC and folding can each yield what the other, or the respelling, would change.
-    text = unicodedata.normalize("NFKC", text.casefold()).translate(_respelling)
+    text = unicodedata.normalize("NFKC", fold_case(text)).translate(_respelling)
     if _NUMBER_EDGE in text:
         text = re.sub(_TOUCHING_NUMBERS, " ", text).replace(_NUMBER_EDGE, "")
     if "−" in text:

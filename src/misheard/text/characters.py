@@ -31,6 +31,8 @@ _OTHER_UNSPACED = (
     (0xAA60, 0xAADF),  # Myanmar, Tai Viet
 )
 _UNSPACED_SCRIPTS = (("han", _HAN), ("kana", _KANA), ("other", _OTHER_UNSPACED))
+# For a character class in a regular expression.
+HAN_OR_KANA = "".join(f"{chr(first)}-{chr(last)}" for first, last in _HAN + _KANA)
 
 
 def classify(char: str) -> tuple[int, str]:

@@ -32,8 +32,6 @@ class Profile:
     As it stands, this is the profile `none`.
     """
 
-    name = "none"
-    version = 1
     marks: Mapping[str, Mark] = {}
 
     def prepare(self, text: str) -> str:
@@ -48,3 +46,6 @@ class Profile:
         """Whether a prepared character that is not a mark is kept; and its kind and script."""
         kind, script = classify(char)
         return kind != SPACE, kind, script
+
+
+NONE = Profile()

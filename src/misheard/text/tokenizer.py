@@ -1,126 +1,107 @@
-"""A profile and a unit, turned into the tables that the scanner runs."""
+"""How texts become tokens, for given settings."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cache, partial
-from typing import Literal, TypeAlias
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from misheard.errors import InputError, quote, require_choice
-from misheard.kernels import calls, scanner
-from misheard.kernels.tally import SCRIPTS
-from misheard.text.basic import Basic
-from misheard.text.characters import SPACE, UNSPACED
-from misheard.text.profile import Mark, Profile
+from misheard.errors import InputError, require_choice
+from misheard.kernels import calls
+from misheard.text.checksum import checksum, function_name
+from misheard.text.normalization import Normalization
+from misheard.text.profile import NONE
+from misheard.text.tables import UNITS, Unit, prepared_table, raw_table
 
-Unit: TypeAlias = Literal["mixed", "word", "char"]
-Normalizer: TypeAlias = str | Callable[[str], str]
+if TYPE_CHECKING:
+    from misheard.text.words import Words
 
-UNITS = ("mixed", "word", "char")
-PROFILES = {profile.name: profile for profile in (Profile(), Basic())}
-_NONE = PROFILES["none"]
+Segmenter: TypeAlias = str | Callable[[str], Iterable[str]]
+
+SEGMENTERS = ("reference", "jieba", "thulac", "sudachi", "space")
+
+
+class Tokenization(NamedTuple):
+    unit: Unit = "mixed"
+    count_spaces: bool = False
+    segmenter: Segmenter = "reference"
+    dictionary: frozenset[str] = frozenset()
+
+    def check(self) -> None:
+        require_choice("unit", self.unit, UNITS)
+        if not callable(self.segmenter):
+            require_choice("segmenter", self.segmenter, SEGMENTERS)
+        if self.count_spaces and self.unit != "char":
+            raise InputError(f"spaces can be counted only with the unit 'char', not {self.unit!r}")
+        if (self.segmenter != "reference" or self.dictionary) and self.unit != "word":
+            raise InputError("a segmenter or a dictionary is for words; add --unit word")
+        if self.dictionary and self.segmenter == "space":
+            raise InputError("the segmenter 'space' cuts nothing, so it takes no dictionary")
+
+    def describe(self) -> str:
+        if self.unit != "word":
+            return f"unit:{self.unit}" + "|spaces:counted" * self.count_spaces
+        name = self.segmenter
+        name = f"custom({function_name(name)})" if callable(name) else name
+        dictionary = f"|dictionary:{checksum(self.dictionary)}" if self.dictionary else ""
+        return f"unit:word|segmenter:{name}{dictionary}"
 
 
 class Tokenizer:
-    """How texts become tokens.
+    """`raw_table` scans most texts as they are; it is None if it can scan none.
 
-    `raw_table` scans most texts as they are; it is None if it can scan none. Any text can be
-    scanned with `prepared_table` once it has been through `prepare`.
+    Any pair can be scanned with `prepared_table` once it has been through `prepare`.
     """
 
-    def __init__(self, normalizer: Normalizer, unit: Unit, count_spaces: bool) -> None:
-        self._normalizer = normalizer
-        self._unit = unit
-        self._count_spaces = count_spaces
-        self._profile = _NONE if count_spaces or callable(normalizer) else PROFILES[normalizer]
-        direct = not count_spaces and not callable(normalizer)
-        self.raw_table = _table(self._profile, unit, raw=True) if direct else None
-        self.prepared_table = _table(self._profile, unit, raw=False, count_spaces=count_spaces)
+    def __init__(self, normalization: Normalization, tokenization: Tokenization) -> None:
+        normalization.check()
+        tokenization.check()
+        self._normalization = normalization
+        self._tokenization = tokenization
+        unit, count_spaces, segmenter, _ = tokenization
+        self._segmented = unit == "word" and segmenter != "space"
+        self.normalize = normalization.function()
+        scanned = None if count_spaces or callable(segmenter) else normalization.scanned_profile()
+        self.raw_table = raw_table(scanned, unit, self._segmented) if scanned else None
+        # Where the scanner can finish the normalising, it is left to.
+        self._finished_by = None if self._segmented else scanned
+        self.prepared_table = prepared_table(self._finished_by or NONE, unit, count_spaces)
 
-    def prepare(self, text: str) -> str:
-        if self.raw_table is not None:
-            return self._profile.prepare(text)
-        return normalize(text, self._normalizer).strip()
-
-    def tokens(self, text: str) -> list[str]:
-        return self.split(self.spaced(text))
+    def prepare(self, ref: str, hyp: str) -> tuple[str, str]:
+        texts = self._prepare(ref), self._prepare(hyp)
+        return self._words.of_pair(ref, *texts) if self._needs_words(*texts) else texts
 
     def spaced(self, text: str) -> str:
-        """The text's tokens, with one space between them."""
-        spaced = None if self.raw_table is None else calls.spaced_tokens(text, self.raw_table)
-        if spaced is None:
-            spaced = calls.spaced_tokens(self.prepare(text), self.prepared_table)
-            assert spaced is not None
-        return spaced
+        """A reference's tokens, with one space between them."""
+        prepared = self._prepare(text)
+        if self._needs_words(prepared, ""):
+            prepared = self._words.of_text(text, prepared)
+        return calls.spaced_tokens(prepared, self.prepared_table) or ""
 
-    def split(self, spaced: str) -> list[str]:
+    def align(self, ref: str, hyp: str) -> tuple[list[str], list[str], str]:
+        """Each side's tokens, and a letter for each step of their alignment."""
+        found = self.raw_table and calls.pair_alignment(ref, hyp, self.raw_table)
+        found = found or calls.pair_alignment(*self.prepare(ref, hyp), self.prepared_table)
+        assert found is not None
+        return self._split(found[0]), self._split(found[1]), found[2]
+
+    def _prepare(self, text: str) -> str:
+        return (
+            self._finished_by.prepare(text) if self._finished_by else self.normalize(text).strip()
+        )
+
+    def _needs_words(self, ref: str, hyp: str) -> bool:
+        plain = ref.isascii() and hyp.isascii() and not callable(self._tokenization.segmenter)
+        return self._segmented and not plain
+
+    @cached_property
+    def _words(self) -> Words:
+        from misheard.text.words import Words
+
+        entries = ("".join(self.normalize(word).split()) for word in self._tokenization.dictionary)
+        japanese = self._normalization.profile == "ja"
+        return Words(self._tokenization.segmenter, frozenset(entries), japanese)
+
+    def _split(self, spaced: str) -> list[str]:
         # A character token may itself be a space.
-        return list(spaced[::2]) if self._unit == "char" else spaced.split()
-
-
-_named_tokenizer = cache(Tokenizer)
-
-
-def tokenizer(normalizer: Normalizer, unit: Unit, count_spaces: bool = False) -> Tokenizer:
-    require_choice("unit", unit, UNITS)
-    if count_spaces and unit != "char":
-        raise InputError(f"spaces can be counted only with the unit 'char', not {unit!r}")
-    if callable(normalizer):
-        return Tokenizer(normalizer, unit, count_spaces)
-    require_choice("normalisation profile", normalizer, PROFILES)
-    return _named_tokenizer(normalizer, unit, bool(count_spaces))
-
-
-def normalize(text: str, profile: Normalizer = "basic") -> str:
-    """The text as it is scored.
-
-    `profile` is "basic", "none", or a function from text to text.
-
-    >>> normalize("[noise] It’s -3.5°, isn't it?")
-    "it's -3.5° isn't it"
-    """
-    if not isinstance(text, str):
-        raise InputError(f"normalize takes one string, not {quote(text)}")
-    if callable(profile):
-        result = profile(text)
-        if not isinstance(result, str):
-            raise InputError(
-                f"the normaliser returned {quote(result)} for {quote(text)}; "
-                "it must return a string"
-            )
-        return _NONE.prepare(result)
-    if profile == "none":
-        return _NONE.prepare(text)
-    return tokenizer(profile, "word").spaced(text)
-
-
-@cache
-def _table(profile: Profile, unit: Unit, raw: bool, count_spaces: bool = False) -> scanner.Table:
-    marks = [_mark_record(char, mark, unit) for char, mark in profile.marks.items()]
-    return scanner.Table(partial(_entry, profile, unit, raw, count_spaces), marks)
-
-
-def _entry(profile: Profile, unit: Unit, raw: bool, count_spaces: bool, written: str) -> int:
-    char = profile.prepare_alone(written) if raw else written
-    if char is None:
-        return scanner.unscannable_entry()
-    if char in profile.marks:
-        return scanner.mark_entry(list(profile.marks).index(char), profile.marks[char].kind)
-    kept, kind, script = profile.describe(char)
-    if kept or (count_spaces and kind == SPACE):
-        return _kept_entry(char, kind, script, unit)
-    return scanner.separator_entry(kind)
-
-
-def _kept_entry(char: str, kind: int, script: str, unit: Unit) -> int:
-    joins = unit == "word" or (unit == "mixed" and kind != UNSPACED)
-    return scanner.kept_entry(ord(char), kind, SCRIPTS.index(script), joins)
-
-
-def _mark_record(char: str, mark: Mark, unit: Unit) -> tuple[int, list[int]]:
-    contexts = [scanner.context(*map(_kind_bits, context)) for context in mark.contexts]
-    return _kept_entry(char, mark.kind, mark.script, unit), contexts
-
-
-def _kind_bits(kinds: Iterable[int]) -> int:
-    return sum(1 << kind for kind in kinds)
+        return list(spaced[::2]) if self._tokenization.unit == "char" else spaced.split()

@@ -21,6 +21,8 @@ def looks_like_id(token: str) -> bool:
     """Whether it has a digit or an underscore, or is a path, and is not plainly prose."""
     if not token or token[-1] in _ENDS_A_CLAUSE or " " in token or token[0] in "<[($":
         return False
+    if "," in token and re.fullmatch(_SPOKEN_NUMBER, token):
+        return False
     if "_" in token or ("/" in token and "." in token):
         return True
     # Unspaced Chinese may have a digit anywhere.
@@ -45,35 +47,39 @@ class Starts:
         self.numbers = [number for number, _ in head]
         parts = [line.split(None, 2) for _, line in head]
         self.tokens = [words[0] for words in parts]
-        self.seconds = [words[1] for words in parts if len(words) > 1]
+        self.second_words = [words[1] for words in parts if len(words) > 1]
         self.unique = len(set(self.tokens)) == len(self.tokens)
         self.tabbed = bool(head) and all(
             line.lstrip()[len(token) :][:1] in ("\t", "")
             for token, (_, line) in zip(self.tokens, head, strict=True)
         )
         self.odd = [token for token in self.tokens if not looks_like_id(token)]
-        self.has_gaps = max(self.numbers, default=0) > len(self.seconds)
+        last_line = max(self.numbers, default=0)
+        self.has_blank_or_one_word_lines = last_line > len(self.second_words)
 
     def shaped_like_ids(self) -> bool:
         """Whether most starts have the form of ids, or all are set off by a tab."""
-        return 2 * len(self.odd) < len(self.tokens) or (self.tabbed and bool(self.seconds))
+        return 2 * len(self.odd) < len(self.tokens) or (self.tabbed and bool(self.second_words))
 
     def could_be_text(self) -> bool:
         """Whether starts that have the form of ids could still be what was said."""
-        if self.tabbed and self.seconds:
+        if self.tabbed and self.second_words:
             return False
-        if 2 * len(self.seconds) < len(self.tokens):
+        if 2 * len(self.second_words) < len(self.tokens):
             return True
-        if not all(re.fullmatch(_SPOKEN_NUMBER, token) for token in self.tokens):
+        if not self.are_numbers():
             return False
-        if all(word.isdecimal() for word in self.seconds):
+        if all(word.isdecimal() for word in self.second_words):
             return True
         return len(self.tokens) == 1 and not self.tokens[0].startswith("0")
+
+    def are_numbers(self) -> bool:
+        return all(re.fullmatch(_SPOKEN_NUMBER, token) for token in self.tokens)
 
     def could_be_ids(self) -> bool:
         """Whether starts that look like words could still be ids."""
         prose = any(token[-1] in _ENDS_A_CLAUSE for token in self.tokens)
-        return self.unique and not prose and 2 * len(self.seconds) > len(self.tokens)
+        return self.unique and not prose and 2 * len(self.second_words) > len(self.tokens)
 
 
 def one_has_ids(source: Source, other_ids: Collection[str] = ()) -> bool | None:
@@ -83,7 +89,7 @@ def one_has_ids(source: Source, other_ids: Collection[str] = ()) -> bool | None:
     if 2 * sum(token in known for token in starts.tokens) > len(starts.tokens):
         return True
     if starts.shaped_like_ids():
-        if not starts.seconds and not all(token.isascii() for token in starts.tokens):
+        if not starts.second_words and not all(token.isascii() for token in starts.tokens):
             return False
         if starts.could_be_text():
             return None
@@ -96,11 +102,14 @@ def both_have_ids(ref: Source, hyp: Source) -> bool:
     refs, hyps = Starts(ref), Starts(hyp)
     shared = set(refs.tokens) & set(hyps.tokens)
     mostly_shared = 2 * len(shared) > min(len(refs.tokens), len(hyps.tokens))
-    if not refs.seconds and not (hyps.seconds and mostly_shared):
+    if not refs.second_words and not (hyps.second_words and mostly_shared):
         # With one token a line, reading ids would leave no reference text at all.
         return False
     if refs.shaped_like_ids() and hyps.shaped_like_ids():
         if refs.could_be_text() and (hyps.could_be_text() or not mostly_shared):
+            raise undecided(refs, hyps)
+        # A few lines may all start with a number by chance; misheard ones then differ.
+        if refs.are_numbers() and not refs.tabbed and not mostly_shared and shared:
             raise undecided(refs, hyps)
         _refuse_stray_lines(refs, shared)
         _refuse_stray_lines(hyps, shared)
@@ -132,7 +141,7 @@ def _line_for_line(refs: Starts, hyps: Starts, shared: set[str]) -> bool:
     return (
         len(refs.source.lines()) == len(hyps.source.lines())
         and ref_lines.keys() != hyp_lines.keys()
-        and (refs.has_gaps or len(refs.tokens) != len(hyps.tokens))
+        and (refs.has_blank_or_one_word_lines or len(refs.tokens) != len(hyps.tokens))
         and all(ref_lines[token] == hyp_lines[token] for token in shared)
     )
 
@@ -141,6 +150,9 @@ def _refuse_stray_lines(starts: Starts, known: set[str]) -> None:
     """A title or a wrapped line would be scored as an utterance, with its first word for an id."""
     if starts.tabbed:
         return
+    # Among numbers, a word is as likely to show that none of them is an id.
+    if all(re.fullmatch(_SPOKEN_NUMBER, token) for token in {*starts.tokens} - {*starts.odd}):
+        known = set()
     for token in starts.odd:
         if token not in known or token == starts.tokens[0]:
             raise starts.source.error(

@@ -1,0 +1,1 @@
+"""Public corpora as they unpack, with splits, speakers and the paths of their audio."""

@@ -1,0 +1,65 @@
+"""Common Voice: <locale>/<split>.tsv, with the audio in <locale>/clips."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from misheard.errors import InputError, examples, quote
+from misheard.formats import recordings, table
+from misheard.formats.columns import Request
+from misheard.formats.corpora.layouts import COMMON_VOICE_SPLITS, corpus_files
+from misheard.formats.records import Records
+from misheard.formats.source import Source
+from misheard.formats.transcripts import Transcripts
+
+# The others overlap these, or were never checked.
+_USUAL_SPLITS = COMMON_VOICE_SPLITS[:3]
+
+
+def parse(source: Source, request: Request) -> list[Transcripts]:
+    if not source.is_folder:
+        return [_with_clips(side, Path(source.name)) for side in _read(source, request)]
+    records = Records(source, "commonvoice", "row")
+    for path in _chosen(source, request.split):
+        file = Source(path, source.encoding)
+        # Small locales have splits with nothing under the header.
+        if len(file.head(2)) > 1:
+            texts = _with_clips(_read(file, request)[0], path)
+            for number, (key, text) in enumerate(zip(texts.ids, texts.texts, strict=True), 1):
+                records.add(number, {**texts.metadata[key], "id": key, "sentence": text})
+    return records.transcripts(Request({"ref": "sentence"}, "id"))
+
+
+def _chosen(source: Source, split: str | None) -> list[Path]:
+    paths = corpus_files(source.name, "commonvoice")
+    locales = dict.fromkeys(path.parent.name for path in paths)
+    if len(locales) > 1:
+        raise InputError(f"{source.name} has the locales {examples(locales)}; give one's folder")
+    wanted = _USUAL_SPLITS if split is None else [split.lower()]
+    chosen = [path for path in paths if path.stem in wanted]
+    if not chosen:
+        raise InputError(
+            f"{source.name} has no split {quote(wanted[-1])}; "
+            f"choose from {examples((path.stem for path in paths), 6)} with --split"
+        )
+    return chosen
+
+
+def _read(file: Source, request: Request) -> list[Transcripts]:
+    # Sentences hold unbalanced quotes.
+    return table.parse(file, request, quoting=False)
+
+
+def _with_clips(texts: Transcripts, path: Path) -> Transcripts:
+    fields = dict(texts.fields)
+    clips = fields.pop("path", texts.ids)
+    fields["audio"] = [str(path.parent / "clips" / clip) for clip in clips]
+    if path.stem in COMMON_VOICE_SPLITS:
+        fields["split"] = [path.stem] * len(texts)
+    named = (
+        texts.with_ids([recordings.recording_name(clip) for clip in clips])
+        if texts.id_column == "path"
+        else texts
+    )
+    named.fields, named.format = fields, "commonvoice"
+    return named

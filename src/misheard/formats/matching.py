@@ -1,0 +1,100 @@
+"""Make two files' ids meet, where the files plainly describe the same utterances."""
+
+from __future__ import annotations
+
+from misheard.errors import InputError, examples, plural
+from misheard.formats import recordings
+from misheard.formats.registry import FORMATS
+from misheard.formats.transcripts import Transcripts, as_number
+
+_Pair = tuple[Transcripts, Transcripts]
+
+
+def match(refs: Transcripts, hyps: Transcripts) -> _Pair:
+    """Afterwards both are `keyed`, or neither is and their lengths are equal."""
+    if refs.is_recording:
+        refs, hyps = _against_recording(refs, hyps)
+    elif hyps.is_recording:
+        hyps, refs = _against_recording(hyps, refs)
+    if not (refs.keyed and hyps.keyed):
+        refs, hyps = _by_shared_column(refs, hyps)
+    if refs.keyed and hyps.keyed:
+        refs, hyps = _by_file_names(refs, hyps)
+        return _splits_heard(refs, hyps), hyps
+    _require_equal_lengths(refs, hyps)
+    refs.keyed = hyps.keyed = False
+    return refs, hyps
+
+
+def _against_recording(recording: Transcripts, other: Transcripts) -> _Pair:
+    if other.format == "lines":
+        return recording, recordings.whole(other.source, "lines", other.texts)
+    if not other.keyed:
+        return recording, other
+    # call.amazon.nlp is the recording "call".
+    parts = recording.ids[0].split(".")
+    for size in range(len(parts), 0, -1):
+        if (name := ".".join(parts[:size])) in other:
+            return recording.with_ids([name]), other
+    if len(other) > 1:
+        raise InputError(
+            f"{recording.source} is one recording, but {other.source} has no id "
+            f"{recording.ids[0]!r} ({examples(other)}); name the file after its id, or, if those "
+            "are the pieces of one recording, give them as plain lines"
+        )
+    return recording, other
+
+
+def _by_shared_column(refs: Transcripts, hyps: Transcripts) -> _Pair:
+    """Use, as ids, a column of no known name that holds the other file's ids or such a column."""
+    for ref_ids, ref_column in _candidate_ids(refs):
+        for hyp_ids, hyp_column in _candidate_ids(hyps):
+            if 2 * len(set(ref_ids).intersection(hyp_ids)) > min(len(refs), len(hyps)):
+                return refs.with_ids(ref_ids, ref_column), hyps.with_ids(hyp_ids, hyp_column)
+    return refs, hyps
+
+
+def _candidate_ids(texts: Transcripts) -> list[tuple[list[str], str | None]]:
+    if texts.keyed:
+        return [(texts.ids, None)]
+    return [
+        (values, name)
+        for name, values in texts.fields.items()
+        # Numbers may be row numbers or durations, which match without meaning to.
+        if all(isinstance(value, str) and as_number(value) is None for value in values)
+        and len(set(values)) == len(values)
+    ]
+
+
+def _by_file_names(refs: Transcripts, hyps: Transcripts) -> _Pair:
+    """With no id in common, audio/u1.wav stands for u1."""
+    if refs.ids[0] == hyps.ids[0] or not set(refs.ids).isdisjoint(hyps.ids):
+        return refs, hyps
+    ref_ids, hyp_ids = ([recordings.recording_name(key) for key in side] for side in (refs, hyps))
+    distinct = len(set(ref_ids)) == len(refs) and len(set(hyp_ids)) == len(hyps)
+    if distinct and not set(ref_ids).isdisjoint(hyp_ids):
+        return refs.with_ids(ref_ids), hyps.with_ids(hyp_ids)
+    return refs, hyps
+
+
+def _splits_heard(refs: Transcripts, hyps: Transcripts) -> Transcripts:
+    """Of a whole corpus, just the splits that the hypotheses are from."""
+    if not FORMATS[refs.format].is_corpus:
+        return refs
+    heard = {refs.splits.get(key) for key in hyps if key in refs}
+    rows = [row for row, key in enumerate(refs) if refs.splits.get(key) in heard]
+    return refs.select(rows) if 0 < len(rows) < len(refs) else refs
+
+
+def _require_equal_lengths(refs: Transcripts, hyps: Transcripts) -> None:
+    if len(refs) == len(hyps):
+        return
+    shorter, longer = sorted((refs, hyps), key=len)
+    if longer.format == "lines" and not "".join(longer.texts[len(shorter) :]).strip():
+        remedy = f"remove the blank lines that end {longer.source}, or add the absent ones"
+    else:
+        remedy = "give each utterance one line in both, blank if nothing was said, or give ids"
+    raise InputError(
+        f"unequal lengths: {refs.source} has {plural(len(refs), 'utterance')} but {hyps.source} "
+        f"has {len(hyps)}, and without ids in both they pair by position; {remedy}"
+    )

@@ -1,0 +1,44 @@
+"""Users' own files: rules for normalising, and a dictionary for segmenting."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from misheard.formats.source import Path, Source
+from misheard.text.rules import Rules
+
+_IGNORE = r"(?i)ignore\s*[:：]"
+
+
+def read_rules(path: Path, encoding: str = "utf-8") -> Rules:
+    """Read lines of `phrase = phrase = ...`, `ignore: phrase, ...` or `# comment`."""
+    source = Source(path, encoding)
+    equivalents, places = [], {}
+    ignored: list[str] = []
+    for number, line in _entries(source):
+        if heading := re.match(_IGNORE, line):
+            phrases = [each.strip() for each in re.split("[,，、]", line[heading.end() :])]
+            ignored += filter(None, phrases)
+        else:
+            phrases = [each.strip() for each in re.split("[=＝]", line)]
+            if len(phrases) < 2 or not all(phrases) or "=>" in line:
+                raise source.error(
+                    number, "not a rule; write `okay = ok` for equals, or `ignore: um, you know`"
+                )
+            equivalents.append(phrases)
+        places.update(dict.fromkeys(phrases, f"{source.name}, line {number}"))
+    return Rules(equivalents, ignored, places=places)
+
+
+def read_dictionary(path: Path, encoding: str = "utf-8") -> frozenset[str]:
+    """A word a line. jieba's frequency and tag may follow it."""
+    return frozenset(line.split()[0] for _, line in _entries(Source(path, encoding)))
+
+
+def _entries(source: Source) -> Iterator[tuple[int, str]]:
+    if not source.head(1):
+        raise source.empty()
+    for number, line in source.drain():
+        if line.strip() and not line.lstrip().startswith("#"):
+            yield number, line.strip()

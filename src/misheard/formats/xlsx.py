@@ -1,0 +1,77 @@
+"""Spreadsheets: a sheet with a header, perhaps under a title, then a row an utterance."""
+
+from __future__ import annotations
+
+from io import BytesIO
+from itertools import islice
+from typing import Any
+
+from misheard.errors import InputError, examples, quote
+from misheard.formats import columns
+from misheard.formats.records import Records
+from misheard.formats.source import Source
+from misheard.formats.transcripts import Transcripts
+
+_Rows = list[tuple[int, list[str]]]
+
+
+def parse(source: Source, request: columns.Request) -> list[Transcripts]:
+    sheets = _sheets(source, request.sheet)
+    headers = {
+        name: header
+        for name, rows in sheets.items()
+        if (header := columns.best_header(islice(rows, columns.TITLE_ROWS), request))
+    }
+    if not any(sheets.values()):
+        raise source.empty()
+    if not headers:
+        number, cells = next(filter(None, sheets.values()))[0]
+        raise InputError(f"{source.name}, row {number}: {columns.no_header(cells)}")
+    fullest = max(min(roles, 2) for _, _, roles in headers.values())
+    candidates = [name for name, (_, _, roles) in headers.items() if roles >= fullest]
+    if len(candidates) > 1:
+        raise InputError(
+            f"{source.name}: the sheets {examples(candidates, 8)} could each hold the "
+            "transcripts; name one with --sheet"
+        )
+    number, names, _ = headers[candidates[0]]
+    records = Records(source, "xlsx", "row")
+    layout = records.choose(names, request, number)
+    records.add_table(names, (row for row in sheets[candidates[0]] if row[0] > number))
+    return records.transcripts(request, layout)
+
+
+def _sheets(source: Source, wanted: str | None) -> dict[str, _Rows]:
+    """Each sheet's rows that are not empty, with their numbers."""
+    import python_calamine as calamine
+
+    try:
+        book = calamine.load_workbook(BytesIO(source.data()), load_merged_cells=False)
+        if wanted is not None and wanted not in book.sheet_names:
+            names = examples(book.sheet_names, 8)
+            raise InputError(f"{source.name} has no sheet {quote(wanted)}; it has {names}")
+        tables: dict[str, Any] = {
+            name: book.get_sheet_by_name(name).to_python(
+                skip_empty_area=False, preserve_errors=True
+            )
+            for name in ([wanted] if wanted else book.sheet_names)
+        }
+    except calamine.CalamineError as error:
+        raise InputError(
+            f"{source.name} is not a readable spreadsheet ({error}); save it again as .xlsx"
+        ) from None
+    return {
+        name: [
+            (number, list(map(_as_typed, cells)))
+            for number, cells in enumerate(table, 1)
+            if any(str(cell).strip() for cell in cells)
+        ]
+        for name, table in tables.items()
+    }
+
+
+def _as_typed(cell: Any) -> Any:
+    """What was typed into a cell. A date or an error is not turned into text that never was."""
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    return str(cell) if isinstance(cell, int) else cell

@@ -1,0 +1,145 @@
+"""Scores for what normalisation drops, punctuation and capitals, on the alignment of the words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from misheard.errors import InputError
+from misheard.scoring.settings import Settings
+from misheard.scoring.utterances import Utterance
+from misheard.text.profile import NONE
+from misheard.text.tables import operations, scan_prepared
+from misheard.text.tokenizer import Tokenization
+from misheard.text.written import MARKS, written_tokens
+
+
+class Detection(NamedTuple):
+    """How many of something each side has, and how many of those agree."""
+
+    hits: int
+    ref_count: int
+    hyp_count: int
+
+    @property
+    def precision(self) -> float:
+        return self.hits / max(1, self.hyp_count)
+
+    @property
+    def recall(self) -> float:
+        return self.hits / max(1, self.ref_count)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.hits / max(1, self.ref_count + self.hyp_count)
+
+
+class Orthography(NamedTuple):
+    """`marks` has each mark that either side uses, and `punctuation` pools them.
+
+    `capitalization` counts words with a capital, among those that were recognised correctly.
+    """
+
+    marks: dict[str, Detection]
+    punctuation: Detection
+    capitalization: Detection
+
+
+class _Dress(NamedTuple):
+    """How one scored token was written: the marks after it, and its letters in their own case."""
+
+    marks: set[str]
+    spellings: list[str]
+
+
+_BARE = _Dress(set(), [])
+
+
+def score_orthography(utterances: Iterable[Utterance], settings: Settings) -> Orthography:
+    if settings.normalization.profile == "none":
+        raise InputError(
+            "under the profile none, punctuation and case are scored as parts of words; "
+            "use another profile to score them apart"
+        )
+    if settings.tokenization.unit == "char":
+        settings = settings._replace(tokenization=Tokenization())
+    tokenizer = settings.tokenizer()
+    becomes = cache(lambda token: _mixed_tokens(tokenizer.normalize(token)))
+    hits: Counter[str] = Counter()
+    in_ref: Counter[str] = Counter()
+    in_hyp: Counter[str] = Counter()
+    for utterance in utterances:
+        ref, hyp, ops = tokenizer.align(utterance.ref, utterance.hyp)
+        for name, ref_has, hyp_has, agree in _observe(
+            ops, _dress(utterance.ref, ref, becomes), _dress(utterance.hyp, hyp, becomes)
+        ):
+            in_ref[name] += ref_has
+            in_hyp[name] += hyp_has
+            hits[name] += agree
+    found = {
+        name: Detection(hits[name], in_ref[name], in_hyp[name]) for name in (*MARKS, "capital")
+    }
+    capitalization = found.pop("capital")
+    pooled = Detection(*map(sum, zip(*found.values(), strict=True)))
+    return Orthography(
+        {mark: each for mark, each in found.items() if any(each)}, pooled, capitalization
+    )
+
+
+def _observe(
+    ops: str, refs: list[_Dress], hyps: list[_Dress]
+) -> Iterator[tuple[str, int, int, int]]:
+    """Each mark or capital met: its name, how many each side has there, and how many agree."""
+    ref_side, hyp_side = iter(refs), iter(hyps)
+    ref_marks: list[str] = []
+    hyp_marks: list[str] = []
+    for op in ops + "$":
+        # A mark belongs to the gap between two paired words, whatever else is lost or added there.
+        if op not in "DI" and (ref_marks or hyp_marks):
+            for mark in {*ref_marks, *hyp_marks}:
+                counts = ref_marks.count(mark), hyp_marks.count(mark)
+                yield mark, *counts, min(counts)
+            ref_marks, hyp_marks = [], []
+        ref = next(ref_side) if op in "CSD" else _BARE
+        hyp = next(hyp_side) if op in "CSI" else _BARE
+        ref_marks += ref.marks
+        hyp_marks += hyp.marks
+        ref_word, hyp_word = "".join(ref.spellings), "".join(hyp.spellings)
+        # Words written in different ways, such as 5 and Five, have no case to compare.
+        if op == "C" and ref_word.casefold() == hyp_word.casefold():
+            ref_has, hyp_has = ref_word != ref_word.lower(), hyp_word != hyp_word.lower()
+            if ref_has or hyp_has:
+                yield "capital", ref_has, hyp_has, ref_word == hyp_word
+
+
+def _dress(text: str, tokens: list[str], becomes: Callable[[str], list[str]]) -> list[_Dress]:
+    """Hand each written token's case and marks to the scored tokens that were made of it.
+
+    Normalised one by one, the written tokens give nearly the scored ones; an alignment does the
+    rest. So the comma of "$5," goes to "dollars", and that of "um," to the word before.
+    """
+    pieces: list[str] = []
+    worn = [_Dress(set(), [])]
+    for token, marks in written_tokens(text):
+        for index, piece in enumerate(becomes(token)):
+            pieces.append(piece)
+            worn.append(_Dress(set(), [] if index else [token]))
+        worn[-1].marks.update(marks)
+    dresses = [_Dress(set(), []) for _ in tokens]
+    owners = [dresses[index] for index, token in enumerate(tokens) for _ in _mixed_tokens(token)]
+    taken = given = 0
+    for op in operations(" ".join(pieces), " ".join(tokens), "mixed"):
+        taken += op != "I"
+        given += op != "D"
+        if given and op != "I":
+            owners[given - 1].marks.update(worn[taken].marks)
+            owners[given - 1].spellings.extend(worn[taken].spellings)
+    return dresses
+
+
+def _mixed_tokens(text: str) -> list[str]:
+    return (
+        [text] if text.isascii() and text.isalnum() else scan_prepared(text, NONE, "mixed").split()
+    )

@@ -1,0 +1,75 @@
+"""One side of a comparison, as ids and texts, whatever it came in."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+from misheard.errors import InputError, quote
+from misheard.formats.transcripts import Transcripts
+
+Texts: TypeAlias = str | Iterable[str] | Mapping[Any, str]
+
+REFERENCES = "the references"
+HYPOTHESES = "the hypotheses"
+
+
+class Side(NamedTuple):
+    name: str
+    ids: list[Any] | None
+    texts: Iterable[str]
+
+
+def as_side(texts: Any, other: object, name: str) -> Side:
+    if isinstance(texts, str):
+        return Side(name, None, [texts])
+    if isinstance(texts, Transcripts):
+        if name == HYPOTHESES and texts.unread_predictions is not None:
+            raise InputError(
+                f"{texts.source} was read for its references, from {texts.column!r}; for its "
+                f"hypotheses, read it with column={texts.unread_predictions!r}, or use read_pair"
+            )
+        return Side(texts.source, texts.ids if texts.keyed else None, texts.texts)
+    if isinstance(texts, Mapping):
+        return Side(name, list(texts), list(texts.values()))
+    if _is_series(texts):
+        return Side(name, _series_ids(texts, other, name), texts.tolist())
+    if isinstance(texts, os.PathLike):
+        raise InputError(f"{name} are a path; read the file first, with misheard.read")
+    if hasattr(texts, "columns"):
+        raise InputError(f"{name} are a whole table; pass its column of texts")
+    if isinstance(texts, bytes | set | frozenset) or not _is_iterable(texts):
+        raise InputError(
+            f"{name} must be a string, strings in order, or a mapping from id to string, "
+            f"not {quote(texts)}"
+        )
+    return Side(name, None, texts)
+
+
+def _is_iterable(texts: object) -> bool:
+    return isinstance(texts, Iterable) or hasattr(texts, "__getitem__")
+
+
+def _is_series(texts: object) -> bool:
+    return hasattr(texts, "iloc") and hasattr(texts, "tolist")
+
+
+def _series_ids(series: Any, other: Any, name: str) -> list[Any] | None:
+    """A pandas index gives ids, unless it may be only row numbers."""
+    index = series.index
+    if _is_series(other):
+        if index.equals(other.index):
+            return index.tolist() if index.is_unique else None
+        if index.dtype.kind in "iu" and other.index.dtype.kind in "iu":
+            raise InputError(
+                f"the two Series have different integer indexes ({len(index)} and "
+                f"{len(other.index)} long), which could be ids or row numbers; "
+                "pass .to_dict() of each to pair by index, or .to_list() to pair by position"
+            )
+    elif not isinstance(other, Mapping) or not getattr(other, "keyed", True):
+        return None
+    if not index.is_unique:
+        repeated = index[index.duplicated()].tolist()
+        raise InputError(f"{name} repeat the id {quote(repeated[0])}; give each text its own")
+    return list(index.tolist())

@@ -1,0 +1,1 @@
+"""The `zh` profile: Mandarin as it was said, in simplified characters and numerals."""

@@ -1,0 +1,63 @@
+"""English inside Chinese.
+
+A phrase of English gets all of `en`. A lone name or term gets its spelling, but the numbers beside
+it are Chinese: iPhone 15 is said "iPhone 十五".
+"""
+
+from __future__ import annotations
+
+import re
+
+from misheard.text.characters import HAN_OR_KANA
+from misheard.text.chinese.figures import spell_figures
+
+_RUN = re.compile(f"[^ {HAN_OR_KANA}](?:[^{HAN_OR_KANA}]*[^ {HAN_OR_KANA}])?")
+_LATIN = re.compile("[a-z]")
+_DIGIT = re.compile("[0-9]")
+_ENGLISH_PHRASE = re.compile(
+    r"\b(?:the|is|are|was|were|have|has|of|and|for|in|at|with|it|we|you|they|my|this|that|about"
+    r"|percent|i'\w+|it's)\b|\bi [a-z]{2}|(?:\d|ty|teen|\btwo|\bthree|\bfour|\bfive|\bsix|\bseven"
+    r"|\beight|\bnine|\bten|\beleven|\btwelve|hundred|thousand|illion) (?!plus\b)[a-z]{3,}s\b"
+)
+
+
+def normalize_english_spans(text: str, keep_hesitations: bool) -> str:
+    if not _LATIN.search(text):
+        return text
+    from misheard.text.english.profile import normalize_english
+
+    def rewrite(run: re.Match[str]) -> str:
+        english, figures = _split(run)
+        if not english:
+            return run[0]
+        is_phrase = bool(_ENGLISH_PHRASE.search(english))
+        return normalize_english(english, keep_hesitations, read_numbers=is_phrase) + figures
+
+    # Hesitations are never a whole utterance, in either language.
+    return " ".join(_RUN.sub(rewrite, text).split()) or text
+
+
+def spell_outside_english(text: str) -> str:
+    """Spell out every figure that is not part of an English phrase."""
+    if not _DIGIT.search(text):
+        return text
+    parts, end = [], 0
+    for run in _RUN.finditer(text):
+        english, _ = _split(run)
+        if _ENGLISH_PHRASE.search(english):
+            parts += [spell_figures(text[end : run.start()]), english]
+            end = run.start() + len(english)
+    return "".join([*parts, spell_figures(text[end:])])
+
+
+def _split(run: re.Match[str]) -> tuple[str, str]:
+    """A run between Han characters: its English, and any figures that lead into the next one."""
+    if not _LATIN.search(run[0]):
+        return "", run[0]
+    if run.end() == len(run.string):
+        return run[0], ""
+    words = run[0].split(" ")
+    while not _LATIN.search(words[-1]):
+        words.pop()
+    english = " ".join(words)
+    return english, run[0][len(english) :]

@@ -1,0 +1,1 @@
+"""The `en` profile: English as it was said, with numbers in digits."""

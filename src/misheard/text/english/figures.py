@@ -1,0 +1,80 @@
+"""Take apart what is written with digits and symbols, in the order that it is said."""
+
+from __future__ import annotations
+
+import re
+
+CURRENCIES = {"$": "dollars", "€": "euros", "£": "pounds", "¥": "yen", "₹": "rupees"}
+_SYMBOLS = {
+    "%": "percent",
+    "&": "and",
+    "+": "plus",
+    "−": "minus",
+    "@": "at",
+    "=": "equals",
+    "°": "degrees",
+    "¢": "cents",
+}
+_SIGNS = re.escape("".join([*CURRENCIES, *_SYMBOLS, "#~*^<>×-"]))
+_HAS_FIGURE = re.compile(f"[0-9{_SIGNS}]")
+_PIECE = re.compile(
+    rf"(?:[0-9]+(?:[.,:/][0-9]+)*|\.[0-9]+)(?:(?:st|nd|rd|th|'?s)(?![a-z]))?"
+    rf"|[{_SIGNS}]|[^0-9{_SIGNS}]+"
+)
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?(?:[a-z']*)")
+_TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])")
+_PHONE_NUMBER = re.compile(
+    r"(?<![\w.,$€£-])(?:(?:1[- ])?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}|\d{3}-\d\d(?!00)\d\d)"
+    r"(?![\w%-]|[.,]\d)"
+)
+_FOUR_DIGITS = re.compile(r"[0-9]{4}")
+
+
+def join_phone_numbers(text: str) -> str:
+    if not _FOUR_DIGITS.search(text):
+        return text
+    return _PHONE_NUMBER.sub(lambda found: re.sub(r"\D", "", found[0]), text)
+
+
+def split_figures(tokens: list[str]) -> list[str]:
+    """Currency signs stay before their numbers; `numbers` moves them once it has read those."""
+    split: list[str] = []
+    for index, token in enumerate(tokens):
+        if token.isalpha() or not _HAS_FIGURE.search(token):
+            split.append(token)
+            continue
+        pieces = _PIECE.findall(token)
+        for position, piece in enumerate(pieces):
+            following = (pieces[position + 1 :] or tokens[index + 1 : index + 3] or [""])[:2]
+            if piece == "-":
+                split += _dash(pieces, position)
+            elif piece == "#":
+                split.append("sharp" if position else "number" if following[0].isdigit() else "#")
+            elif piece in ("c", "f") and split[-1:] == ["degrees"]:
+                split.append("celsius" if piece == "c" else "fahrenheit")
+            elif piece[-1].isdigit() or piece[0].isdigit():
+                split += _figure(piece, "".join(following).lower())
+            else:
+                split.append(_SYMBOLS.get(piece, piece))
+    return split
+
+
+def _dash(pieces: list[str], position: int) -> list[str]:
+    numbers = [piece.replace(",", "") for piece in pieces if piece[0].isdigit()]
+    if not any(piece[-1].isdigit() for piece in pieces[:position]):
+        return ["minus"]
+    # Three numbers are a date or a code, and two equal ones are said as they stand: 50-50.
+    return ["to"] if len(numbers) == 2 and numbers[0] != numbers[1] else []
+
+
+def _figure(figure: str, following: str) -> list[str]:
+    if _GROUPED.fullmatch(figure):
+        figure = figure.replace(",", "")
+    if time := _TIME.fullmatch(figure):
+        hour, minutes = str(int(time[1])), time[2]
+        if minutes != "00":
+            return [hour, minutes]
+        return [hour] if following.startswith(("am", "pm", "o'clock")) else [hour, "o'clock"]
+    if figure == "24/7":
+        return ["24", "7"]
+    return [("0" + figure if figure[0] == "." else figure).replace("'", "")]

@@ -1,0 +1,198 @@
+"""Write each number in digits, however it was said: 1984, 23rd, 2/3, 0042, minus 5.50 dollars.
+
+Like those of `cardinals`, the readers here give what they read and where it ends, or None.
+"""
+
+from __future__ import annotations
+
+from misheard.text.english.cardinals import (
+    below_hundred,
+    cardinal,
+    finish_quantity,
+    quantity,
+    scaled,
+)
+from misheard.text.english.figures import CURRENCIES
+from misheard.text.english.number_words import (
+    DECADES,
+    DENOMINATORS,
+    DIGITS,
+    MULTIPLIERS,
+    NUMBER_WORDS,
+    ORDINALS,
+    PAUSE,
+    REPEATS,
+    SCALES,
+    TEENS,
+    TENS,
+    UNITS,
+    is_figure,
+)
+from misheard.text.english.units import with_unit
+
+_STARTS = frozenset([*NUMBER_WORDS, *CURRENCIES, *REPEATS, "a", "half"])
+# Enough for the furthest look ahead; at the list's end, it also serves for looking back.
+_PADDING = [""] * 5
+_IN_A_CARDINAL = frozenset([*UNITS, *TEENS, *TENS, *MULTIPLIERS, "a", "and", PAUSE])
+_LONGEST_CARDINAL = 40
+_BEFORE_A_CODE = frozenset(
+    "account apartment call channel code dial extension flight gate highway id line model number "
+    "page pin room route suite zip".split()
+)
+_BEFORE_A_TIME = frozenset("at until till around about by before after since from is was".split())
+_BEFORE_THE_NOUN_POINT = frozenset(
+    "the this that a my your his her our their good some any which what each every to".split()
+)
+_MONTHS = frozenset(
+    "january february march april may june july august september october november december".split()
+)
+
+
+def write_in_digits(tokens: list[str]) -> list[str]:
+    count, tokens = len(tokens), tokens + _PADDING
+    written: list[str] = []
+    at = 0
+    while at < count:
+        token = tokens[at]
+        if token in _STARTS or is_figure(token):
+            sign = token if token in CURRENCIES else ""
+            minus = bool(sign) and tokens[at + 1] == "minus"
+            if found := _number(tokens, at + bool(sign) + minus):
+                if written[-1:] == ["negative"]:
+                    written[-1] = "minus"
+                words, end = with_unit(found[0], sign, tokens, found[1])
+                if tokens[at - 1] in _MONTHS and len(words) == 1:
+                    words = [_as_day(words[0])]
+                written += ["minus"] * minus + words
+                at = end
+                continue
+        if token != PAUSE:
+            written.append(token)
+        at += 1
+    return written
+
+
+def _number(tokens: list[str], at: int) -> tuple[str, int] | None:
+    word = tokens[at]
+    if word == "a" and tokens[at + 1] not in MULTIPLIERS:
+        return None
+    if word == "half":
+        halved = tokens[at + 1] == "a" and tokens[at + 2] in SCALES
+        return (scaled("0.5", SCALES[tokens[at + 2]]), at + 3) if halved else None
+    if word == "point":
+        found = finish_quantity("0", tokens, at)
+        return None if tokens[at - 1] in _BEFORE_THE_NOUN_POINT or found[1] == at else found
+    if word in DECADES:
+        return f"{DECADES[word]}s", at + 1
+    return (
+        _digit_string(tokens, at)
+        or _pair(tokens, at)
+        or _fraction(tokens, at)
+        or _ordinal(tokens, at)
+        or quantity(tokens, at)
+        or ((word, at + 1) if is_figure(word) else None)
+    )
+
+
+def _names_a_code(tokens: list[str], at: int) -> bool:
+    return tokens[at - 1 - (tokens[at - 1] in ("is", "was"))] in _BEFORE_A_CODE
+
+
+def _digit_string(tokens: list[str], start: int) -> tuple[str, int] | None:
+    """Digits said one by one. Two are a guess ("two three days") unless they are a code."""
+    if tokens[start] in ("oh", "o") and _follows_hour(tokens, start):
+        return f"0{UNITS[tokens[start + 1]]}", start + 2
+    digits, at, end, pauses, certain = "", start, start, 0, 0
+    while True:
+        paused = bool(digits) and tokens[at] == PAUSE
+        times = REPEATS.get(tokens[at + paused], 1)
+        at += paused + (times > 1)
+        if tokens[at] not in DIGITS or tokens[at + 1] in MULTIPLIERS or tokens[at + 1] == "point":
+            break
+        if tokens[at] in ("oh", "o") and tokens[at + 1] == PAUSE and (paused or not digits):
+            break
+        digits += str(DIGITS[tokens[at]]) * times
+        certain += tokens[at] not in ("oh", "o")
+        pauses += paused
+        end = at = at + 1
+    if len(digits) < 2 or pauses == len(digits) - 1 or not certain:
+        return None
+    if tokens[start] == "zero" or _names_a_code(tokens, start):
+        return digits, end
+    counting = len(digits) == 3 and digits in "123456789 987654321"
+    is_time = len(digits) == 3 and _follows_hour(tokens, start + 1)
+    exclaimed = tokens[start] in ("oh", "o") and certain < 2
+    return None if len(digits) < 3 or counting or is_time or exclaimed else (digits, end)
+
+
+def _follows_hour(tokens: list[str], at: int) -> bool:
+    """Whether this is the "oh five" of a time of day."""
+    hour = below_hundred(tokens, at - 1) if at else None
+    if tokens[at] not in ("oh", "o") or tokens[at + 1] not in UNITS or not hour or hour[0] > 12:
+        return False
+    if tokens[at + 2] in DIGITS or _names_a_code(tokens, at - 1):
+        return False
+    return tokens[at + 2] in ("am", "pm") or tokens[at - 2] in _BEFORE_A_TIME
+
+
+def _pair(tokens: list[str], start: int) -> tuple[str, int] | None:
+    """Hundreds said without the word: nineteen eighty four, room two fifteen, the nineteen sixties.
+
+    What could be a time of day is left as two numbers, which is how times are written too.
+    """
+    if not (first := below_hundred(tokens, start)):
+        return None
+    high, at = first
+    if tokens[at] in DECADES and 10 <= high <= 20:
+        return f"{100 * high + DECADES[tokens[at]]}s", at + 1
+    if tokens[at] in ("oh", "o") and tokens[at + 1] in UNITS and not _follows_hour(tokens, at):
+        low, end = UNITS[tokens[at + 1]], at + 2
+    elif (second := below_hundred(tokens, at)) and second[0] >= 10:
+        low, end = second
+    else:
+        return None
+    after = tokens[end]
+    if after in ("hundred", "percent", "am", "pm") or (len(tokens[start - 1]) == 1 and high < 10):
+        return None
+    if after in SCALES or after == "point":
+        fits = high < 10 and low >= 20
+    elif 13 <= high <= 20:
+        fits = low >= 60 or tokens[start - 1] != "at"
+    else:
+        fits = low < 10 or (high < 13 and low >= 60) or _names_a_code(tokens, start)
+    return finish_quantity(str(100 * high + low), tokens, end) if fits else None
+
+
+def _fraction(tokens: list[str], at: int) -> tuple[str, int] | None:
+    if tokens[at] in UNITS and tokens[at + 1] in DENOMINATORS:
+        numerator, (denominator, plural) = UNITS[tokens[at]], DENOMINATORS[tokens[at + 1]]
+        if numerator < denominator and plural == (numerator > 1):
+            return f"{numerator}/{denominator}", at + 2
+    return None
+
+
+def _ordinal(tokens: list[str], start: int) -> tuple[str, int] | None:
+    at = start
+    while tokens[at] in _IN_A_CARDINAL and at < start + _LONGEST_CARDINAL:
+        at += 1
+    if tokens[at] not in ORDINALS or (at > start and tokens[at + 1] == "quarter"):
+        return None
+    words = [*tokens[start:at], ORDINALS[tokens[at]]]
+    # "A hundredth" is a fraction.
+    if words[0] == "a" and len(words) == 2:
+        return None
+    if words[0] in MULTIPLIERS:
+        words.insert(0, "one")
+    found = cardinal(words + _PADDING, 0)
+    return (_with_suffix(found[0]), at + 1) if found and found[1] == len(words) else None
+
+
+def _with_suffix(value: int) -> str:
+    suffixes = {} if value % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{value}{suffixes.get(value % 10, 'th')}"
+
+
+def _as_day(number: str) -> str:
+    """March 31 is said "March thirty first"."""
+    is_day = len(number) <= 2 and number.isdigit() and 1 <= int(number) <= 31
+    return _with_suffix(int(number)) if is_day else number

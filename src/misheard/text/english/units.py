@@ -1,0 +1,96 @@
+"""What follows a number: money and units of measure, spelled out and always in the plural."""
+
+from __future__ import annotations
+
+from misheard.text.english.cardinals import below_hundred, quantity, scaled
+from misheard.text.english.figures import CURRENCIES
+from misheard.text.english.number_words import SCALES, is_numeric
+
+_SCALE_LETTERS = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
+_ABBREVIATIONS = {
+    "km": "kilometers",
+    "cm": "centimeters",
+    "mm": "millimeters",
+    "kg": "kilograms",
+    "mg": "milligrams",
+    "ml": "milliliters",
+    "lb": "pounds",
+    "lbs": "pounds",
+    "oz": "ounces",
+    "kb": "kilobytes",
+    "mb": "megabytes",
+    "gb": "gigabytes",
+    "tb": "terabytes",
+    "hz": "hertz",
+    "mph": "miles per hour",
+    "usd": "dollars",
+    "eur": "euros",
+    "penny": "pence",
+}
+# A sign or an abbreviation does not show number: $5 is "five dollars" and "a five dollar bill".
+_UNITS = {
+    **{
+        name.removesuffix("s"): name
+        for name in (*_ABBREVIATIONS.values(), *CURRENCIES.values(), "cents", "degrees")
+    },
+    **{name: name for name in (*_ABBREVIATIONS.values(), *CURRENCIES.values(), "cents")},
+    **_ABBREVIATIONS,
+    "percent": "percent",
+}
+_HUNDREDTHS = {"dollars": "cents", "euros": "cents", "pounds": "pence"}
+
+
+def with_unit(number: str, sign: str, tokens: list[str], at: int) -> tuple[list[str], int]:
+    """The words for a number that ends at `at`, with its currency sign or unit; and their end."""
+    plain = number.replace(".", "", 1).isdigit()
+    if sign and plain and tokens[at] in _SCALE_LETTERS:
+        number, at = scaled(number, _SCALE_LETTERS[tokens[at]]), at + 1
+    unit = _UNITS.get(tokens[at], "")
+    if sign:
+        at += unit == CURRENCIES[sign]
+        unit = CURRENCIES[sign]
+        if range_end := _scaled_range_end(sign, tokens, at):
+            return [number, "to", range_end[0], unit], range_end[1]
+    elif unit:
+        at += 1
+    if unit in _HUNDREDTHS and plain:
+        return _money(number, unit, tokens, at)
+    return [number, *unit.split()], at
+
+
+def _scaled_range_end(sign: str, tokens: list[str], at: int) -> tuple[str, int] | None:
+    """$5 to $10 million is said "five to ten million dollars"."""
+    if tokens[at] != "to" or tokens[at - 1] in SCALES:
+        return None
+    found = quantity(tokens, at + 1 + (tokens[at + 1] == sign))
+    return found if found and tokens[found[1] - 1] in SCALES else None
+
+
+def _money(number: str, unit: str, tokens: list[str], at: int) -> tuple[list[str], int]:
+    whole, _, decimals = number.partition(".")
+    if not decimals and (found := _hundredths(_HUNDREDTHS[unit], tokens, at)):
+        decimals, at = f"{found[0]:02}", found[1]
+    if len(decimals) > 2:
+        return [number, unit], at
+    hundredths = int(decimals.ljust(2, "0"))
+    if not hundredths:
+        return [whole, unit], at
+    if whole == "0":
+        return [str(hundredths), _HUNDREDTHS[unit]], at
+    return [f"{whole}.{hundredths:02}", unit], at
+
+
+def _hundredths(name: str, tokens: list[str], start: int) -> tuple[int, int] | None:
+    """The rest of "five dollars and fifty cents"."""
+    at = start + (tokens[start] == "and")
+    found = below_hundred(tokens, at)
+    if found is None and len(tokens[at]) <= 2 and tokens[at].isdecimal():
+        found = int(tokens[at]), at + 1
+    if found is None:
+        return None
+    if _UNITS.get(tokens[found[1]]) == name:
+        return found[0], found[1] + 1
+    # "Five dollars fifty", unless the fifty goes on to be something else.
+    after = tokens[found[1]]
+    bare = at == start and found[0] >= 10 and not is_numeric(after) and after not in _UNITS
+    return found if bare and not after.endswith("s") and tokens[start - 2] not in SCALES else None

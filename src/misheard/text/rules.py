@@ -1,0 +1,87 @@
+"""A user's own equivalences, and words to ignore."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from misheard.errors import InputError, quote
+from misheard.text.checksum import checksum
+
+
+class Rules:
+    """Groups of spellings or phrases that count as equal, and phrases that are not scored.
+
+    >>> rules = Rules([["wifi", "wireless"]], ignore=["you know"])
+    >>> from misheard import wer
+    >>> wer("the wifi is down", "You know, the wireless is down", rules=rules)
+    0.0
+    """
+
+    def __init__(
+        self,
+        equivalents: Iterable[Iterable[str]] = (),
+        ignore: Iterable[str] = (),
+        *,
+        places: dict[str, str] | None = None,
+    ) -> None:
+        """`places` says where each phrase was read, for messages."""
+        self.equivalents = [_phrases(group) for group in equivalents]
+        self.ignore = _phrases(ignore)
+        self._places = places or {}
+        groups = ["=".join([group[0], *sorted(group[1:])]) for group in self.equivalents if group]
+        self.checksum = checksum([*groups, *(f"={phrase}" for phrase in self.ignore)])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rules) and self.checksum == other.checksum
+
+    def __hash__(self) -> int:
+        return hash(self.checksum)
+
+    def rewriter(self, normalize: Callable[[str], str]) -> Callable[[str], str]:
+        """A function that applies the rules to text that `normalize` has been through.
+
+        It matches whole tokens, longest phrase first, and never rewrites its own output.
+        """
+        from misheard.text.spacing import join_units, spaced_units
+
+        replacements: dict[tuple[str, ...], str] = {}
+        targets = [(phrase, "") for phrase in self.ignore]
+        targets += [(phrase, group[0]) for group in self.equivalents for phrase in group]
+        for phrase, target in targets:
+            tokens = tuple(token for _, token in spaced_units(normalize(phrase)))
+            replacement = target and normalize(target).strip()
+            if target and not tokens:
+                raise self._error(phrase, "is nothing once normalised; remove it")
+            if tokens and replacements.setdefault(tokens, replacement) != replacement:
+                raise self._error(phrase, "is in two rules; join them, or remove it from one")
+        longest: dict[str, int] = {}
+        for tokens in replacements:
+            longest[tokens[0]] = max(len(tokens), longest.get(tokens[0], 0))
+
+        def rewrite(text: str) -> str:
+            units = spaced_units(text)
+            tokens = tuple(token for _, token in units)
+            pieces, at = [], 0
+            while at < len(units):
+                size = min(longest.get(tokens[at], 0), len(units) - at)
+                while size and tokens[at : at + size] not in replacements:
+                    size -= 1
+                pieces.append(
+                    (units[at][0], replacements[tokens[at : at + size]] if size else tokens[at])
+                )
+                at += size or 1
+            return join_units(pieces)
+
+        return rewrite
+
+    def _error(self, phrase: str, problem: str) -> InputError:
+        return InputError(f"{self._places.get(phrase, 'the rules')}: {quote(phrase)} {problem}")
+
+
+def _phrases(phrases: Iterable[str]) -> list[str]:
+    listed = list(phrases)
+    if isinstance(phrases, str) or not all(isinstance(phrase, str) for phrase in listed):
+        raise InputError(
+            f"rules need lists of phrases, such as ['ok', 'okay'], not {quote(phrases)}"
+        )
+    return listed

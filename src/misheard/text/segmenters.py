@@ -1,0 +1,98 @@
+"""Cut unspaced Chinese or Japanese into words."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Callable, Collection, Iterable
+from contextlib import redirect_stdout
+from functools import cache, partial
+from itertools import accumulate, pairwise
+from threading import Lock
+from typing import Any, TypeAlias
+
+from misheard.errors import InputError, quote
+from misheard.extras import import_extra
+from misheard.text import sudachi
+from misheard.text.characters import HAN_OR_KANA
+
+Cut: TypeAlias = Callable[[str], list[str]]
+
+# The libraries split "don't" and "café", so they are given only runs of Han and kana.
+_PIECE = re.compile(f"([{HAN_OR_KANA}]+)|([^\\s{HAN_OR_KANA}]+)")
+_thulac_lock = Lock()
+
+
+def library_cut(name: str) -> Cut:
+    cut_run = {"jieba": _jieba, "thulac": _thulac, "sudachi": sudachi.words}[name]
+
+    def cut(text: str) -> list[str]:
+        pieces = _PIECE.findall(text)
+        return [word for run, other in pieces for word in (cut_run(run) if run else [other])]
+
+    return cut
+
+
+def checked_cut(function: Callable[[str], Iterable[str]]) -> Cut:
+    def cut(text: str) -> list[str]:
+        result = function(text)
+        words = list(result) if isinstance(result, Iterable) else [result]
+        if isinstance(result, str) or not all(isinstance(word, str) for word in words):
+            raise InputError(
+                f"the segmenter returned {quote(result)} for {quote(text)}; "
+                "it must return a list of words"
+            )
+        return " ".join(words).split()
+
+    return cut
+
+
+def keeping_whole(cut: Cut, dictionary: Collection[str]) -> Cut:
+    """`cut`, but never through a word of the dictionary."""
+    return partial(_mend, cut, dictionary, max(map(len, dictionary))) if dictionary else cut
+
+
+def _mend(cut: Cut, dictionary: Collection[str], longest: int, text: str) -> list[str]:
+    words = cut(text)
+    joined = "".join(words)
+    cuts = set(accumulate(map(len, words), initial=0))
+    start = 0
+    while start < len(joined):
+        ends = range(min(start + longest, len(joined)), start + 1, -1)
+        end = next((end for end in ends if joined[start:end] in dictionary), start + 1)
+        # A word that lies inside a longer one of the segmenter's has not been cut.
+        inside = cuts.intersection(range(start + 1, end))
+        if (
+            inside
+            and not _splits_latin(joined, cuts, start)
+            and not _splits_latin(joined, cuts, end)
+        ):
+            cuts -= inside
+            cuts |= {start, end}
+        start = end
+    return [joined[start:end] for start, end in pairwise(sorted(cuts))]
+
+
+def _splits_latin(text: str, cuts: set[int], at: int) -> bool:
+    return at not in cuts and text[at].isascii()
+
+
+def _jieba(run: str) -> list[str]:
+    import rjieba
+
+    return list(rjieba.cut(run))
+
+
+def _thulac(run: str) -> list[str]:
+    with _thulac_lock:
+        # Its buffers hold 50,000 characters.
+        parts = [run[start : start + 10_000] for start in range(0, len(run), 10_000)]
+        return [word for part in parts for word, _ in _thulac_model().cut(part)]
+
+
+@cache
+def _thulac_model() -> Any:
+    thulac = import_extra("thulac", "thulac", "the segmenter thulac")
+    # It announces itself on standard output, where results go.
+    with redirect_stdout(io.StringIO()):
+        return thulac.thulac(seg_only=True)

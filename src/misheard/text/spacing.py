@@ -1,0 +1,83 @@
+"""Spaces in Chinese and Japanese mean nothing to most rules, but word-level scoring needs them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from itertools import accumulate
+
+from misheard.text.characters import HAN_OR_KANA, UNSPACED, classify
+from misheard.text.profile import NONE
+from misheard.text.tables import operations, scan_prepared
+
+_OPTIONAL_SPACE = re.compile(f" (?:(?=[{HAN_OR_KANA}])|(?<=[{HAN_OR_KANA}] ))")
+
+
+def compact(text: str) -> str:
+    """The text without its spaces beside Han or kana."""
+    return _OPTIONAL_SPACE.sub("", " ".join(text.split()))
+
+
+def ignoring_spaces(rewrite: Callable[[str], str], text: str) -> str:
+    """Rewrite a text as if it had no spaces beside Han or kana, then put them back."""
+    if " " not in text:
+        return rewrite(text)
+    pieces = _OPTIONAL_SPACE.split(text)
+    joined = "".join(pieces)
+    rewritten = rewrite(joined)
+    if rewritten == joined:
+        return text
+    spaces = set(accumulate(map(len, pieces[:-1])))
+    old, new = 0, iter(rewritten)
+    parts: list[str] = []
+    same_size = len(rewritten) == len(joined)
+    ops = "S" * len(joined) if same_size else operations(joined, rewritten, "char", True)
+    for op in ops:
+        # Beside a rewritten stretch, a space keeps to the character that did not change.
+        if old in spaces and (op != "I" or not _next_is_kept(ops, len(parts))):
+            spaces.discard(old)
+            parts.append(" " + ("" if op == "D" else next(new)))
+        else:
+            parts.append("" if op == "D" else next(new))
+        old += op != "I"
+    return " ".join("".join(parts).split())
+
+
+def _next_is_kept(ops: str, step: int) -> bool:
+    return ops[step : step + 200].lstrip("I").startswith("C")
+
+
+def spaced_units(text: str) -> list[tuple[bool, str]]:
+    """A normalised text's `mixed` tokens, each with whether a space comes before it."""
+    units, end = [], 0
+    for token in scan_prepared(text, NONE, "mixed").split():
+        start = text.index(token, end)
+        units.append((start > end, token))
+        end = start + len(token)
+    return units
+
+
+def without_hesitations(hesitation: re.Pattern[str], text: str) -> str:
+    """Drop them, unless they are all that was said: then they are an answer."""
+    if not hesitation.search(text):
+        return text
+    # The space keeps the numbers or Latin words on either side apart.
+    return compact(hesitation.sub(" ", text)) or text
+
+
+def join_units(units: list[tuple[bool, str]]) -> str:
+    """The reverse of `spaced_units`, after edits: a space is added where two words would fuse."""
+    parts: list[str] = []
+    space = False
+    for spaced, text in units:
+        space |= spaced
+        if text:
+            if parts and (space or not (_is_unspaced(parts[-1][-1]) or _is_unspaced(text[0]))):
+                parts.append(" ")
+            parts.append(text)
+            space = False
+    return "".join(parts)
+
+
+def _is_unspaced(char: str) -> bool:
+    return classify(char)[0] == UNSPACED

@@ -1,0 +1,105 @@
+"""Words in Chinese and Japanese: the reference sets them, and the hypothesis follows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import accumulate, groupby
+
+from misheard.text.characters import HAN_OR_KANA
+from misheard.text.segmenters import Cut, checked_cut, keeping_whole, library_cut
+from misheard.text.spacing import compact, join_units, spaced_units
+from misheard.text.tables import operations
+
+_RUN = re.compile(f"[{HAN_OR_KANA}]+")
+_KANA = re.compile("[\u3041-\u30ff]")
+# A line break is no such space: subtitles and paragraphs have those.
+_WORD_SPACE = re.compile(rf"[{HAN_OR_KANA}][^\S\n]+(?:[^\w\s]+[^\S\n]+)?[{HAN_OR_KANA}]")
+# Runs longer than this on average are clauses, not words.
+_LONGEST_MEAN_WORD = 6
+# A longer insertion inside a word is words of its own, so that a loop is not one error.
+_LONGEST_INSIDE = 2
+
+
+class Words:
+    """Puts a space between the words of normalised texts."""
+
+    def __init__(
+        self,
+        segmenter: str | Callable[[str], Iterable[str]],
+        dictionary: frozenset[str],
+        japanese: bool,
+    ) -> None:
+        self._japanese = japanese
+        self._custom = callable(segmenter)
+        self._each_side: Cut | None = None
+        if segmenter != "reference":
+            cut = checked_cut(segmenter) if callable(segmenter) else library_cut(segmenter)
+            self._each_side = keeping_whole(cut, dictionary)
+        self._jieba = keeping_whole(library_cut("jieba"), dictionary)
+        self._sudachi = keeping_whole(library_cut("sudachi"), dictionary)
+
+    def of_text(self, written: str, text: str) -> str:
+        """`text` is normalised; `written` is how it came, which shows whether it was spaced."""
+        if self._each_side is not None:
+            return " ".join(self._each_side(text if self._custom else compact(text)))
+        if not _RUN.search(text):
+            return text
+        return text if _is_spaced(written) else " ".join(self._cut_for(text)(text))
+
+    def of_pair(self, written_ref: str, ref: str, hyp: str) -> tuple[str, str]:
+        ref = self.of_text(written_ref, ref)
+        if self._each_side is not None:
+            return ref, self.of_text(hyp, hyp)
+        if not _RUN.search(ref + hyp):
+            return ref, hyp
+        cut = self._cut_for(ref + hyp)
+        # Spaced Japanese can be scored without its dictionary.
+        if cut is self._sudachi and (_is_spaced(written_ref) or not _KANA.search(ref)):
+            cut = str.split
+        return ref, carry_boundaries(ref, hyp, cut)
+
+    def _cut_for(self, text: str) -> Cut:
+        kana = len(_KANA.findall(text))
+        is_japanese = self._japanese or (kana > 1 and 5 * kana >= len(text))
+        return self._sudachi if is_japanese else self._jieba
+
+
+def _is_spaced(written: str) -> bool:
+    runs = _RUN.findall(written)
+    short = sum(map(len, runs)) <= _LONGEST_MEAN_WORD * len(runs)
+    return short and _WORD_SPACE.search(written) is not None
+
+
+def carry_boundaries(ref: str, hyp: str, cut: Cut) -> str:
+    """Space the hypothesis where its alignment crosses a space in the reference.
+
+    The reference says nothing of what was inserted between its words. There the hypothesis's own
+    spaces and `cut` decide, except that nothing joins a word that is right.
+    """
+    ops = operations(ref, hyp, "mixed")
+    numbers = list(accumulate(int(spaced) for spaced, _ in spaced_units(ref)))
+    owners = _owners(ops, numbers)
+    steps = zip(numbers, ops.replace("I", ""), strict=True)
+    wrong = {None, *(number for number, op in steps if op != "C")}
+    units = spaced_units(" ".join(cut(hyp)) if None in owners else hyp)
+    for index, (own_space, token) in enumerate(units[1:], 1):
+        left, right = owners[index - 1], owners[index]
+        undecided = None in (left, right) and left in wrong and right in wrong
+        units[index] = own_space if undecided else left != right, token
+    return join_units(units)
+
+
+def _owners(ops: str, numbers: list[int]) -> list[int | None]:
+    """For each hypothesis token, the number of the reference word that it stands against."""
+    owners: list[int | None] = []
+    at = 0
+    for op, run in groupby(ops):
+        count = len(list(run))
+        if op == "I":
+            inside = 0 < at < len(numbers) and numbers[at - 1] == numbers[at]
+            owners += [numbers[at] if inside and count <= _LONGEST_INSIDE else None] * count
+        else:
+            owners += numbers[at : at + count] if op != "D" else []
+            at += count
+    return owners

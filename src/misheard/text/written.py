@@ -1,0 +1,46 @@
+"""What `basic` drops from a text, token by token: its case, and the marks that follow."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from misheard.text.basic import BASIC, LIST_COMMA
+from misheard.text.english.words import TITLES
+from misheard.text.tables import scan_prepared
+
+MARKS = (",", ".", "?", "!", ";", ":", "、", "…")
+
+_SAME_MARK = {LIST_COMMA: ",", "،": ",", "。": ".", "।": ".", "؟": "?"}
+_MARK = re.compile(rf"\.{{3,}}|。{{3,}}|[{''.join([*MARKS, *_SAME_MARK])}]")
+_ABBREVIATIONS = frozenset([*TITLES, "dr", "ms", "st"])
+
+
+class Written(NamedTuple):
+    token: str
+    marks: frozenset[str]
+
+
+def written_tokens(text: str) -> list[Written]:
+    """The text's `mixed` tokens in their own case. Marks before the first token are not scored."""
+    text = BASIC.prepare(text, keep_case=True)
+    tokens = scan_prepared(text, BASIC, "mixed").split()
+    spans, end = [], 0
+    for token in tokens:
+        start = text.index(token, end)
+        end = start + len(token)
+        spans.append((start, end))
+    written = []
+    for index, (token, (start, end)) in enumerate(zip(tokens, spans, strict=True)):
+        is_last = index + 1 == len(tokens)
+        gap = text[end : len(text) if is_last else spans[index + 1][0]]
+        if gap[:1] == "." and gap[:3] != "..." and not is_last:
+            inside_a_name = gap == "." and token.isascii() and tokens[index + 1].isascii()
+            ends_initials = len(token) == 1 and token.isascii() and text[start - 1 : start] == "."
+            if inside_a_name or ends_initials or token.lower() in _ABBREVIATIONS:
+                gap = gap[1:]
+        marks = (
+            "…" if len(mark) > 1 else _SAME_MARK.get(mark, mark) for mark in _MARK.findall(gap)
+        )
+        written.append(Written(token, frozenset(marks)))
+    return written

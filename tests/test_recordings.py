@@ -1,0 +1,132 @@
+"""Files that hold one recording, and folders of them."""
+
+import json
+from pathlib import Path
+
+import pytest
+from test_formats import SAVED
+
+import misheard
+
+WORDS = "hello x < 5 and y > 3 <unk> r&d 42 bye"
+FILES = {
+    "a.srt": """\
+2
+00:00:03,000 --> 00:00:04,000
+{\\an8}<font color="red">R&D</font>
+42
+
+1
+00:00:01,000 --> 00:00:03,000
+<i>Hello,</i>
+x < 5 and y > 3 <unk>
+3
+00:00:04.000-->00:00:05.000
+
+Bye.
+""",
+    "a.vtt": """\
+WEBVTT - a title
+Kind: captions
+
+STYLE
+::cue { color: red }
+
+NOTE not
+spoken
+
+intro
+00:01.000 --> 00:03.000 align:start
+<v Speaker One>Hello,</v> x &lt; 5 and <c.loud>y</c> &gt; 3 <unk>
+
+00:00:03.000 --> 00:00:05.000
+R&amp;D <00:00:04.000>42
+<ruby>bye<rt>bai</rt></ruby>
+""",
+    "a.json": json.dumps({"text": f" {WORDS}", "segments": [{"id": 0, "text": "x"}]}, indent=2),
+    "a.mp3.json": json.dumps({"segments": [{"text": WORDS[:5]}, {"text": WORDS[6:]}]}),
+    "a.tsv": f"start\tend\ttext\n0\t1\t{WORDS[:5]}\n1\t2\t{WORDS[6:]}\n",
+    "a.nlp": "token|speaker|ts|endTs|punctuation|case|tags\n"
+    + "".join(f"{word}|0|||,|LC|[]\n" for word in WORDS.split()),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("name", FILES)
+def test_a_recording_is_one_text_however_it_is_cut_and_saved(name, saved, write):
+    texts = misheard.read(write(name, SAVED[saved](FILES[name])))
+    assert list(texts) == ["a"]
+    assert misheard.normalize(texts["a"]) == misheard.normalize(WORDS)
+
+
+@pytest.mark.parametrize("name", ["a.srt", "a.vtt", "a.json", "a.nlp"])
+def test_it_is_recognised_without_its_extension(name, write):
+    assert misheard.read(write("unnamed", FILES[name])).format == name[2:]
+
+
+def test_a_recording_pairs_with_another_or_with_text(write):
+    hyp = write("call1.engine.srt", FILES["a.srt"])
+    for ref in (
+        write("other.vtt", FILES["a.vtt"]),
+        write("lines.txt", WORDS.replace(" x", "\n\nx")),
+        write("keyed.txt", f"call0\ncall1 {WORDS}\n"),
+    ):
+        result = misheard.score(*misheard.read_pair(ref, hyp))
+        assert (result.errors, result.ref_len) == (0, 11)
+    with pytest.raises(misheard.InputError, match="name the file after its id"):
+        misheard.read_pair(write("others.txt", "u1 a\nu2 b\n"), hyp)
+
+
+def test_scrolling_captions_are_not_read_twice(write):
+    cues = ["one<00:00.500><c> two</c>", "one two", "one two\nthree<00:02.500><c> four</c>"]
+    text = "".join(f"\n00:0{n}.000 --> 00:0{n + 1}.000\n{cue}\n" for n, cue in enumerate(cues))
+    assert misheard.read(write("a.vtt", f"WEBVTT\n{text}"))["a"] == "one two\nthree four"
+
+
+def test_a_folder_has_a_recording_in_each_file(write):
+    for folder in ("ref/day1", "hyp"):
+        Path(folder).mkdir(parents=True)
+    for name, text in {
+        "day1/a.txt": WORDS,
+        "b.lab": "b one\ntwo",
+        "README.txt": "x",
+        "a.wav": "\0",
+    }.items():
+        write(f"ref/{name}", text)
+    write("hyp/a.mp3.srt", FILES["a.srt"])
+    write("hyp/b.txt", "")
+    write("hyp/._a.txt", b"\0\xff")
+    result = misheard.score(*misheard.read_pair("ref", "hyp"))
+    assert {each.id: each.errors for each in result.utterances} == {"a": 0, "b": 2}
+    write("hyp/a.vtt", FILES["a.vtt"])
+    with pytest.raises(misheard.InputError, match=r"the same recording.*--format"):
+        misheard.read("hyp")
+    assert list(misheard.read("hyp", format="vtt")) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        (
+            "a.srt",
+            "1\n00:00:01,000 --> 00:00:02,000\na\n\n2\n00:00:02,000 -> 00:00:03,000\nb",
+            "line 6",
+        ),
+        (
+            "a.srt",
+            "1\n00:00:01,000 --> 00:00:02,000\na\n\n2\nb\n",
+            "line 5: expected a cue's times",
+        ),
+        ("a.srt", "1\n00:00:01,000 --> soon\na\n", "line 2"),
+        ("a.srt", "just words\n", "line 1: expected a cue's times"),
+        ("a.srt", "", "is empty"),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\na\n\nstray words\n", "line 6"),
+        ("a.nlp", "token|speaker|ts\na|0|\nb|0\n", "line 3: 2 fields where the header has 3"),
+        ("a.nlp", "a|0|\n", "line 1: expected the header"),
+        ("a.json", '{\n"segments": [\n{"text": "a"},\n{"text" "b"}]}', "line 4: not valid JSON"),
+        ("a.json", '{"segments": [{"text": "a"}, {"start": 1}]}', "segment 2"),
+    ],
+)
+def test_a_malformed_file_is_refused_with_its_line(name, content, message, write):
+    with pytest.raises(misheard.InputError, match=message):
+        misheard.read(write(name, content))

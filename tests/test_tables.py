@@ -1,0 +1,111 @@
+"""Spreadsheets, Parquet, JSON documents, and other toolkits' files."""
+
+import datetime
+import gzip
+import json
+
+import openpyxl
+import pytest
+
+import misheard
+
+ROWS = [("007", "NA", "42"), ("8", "你好", "")]
+
+
+def sides(*paths, **options):
+    refs, hyps = misheard.read_pair(*paths, **options)
+    return [(key, refs[key], hyps[key]) for key in refs]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save("a.xlsx")
+    return "a.xlsx"
+
+
+def test_a_spreadsheet_under_a_title_with_numbers_for_text(write):
+    rows = [["Results"], [], [None, "ID", "Reference", "Hypothesis"], [None, "007", "NA", 42], []]
+    rows.append([None, 8, "你好", None])
+    assert sides(workbook(notes=[["made in May"]], scores=rows)) == ROWS
+
+
+def test_two_sheets_of_transcripts_need_a_choice(write):
+    path = workbook(dev=[["ref", "hyp"], ["a", "b"]], test=[["id", "ref", "hyp"], *ROWS])
+    with pytest.raises(misheard.InputError, match=r"'dev', 'test'.*--sheet"):
+        sides(path)
+    assert sides(path, sheet="test") == ROWS
+
+
+@pytest.mark.parametrize("cell", [datetime.date(2020, 3, 1), "#NAME?"])
+def test_a_cell_that_the_spreadsheet_mangled_is_refused_with_its_row(cell, write):
+    with pytest.raises(misheard.InputError, match=r"a\.xlsx, row 3: 'hyp' is .* not a string"):
+        sides(workbook(only=[["ref", "hyp"], ["a", "b"], ["c", cell]]))
+
+
+@pytest.mark.slow
+def test_parquet_without_its_audio(write):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    audio = [{"bytes": b"RIFF", "path": f"{key}.wav"} for key, _, _ in ROWS]
+    columns = {
+        "audio": audio,
+        "text": ["NA", "你好"],
+        "prediction": ["42", ""],
+        "speaker_id": [1, 2],
+    }
+    pq.write_table(pa.table(columns), "a.parquet")
+    assert sides("a.parquet") == [(f"{key}.wav", ref, hyp) for key, ref, hyp in ROWS]
+    assert misheard.read("a.parquet").metadata["8.wav"]["speaker_id"] == 2
+    assert "RIFF" not in str(misheard.read("a.parquet").metadata)
+    pq.write_table(pa.table({"text": ["a", None]}), "a.parquet")
+    with pytest.raises(misheard.InputError, match="row 2: 'text' is null"):
+        misheard.read("a.parquet")
+    with pytest.raises(misheard.InputError, match="not a readable Parquet file"):
+        misheard.read(write("b.parquet", "id,text"))
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_lists_and_objects(indent, write):
+    records = [{"id": key, "ref": ref, "hyp": hyp} for key, ref, hyp in ROWS]
+    assert sides(write("a.json", json.dumps(records, indent=indent))) == ROWS
+    refs, hyps = (json.dumps({row[0]: row[side] for row in ROWS}, indent=indent) for side in (1, 2))
+    assert sides(write("ref.txt", refs), write("hyp.json", hyps)) == ROWS
+
+
+def test_icefall_recogs(write):
+    text = "007:\tref=['NA']\n007:\thyp=['42']\n007:\ttimestamp_hyp=[0.1]\n\n"
+    text += "8:\tref=['你好']\n8:\thyp=[]\n"
+    assert sides(write("recogs-test.txt", text)) == ROWS
+
+
+def test_lhotse_supervisions(write):
+    row = {"id": "u1", "recording_id": "r", "start": 1.0, "duration": 2.5, "channel": 0}
+    row |= {"text": "hi", "speaker": "s1", "custom": {"room": "hall"}}
+    texts = misheard.read(write("supervisions.jsonl.gz", gzip.compress(json.dumps(row).encode())))
+    assert (dict(texts), texts.speakers, texts.times) == (
+        {"u1": "hi"},
+        {"u1": "s1"},
+        {"u1": (1, 3.5)},
+    )
+    assert texts.metadata["u1"]["custom.room"] == "hall"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.xlsx", "id,text", "not a readable spreadsheet"),
+        ("a.txt", "u:\tref=['A']\nu:\thyp=['A'\n", "line 2: a broken list"),
+        ("a.txt", "u:\tref=['A']\nv:\tref=[]\nv:\thyp=[]\n", "line 1: 'u' needs both"),
+        ("a.txt", "u:\tref=['A']\nu:\tref=['B']\n", "line 2: the id 'u' is repeated"),
+        ("a.json", '{"u1": "a", "u1": "b"}', "'u1' is repeated"),
+        ("a.json", '["a", "b"]', "record 1: 'a' is not a JSON object"),
+    ],
+)
+def test_malformed(name, content, message, write):
+    with pytest.raises(misheard.InputError, match=message):
+        misheard.read(write(name, content))
