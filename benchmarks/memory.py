@@ -23,7 +23,8 @@ assert result.utterances[0].alignment.errors == result.errors
 """
 COMMAND = """
 import sys, misheard.cli.main
-assert misheard.cli.main.main(["score", *sys.argv[1:]]) == 0
+sys.argv.insert(1, "score")
+assert misheard.cli.main.run_process() == 0
 """
 STREAM = """
 import sys, misheard

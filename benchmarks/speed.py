@@ -209,7 +209,7 @@ def profile_jobs(english, chinese):
     yield Job(
         "chinese words",
         "rjieba, then jiwer",
-        1,
+        2,
         2,
         lambda: misheard.wer(refs, hyps),
         lambda: jiwer.wer(*map(spaced, clean)),

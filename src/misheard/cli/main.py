@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -21,6 +22,15 @@ _FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100, max_help_p
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see `{self.prog} --help`")
+
+
+def run_process() -> int:
+    """`main`, for a process of its own. It makes no cycles, so collecting only costs time."""
+    gc.disable()
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -46,12 +46,12 @@ def _sheets(source: Source, wanted: str | None) -> dict[str, _Rows]:
     import python_calamine as calamine
 
     try:
-        book = calamine.load_workbook(BytesIO(source.data()), load_merged_cells=False)
+        book = calamine.load_workbook(BytesIO(source.data()))
         if wanted is not None and wanted not in book.sheet_names:
             names = examples(book.sheet_names, 8)
             raise InputError(f"{source.name} has no sheet {quote(wanted)}; it has {names}")
         tables: dict[str, Any] = {
-            name: book.get_sheet_by_name(name).to_python(
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False, preserve_errors=True
             )
             for name in ([wanted] if wanted else book.sheet_names)

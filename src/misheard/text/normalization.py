@@ -57,7 +57,7 @@ class Normalization(NamedTuple):
         if self.profile == "none":
             return NONE.prepare
         if self.profile == "basic":
-            return partial(scan, profile=BASIC, unit="word")
+            return lambda text: scan(text, BASIC, "word")
         if self.profile == "whisper":
             return partial(_call_checked, _whisper())
         keep = self.keep_hesitations

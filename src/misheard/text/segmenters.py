@@ -28,6 +28,8 @@ def library_cut(name: str) -> Cut:
 
     def cut(text: str) -> list[str]:
         pieces = _PIECE.findall(text)
+        if len(pieces) == 1 and pieces[0][0]:
+            return cut_run(pieces[0][0])
         return [word for run, other in pieces for word in (cut_run(run) if run else [other])]
 
     return cut
@@ -78,9 +80,15 @@ def _splits_latin(text: str, cuts: set[int], at: int) -> bool:
 
 
 def _jieba(run: str) -> list[str]:
+    words: list[str] = _rjieba().cut(run)
+    return words
+
+
+@cache
+def _rjieba() -> Any:
     import rjieba
 
-    return list(rjieba.cut(run))
+    return rjieba
 
 
 def _thulac(run: str) -> list[str]:

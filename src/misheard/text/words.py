@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from misheard.text.characters import HAN_OR_KANA
 from misheard.text.segmenters import Cut, checked_cut, keeping_whole, library_cut
@@ -43,16 +43,18 @@ class Words:
         """`text` is normalised; `written` is how it came, which shows whether it was spaced."""
         if self._each_side is not None:
             return " ".join(self._each_side(text if self._custom else compact(text)))
-        if not _RUN.search(text):
+        if (" " in written or not written.isprintable()) and _is_spaced(written):
             return text
-        return text if _is_spaced(written) else " ".join(self._cut_for(text)(text))
+        return " ".join(self._cut_for(text)(text))
 
     def of_pair(self, written_ref: str, ref: str, hyp: str) -> tuple[str, str]:
-        ref = self.of_text(written_ref, ref)
+        if self._each_side is None and not _RUN.search(ref + hyp):
+            return ref, hyp
+        same, ref = ref == hyp, self.of_text(written_ref, ref)
+        if same:
+            return ref, ref
         if self._each_side is not None:
             return ref, self.of_text(hyp, hyp)
-        if not _RUN.search(ref + hyp):
-            return ref, hyp
         cut = self._cut_for(ref + hyp)
         # Spaced Japanese can be scored without its dictionary.
         if cut is self._sudachi and (_is_spaced(written_ref) or not _KANA.search(ref)):
@@ -60,7 +62,7 @@ class Words:
         return ref, carry_boundaries(ref, hyp, cut)
 
     def _cut_for(self, text: str) -> Cut:
-        kana = len(_KANA.findall(text))
+        kana = len(_KANA.findall(text)) if _KANA.search(text) else 0
         is_japanese = self._japanese or (kana > 1 and 5 * kana >= len(text))
         return self._sudachi if is_japanese else self._jieba
 
@@ -78,6 +80,10 @@ def carry_boundaries(ref: str, hyp: str, cut: Cut) -> str:
     spaces and `cut` decide, except that nothing joins a word that is right.
     """
     ops = operations(ref, hyp, "mixed")
+    if "I" not in ops and "D" not in ops and _RUN.fullmatch(ref.replace(" ", "") + hyp):
+        # The usual case: character stands against character.
+        ends = accumulate(map(len, ref.split()), initial=0)
+        return " ".join([hyp[start:end] for start, end in pairwise(ends)])
     numbers = list(accumulate(int(spaced) for spaced, _ in spaced_units(ref)))
     owners = _owners(ops, numbers)
     steps = zip(numbers, ops.replace("I", ""), strict=True)
