@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from equivalence import check_row
 
 import misheard
 
@@ -53,9 +54,16 @@ def test_docstrings():
     assert sum(result.failed for result in results) == 0
 
 
-def test_the_tables_of_normalisation_rules():
+@pytest.mark.parametrize("profile", ["basic", "en", "zh", "ja", "whisper"])
+def test_the_tables_of_what_each_profile_forgives(profile):
     page = (ROOT / "docs/normalization.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| .+ \| `(.+)` \| `(.+)` \|$", page, re.M)
-    assert len(rows) > 10
-    for before, after in rows:
-        assert misheard.normalize(before.replace(r"\|", "|")) == after
+    section = page.partition(f"\n## `{profile}`\n")[2].partition("\n## ")[0]
+    claims = re.findall(r"`[^`]+`(?: [=≠] `[^`]+`)+", section)
+    assert len(claims) > 2
+    for claim in claims:
+        check_row(claim.replace("`", ""), profile)
+
+
+def test_the_rules_file_shown_is_the_example():
+    [shown] = blocks(ROOT / "docs/normalization.md", "text")
+    assert shown == (ROOT / "examples/rules.txt").read_text(encoding="utf-8")
