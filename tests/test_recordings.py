@@ -46,6 +46,9 @@ R&amp;D <00:00:04.000>42
     "a.json": json.dumps({"text": f" {WORDS}", "segments": [{"id": 0, "text": "x"}]}, indent=2),
     "a.mp3.json": json.dumps({"segments": [{"text": WORDS[:5]}, {"text": WORDS[6:]}]}),
     "a.tsv": f"start\tend\ttext\n0\t1\t{WORDS[:5]}\n1\t2\t{WORDS[6:]}\n",
+    "a.csv": f"start,end,speaker,text\n0,1,s1,{WORDS[:5]}\n1,2,s2,{WORDS[6:]}\n",
+    "a.wav.json": json.dumps([{"id": 1, "seek": 0, "start": 0, "end": 1, "text": WORDS}]),
+    "a.log": f"[00:00.000 --> 00:01.000]  {WORDS[:5]}\n[00:01.000 --> 00:02.000] >> {WORDS[6:]}",
     "a.nlp": "token|speaker|ts|endTs|punctuation|case|tags\n"
     + "".join(f"{word}|0|||,|LC|[]\n" for word in WORDS.split()),
 }
@@ -88,16 +91,16 @@ def test_a_folder_has_a_recording_in_each_file(write):
         Path(folder).mkdir(parents=True)
     for name, text in {
         "day1/a.txt": WORDS,
-        "b.lab": "b one\ntwo",
+        "b1.lab": "b1 one\ntwo",
         "README.txt": "x",
         "a.wav": "\0",
     }.items():
         write(f"ref/{name}", text)
     write("hyp/a.mp3.srt", FILES["a.srt"])
-    write("hyp/b.txt", "")
+    write("hyp/b1.txt", "")
     write("hyp/._a.txt", b"\0\xff")
     result = misheard.score(*misheard.read_pair("ref", "hyp"))
-    assert {each.id: each.errors for each in result.utterances} == {"a": 0, "b": 2}
+    assert {each.id: each.errors for each in result.utterances} == {"a": 0, "b1": 2}
     write("hyp/a.vtt", FILES["a.vtt"])
     with pytest.raises(misheard.InputError, match=r"the same recording.*--format"):
         misheard.read("hyp")
@@ -118,6 +121,8 @@ def test_a_folder_has_a_recording_in_each_file(write):
             "line 5: expected a cue's times",
         ),
         ("a.srt", "1\n00:00:01,000 --> soon\na\n", "line 2"),
+        ("a.srt", "00:01,000 --> 00:02,000\na\n\n00:02,000 00:03,000\nb", "line 4: broken times"),
+        ("a.srt", "1\n00:99:02,000 --> 00:00:01,000\na\n", "line 2: broken times"),
         ("a.srt", "just words\n", "line 1: expected a cue's times"),
         ("a.srt", "", "is empty"),
         ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\na\n\nstray words\n", "line 6"),
@@ -130,3 +135,55 @@ def test_a_folder_has_a_recording_in_each_file(write):
 def test_a_malformed_file_is_refused_with_its_line(name, content, message, write):
     with pytest.raises(misheard.InputError, match=message):
         misheard.read(write(name, content))
+
+
+def srt(*cues):
+    return "".join(f"{n}\n00:0{n},000 --> 00:0{n},900\n{cue}\n\n" for n, cue in enumerate(cues, 1))
+
+
+@pytest.mark.parametrize(
+    ("cues", "said"),
+    [
+        (["<u>a</u> b", "a b", "a <u>b</u>", "<u>c</u>"], "a b c"),
+        (["a", "a\nb", "b\nc"], "a b c"),
+        (["no", "no", "no\nway", "x", "y", "z"], "no no no way x y z"),
+        (["<v A>a</v><v B>b</v>", "1:23.45"], "a b 1:23.45"),
+    ],
+)
+def test_what_is_shown_again_is_not_said_again(cues, said, write):
+    assert misheard.read(write("a.srt", srt(*cues)))["a"].split() == said.split()
+
+
+def test_a_first_word_is_not_lost_as_an_id(write):
+    hyp = write("q.srt", srt("2020 was long", "2021 too"))
+    assert misheard.wer(*misheard.read_pair(write("a.txt", "2020 was long\n2021 too"), hyp)) == 0
+    ref, hyp = write("b.txt", "Q3 was long"), write("q.srt", srt("Q3 was long"))
+    with pytest.raises(misheard.InputError, match="--format"):
+        misheard.read_pair(ref, hyp)
+    assert misheard.wer(*misheard.read_pair(ref, hyp, format="lines")) == 0
+    Path("folder").mkdir()
+    write("folder/stop.txt", "stop it")
+    write("folder/1.txt", "1 2 go")
+    assert dict(misheard.read("folder")) == {"1": "1 2 go", "stop": "stop it"}
+    with pytest.raises(misheard.InputError, match="have no order"):
+        misheard.read_pair("folder", write("lines.txt", "a\nb"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.json", '{"error": "x"}'), ("a.txt", "u1 a\nu2 b")]
+)
+def test_a_folder_refuses_a_file_that_is_not_one_recording(name, content, write):
+    write(name, content)
+    with pytest.raises(misheard.InputError, match="not the transcript of one recording"):
+        misheard.read(".")
+
+
+def test_files_read_one_by_one_pair_as_they_do_together(write):
+    rows = [("u2", 5, "c"), ("u1", 0, "a b")]
+    rows = [
+        {"id": key, "recording_id": "r", "start": at, "duration": 1, "text": text}
+        for key, at, text in rows
+    ]
+    ref, hyp = write("s.jsonl", "\n".join(map(json.dumps, rows))), write("r.srt", srt("a", "b x"))
+    assert misheard.wer(misheard.read(ref), misheard.read(hyp)) == 1 / 3
+    assert misheard.wer(*misheard.read_pair(ref, hyp)) == 1 / 3

@@ -40,7 +40,7 @@ def test_two_sheets_of_transcripts_need_a_choice(write):
     assert sides(path, sheet="test") == ROWS
 
 
-@pytest.mark.parametrize("cell", [datetime.date(2020, 3, 1), "#NAME?"])
+@pytest.mark.parametrize("cell", [datetime.date(2020, 3, 1), "#NAME?", 0.5])
 def test_a_cell_that_the_spreadsheet_mangled_is_refused_with_its_row(cell, write):
     with pytest.raises(misheard.InputError, match=r"a\.xlsx, row 3: 'hyp' is .* not a string"):
         sides(workbook(only=[["ref", "hyp"], ["a", "b"], ["c", cell]]))

@@ -39,7 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     source = Source(args.file, args.encoding)
-    request = Request({"ref": args.column}, args.id_column, True, args.split, args.sheet)
+    request = Request(
+        {"ref": args.column}, args.id_column, alone=True, split=args.split, sheet=args.sheet
+    )
     # Nothing is paired here, so ids that look like words are safely treated as words.
     one_sentence = args.file == STDIN and not args.format and _is_one_sentence(source)
     texts = read_source(source, "lines" if one_sentence else args.format, request, "lines")

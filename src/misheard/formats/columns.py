@@ -37,6 +37,7 @@ SPEAKER = _names("speaker speakerid spk spkid clientid 说话人")
 START = _names("start starttime begin begintime offset")
 END = _names("end endtime")
 SPLIT = _names("split subset")
+RECORDING = _names("recordingid")
 DURATION = _names("duration")
 
 
@@ -49,8 +50,8 @@ class Request(NamedTuple):
     alone: bool = False
     split: str | None = None
     sheet: str | None = None
-    # For a folder of files, the one format to take from it.
-    file_format: str | None = None
+    # For a folder of files, the format to take if it has several.
+    preferred_format: str | None = None
 
     def named(self) -> list[str]:
         return [name for name in (*self.sides.values(), self.id_column) if name is not None]

@@ -7,35 +7,23 @@ import re
 from misheard.errors import InputError
 from misheard.formats import columns, trn
 from misheard.formats.ids import looks_like_id
+from misheard.formats.registry import BY_EXTENSION
 from misheard.formats.source import Source
 
-_BINARY = {
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "xlsx"),
-    **dict.fromkeys((".parquet", ".pq"), "parquet"),
-}
-_BY_EXTENSION = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".trn": "trn",
-    ".srt": "srt",
-    ".vtt": "vtt",
-    ".nlp": "nlp",
-}
 # Read as lines, their times and headers would be scored as words.
-_UNSUPPORTED = (".stm", ".ctm", ".rttm", ".textgrid")
+_UNSUPPORTED = (".stm", ".ctm", ".rttm", ".textgrid", ".sbv", ".lrc", ".ass", ".ssa", ".ttml")
 
 
 def structured_format(source: Source, request: columns.Request) -> str | None:
     """None for a text file, whose lines may or may not start with ids."""
-    if source.is_folder or source.name.endswith(("WenetSpeech.json", "_transcript_v0.8.txt")):
+    if source.is_folder or "aishell_transcript" in source.name:
         from misheard.formats.corpora.layouts import corpus_at
 
         if format := corpus_at(source.name) or (source.is_folder and "folder"):
             return format
-    if source.extension in _BINARY:
-        return _BINARY[source.extension]
+    named = BY_EXTENSION.get(source.extension)
+    if named in ("xlsx", "parquet"):
+        return named
     if source.extension in _UNSUPPORTED:
         raise InputError(
             f"{source.name}: {source.extension} files are not supported; convert it to "
@@ -46,7 +34,7 @@ def structured_format(source: Source, request: columns.Request) -> str | None:
         raise source.empty()
     return (
         _by_first_lines(head, source.extension)
-        or _BY_EXTENSION.get(source.extension)
+        or named
         or ("trn" if _looks_like_trn(head) else _table_format(source, head, request))
     )
 
@@ -61,7 +49,7 @@ def _by_first_lines(head: list[str], extension: str) -> str | None:
         return _json_format(head)
     if first.startswith("WEBVTT"):
         return "vtt"
-    if any("-->" in line and line.lstrip()[:1].isdigit() for line in head[:2]):
+    if any("-->" in line and line.lstrip(" [")[:1].isdigit() for line in head[:2]):
         return "srt"
     if first.lower().startswith("token|speaker|"):
         return "nlp"
@@ -75,12 +63,11 @@ def _by_first_lines(head: list[str], extension: str) -> str | None:
 def _json_format(head: list[str]) -> str:
     from misheard.formats.json_document import is_one_record
 
-    if any('"audios"' in line[:1000] for line in head):
+    if len(head) > 1 and all(line.lstrip().startswith("{") for line in head[:2]):
+        return "jsonl"
+    if re.search(r'"audios"\s*:\s*\[\s*\{', "".join(line[:1000] for line in head)):
         return "wenetspeech"
-    if len(head) == 1:
-        return "jsonl" if is_one_record(head[0]) else "json"
-    object_a_line = all(line.lstrip().startswith("{") for line in head[:2])
-    return "jsonl" if object_a_line else "json"
+    return "jsonl" if len(head) == 1 and is_one_record(head[0]) else "json"
 
 
 def _looks_like_trn(head: list[str]) -> bool:

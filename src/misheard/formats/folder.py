@@ -6,38 +6,43 @@ import os
 from collections import Counter
 
 from misheard.errors import InputError
-from misheard.formats import detect, recordings, registry
+from misheard.formats import detect, ids, recordings, registry
 from misheard.formats.columns import Request
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
 
-_FORMATS = {
-    ".txt": "lines",
-    ".lab": "lines",
-    ".srt": "srt",
-    ".vtt": "vtt",
-    ".json": "json",
-    ".nlp": "nlp",
-    ".tsv": "tsv",
-}
+_EXTENSIONS = (".txt", ".lab", ".srt", ".vtt", ".json", ".nlp", ".tsv")
 _NOT_TRANSCRIPTS = ("readme", "license", "licence")
 
 
 def parse(source: Source, request: Request) -> list[Transcripts]:
     files = [Source(path, source.encoding) for path in _paths(source.name)]
-    files = [
-        file
-        for file in files
-        if file.extension in _FORMATS and request.file_format in (None, _FORMATS[file.extension])
-    ]
+    files = [file for file in files if file.extension in _EXTENSIONS]
+    files = [file for file in files if _kind(file) == request.preferred_format] or files
     if not files:
         raise InputError(
             f"{source.name} is a folder with no transcripts; it should have a file for each "
-            f"recording ({', '.join(_FORMATS)})"
+            f"recording ({', '.join(_EXTENSIONS)})"
         )
-    ids = _ids(source.name, [file.name for file in files])
-    texts = [_text(file, key, request) for file, key in zip(files, ids, strict=True)]
-    return [Transcripts(ids, texts, source=source.name, format="folder")]
+    keys = _ids(source.name, [file.name for file in files])
+    [(commonest, count)] = Counter(keys).most_common(1)
+    if count > 1:
+        first, second, *_ = (
+            file for file, key in zip(files, keys, strict=True) if key == commonest
+        )
+        option = "--hyp-format" if "hyp" in request.sides else "--format"
+        raise InputError(
+            f"{first.name} and {second.name} are the same recording; keep one, or choose a kind "
+            f"with {option} {_kind(first)} or {option} {_kind(second)}"
+        )
+    texts = [
+        _text(file, key.rpartition("/")[2], request) for file, key in zip(files, keys, strict=True)
+    ]
+    return [Transcripts(keys, texts, source=source.name, format="folder")]
+
+
+def _kind(file: Source) -> str:
+    return registry.BY_EXTENSION.get(file.extension, "lines")
 
 
 def _paths(folder: str) -> list[str]:
@@ -56,38 +61,41 @@ def _paths(folder: str) -> list[str]:
 
 
 def _ids(folder: str, paths: list[str]) -> list[str]:
-    ids = [recordings.recording_name(path) for path in paths]
+    names = [recordings.recording_name(path) for path in paths]
     # a.ref.nlp and b.ref.nlp are the recordings a and b.
-    labels = {key.rpartition(".")[2] if "." in key else "" for key in ids}
+    labels = {name.rpartition(".")[2] if "." in name else "" for name in names}
     if len(labels) == 1 and labels.pop().replace("_", "").isalpha():
-        ids = [key.rpartition(".")[0] for key in ids]
-    if len(set(ids)) < len(ids):
-        parents = (os.path.relpath(os.path.dirname(path), folder) for path in paths)
-        ids = [
-            os.path.normpath(os.path.join(parent, key)).replace(os.sep, "/")
-            for parent, key in zip(parents, ids, strict=True)
-        ]
-    [(commonest, count)] = Counter(ids).most_common(1)
-    if count > 1:
-        first, second, *_ = (path for path, key in zip(paths, ids, strict=True) if key == commonest)
-        raise InputError(
-            f"{first} and {second} are the same recording; keep one, or choose a kind with "
-            "--format, such as --format srt or, for .txt, --format lines"
-        )
-    return ids
+        names = [name.rpartition(".")[0] for name in names]
+    return [
+        os.path.relpath(os.path.join(os.path.dirname(path), name), folder).replace(os.sep, "/")
+        for path, name in zip(paths, names, strict=True)
+    ]
 
 
-def _text(file: Source, key: str, request: Request) -> str:
-    """A recogniser that heard nothing may write an empty file."""
+def _text(file: Source, name: str, request: Request) -> str:
+    # A recogniser that heard nothing may write an empty file.
     if not file.head(1):
         return ""
-    format = detect.structured_format(file, request) or "lines"
-    if _FORMATS[file.extension] == "lines" and format not in ("srt", "vtt", "nlp"):
-        return "\n".join(file.lines()).strip().removeprefix(f"{key} ").removeprefix(f"{key}\t")
-    [texts] = registry.parse(file, format, request)
-    if len(texts) > 1:
-        raise InputError(
-            f"{file.name} holds {len(texts)} utterances, not one recording; "
-            "give that file instead of its folder, or move it out"
-        )
+    format = detect.structured_format(file, request)
+    if _kind(file) == "lines" and format not in ("srt", "vtt", "nlp"):
+        return _plain_text(file, name)
+    [texts] = registry.parse(file, format or "lines", request)
+    if len(texts) > 1 or (texts.id_column == "id" and not texts.fields and texts.ids != [name]):
+        raise _not_one_recording(file)
     return texts.texts[0]
+
+
+def _plain_text(file: Source, name: str) -> str:
+    if len(file.head(2)) > 1 and ids.clearly_has_ids(file):
+        raise _not_one_recording(file)
+    text = "\n".join(file.lines()).strip()
+    # It may start with its own id; but stop.txt may well start with "stop", and 1.txt with "1".
+    repeats_id = text.split(None, 1)[0] == name and ids.looks_like_id(name) and not name.isdigit()
+    return text[len(name) :].lstrip() if repeats_id else text
+
+
+def _not_one_recording(file: Source) -> InputError:
+    return InputError(
+        f"{file.name} is not the transcript of one recording; if it lists utterances, give it "
+        "instead of its folder; otherwise move it out"
+    )

@@ -82,6 +82,25 @@ class Starts:
         return self.unique and not prose and 2 * len(self.second_words) > len(self.tokens)
 
 
+def clearly_has_ids(source: Source) -> bool:
+    starts = Starts(source)
+    return starts.unique and not (starts.odd or starts.could_be_text() or starts.are_numbers())
+
+
+def lists_recordings(source: Source, names: Collection[str]) -> bool | None:
+    """Against a recording with one of these names: ids, or its whole text? None means either."""
+    starts = Starts(source)
+    if any(
+        name in starts.tokens
+        for name in names
+        if looks_like_id(name) or (len(starts.tokens) > 1 and starts.could_be_ids())
+    ):
+        return True
+    if not starts.tokens or not clearly_has_ids(source):
+        return False
+    return True if len(starts.tokens) > 1 else None
+
+
 def one_has_ids(source: Source, other_ids: Collection[str] = ()) -> bool | None:
     """Decide for one file, given the other file's ids if it has any. None means either."""
     starts = Starts(source)

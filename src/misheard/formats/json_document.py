@@ -26,8 +26,9 @@ def is_one_record(line: str) -> bool:
 
 def parse(source: Source, request: columns.Request) -> list[Transcripts]:
     document = _load(source)
-    if isinstance(document, dict) and (segments := _segments(document)) is not None:
-        return [recordings.whole(source.name, "json", _pieces(source, document, segments))]
+    segments = _segments(document) if isinstance(document, dict) else None
+    if segments is not None and not request.named():
+        return [recordings.as_recording(source.name, "json", _pieces(source, document, segments))]
     records = Records(source, "json", "record")
     if isinstance(document, dict):
         document = (

@@ -29,4 +29,4 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
             raise source.error(number, f"{found} where the header has {len(names)}; mend the line")
         row = dict(zip(names, cells, strict=True))
         words.append(row.get("prepunctuation", "") + cells[0] + row.get("punctuation", ""))
-    return [recordings.whole(source.name, "nlp", [" ".join(words)])]
+    return [recordings.as_recording(source.name, "nlp", [" ".join(words)])]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 
 from misheard.errors import InputError, examples, quote, require_choice
-from misheard.formats import ids, registry
+from misheard.formats import ids, recordings, registry
 from misheard.formats.columns import Request
 from misheard.formats.detect import structured_format
-from misheard.formats.matching import match
-from misheard.formats.registry import FORMATS
+from misheard.formats.joining import join
+from misheard.formats.registry import BY_EXTENSION, FORMATS
 from misheard.formats.source import STDIN, Path, Source
 from misheard.formats.transcripts import Transcripts
 
@@ -75,11 +75,13 @@ def read_pair(
     request = Request({"ref": ref_column, "hyp": hyp_column}, id_column, split=split, sheet=sheet)
     if hyp is None:
         return _both_sides(_File(Source(ref, encoding), format, request))
-    ref_file = _File(Source(ref, encoding), format, request._replace(sides={"ref": ref_column}))
+    ref_source, hyp_source = Source(ref, encoding), Source(hyp, hyp_encoding or encoding)
+    ref_format = format if hyp_format else _format_meant(format, ref_source, hyp_source)
+    ref_file = _File(ref_source, ref_format, request._replace(sides={"ref": ref_column}))
     if hyp_format is None and not (format and FORMATS[format].is_corpus):
-        hyp_format = format
+        hyp_format = _format_meant(format, hyp_source, ref_source)
     hyp_request = request._replace(sides={"hyp": hyp_column}, split=None)
-    hyp_file = _File(Source(hyp, hyp_encoding or encoding), hyp_format, hyp_request)
+    hyp_file = _File(hyp_source, hyp_format, hyp_request)
     if ref_file.format is None and hyp_file.format is None:
         keyed = ids.both_have_ids(ref_file.source, hyp_file.source)
         ref_file.format = hyp_file.format = "kaldi" if keyed else "lines"
@@ -93,7 +95,15 @@ def read_pair(
     else:
         refs = ref_file.parse()[0]
         hyps = hyp_file.parse(refs)[0]
-    return match(_in_split(refs, split), hyps)
+    return join(_in_split(refs, split), hyps)
+
+
+def _format_meant(format: str | None, source: Source, other: Source) -> str | None:
+    """Beside a text file, "kaldi" or "lines" is not for one whose extension says otherwise."""
+    if format is not None:
+        require_choice("format", format, FORMATS)
+    for_other = source.extension in BY_EXTENSION and other.extension not in BY_EXTENSION
+    return None if format in ("kaldi", "lines") and for_other else format
 
 
 class _File:
@@ -103,14 +113,17 @@ class _File:
         if format is not None:
             require_choice("format", format, FORMATS)
         # Kaldi keeps the transcripts of a data folder in the file "text".
-        if source.is_folder and os.path.isfile(text := os.path.join(source.name, "text")):
+        text = os.path.join(source.name, "text")
+        if source.is_folder and format in (None, "kaldi") and os.path.isfile(text):
             source, format = Source(text, source.encoding), "kaldi"
         if (
             source.is_folder
             and format not in (None, "folder")
             and not FORMATS[format or ""].is_corpus
         ):
-            format, request = "folder", request._replace(file_format=format)
+            format, request = "folder", request._replace(preferred_format=format)
+        if not isinstance(request.split, str | None):
+            raise InputError(f"split takes one name, not {quote(request.split)}")
         self.source = source
         self.format = format or structured_format(source, request)
         self.request = request
@@ -130,8 +143,10 @@ class _File:
         return registry.parse(self.source, format, self.request)
 
     def _text_format(self, other: Transcripts | None, if_undecided: str | None) -> str:
-        named = other is not None and (other.keyed or other.is_recording)
-        has_ids = ids.one_has_ids(self.source, other.ids if other and named else ())
+        if other is not None and other.is_recording:
+            has_ids = ids.lists_recordings(self.source, recordings.possible_ids(other))
+        else:
+            has_ids = ids.one_has_ids(self.source, other.ids if other and other.keyed else ())
         if has_ids is not None:
             return "kaldi" if has_ids else "lines"
         if if_undecided is None:

@@ -10,12 +10,17 @@ from misheard.formats.transcripts import Transcripts
 AUDIO_EXTENSIONS = ("wav", "flac", "mp3", "ogg", "opus", "m4a", "aac", "sph", "webm", "mp4", "mkv")
 
 
-def whole(path: str, format: str, pieces: Iterable[str]) -> Transcripts:
+def as_recording(path: str, format: str, pieces: Iterable[str]) -> Transcripts:
     text = "\n".join(filter(None, map(str.strip, pieces)))
-    recording = Transcripts([recording_name(path)], [text], source=path, format=format)
-    # Two such files pair with each other whatever they are called.
-    recording.keyed, recording.is_recording = False, True
-    return recording
+    # Not keyed: two such files pair with each other whatever they are called.
+    name = recording_name(path)
+    return Transcripts([name], [text], source=path, format=format, keyed=False, is_recording=True)
+
+
+def possible_ids(recording: Transcripts) -> list[str]:
+    """call.amazon.nlp may be the recording "call.amazon" or "call"."""
+    parts = recording.ids[0].split(".")
+    return [".".join(parts[:size]) for size in range(len(parts), 0, -1)]
 
 
 def recording_name(path: str) -> str:

@@ -12,8 +12,9 @@ from misheard.formats.keyed import require_unique
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts, as_number
 
-# The columns of Whisper's TSV: the pieces of one recording.
+# Rows with times and a text, and nothing to say which recording they are from, are one recording's.
 _SEGMENT_COLUMNS = {"start", "end", "text"}
+_SEGMENT_DETAILS = {*columns.SPEAKER, "words", "confidence", "duration", "language"}
 
 
 class Records:
@@ -39,6 +40,7 @@ class Records:
         self._numbers.append(number)
 
     def add_table(self, names: Sequence[str], rows: Iterable[tuple[int, Sequence[Any]]]) -> None:
+        self._columns = {name: [] for name in names if name}
         for number, cells in rows:
             row = dict(zip(names, cells, strict=False))
             row.pop("", None)
@@ -56,15 +58,19 @@ class Records:
     def transcripts(
         self, request: columns.Request, layout: columns.Layout | None = None
     ) -> list[Transcripts]:
-        if not self._numbers:
+        if not self._numbers and not self._are_segments():
             raise self._source.empty()
         layout = layout or columns.choose(list(self._columns), request, self._source.name)
-        if set(map(columns.plain, self._columns)) == _SEGMENT_COLUMNS:
-            return [recordings.whole(self._source.name, self._format, self._texts(layout.texts[0]))]
+        if self._are_segments() and len(layout.texts) == 1 and request.id_column is None:
+            return [
+                recordings.as_recording(
+                    self._source.name, self._format, self._texts(layout.texts[0])
+                )
+            ]
         ids = self._ids(layout)
         taken = (*layout.texts, layout.id)
         fields = {name: values for name, values in self._columns.items() if name not in taken}
-        sides = [
+        return [
             Transcripts(
                 ids,
                 self._texts(name),
@@ -73,19 +79,25 @@ class Records:
                 column=name,
                 id_column=(layout.id or layout.audio) if ids else None,
                 fields=fields,
+                unread_predictions=layout.unread_predictions,
             )
             for name in layout.texts
         ]
-        sides[0].unread_predictions = layout.unread_predictions
-        return sides
+
+    def _are_segments(self) -> bool:
+        names = set(map(columns.plain, self._columns))
+        # Only Whisper's segments have a "seek"; their "id" just counts them.
+        return names >= _SEGMENT_COLUMNS and (
+            "seek" in names or names <= _SEGMENT_COLUMNS | _SEGMENT_DETAILS
+        )
 
     def _texts(self, name: str) -> list[str]:
         for number, text in zip(self._numbers, self._columns[name], strict=True):
             if not isinstance(text, str):
                 found = "null or absent" if text is None else quote(text)
+                remedy = 'write "" where nothing was said' if text is None else "store it as text"
                 raise InputError(
-                    f"{self._where} {number}: {quote(name)} is {found}, not a string; "
-                    'write "" where nothing was said'
+                    f"{self._where} {number}: {quote(name)} is {found}, not a string; {remedy}"
                 )
         return self._columns[name]
 

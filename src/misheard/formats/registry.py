@@ -13,6 +13,7 @@ from misheard.formats.transcripts import Transcripts
 class Format(NamedTuple):
     module: str
     title: str
+    extensions: tuple[str, ...] = ()
     has_columns: bool = False
     is_corpus: bool = False
 
@@ -20,23 +21,24 @@ class Format(NamedTuple):
 FORMATS = {
     "kaldi": Format("kaldi", "`id text` lines"),
     "lines": Format("lines", "plain lines without ids"),
-    "trn": Format("trn", "trn"),
-    "csv": Format("table", "CSV", has_columns=True),
-    "tsv": Format("table", "TSV", has_columns=True),
-    "jsonl": Format("jsonl", "JSON Lines", has_columns=True),
-    "json": Format("json_document", "JSON", has_columns=True),
-    "xlsx": Format("xlsx", "a spreadsheet", has_columns=True),
-    "parquet": Format("parquet", "Parquet", has_columns=True),
+    "trn": Format("trn", "trn", (".trn",)),
+    "csv": Format("table", "CSV", (".csv",), has_columns=True),
+    "tsv": Format("table", "TSV", (".tsv",), has_columns=True),
+    "jsonl": Format("jsonl", "JSON Lines", (".jsonl", ".ndjson"), has_columns=True),
+    "json": Format("json_document", "JSON", (".json",), has_columns=True),
+    "xlsx": Format("xlsx", "a spreadsheet", (".xlsx", ".xlsm", ".xls", ".ods"), has_columns=True),
+    "parquet": Format("parquet", "Parquet", (".parquet",), has_columns=True),
     "recogs": Format("recogs", "icefall's recogs", has_columns=True),
-    "srt": Format("subtitles", "SRT"),
-    "vtt": Format("subtitles", "WebVTT"),
-    "nlp": Format("nlp", "Rev's nlp"),
+    "srt": Format("subtitles", "SRT", (".srt",)),
+    "vtt": Format("subtitles", "WebVTT", (".vtt",)),
+    "nlp": Format("nlp", "Rev's nlp", (".nlp",)),
     "folder": Format("folder", "a folder of recordings", has_columns=True),
     "librispeech": Format("corpora.librispeech", "LibriSpeech", is_corpus=True),
     "aishell": Format("corpora.aishell", "AISHELL-1", is_corpus=True),
     "wenetspeech": Format("corpora.wenetspeech", "WenetSpeech", is_corpus=True),
-    "commonvoice": Format("corpora.commonvoice", "Common Voice", True, is_corpus=True),
+    "commonvoice": Format("corpora.commonvoice", "Common Voice", has_columns=True, is_corpus=True),
 }
+BY_EXTENSION = {ending: name for name, format in FORMATS.items() for ending in format.extensions}
 
 
 def parse(source: Source, format: str, request: Request) -> list[Transcripts]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from misheard.formats import recordings
@@ -12,25 +13,33 @@ from misheard.formats.columns import Request
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
 
-_TIME = r"(?:(\d{1,4}):)?(\d{1,2}):(\d\d)(?:[.,](\d{1,3}))?"
-_TIMING = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?:\s.*)?")
+_TIME = r"(?:(\d{1,4}):)?([0-5]?\d):([0-5]\d)(?:[.,](\d{1,3}))?"
+# In brackets, and with the text on the same line, it is what Whisper prints to a terminal.
+_TIMING = re.compile(rf"\s*\[?{_TIME}\s*-->\s*{_TIME}(?:\](?P<text>.*)|\s.*)?")
+_ROUGH_TIME = r"[\d:.,]*\d:\d\d[.,:]\d+"
 _MEANT_AS_TIMING = re.compile(
-    r"\s*(?:[\d:.,]*\d:\d\d[.,:]\d+\s*(?:[-–—>→]|$)|.*\d\s*-->|.*-->\s*\d)"
+    rf"\s*{_ROUGH_TIME}(?:\s*[-–—>→]|\s+{_ROUGH_TIME})|.*\d\s*-->|.*-->\s*\d"
 )
 _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _INLINE_TIME = r"<\d[\d:.]+>"
 # Only the tags of these formats: <unk> and "x < 5" are the transcript's.
 _MARKUP = re.compile(
-    rf"<rt>.*?(?:</rt>|(?=</ruby>))|</?(?:[biuc]|v|lang|ruby|font)(?:[. ][^<>]*)?>|{_INLINE_TIME}"
+    rf"<rt>.*?(?:</rt>|(?=</ruby>))|</?(?:[biuc]|lang|ruby|font)(?:[. ][^<>]*)?>|{_INLINE_TIME}"
     r"|\{\\[^{}]*\}",
     re.IGNORECASE,
 )
+# Line breaks, and changes of speaker.
+_BREAK = re.compile(r"\\N|<br ?/?>|</?v(?:[. ][^<>]*)?>|(?<!\S)(?:>>+|&gt;&gt;)")
 _EXAMPLE = "00:00:01,000 --> 00:00:02,500"
 
 
 class _Cue(NamedTuple):
     start: float
     lines: list[str]
+
+    def plain_lines(self) -> list[str]:
+        lines = (html.unescape(_MARKUP.sub("", _BREAK.sub(" ", line))) for line in self.lines)
+        return list(filter(None, map(str.strip, lines)))
 
 
 def parse(source: Source, request: Request) -> list[Transcripts]:
@@ -39,56 +48,57 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
         raise source.empty()
     is_vtt = head[0][1].startswith("WEBVTT") or source.extension == ".vtt"
     cues = sorted(_cues(source, is_vtt), key=lambda cue: cue.start)
-    rolling = any(re.search(f"{_INLINE_TIME}<c>", line) for cue in cues for line in cue.lines)
-    pieces: list[str] = []
-    for cue in cues:
-        lines = [html.unescape(_MARKUP.sub("", _breaks(line))).strip() for line in cue.lines]
-        # Live captions scroll: each cue starts with the line that the last one ended on.
-        repeated = (
-            rolling
-            and lines[:1] == pieces[-1:]
-            and not re.search(_INLINE_TIME, "".join(cue.lines[:1]))
-        )
-        pieces += filter(None, lines[repeated:])
-    return [recordings.whole(source.name, "vtt" if is_vtt else "srt", pieces)]
+    return [recordings.as_recording(source.name, "vtt" if is_vtt else "srt", _said_once(cues))]
 
 
-def _breaks(line: str) -> str:
-    return re.sub(r"\\N|<br ?/?>", " ", line)
+def _said_once(cues: list[_Cue]) -> Iterator[str]:
+    """The lines, less those shown again as live captions scroll or as each word is underlined."""
+    shown = [(lines, "".join(cue.lines)) for cue in cues if (lines := cue.plain_lines())]
+    scrolls = sum(
+        len(lines) > 1 and lines[0] == before[-1] for (before, _), (lines, _) in pairwise(shown)
+    )
+    word_times = any(re.search(f"{_INLINE_TIME}<c>", marked) for _, marked in shown)
+    scrolling = scrolls > 0 and (word_times or 3 * scrolls >= len(shown))
+    before: list[str] = []
+    before_marked = ""
+    for lines, marked in shown:
+        underlining = marked != before_marked and "<u>" in marked + before_marked
+        if not (underlining and lines == before):
+            yield from lines[scrolling and lines[:1] == before[-1:] :]
+        before, before_marked = lines, marked
 
 
 def _cues(source: Source, is_vtt: bool) -> Iterator[_Cue]:
     lines = source.lines()
-    numbers = [index for index, line in enumerate(lines) if line.strip()]
+    filled = [index for index, line in enumerate(lines) if line.strip()]
     cue, in_note = None, False
-    for index, following in zip(numbers, [*numbers[1:], None], strict=True):
-        line = lines[index]
+    for index, following in zip(filled, [*filled[1:], None], strict=True):
+        line, next_line = lines[index], "" if following is None else lines[following]
+        # In WebVTT, a line of spaces does not end a cue.
         opens_block = index == 0 or not (lines[index - 1] if is_vtt else lines[index - 1].strip())
-        before_timing = following is not None and bool(_TIMING.fullmatch(lines[following]))
+        if opens_block:
+            in_note = is_vtt and bool(_NOT_A_CUE.match(line))
         if timing := _TIMING.fullmatch(line):
             hours, minutes, seconds, fraction = (part or "0" for part in timing.groups()[:4])
             start = 3600 * int(hours) + 60 * int(minutes) + float(f"{seconds}.{fraction}")
-            cue, in_note = _Cue(start, []), False
+            cue, in_note = _Cue(start, [timing["text"] or ""]), False
             yield cue
-        elif is_vtt and (in_note := bool(_NOT_A_CUE.match(line)) if opens_block else in_note):
+        elif in_note:
             continue
         elif _MEANT_AS_TIMING.match(line):
             raise source.error(index + 1, f"broken times; write them as {_EXAMPLE}")
-        elif before_timing and _is_cue_name(line, is_vtt, opens_block, following == index + 1):
+        elif _names_cue(line, next_line, is_vtt, opens_block, following == index + 1):
             continue
         elif cue is None or (opens_block and (is_vtt or line.strip().isdecimal())):
-            broken = (
-                following
-                if following is not None and _MEANT_AS_TIMING.match(lines[following])
-                else index
-            )
-            raise source.error(broken + 1, f"expected a cue's times, such as {_EXAMPLE}")
+            raise source.error(index + 1, f"expected a cue's times, such as {_EXAMPLE}")
         else:
             cue.lines.append(line)
 
 
-def _is_cue_name(line: str, is_vtt: bool, opens_block: bool, touches_timing: bool) -> bool:
-    """For the line before a cue's times. A number that ends the last cue's text is not one."""
+def _names_cue(line: str, next_line: str, is_vtt: bool, opens_block: bool, adjacent: bool) -> bool:
+    """A number that ends the last cue's text does not."""
+    if not (_TIMING.fullmatch(next_line) or _MEANT_AS_TIMING.match(next_line)):
+        return False
     if is_vtt:
-        return opens_block and touches_timing
-    return line.strip().isdecimal() and (opens_block or touches_timing)
+        return opens_block and adjacent
+    return line.strip().isdecimal() and (opens_block or adjacent)

@@ -29,23 +29,32 @@ class Transcripts(Mapping[str, str]):
         *,
         source: str,
         format: str,
+        keyed: bool = True,
+        is_recording: bool = False,
         column: str | None = None,
         id_column: str | None = None,
         fields: Mapping[str, list[Any]] | None = None,
+        unread_predictions: str | None = None,
     ) -> None:
-        self.keyed = ids is not None
         self.ids = [str(number + 1) for number in range(len(texts))] if ids is None else ids
         self.texts = texts
         self.source = source
         self.format = format
+        self.keyed = keyed and ids is not None
+        self.is_recording = is_recording
         self.column = column
         self.id_column = id_column
         self.fields = fields or {}
-        self.is_recording = False
-        self.unread_predictions: str | None = None
+        self.unread_predictions = unread_predictions
 
-    def with_ids(self, ids: list[str] | None, id_column: str | None = None) -> Transcripts:
-        return self._copy(ids, self.texts, self.fields, id_column or self.id_column)
+    def replace(self, **changes: Any) -> Transcripts:
+        """A copy, with these attributes changed."""
+        cached = vars(Transcripts)
+        kept = {name: value for name, value in vars(self).items() if name not in cached}
+        return Transcripts(**{**kept, **changes})
+
+    def with_ids(self, ids: list[str], id_column: str | None = None) -> Transcripts:
+        return self.replace(ids=ids, keyed=True, id_column=id_column or self.id_column)
 
     def select(self, rows: Sequence[int]) -> Transcripts:
         """Just the texts at these positions."""
@@ -54,20 +63,7 @@ class Transcripts(Mapping[str, str]):
             return [values[row] for row in rows]
 
         fields = {name: pick(values) for name, values in self.fields.items()}
-        ids = pick(self.ids) if self.keyed else None
-        return self._copy(ids, pick(self.texts), fields, self.id_column)
-
-    def _copy(
-        self,
-        ids: list[str] | None,
-        texts: list[str],
-        fields: Mapping[str, list[Any]],
-        id_column: str | None,
-    ) -> Transcripts:
-        copy = Transcripts(ids, texts, source=self.source, format=self.format, fields=fields)
-        copy.column, copy.id_column = self.column, id_column
-        copy.unread_predictions = self.unread_predictions
-        return copy
+        return self.replace(ids=pick(self.ids), texts=pick(self.texts), fields=fields)
 
     @cached_property
     def _by_id(self) -> dict[str, str]:
@@ -104,6 +100,11 @@ class Transcripts(Mapping[str, str]):
     def splits(self) -> dict[str, str]:
         """The part of the corpus that each id belongs to, where it is known."""
         return self._labels(columns.SPLIT)
+
+    @cached_property
+    def recordings(self) -> dict[str, str]:
+        """The recording that each id is a segment of, where it is known."""
+        return self._labels(columns.RECORDING)
 
     @cached_property
     def times(self) -> dict[str, tuple[float, float]]:

@@ -50,11 +50,13 @@ def _sheets(source: Source, wanted: str | None) -> dict[str, _Rows]:
         if wanted is not None and wanted not in book.sheet_names:
             names = examples(book.sheet_names, 8)
             raise InputError(f"{source.name} has no sheet {quote(wanted)}; it has {names}")
+        shown = calamine.SheetVisibleEnum.Visible
+        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
         tables: dict[str, Any] = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False, preserve_errors=True
             )
-            for name in ([wanted] if wanted else book.sheet_names)
+            for name in ([wanted] if wanted else visible)
         }
     except calamine.CalamineError as error:
         raise InputError(
@@ -71,7 +73,7 @@ def _sheets(source: Source, wanted: str | None) -> dict[str, _Rows]:
 
 
 def _as_typed(cell: Any) -> Any:
-    """What was typed into a cell. A date or an error is not turned into text that never was."""
-    if isinstance(cell, float):
+    """What was typed into a cell. What may have been a date, 50% or an error is left as it is."""
+    if isinstance(cell, float) and not 0 < cell < 1:
         return f"{cell:.15g}"
     return str(cell) if isinstance(cell, int) else cell

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from misheard.errors import InputError, examples, plural, quote
+from misheard.formats.joining import join
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.settings import Missing
 from misheard.scoring.sides import HYPOTHESES, REFERENCES, Side, Texts, as_side
@@ -53,6 +54,8 @@ class Pairing(NamedTuple):
 def pair_up(ref: Texts, hyp: Texts, missing: Missing) -> Pairing:
     if type(ref) is list and type(hyp) is list and len(ref) == len(hyp) > 0:
         return Pairing([Batch(range(len(ref)), ref, hyp)], [], [])
+    if isinstance(ref, Transcripts) and isinstance(hyp, Transcripts):
+        ref, hyp = join(ref, hyp)
     refs, hyps = as_side(ref, hyp, REFERENCES), as_side(hyp, ref, HYPOTHESES)
     if refs.ids is None and hyps.ids is None:
         labels = ref.ids if isinstance(ref, Transcripts) else None
@@ -63,16 +66,7 @@ def pair_up(ref: Texts, hyp: Texts, missing: Missing) -> Pairing:
             f"there are ids in {keyed.name} but not in {unkeyed.name}; give both as mappings from "
             "id to text, or both as lists in the same order, such as list(texts.values())"
         )
-    if "trn" in (getattr(ref, "format", None), getattr(hyp, "format", None)):
-        hyps = hyps._replace(ids=_match_case(hyps.ids, refs.ids))
     return _by_id(refs, hyps, missing)
-
-
-def _match_case(ids: list[str], ref_ids: list[str]) -> list[str]:
-    """Respell ids as the reference does. sclite ignores their case, so trn files vary in it."""
-    unmatched = {str(key).lower(): key for key in set(ref_ids).difference(ids)}
-    known = set(ref_ids)
-    return [key if key in known else unmatched.pop(str(key).lower(), key) for key in ids]
 
 
 def _by_id(refs: Side, hyps: Side, policy: Missing) -> Pairing:

@@ -56,10 +56,6 @@ def _with_clips(texts: Transcripts, path: Path) -> Transcripts:
     fields["audio"] = [str(path.parent / "clips" / clip) for clip in clips]
     if path.stem in COMMON_VOICE_SPLITS:
         fields["split"] = [path.stem] * len(texts)
-    named = (
-        texts.with_ids([recordings.recording_name(clip) for clip in clips])
-        if texts.id_column == "path"
-        else texts
-    )
-    named.fields, named.format = fields, "commonvoice"
-    return named
+    if texts.id_column == "path":
+        texts = texts.with_ids([recordings.recording_name(clip) for clip in clips])
+    return texts.replace(fields=fields, format="commonvoice")

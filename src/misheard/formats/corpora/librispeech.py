@@ -14,7 +14,7 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
     records = Records(source, "librispeech", "a chapter's line")
     for path in corpus_files(source.name, "librispeech"):
         chapter = Source(path, source.encoding)
-        split = path.absolute().parent.parent.parent.name
+        split = path.resolve().parent.parent.parent.name
         prefix = path.name.removesuffix(".trans.txt")
         for number, key, text in kaldi.rows(chapter):
             if not key.startswith(f"{prefix}-"):

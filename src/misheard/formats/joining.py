@@ -3,38 +3,57 @@
 from __future__ import annotations
 
 from misheard.errors import InputError, examples, plural
-from misheard.formats import recordings
+from misheard.formats import columns, recordings
 from misheard.formats.registry import FORMATS
 from misheard.formats.transcripts import Transcripts, as_number
 
 _Pair = tuple[Transcripts, Transcripts]
 
 
-def match(refs: Transcripts, hyps: Transcripts) -> _Pair:
+def join(refs: Transcripts, hyps: Transcripts) -> _Pair:
     """Afterwards both are `keyed`, or neither is and their lengths are equal."""
-    if refs.is_recording:
+    if refs.keyed and hyps.keyed and refs.ids == hyps.ids:
+        return refs, hyps
+    refs, hyps = _by_recording(refs, hyps), _by_recording(hyps, refs)
+    if refs.is_recording and not refs.keyed:
         refs, hyps = _against_recording(refs, hyps)
-    elif hyps.is_recording:
+    elif hyps.is_recording and not hyps.keyed:
         hyps, refs = _against_recording(hyps, refs)
     if not (refs.keyed and hyps.keyed):
         refs, hyps = _by_shared_column(refs, hyps)
     if refs.keyed and hyps.keyed:
         refs, hyps = _by_file_names(refs, hyps)
+        if "trn" in (refs.format, hyps.format):
+            hyps = _in_case_of(refs, hyps)
         return _splits_heard(refs, hyps), hyps
+    _require_an_order(refs, hyps)
     _require_equal_lengths(refs, hyps)
-    refs.keyed = hyps.keyed = False
-    return refs, hyps
+    return refs.replace(keyed=False), hyps.replace(keyed=False)
+
+
+def _by_recording(segments: Transcripts, other: Transcripts) -> Transcripts:
+    """Segments that name their recording, as one text each, if the other side has recordings."""
+    names = recordings.possible_ids(other) if other.is_recording else other.ids
+    if not columns.matching(segments.fields, columns.RECORDING):
+        return segments
+    if not set(names).isdisjoint(segments) or set(names).isdisjoint(segments.recordings.values()):
+        return segments
+    pieces: dict[str, list[str]] = {}
+    for key in sorted(segments, key=lambda key: segments.times.get(key, (0, 0))):
+        pieces.setdefault(segments.recordings.get(key, key), []).append(segments[key])
+    texts = ["\n".join(each) for each in pieces.values()]
+    return segments.replace(
+        ids=[*pieces], texts=texts, keyed=True, id_column="recording_id", fields={}
+    )
 
 
 def _against_recording(recording: Transcripts, other: Transcripts) -> _Pair:
     if other.format == "lines":
-        return recording, recordings.whole(other.source, "lines", other.texts)
+        return recording, recordings.as_recording(other.source, "lines", other.texts)
     if not other.keyed:
         return recording, other
-    # call.amazon.nlp is the recording "call".
-    parts = recording.ids[0].split(".")
-    for size in range(len(parts), 0, -1):
-        if (name := ".".join(parts[:size])) in other:
+    for name in recordings.possible_ids(recording):
+        if name in other:
             return recording.with_ids([name]), other
     if len(other) > 1:
         raise InputError(
@@ -43,6 +62,21 @@ def _against_recording(recording: Transcripts, other: Transcripts) -> _Pair:
             "are the pieces of one recording, give them as plain lines"
         )
     return recording, other
+
+
+def _in_case_of(refs: Transcripts, hyps: Transcripts) -> Transcripts:
+    """Respell ids as the reference does. sclite ignores their case, so trn files vary in it."""
+    unmatched = {key.lower(): key for key in refs if key not in hyps}
+    return hyps.with_ids([key if key in refs else unmatched.pop(key.lower(), key) for key in hyps])
+
+
+def _require_an_order(refs: Transcripts, hyps: Transcripts) -> None:
+    for folder, other in ((refs, hyps), (hyps, refs)):
+        if folder.format == "folder" and len(folder) > 1:
+            raise InputError(
+                f"the files in {folder.source} have no order, and {other.source} has no ids; "
+                f"start each of its texts with the file's name ({examples(folder)})"
+            )
 
 
 def _by_shared_column(refs: Transcripts, hyps: Transcripts) -> _Pair:
@@ -61,18 +95,20 @@ def _candidate_ids(texts: Transcripts) -> list[tuple[list[str], str | None]]:
         (values, name)
         for name, values in texts.fields.items()
         # Numbers may be row numbers or durations, which match without meaning to.
-        if all(isinstance(value, str) and as_number(value) is None for value in values)
+        if columns.plain(name) not in columns.SPEAKER + columns.SPLIT
+        and all(isinstance(value, str) and as_number(value) is None for value in values)
         and len(set(values)) == len(values)
     ]
 
 
 def _by_file_names(refs: Transcripts, hyps: Transcripts) -> _Pair:
-    """With no id in common, audio/u1.wav stands for u1."""
-    if refs.ids[0] == hyps.ids[0] or not set(refs.ids).isdisjoint(hyps.ids):
+    """With no id in common, audio/u1.wav stands for u1. So does day1/u1, from a folder."""
+    in_folder = "folder" in (refs.format, hyps.format)
+    if not in_folder and (refs.ids[0] == hyps.ids[0] or not set(refs.ids).isdisjoint(hyps.ids)):
         return refs, hyps
     ref_ids, hyp_ids = ([recordings.recording_name(key) for key in side] for side in (refs, hyps))
     distinct = len(set(ref_ids)) == len(refs) and len(set(hyp_ids)) == len(hyps)
-    if distinct and not set(ref_ids).isdisjoint(hyp_ids):
+    if distinct and len({*ref_ids} & {*hyp_ids}) > len({*refs} & {*hyps}):
         return refs.with_ids(ref_ids), hyps.with_ids(hyp_ids)
     return refs, hyps
 
