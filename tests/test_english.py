@@ -83,6 +83,30 @@ café = cafe
 so, um, uh, yes = so yes
 mm-hmm = mhm
 OK = okay = O.K.
+$5-$10 = five to ten dollars
+$1 = a dollar
+3.30pm = three thirty pm
+the 1800s = the eighteen hundreds
+a 30-second ad = a thirty second ad
+a TV = a t v
+A.I. = a i
+AT&T = a t and t
+at 5 pm I left = at five p m I left
+2 million and 3 kids = 2 million and three kids
+five million. Two hundred left ≠ 5,000,200 left
+0.5 pounds of beef ≠ 50 pence of beef
+8 pounds 11 ≠ 8.11 pounds
+$20 15 min ago ≠ $20.15 min ago
+$10 B shares ≠ $10 billion shares
+500-1250 mg ≠ 5001250 mg
+fifteen twenty minutes ≠ 1520 minutes
+a few mm wide ≠ a few wide
+a T shirt ≠ at shirt
+ER visit ≠ visit
+Mm-mm, I did ≠ I did
+we may one day ≠ we may first day
+day-to-day ≠ day today
+one third-party tool ≠ 1/3 party tool
 two, three people ≠ 23 people
 two three people ≠ 23 people
 twenty, five ≠ 25
@@ -177,6 +201,7 @@ def test_a_numbers_forms_all_match_and_match_no_other_number():
 def test_any_jumble_is_normalised_and_keeps_its_ordinary_words():
     rng = random.Random(0)
     pieces = "one twenty oh hundred million point and a half first third 5 05 1.5 3:05 $ £ % - , . "
+    pieces += "k – no second hundreds "
     pieces += "minus dollars cents to double nineties may um mm hmm uh huh a b c's re st # ° / cat"
     for _ in range(4000):
         chosen = rng.choices(pieces.split(), k=rng.randint(1, 7))

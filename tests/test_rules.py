@@ -5,7 +5,7 @@ import misheard
 RULES = """\
 # Spellings that our transcribers use.
 Kubernetes = k8s = cube nettles
-new york = NYC
+new york = NYC  # the city
 new york times = nyt
 支付宝＝Alipay
 IGNORE: you know, like，那个

@@ -87,6 +87,8 @@ def test_segmenter_and_dictionary_are_in_the_signature():
         ({"segmenter": "jieba", "unit": "char"}, "--unit word"),
         ({"segmenter": "best"}, "unknown segmenter"),
         ({"segmenter": str.strip}, "must return a list of words"),
+        ({"segmenter": lambda text: []}, "lost some of"),
+        ({"normalize": "ja", "by_reading": True}, "scored by character"),
         ({"dictionary": "absent.txt"}, "cannot read absent.txt"),
     ],
 )

@@ -71,7 +71,7 @@ class Source:
         return InputError(f"{self.name}, line {line}: {problem}")
 
     def empty(self) -> InputError:
-        return InputError(f"{self.name} is empty: it holds no transcripts; check how it was made")
+        return InputError(f"{self.name} is empty; check how it was made")
 
 
 def _let_go(lines: list[str]) -> Iterator[str]:
@@ -90,9 +90,7 @@ def _byte_blocks(path: Path, name: str) -> Iterator[bytes]:
             with open(path, "rb") as file:
                 yield from _unzipped_blocks(file, name)
     except OSError as error:
-        raise InputError(
-            f"cannot read {name}: {error.strerror}; give the path of a transcript file"
-        ) from None
+        raise InputError(f"cannot read {name}: {error.strerror}; check the path") from None
 
 
 def _unzipped_blocks(file: BinaryIO, name: str) -> Iterator[bytes]:

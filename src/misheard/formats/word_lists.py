@@ -40,5 +40,6 @@ def _entries(source: Source) -> Iterator[tuple[int, str]]:
     if not source.head(1):
         raise source.empty()
     for number, line in source.drain():
-        if line.strip() and not line.lstrip().startswith("#"):
-            yield number, line.strip()
+        # C# and #1 are not comments.
+        if entry := re.sub(r"^\s*#.*|\s#(?:\s.*|$)", "", line).strip():
+            yield number, entry

@@ -52,7 +52,9 @@ def format_orthography(orthography: Orthography, punctuation: bool, capitalizati
     table += [
         (
             name,
-            *map(percent, (each.precision, each.recall, each.f1)),
+            percent(each.precision) if each.hyp_count else "-",
+            percent(each.recall) if each.ref_count else "-",
+            percent(each.f1) if any(each) else "-",
             each.ref_count,
             each.hyp_count,
         )

@@ -49,7 +49,8 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> Score:
         keep_hesitations: False; True scores them under "en", "zh" and "ja".
         remove_erhua: False; True drops the suffix 儿 under "zh".
         by_reading: False; True compares katakana readings under "ja".
-        rules: None; or your own equivalences, as `Rules` or the path of a file.
+        rules: None; or your own equivalences, as `Rules` or the path of a file whose lines are
+            like `okay = ok` and `ignore: you know, like`.
         count_spaces: False; True counts the spaces between words with the unit "char".
         segmenter: With the unit "word", "reference" lets the reference set Chinese and Japanese
             words. "jieba", "thulac", "sudachi" or a function cuts each side on its own, and

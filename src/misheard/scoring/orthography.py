@@ -47,14 +47,14 @@ class Orthography(NamedTuple):
     capitalization: Detection
 
 
-class _Dress(NamedTuple):
+class _WrittenForm(NamedTuple):
     """How one scored token was written: the marks after it, and its letters in their own case."""
 
     marks: set[str]
     spellings: list[str]
 
 
-_BARE = _Dress(set(), [])
+_ABSENT = _WrittenForm(set(), [])
 
 
 def score_orthography(utterances: Iterable[Utterance], settings: Settings) -> Orthography:
@@ -73,7 +73,9 @@ def score_orthography(utterances: Iterable[Utterance], settings: Settings) -> Or
     for utterance in utterances:
         ref, hyp, ops = tokenizer.align(utterance.ref, utterance.hyp)
         for name, ref_has, hyp_has, agree in _observe(
-            ops, _dress(utterance.ref, ref, becomes), _dress(utterance.hyp, hyp, becomes)
+            ops,
+            _written_forms(utterance.ref, ref, becomes),
+            _written_forms(utterance.hyp, hyp, becomes),
         ):
             in_ref[name] += ref_has
             in_hyp[name] += hyp_has
@@ -89,7 +91,7 @@ def score_orthography(utterances: Iterable[Utterance], settings: Settings) -> Or
 
 
 def _observe(
-    ops: str, refs: list[_Dress], hyps: list[_Dress]
+    ops: str, refs: list[_WrittenForm], hyps: list[_WrittenForm]
 ) -> Iterator[tuple[str, int, int, int]]:
     """Each mark or capital met: its name, how many each side has there, and how many agree."""
     ref_side, hyp_side = iter(refs), iter(hyps)
@@ -102,8 +104,8 @@ def _observe(
                 counts = ref_marks.count(mark), hyp_marks.count(mark)
                 yield mark, *counts, min(counts)
             ref_marks, hyp_marks = [], []
-        ref = next(ref_side) if op in "CSD" else _BARE
-        hyp = next(hyp_side) if op in "CSI" else _BARE
+        ref = next(ref_side) if op in "CSD" else _ABSENT
+        hyp = next(hyp_side) if op in "CSI" else _ABSENT
         ref_marks += ref.marks
         hyp_marks += hyp.marks
         ref_word, hyp_word = "".join(ref.spellings), "".join(hyp.spellings)
@@ -114,29 +116,31 @@ def _observe(
                 yield "capital", ref_has, hyp_has, ref_word == hyp_word
 
 
-def _dress(text: str, tokens: list[str], becomes: Callable[[str], list[str]]) -> list[_Dress]:
+def _written_forms(
+    text: str, tokens: list[str], becomes: Callable[[str], list[str]]
+) -> list[_WrittenForm]:
     """Hand each written token's case and marks to the scored tokens that were made of it.
 
     Normalised one by one, the written tokens give nearly the scored ones; an alignment does the
     rest. So the comma of "$5," goes to "dollars", and that of "um," to the word before.
     """
     pieces: list[str] = []
-    worn = [_Dress(set(), [])]
+    piece_forms = [_WrittenForm(set(), [])]
     for token, marks in written_tokens(text):
         for index, piece in enumerate(becomes(token)):
             pieces.append(piece)
-            worn.append(_Dress(set(), [] if index else [token]))
-        worn[-1].marks.update(marks)
-    dresses = [_Dress(set(), []) for _ in tokens]
-    owners = [dresses[index] for index, token in enumerate(tokens) for _ in _mixed_tokens(token)]
+            piece_forms.append(_WrittenForm(set(), [] if index else [token]))
+        piece_forms[-1].marks.update(marks)
+    forms = [_WrittenForm(set(), []) for _ in tokens]
+    owners = [forms[index] for index, token in enumerate(tokens) for _ in _mixed_tokens(token)]
     taken = given = 0
     for op in operations(" ".join(pieces), " ".join(tokens), "mixed"):
         taken += op != "I"
         given += op != "D"
         if given and op != "I":
-            owners[given - 1].marks.update(worn[taken].marks)
-            owners[given - 1].spellings.extend(worn[taken].spellings)
-    return dresses
+            owners[given - 1].marks.update(piece_forms[taken].marks)
+            owners[given - 1].spellings.extend(piece_forms[taken].spellings)
+    return forms
 
 
 def _mixed_tokens(text: str) -> list[str]:

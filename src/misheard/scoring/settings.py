@@ -86,8 +86,10 @@ def make_settings(
         raise TypeError(f"unknown keyword {next(iter(unknown))!r}; see help(misheard.score)")
     require_choice("aligner", aligner, ALIGNERS)
     require_choice("missing policy", missing, MISSING_POLICIES)
-    if rules is not None and not isinstance(rules, Rules):
+    if isinstance(rules, str | PathLike):
         rules = read_rules(rules)
+    elif not isinstance(rules, Rules | None):
+        raise InputError(f"rules must be a path or misheard.Rules, not {quote(rules)}")
     options = bool(keep_hesitations), bool(remove_erhua), bool(by_reading)
     return Settings(
         Normalization(normalize, *options, rules),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 DIGITS = "零一二三四五六七八九"
@@ -10,6 +11,9 @@ FIGURE = r"(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)*|\.[
 
 _ONE_BY_ONE = str.maketrans("0123456789.", f"{DIGITS}点")
 _PLACES = ("千", "百", "十", "")
+_RANKS = "十百千万亿億兆"
+_NUMERAL = f"[{DIGITS}两{_RANKS}]"
+_NEIGHBOURS = re.compile(f"(?<!{_NUMERAL})({_NUMERAL}+(?:点{_NUMERAL}+)?) (?=({_NUMERAL}+))")
 
 
 def one_by_one(digits: str) -> str:
@@ -45,3 +49,21 @@ class Numerals(NamedTuple):
                 spelled += self.myriads[power]
                 gap = False
         return spelled or "零"
+
+
+def keep_apart(text: str) -> str:
+    """Mark the space between two spelled figures that would otherwise read as one: 二十 三."""
+    return (
+        _NEIGHBOURS.sub(lambda pair: pair[1] + ("、" if _would_fuse(*pair.groups()) else " "), text)
+        if " " in text
+        else text
+    )
+
+
+def _would_fuse(left: str, right: str) -> bool:
+    if "点" in left:
+        return len(right) == 1
+    if left[-1] not in _RANKS:
+        return right[0] in _RANKS
+    highest = max(_RANKS.find(char) for char in right)
+    return highest < _RANKS.find(left[-1])

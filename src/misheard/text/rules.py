@@ -42,13 +42,13 @@ class Rules:
 
         It matches whole tokens, longest phrase first, and never rewrites its own output.
         """
-        from misheard.text.spacing import join_units, spaced_units
+        from misheard.text.spacing import join_tokens, spaced_mixed_tokens
 
         replacements: dict[tuple[str, ...], str] = {}
         targets = [(phrase, "") for phrase in self.ignore]
         targets += [(phrase, group[0]) for group in self.equivalents for phrase in group]
         for phrase, target in targets:
-            tokens = tuple(token for _, token in spaced_units(normalize(phrase)))
+            tokens = tuple(token for _, token in spaced_mixed_tokens(normalize(phrase)))
             replacement = target and normalize(target).strip()
             if target and not tokens:
                 raise self._error(phrase, "is nothing once normalised; remove it")
@@ -59,7 +59,7 @@ class Rules:
             longest[tokens[0]] = max(len(tokens), longest.get(tokens[0], 0))
 
         def rewrite(text: str) -> str:
-            units = spaced_units(text)
+            units = spaced_mixed_tokens(text)
             tokens = tuple(token for _, token in units)
             pieces, at = [], 0
             while at < len(units):
@@ -70,7 +70,7 @@ class Rules:
                     (units[at][0], replacements[tokens[at : at + size]] if size else tokens[at])
                 )
                 at += size or 1
-            return join_units(pieces)
+            return join_tokens(pieces)
 
         return rewrite
 
@@ -79,7 +79,7 @@ class Rules:
 
 
 def _phrases(phrases: Iterable[str]) -> list[str]:
-    listed = list(phrases)
+    listed = list(phrases) if isinstance(phrases, Iterable) else [phrases]
     if isinstance(phrases, str) or not all(isinstance(phrase, str) for phrase in listed):
         raise InputError(
             f"rules need lists of phrases, such as ['ok', 'okay'], not {quote(phrases)}"

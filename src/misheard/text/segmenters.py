@@ -44,6 +44,11 @@ def checked_cut(function: Callable[[str], Iterable[str]]) -> Cut:
                 f"the segmenter returned {quote(result)} for {quote(text)}; "
                 "it must return a list of words"
             )
+        if sum(map(str.isalnum, "".join(words))) < sum(map(str.isalnum, text)):
+            raise InputError(
+                f"the segmenter lost some of {quote(text)}, giving {quote(words)}; it must keep "
+                "every word, so use rules to ignore any"
+            )
         return " ".join(words).split()
 
     return cut

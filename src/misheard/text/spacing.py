@@ -47,7 +47,7 @@ def _next_is_kept(ops: str, step: int) -> bool:
     return ops[step : step + 200].lstrip("I").startswith("C")
 
 
-def spaced_units(text: str) -> list[tuple[bool, str]]:
+def spaced_mixed_tokens(text: str) -> list[tuple[bool, str]]:
     """A normalised text's `mixed` tokens, each with whether a space comes before it."""
     units, end = [], 0
     for token in scan_prepared(text, NONE, "mixed").split():
@@ -65,8 +65,8 @@ def without_hesitations(hesitation: re.Pattern[str], text: str) -> str:
     return compact(hesitation.sub(" ", text)) or text
 
 
-def join_units(units: list[tuple[bool, str]]) -> str:
-    """The reverse of `spaced_units`, after edits: a space is added where two words would fuse."""
+def join_tokens(units: list[tuple[bool, str]]) -> str:
+    """Undo `spaced_mixed_tokens` after edits, adding a space where two words would fuse."""
     parts: list[str] = []
     space = False
     for spaced, text in units:

@@ -43,6 +43,7 @@ class Tokenization(NamedTuple):
             return f"unit:{self.unit}" + "|spaces:counted" * self.count_spaces
         name = self.segmenter
         name = f"custom({function_name(name)})" if callable(name) else name
+        name += "(jieba,sudachi)" * (name == "reference")
         dictionary = f"|dictionary:{checksum(self.dictionary)}" if self.dictionary else ""
         return f"unit:word|segmenter:{name}{dictionary}"
 
@@ -56,6 +57,8 @@ class Tokenizer:
     def __init__(self, normalization: Normalization, tokenization: Tokenization) -> None:
         normalization.check()
         tokenization.check()
+        if normalization.by_reading and tokenization.unit == "word":
+            raise InputError("readings are scored by character, as kana show no words; drop --unit")
         self._normalization = normalization
         self._tokenization = tokenization
         unit, count_spaces, segmenter, _ = tokenization

@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, pairwise
 
 from misheard.text.characters import HAN_OR_KANA
 from misheard.text.segmenters import Cut, checked_cut, keeping_whole, library_cut
-from misheard.text.spacing import compact, join_units, spaced_units
+from misheard.text.spacing import compact, join_tokens, spaced_mixed_tokens
 from misheard.text.tables import operations
 
 _RUN = re.compile(f"[{HAN_OR_KANA}]+")
@@ -16,7 +16,7 @@ _KANA = re.compile("[\u3041-\u30ff]")
 # A line break is no such space: subtitles and paragraphs have those.
 _WORD_SPACE = re.compile(rf"[{HAN_OR_KANA}][^\S\n]+(?:[^\w\s]+[^\S\n]+)?[{HAN_OR_KANA}]")
 # Runs longer than this on average are clauses, not words.
-_LONGEST_MEAN_WORD = 6
+_LONGEST_MEAN_WORD = 5
 # A longer insertion inside a word is words of its own, so that a loop is not one error.
 _LONGEST_INSIDE = 2
 
@@ -84,16 +84,16 @@ def carry_boundaries(ref: str, hyp: str, cut: Cut) -> str:
         # The usual case: character stands against character.
         ends = accumulate(map(len, ref.split()), initial=0)
         return " ".join([hyp[start:end] for start, end in pairwise(ends)])
-    numbers = list(accumulate(int(spaced) for spaced, _ in spaced_units(ref)))
+    numbers = list(accumulate(int(spaced) for spaced, _ in spaced_mixed_tokens(ref)))
     owners = _owners(ops, numbers)
     steps = zip(numbers, ops.replace("I", ""), strict=True)
     wrong = {None, *(number for number, op in steps if op != "C")}
-    units = spaced_units(" ".join(cut(hyp)) if None in owners else hyp)
+    units = spaced_mixed_tokens(" ".join(cut(hyp)) if None in owners else hyp)
     for index, (own_space, token) in enumerate(units[1:], 1):
         left, right = owners[index - 1], owners[index]
         undecided = None in (left, right) and left in wrong and right in wrong
         units[index] = own_space if undecided else left != right, token
-    return join_units(units)
+    return join_tokens(units)
 
 
 def _owners(ops: str, numbers: list[int]) -> list[int | None]:

@@ -13,7 +13,8 @@ MARKS = (",", ".", "?", "!", ";", ":", "、", "…")
 
 _SAME_MARK = {LIST_COMMA: ",", "،": ",", "。": ".", "।": ".", "؟": "?"}
 _MARK = re.compile(rf"\.{{3,}}|。{{3,}}|[{''.join([*MARKS, *_SAME_MARK])}]")
-_ABBREVIATIONS = frozenset([*TITLES, "dr", "ms", "st"])
+_ABBREVIATIONS = frozenset([*TITLES, "dr", "ms", "mt", "st"])
+_CLOSING_ABBREVIATIONS = frozenset(["co", "corp", "etc", "inc", "ltd"])
 
 
 class Written(NamedTuple):
@@ -36,8 +37,11 @@ def written_tokens(text: str) -> list[Written]:
         gap = text[end : len(text) if is_last else spans[index + 1][0]]
         if gap[:1] == "." and gap[:3] != "..." and not is_last:
             inside_a_name = gap == "." and token.isascii() and tokens[index + 1].isascii()
-            ends_initials = len(token) == 1 and token.isascii() and text[start - 1 : start] == "."
-            if inside_a_name or ends_initials or token.lower() in _ABBREVIATIONS:
+            dotted = len(token) == 1 and token.isascii() and text[start - 1 : start] == "."
+            # These can end a sentence too, which a capital then shows.
+            closing = token.lower() in _CLOSING_ABBREVIATIONS or (dotted and token == "m")
+            goes_on = not tokens[index + 1][0].isupper() if closing else dotted
+            if inside_a_name or goes_on or token.lower() in _ABBREVIATIONS:
                 gap = gap[1:]
         marks = (
             "…" if len(mark) > 1 else _SAME_MARK.get(mark, mark) for mark in _MARK.findall(gap)

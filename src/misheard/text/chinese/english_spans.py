@@ -13,7 +13,7 @@ from misheard.text.chinese.figures import spell_figures
 
 _RUN = re.compile(f"[^ {HAN_OR_KANA}](?:[^{HAN_OR_KANA}]*[^ {HAN_OR_KANA}])?")
 _LATIN = re.compile("[a-z]")
-_DIGIT = re.compile("[0-9]")
+_ANY_FIGURE = re.compile("[0-9]")
 _ENGLISH_PHRASE = re.compile(
     r"\b(?:the|is|are|was|were|have|has|of|and|for|in|at|with|it|we|you|they|my|this|that|about"
     r"|percent|i'\w+|it's)\b|\bi [a-z]{2}|(?:\d|ty|teen|\btwo|\bthree|\bfour|\bfive|\bsix|\bseven"
@@ -39,7 +39,7 @@ def normalize_english_spans(text: str, keep_hesitations: bool) -> str:
 
 def spell_outside_english(text: str) -> str:
     """Spell out every figure that is not part of an English phrase."""
-    if not _DIGIT.search(text):
+    if not _ANY_FIGURE.search(text):
         return text
     parts, end = [], 0
     for run in _RUN.finditer(text):

@@ -8,19 +8,20 @@ from functools import cache, partial
 
 from misheard.text.basic import BASIC
 from misheard.text.chinese.english_spans import normalize_english_spans, spell_outside_english
-from misheard.text.chinese.readings import settle_readings
+from misheard.text.chinese.variants import settle_variants
 from misheard.text.spacing import ignoring_spaces, without_hesitations
 from misheard.text.tables import scan
 
 # What OpenCC's t2s leaves. 著 is also a simplified character, in the words read zhù.
 _LEFT_TRADITIONAL = re.compile(
-    "[妳牠祂]|甚(?=么)|著(?<![显名原土卓编论专巨拙昭译合遗所]著)(?![名作称述书有者录])"
+    "[妳牠祂]|甚(?=么)|著(?<=[随味带看跟接拿朝沿向对有]著)|著(?<=配合著)"
+    "|著(?<![显名原土卓编论专巨拙昭译合遗所知]著)(?![名作称述书有者录])"
 )
 _SIMPLIFIED = {"妳": "你", "牠": "它", "祂": "他", "甚": "什", "著": "着"}
 _HESITATION = re.compile("呃(?!逆)|嗯(?!哼)")
 _ERHUA = re.compile(
-    "儿(?<=[\u4e00-\u9fff]儿)(?<![女婴幼孤健宠胎患少男妻孙育托弃侄血生产乳聋我吾犬小]儿)"
-    "(?![子童女科歌媳时孙戏化郎])"
+    "儿(?<=[\u4e00-\u9fff]儿)(?<![女婴幼孤健宠胎患少男妻孙育托弃侄血生产乳聋我吾犬小养运]儿)"
+    "(?![子童女科歌媳时孙戏化郎庄])"
 )
 
 
@@ -39,7 +40,7 @@ def _simplify(text: str) -> str:
 
 
 def _spell_numbers(text: str) -> str:
-    return settle_readings(spell_outside_english(text))
+    return settle_variants(spell_outside_english(text))
 
 
 @cache

@@ -57,12 +57,13 @@ def _is_small_figure(token: str) -> bool:
 
 
 def cardinal(tokens: list[str], at: int) -> tuple[int, int] | None:
-    if tokens[at] == "zero":
+    if tokens[at] in ("zero", "nought"):
         return 0, at + 1
     found = _group(tokens, at)
     if found is None:
         return None
     total, (value, end) = 0, found
+    written = tokens[at].isdigit()
     while tokens[end] in SCALES:
         scale = 10 ** SCALES[tokens[end]]
         total += value * scale
@@ -70,6 +71,9 @@ def cardinal(tokens: list[str], at: int) -> tuple[int, int] | None:
         link = tokens[end] if tokens[end] in ("and", PAUSE) else ""
         found = _group(tokens, end + bool(link))
         if found is None or not _continues(found[0], tokens[found[1]], scale, link):
+            return total, end
+        # What starts in figures goes on only in whole scales: 2 million 500 thousand.
+        if written and (link or tokens[found[1]] not in SCALES):
             return total, end
         value, end = found
     return total + value, end

@@ -34,7 +34,7 @@ _ADVERBS = frozenset(
     "actually already also always certainly ever just never not obviously only really".split()
 )
 # Participles that hardly ever follow "is".
-_AFTER_HAS = frozenset("been got gotten had become come happened".split())
+_AFTER_HAS = frozenset("been got gotten had become come gone happened".split())
 _AFTER_HAD = frozenset(
     "been better got gotten had done gone seen taken given known made said told left found heard "
     "thought brought bought lost met paid sent spent written forgotten".split()

@@ -15,6 +15,9 @@ _SYMBOLS = {
     "°": "degrees",
     "¢": "cents",
 }
+# Stands for the dash of a range, and is said "to".
+RANGE = "–"
+_SCALE_LETTERS = {"k": "thousand", "m": "million", "b": "billion"}
 _SIGNS = re.escape("".join([*CURRENCIES, *_SYMBOLS, "#~*^<>×-"]))
 _HAS_FIGURE = re.compile(f"[0-9{_SIGNS}]")
 _PIECE = re.compile(
@@ -24,7 +27,8 @@ _PIECE = re.compile(
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?(?:[a-z']*)")
 _TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])")
 _PHONE_NUMBER = re.compile(
-    r"(?<![\w.,$€£-])(?:(?:1[- ])?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}|\d{3}-\d\d(?!00)\d\d)"
+    r"(?<![\w.,$€£-])(?!\d\d0 \d\d0 )"
+    r"(?:(?:1[- ])?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}|\d\d[1-9]-\d{4})"
     r"(?![\w%-]|[.,]\d)"
 )
 _FOUR_DIGITS = re.compile(r"[0-9]{4}")
@@ -45,15 +49,17 @@ def split_figures(tokens: list[str]) -> list[str]:
             continue
         pieces = _PIECE.findall(token)
         for position, piece in enumerate(pieces):
-            following = (pieces[position + 1 :] or tokens[index + 1 : index + 3] or [""])[:2]
+            following = [*pieces[position + 1 : position + 2], *tokens[index + 1 : index + 3], ""]
             if piece == "-":
                 split += _dash(pieces, position)
             elif piece == "#":
                 split.append("sharp" if position else "number" if following[0].isdigit() else "#")
+            elif piece in _SCALE_LETTERS and position > 1 and pieces[position - 2] in CURRENCIES:
+                split.append(_SCALE_LETTERS[piece])
             elif piece in ("c", "f") and split[-1:] == ["degrees"]:
                 split.append("celsius" if piece == "c" else "fahrenheit")
             elif piece[-1].isdigit() or piece[0].isdigit():
-                split += _figure(piece, "".join(following).lower())
+                split += _figure(piece, following)
             else:
                 split.append(_SYMBOLS.get(piece, piece))
     return split
@@ -64,17 +70,18 @@ def _dash(pieces: list[str], position: int) -> list[str]:
     if not any(piece[-1].isdigit() for piece in pieces[:position]):
         return ["minus"]
     # Three numbers are a date or a code, and two equal ones are said as they stand: 50-50.
-    return ["to"] if len(numbers) == 2 and numbers[0] != numbers[1] else []
+    return [RANGE] if len(numbers) == 2 and numbers[0] != numbers[1] else []
 
 
-def _figure(figure: str, following: str) -> list[str]:
+def _figure(figure: str, following: list[str]) -> list[str]:
     if _GROUPED.fullmatch(figure):
         figure = figure.replace(",", "")
-    if time := _TIME.fullmatch(figure):
+    half_day = following[0].lower() in ("am", "pm") or following[:2] in (["a", "m"], ["p", "m"])
+    if time := _TIME.fullmatch(figure.replace(".", ":") if half_day else figure):
         hour, minutes = str(int(time[1])), time[2]
         if minutes != "00":
             return [hour, minutes]
-        return [hour] if following.startswith(("am", "pm", "o'clock")) else [hour, "o'clock"]
+        return [hour] if half_day or following[0] == "o'clock" else [hour, "o'clock"]
     if figure == "24/7":
         return ["24", "7"]
     return [("0" + figure if figure[0] == "." else figure).replace("'", "")]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-# A token for punctuation after a number, which ends it. No prepared text holds this character.
+# A token for punctuation after a number; a full stop is two. No prepared text holds this character.
 PAUSE = "\0"
 
 
@@ -15,7 +15,7 @@ TEENS = _numbered(
     "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 10
 )
 TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
-DIGITS = {"zero": 0, "oh": 0, "o": 0, **UNITS}
+DIGITS = {"zero": 0, "nought": 0, "oh": 0, "o": 0, **UNITS}
 # How many zeros each adds.
 SCALES = _numbered("thousand million billion trillion", 3, 3)
 MULTIPLIERS = {"hundred": 2, **SCALES}
@@ -49,6 +49,9 @@ DENOMINATORS = {
         for ending in ("", "s")
     },
 }
+MONTHS = (
+    "january february march april may june july august september october november december".split()
+)
 NUMBER_WORDS = frozenset([*DIGITS, *TEENS, *TENS, *MULTIPLIERS, *ORDINALS, *DECADES, "point"])
 
 

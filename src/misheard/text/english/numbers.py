@@ -12,11 +12,12 @@ from misheard.text.english.cardinals import (
     quantity,
     scaled,
 )
-from misheard.text.english.figures import CURRENCIES
+from misheard.text.english.figures import CURRENCIES, RANGE
 from misheard.text.english.number_words import (
     DECADES,
     DENOMINATORS,
     DIGITS,
+    MONTHS,
     MULTIPLIERS,
     NUMBER_WORDS,
     ORDINALS,
@@ -39,13 +40,18 @@ _BEFORE_A_CODE = frozenset(
     "account apartment call channel code dial extension flight gate highway id line model number "
     "page pin room route suite zip".split()
 )
-_BEFORE_A_TIME = frozenset("at until till around about by before after since from is was".split())
+_BEFORE_A_TIME = frozenset(
+    "at until till around about by before after since from for is was".split()
+)
 _BEFORE_THE_NOUN_POINT = frozenset(
     "the this that a my your his her our their good some any which what each every to".split()
 )
-_MONTHS = frozenset(
-    "january february march april may june july august september october november december".split()
+# What a rough count ("fifteen twenty") or the day of a month is not followed by.
+_COUNTED = frozenset(
+    "day days dollars feet hours miles minutes months people "
+    "percent seconds times weeks years".split()
 )
+_SUBJECTS = frozenset("i we you they he she it who".split())
 
 
 def write_in_digits(tokens: list[str]) -> list[str]:
@@ -61,13 +67,13 @@ def write_in_digits(tokens: list[str]) -> list[str]:
                 if written[-1:] == ["negative"]:
                     written[-1] = "minus"
                 words, end = with_unit(found[0], sign, tokens, found[1])
-                if tokens[at - 1] in _MONTHS and len(words) == 1:
+                if len(words) == 1 and _is_a_date(tokens, at, end):
                     words = [_as_day(words[0])]
                 written += ["minus"] * minus + words
                 at = end
                 continue
         if token != PAUSE:
-            written.append(token)
+            written.append("to" if token == RANGE else token)
         at += 1
     return written
 
@@ -75,7 +81,7 @@ def write_in_digits(tokens: list[str]) -> list[str]:
 def _number(tokens: list[str], at: int) -> tuple[str, int] | None:
     word = tokens[at]
     if word == "a" and tokens[at + 1] not in MULTIPLIERS:
-        return None
+        return ("1", at + 1) if tokens[at + 1] in ("dollar", "euro") else None
     if word == "half":
         halved = tokens[at + 1] == "a" and tokens[at + 2] in SCALES
         return (scaled("0.5", SCALES[tokens[at + 2]]), at + 3) if halved else None
@@ -91,6 +97,15 @@ def _number(tokens: list[str], at: int) -> tuple[str, int] | None:
         or _ordinal(tokens, at)
         or quantity(tokens, at)
         or ((word, at + 1) if is_figure(word) else None)
+    )
+
+
+def _is_a_date(tokens: list[str], start: int, end: int) -> bool:
+    """May and march are verbs too."""
+    return (
+        tokens[start - 1] in MONTHS
+        and tokens[start - 2] not in _SUBJECTS
+        and tokens[end] not in _COUNTED
     )
 
 
@@ -117,7 +132,7 @@ def _digit_string(tokens: list[str], start: int) -> tuple[str, int] | None:
         end = at = at + 1
     if len(digits) < 2 or pauses == len(digits) - 1 or not certain:
         return None
-    if tokens[start] == "zero" or _names_a_code(tokens, start):
+    if tokens[start] in ("zero", "nought") or _names_a_code(tokens, start):
         return digits, end
     counting = len(digits) == 3 and digits in "123456789 987654321"
     is_time = len(digits) == 3 and _follows_hour(tokens, start + 1)
@@ -143,6 +158,8 @@ def _pair(tokens: list[str], start: int) -> tuple[str, int] | None:
     if not (first := below_hundred(tokens, start)):
         return None
     high, at = first
+    if tokens[at] == "hundreds" and 10 <= high <= 20:
+        return f"{100 * high}s", at + 1
     if tokens[at] in DECADES and 10 <= high <= 20:
         return f"{100 * high + DECADES[tokens[at]]}s", at + 1
     if tokens[at] in ("oh", "o") and tokens[at + 1] in UNITS and not _follows_hour(tokens, at):
@@ -155,10 +172,14 @@ def _pair(tokens: list[str], start: int) -> tuple[str, int] | None:
     if after in ("hundred", "percent", "am", "pm") or (len(tokens[start - 1]) == 1 and high < 10):
         return None
     if after in SCALES or after == "point":
+        # One fifty million; but five, ten million is a rough count.
         fits = high < 10 and low >= 20
     elif 13 <= high <= 20:
-        fits = low >= 60 or tokens[start - 1] != "at"
+        # A year, unless it is a time of day or a rough count.
+        is_rough = after in _COUNTED and low % 5 == 0 and high < low < 60
+        fits = (low >= 60 or tokens[start - 1] != "at") and not is_rough
     else:
+        # No hour has sixty minutes, and times with "oh" were set aside above.
         fits = low < 10 or (high < 13 and low >= 60) or _names_a_code(tokens, start)
     return finish_quantity(str(100 * high + low), tokens, end) if fits else None
 
@@ -166,7 +187,7 @@ def _pair(tokens: list[str], start: int) -> tuple[str, int] | None:
 def _fraction(tokens: list[str], at: int) -> tuple[str, int] | None:
     if tokens[at] in UNITS and tokens[at + 1] in DENOMINATORS:
         numerator, (denominator, plural) = UNITS[tokens[at]], DENOMINATORS[tokens[at + 1]]
-        if numerator < denominator and plural == (numerator > 1):
+        if numerator < denominator and plural == (numerator > 1) and tokens[at + 2] != "party":
             return f"{numerator}/{denominator}", at + 2
     return None
 
@@ -178,8 +199,9 @@ def _ordinal(tokens: list[str], start: int) -> tuple[str, int] | None:
     if tokens[at] not in ORDINALS or (at > start and tokens[at + 1] == "quarter"):
         return None
     words = [*tokens[start:at], ORDINALS[tokens[at]]]
-    # "A hundredth" is a fraction.
-    if words[0] == "a" and len(words) == 2:
+    # "A hundredth" is a fraction, and "a thirty second ad" lasts thirty seconds.
+    lasts = at > start and tokens[at] == "second" and tokens[start - 1] in ("a", "an")
+    if lasts or (words[0] == "a" and len(words) == 2):
         return None
     if words[0] in MULTIPLIERS:
         words.insert(0, "one")

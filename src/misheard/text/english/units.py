@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from misheard.text.english.cardinals import below_hundred, quantity, scaled
-from misheard.text.english.figures import CURRENCIES
+from misheard.text.english.figures import CURRENCIES, RANGE
 from misheard.text.english.number_words import SCALES, is_numeric
 
-_SCALE_LETTERS = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
+_SHORT_SCALES = {"mn": 6, "bn": 9}
 _ABBREVIATIONS = {
     "km": "kilometers",
     "cm": "centimeters",
@@ -16,6 +16,8 @@ _ABBREVIATIONS = {
     "ml": "milliliters",
     "lb": "pounds",
     "lbs": "pounds",
+    "ft": "feet",
+    "foot": "feet",
     "oz": "ounces",
     "kb": "kilobytes",
     "mb": "megabytes",
@@ -43,32 +45,35 @@ _HUNDREDTHS = {"dollars": "cents", "euros": "cents", "pounds": "pence"}
 def with_unit(number: str, sign: str, tokens: list[str], at: int) -> tuple[list[str], int]:
     """The words for a number that ends at `at`, with its currency sign or unit; and their end."""
     plain = number.replace(".", "", 1).isdigit()
-    if sign and plain and tokens[at] in _SCALE_LETTERS:
-        number, at = scaled(number, _SCALE_LETTERS[tokens[at]]), at + 1
+    if plain and tokens[at] in _SHORT_SCALES:
+        number, at = scaled(number, _SHORT_SCALES[tokens[at]]), at + 1
     unit = _UNITS.get(tokens[at], "")
     if sign:
         at += unit == CURRENCIES[sign]
         unit = CURRENCIES[sign]
-        if range_end := _scaled_range_end(sign, tokens, at):
+        if range_end := _range_end(sign, tokens, at):
             return [number, "to", range_end[0], unit], range_end[1]
     elif unit:
         at += 1
-    if unit in _HUNDREDTHS and plain:
-        return _money(number, unit, tokens, at)
+    # Without its sign, half a pound may be a weight.
+    if unit in _HUNDREDTHS and plain and (sign or unit != "pounds" or "." not in number):
+        return _money(number, unit, tokens, at, spoken=not sign)
     return [number, *unit.split()], at
 
 
-def _scaled_range_end(sign: str, tokens: list[str], at: int) -> tuple[str, int] | None:
-    """$5 to $10 million is said "five to ten million dollars"."""
-    if tokens[at] != "to" or tokens[at - 1] in SCALES:
+def _range_end(sign: str, tokens: list[str], at: int) -> tuple[str, int] | None:
+    """$5-$10 and $5 to $10 million name their currency once: "five to ten million dollars"."""
+    if tokens[at] != RANGE and (tokens[at] != "to" or tokens[at - 1] in SCALES):
         return None
     found = quantity(tokens, at + 1 + (tokens[at + 1] == sign))
-    return found if found and tokens[found[1] - 1] in SCALES else None
+    return found if found and (tokens[at] == RANGE or tokens[found[1] - 1] in SCALES) else None
 
 
-def _money(number: str, unit: str, tokens: list[str], at: int) -> tuple[list[str], int]:
+def _money(
+    number: str, unit: str, tokens: list[str], at: int, spoken: bool
+) -> tuple[list[str], int]:
     whole, _, decimals = number.partition(".")
-    if not decimals and (found := _hundredths(_HUNDREDTHS[unit], tokens, at)):
+    if not decimals and (found := _hundredths(_HUNDREDTHS[unit], tokens, at, spoken)):
         decimals, at = f"{found[0]:02}", found[1]
     if len(decimals) > 2:
         return [number, unit], at
@@ -80,7 +85,7 @@ def _money(number: str, unit: str, tokens: list[str], at: int) -> tuple[list[str
     return [f"{whole}.{hundredths:02}", unit], at
 
 
-def _hundredths(name: str, tokens: list[str], start: int) -> tuple[int, int] | None:
+def _hundredths(name: str, tokens: list[str], start: int, spoken: bool) -> tuple[int, int] | None:
     """The rest of "five dollars and fifty cents"."""
     at = start + (tokens[start] == "and")
     found = below_hundred(tokens, at)
@@ -90,7 +95,15 @@ def _hundredths(name: str, tokens: list[str], start: int) -> tuple[int, int] | N
         return None
     if _UNITS.get(tokens[found[1]]) == name:
         return found[0], found[1] + 1
-    # "Five dollars fifty", unless the fifty goes on to be something else.
+    # "Five dollars fifty", unless the fifty goes on to be something else. "Eight pounds eleven"
+    # is a weight.
     after = tokens[found[1]]
-    bare = at == start and found[0] >= 10 and not is_numeric(after) and after not in _UNITS
+    least = 16 if name == "pence" else 10
+    bare = (
+        spoken
+        and at == start
+        and found[0] >= least
+        and not is_numeric(after)
+        and after not in _UNITS
+    )
     return found if bare and not after.endswith("s") and tokens[start - 2] not in SCALES else None

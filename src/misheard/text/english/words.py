@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from misheard.text.english.compounds import COMPOUNDS, NOT_AFTER_RE, PREFIXES
 from misheard.text.english.contractions import expand
-from misheard.text.english.number_words import PAUSE, is_numeric
+from misheard.text.english.number_words import MONTHS, PAUSE, is_numeric
 from misheard.text.english.spelling import american
 
 _HESITATIONS = frozenset("uh uhh um umm uhm er erm hm hmm hmmm mm mmm".split())
@@ -26,7 +26,6 @@ TITLES = {
     "sgt": "sergeant",
     "jr": "junior",
     "sr": "senior",
-    "mt": "mount",
     "vs": "versus",
 }
 _RESPELLED = {
@@ -41,13 +40,7 @@ _RESPELLED = {
     "ave": "avenue",
     "blvd": "boulevard",
 }
-_MONTHS = {
-    "sept": "september",
-    **{
-        month[:3]: month
-        for month in "january february april august september october november december".split()
-    },
-}
+_MONTHS = {"sept": "september", **{month[:3]: month for month in MONTHS if month != "march"}}
 _ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 _BEFORE_A_ROMAN_NUMERAL = frozenset(
     "act book chapter class grade level part phase stage tier title type volume war".split()
@@ -59,9 +52,10 @@ _SAINTS = frozenset(
     "helena helens james john johns joseph jude lawrence louis lucia luke mark martin mary matthew "
     "michael nicholas patrick paul peter petersburg stephen thomas valentine vincent".split()
 )
-_NOT_NAMES = frozenset(["", *"and at but for in is near on or that the to was with".split()])
+_FUNCTION_WORDS = frozenset(["", *"and at but for in is near on or that the to was with".split()])
 # "A" before one of these letters would be "an", so it is a letter too.
 _VOWEL_SOUNDS = frozenset("aefhilmnorsx")
+_SHORT_ACRONYMS = frozenset("cd cv dj gp pc pr qr tv uk un us vc vp".split())
 
 
 def respell(tokens: list[str], keep_hesitations: bool) -> list[str]:
@@ -83,7 +77,9 @@ def respell(tokens: list[str], keep_hesitations: bool) -> list[str]:
             continue
         else:
             token = american(token)
-        if (previous, token) in COMPOUNDS or _takes_prefix(previous, token):
+        # "Day to day" has no "today" in it.
+        is_compound = (previous, token) in COMPOUNDS and words[-2:-1] != [token]
+        if is_compound or _takes_prefix(previous, token):
             token = words.pop() + token
         words.append(token)
         previous = token
@@ -98,7 +94,7 @@ def _without_hesitations(tokens: list[str], keep: bool) -> list[str]:
         if (previous, token) in _SOUND_WORDS:
             kept[len(kept) - (kept[-1] == previous) :] = [_SOUND_WORDS[previous, token]]
         elif token == PAUSE:
-            if is_numeric(kept[-1]):
+            if is_numeric(kept[-1]) or (kept[-1] == previous == PAUSE and kept[-2] != PAUSE):
                 kept.append(token)
         elif token not in _HESITATIONS or keep or _is_a_word_after(previous, token):
             kept.append(token.lower())
@@ -108,7 +104,9 @@ def _without_hesitations(tokens: list[str], keep: bool) -> list[str]:
 
 def _is_a_word_after(previous: str, token: str) -> bool:
     """Five mm; the ER."""
-    return (token == "mm" and is_numeric(previous)) or (token == "er" and previous in ("the", "an"))
+    if token == "mm":
+        return is_numeric(previous) or previous in ("few", "many", "several", "per")
+    return token == "er" and previous in ("the", "an")
 
 
 def _join_letters(tokens: list[str]) -> list[str]:
@@ -121,7 +119,9 @@ def _join_letters(tokens: list[str]) -> list[str]:
             continue
         if letters:
             owner = token if len(token) == 3 and token.endswith("'s") else ""
-            joined += _acronym(letters + owner[:1]) if len(letters + owner) > 1 else [letters]
+            letters += owner[:1]
+            previous = "".join(joined[-1:])
+            joined += _acronym(letters, previous, token) if len(letters) > 1 else [letters]
             letters = ""
             if owner:
                 joined[-1] += "'s"
@@ -130,26 +130,32 @@ def _join_letters(tokens: list[str]) -> list[str]:
     return joined[:-1]
 
 
-def _acronym(letters: str) -> list[str]:
+def _acronym(letters: str, previous: str, following: str) -> list[str]:
     # "I, I think" and "w- w- we" are stumbles.
-    if set(letters) <= {"a", "i"} or (len(set(letters)) == 1 and letters != "www"):
+    if (set(letters) <= {"a", "i"} or len(set(letters)) == 1) and letters not in ("ai", "www"):
         return list(letters)
-    article = letters[0] == "a" and letters[1] not in _VOWEL_SOUNDS
-    if article and (len(letters) > 3 or len(letters) == 2 or letters[1] == "u"):
-        return ["a", letters[1:]] if letters != "ad" else [letters]
+    if letters in ("ami", "pmi") and is_numeric(previous):
+        return [letters[:2], "i"]
+    is_article = letters[0] == "a" and letters[1] not in _VOWEL_SOUNDS and letters[:3] != "abc"
+    # "A T and T" is a name, and so are most runs of three: a t m.
+    is_name = following == "and" if len(letters) == 2 else len(letters) == 3
+    if is_article and (not is_name or letters[1:] in _SHORT_ACRONYMS):
+        return ["a", letters[1:]]
     return [letters]
 
 
 def _title_or_road(token: str, previous: str, following: str) -> str:
     title, road = _TITLE_OR_ROAD[token]
     if token == "st":
-        is_title = following.removesuffix("'s") in _SAINTS or previous in _NOT_NAMES
+        is_title = following.removesuffix("'s") in _SAINTS or previous in _FUNCTION_WORDS
     else:
-        is_title = following not in _NOT_NAMES or previous in _NOT_NAMES
+        is_title = following not in _FUNCTION_WORDS or previous in _FUNCTION_WORDS
     return title if is_title else road
 
 
 def _takes_prefix(prefix: str, token: str) -> bool:
     if prefix not in PREFIXES or (prefix == "re" and token.startswith(NOT_AFTER_RE)):
         return False
-    return token.isalpha() and token not in PREFIXES and not is_numeric(token)
+    return token.isalpha() and not (
+        token in PREFIXES or token in _FUNCTION_WORDS or is_numeric(token)
+    )
