@@ -135,3 +135,9 @@ def test_none_splits_words_as_python_does():
 )
 def test_mixed_tokens(text, tokens):
     assert misheard.align(text, text).ref == tokens
+
+
+@pytest.mark.parametrize("profile", ["en", "zh", "ja"])
+@pytest.mark.parametrize("unit", ["1", "oh ", "one, ", "1-", "a'll", "一"])
+def test_a_looping_text_is_normalised_to_the_end(profile, unit, needs_compiled):
+    assert misheard.normalize(unit * 10_000 + " end", profile).endswith(" end")

@@ -15,6 +15,7 @@ class Vocabulary:
         self.slot_memory = Buffer()
         self.start_memory = Buffer()
         self.letter_memory = Buffer()
+        self.memo_memory = Buffer()
         self.diagonals = Diagonals()
 
     def clear(self, tokens: int, chars: int) -> int:
@@ -30,6 +31,7 @@ class Vocabulary:
         self.starts[0] = 0
         self.letters = self.letter_memory.ints(chars)
         self.size = 0
+        self.has_memo = False
         return 0
 
     def number(self, chars: machine.Array, size: int, numbers: machine.Array) -> int:
@@ -71,7 +73,25 @@ class Vocabulary:
         return self.size - 1
 
     def unlikeness(self, left: int, right: int, scale: int) -> int:
-        """The edit distance between two spellings over the longer length, from 0 to `scale`."""
+        """The edit distance between two spellings over the longer length, from 0 to `scale`.
+
+        A looping hypothesis asks about the same few words millions of times, so recent answers are
+        kept until `clear`. `scale` must not change before then.
+        """
+        slots = machine.wide(1) << (64 - self.shift)
+        if not self.has_memo:
+            self.memo = self.memo_memory.longs(2 * slots)
+            for slot in range(slots):
+                self.memo[2 * slot] = -1
+            self.has_memo = True
+        key = machine.wide(left) << 32 | right
+        slot = (left + machine.wide(right) * self.size) & (slots - 1)
+        if self.memo[2 * slot] != key:
+            self.memo[2 * slot + 1] = self.compare(left, right, scale)
+            self.memo[2 * slot] = key
+        return self.memo[2 * slot + 1]
+
+    def compare(self, left: int, right: int, scale: int) -> int:
         left_letters = machine.skip(self.letters, self.starts[left])
         right_letters = machine.skip(self.letters, self.starts[right])
         n = min(self.starts[left + 1] - self.starts[left], COMPARED_CHARS)

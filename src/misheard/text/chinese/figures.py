@@ -30,7 +30,8 @@ _NOTATION = Notation(
 _SHARES = {"%": "百分之", "‰": "千分之"}
 
 _SCORE = re.compile(r"(比分[是为]?|以)(\d{1,3})[:-](?=\d{1,3}(?![\d%]|[个天年元人倍]))")
-_SHARE = re.compile(rf"({FIGURE}(?:到{FIGURE})?) ?([%‰])")
+# It matches every figure, so that the search never starts again inside a long one.
+_SHARE = re.compile(rf"({FIGURE}(?:到{FIGURE})?)(?: ?([%‰]))?")
 _SIGN = re.compile(r"[-+](?=[\d.]|[百千]分之)")
 _FIGURE = re.compile(FIGURE)
 
@@ -55,14 +56,14 @@ _AFTER_AN_ORDINAL_TWO = re.compile(
 
 def spell_figures(text: str) -> str:
     text = _NOTATION.spell(_SCORE.sub(r"\1\2比", text))
-    text = _SHARE.sub(lambda share: _SHARES[share[2]] + share[1], text)
+    text = _SHARE.sub(lambda share: _SHARES.get(share[2], "") + share[1], text)
     return keep_apart(_FIGURE.sub(_spell, _SIGN.sub(_sign, text)))
 
 
 def _sign(sign: re.Match[str]) -> str:
     if sign[0] == "-":
         return "负"
-    return "加" if sign.string[: sign.start()][-1:].isdigit() else "正"
+    return "加" if sign.string[max(0, sign.start() - 1) : sign.start()].isdigit() else "正"
 
 
 def _spell(found: re.Match[str]) -> str:

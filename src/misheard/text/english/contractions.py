@@ -50,7 +50,7 @@ def expand(token: str, tokens: list[str], index: int) -> list[str] | None:
     stem, _, ending = token.rpartition("'")
     if ending == "t" and len(stem) > 2 and stem.endswith("n"):
         return [stem[:-1], "not"]
-    if ending in _ENDINGS and stem:
+    if ending in _ENDINGS and stem and stem.count("'") < 3:
         return [*(expand(stem, [], 0) or [stem]), _ENDINGS[ending]]
     following = [word for word in tokens[index + 1 : index + 3] if word not in _ADVERBS]
     verb = following[0] if following else ""

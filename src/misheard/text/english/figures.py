@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from misheard.text.english.number_words import is_figure
+
 CURRENCIES = {"$": "dollars", "€": "euros", "£": "pounds", "¥": "yen", "₹": "rupees"}
 _SYMBOLS = {
     "%": "percent",
@@ -48,29 +50,30 @@ def split_figures(tokens: list[str]) -> list[str]:
             split.append(token)
             continue
         pieces = _PIECE.findall(token)
+        numbers = [piece.replace(",", "") for piece in pieces if _is_number(piece)]
+        # Three numbers are a date or a code, and two equal ones are said as they stand: 50-50.
+        is_range = len(numbers) == 2 and numbers[0] != numbers[1]
+        after_number = False
         for position, piece in enumerate(pieces):
             following = [*pieces[position + 1 : position + 2], *tokens[index + 1 : index + 3], ""]
             if piece == "-":
-                split += _dash(pieces, position)
+                split += [RANGE] * is_range if after_number else ["minus"]
             elif piece == "#":
                 split.append("sharp" if position else "number" if following[0].isdigit() else "#")
             elif piece in _SCALE_LETTERS and position > 1 and pieces[position - 2] in CURRENCIES:
                 split.append(_SCALE_LETTERS[piece])
             elif piece in ("c", "f") and split[-1:] == ["degrees"]:
                 split.append("celsius" if piece == "c" else "fahrenheit")
-            elif piece[-1].isdigit() or piece[0].isdigit():
+            elif _is_number(piece):
+                after_number = True
                 split += _figure(piece, following)
             else:
                 split.append(_SYMBOLS.get(piece, piece))
     return split
 
 
-def _dash(pieces: list[str], position: int) -> list[str]:
-    numbers = [piece.replace(",", "") for piece in pieces if piece[0].isdigit()]
-    if not any(piece[-1].isdigit() for piece in pieces[:position]):
-        return ["minus"]
-    # Three numbers are a date or a code, and two equal ones are said as they stand: 50-50.
-    return [RANGE] if len(numbers) == 2 and numbers[0] != numbers[1] else []
+def _is_number(piece: str) -> bool:
+    return is_figure(piece.removeprefix("."))
 
 
 def _figure(figure: str, following: list[str]) -> list[str]:

@@ -35,7 +35,8 @@ _STARTS = frozenset([*NUMBER_WORDS, *CURRENCIES, *REPEATS, "a", "half"])
 # Enough for the furthest look ahead; at the list's end, it also serves for looking back.
 _PADDING = [""] * 5
 _IN_A_CARDINAL = frozenset([*UNITS, *TEENS, *TENS, *MULTIPLIERS, "a", "and", PAUSE])
-_LONGEST_CARDINAL = 40
+# In words. It keeps the work on a looping "oh oh oh" in step with its length.
+_LONGEST_NUMBER = 40
 _BEFORE_A_CODE = frozenset(
     "account apartment call channel code dial extension flight gate highway id line model number "
     "page pin room route suite zip".split()
@@ -118,7 +119,7 @@ def _digit_string(tokens: list[str], start: int) -> tuple[str, int] | None:
     if tokens[start] in ("oh", "o") and _follows_hour(tokens, start):
         return f"0{UNITS[tokens[start + 1]]}", start + 2
     digits, at, end, pauses, certain = "", start, start, 0, 0
-    while True:
+    while len(digits) < _LONGEST_NUMBER:
         paused = bool(digits) and tokens[at] == PAUSE
         times = REPEATS.get(tokens[at + paused], 1)
         at += paused + (times > 1)
@@ -194,7 +195,7 @@ def _fraction(tokens: list[str], at: int) -> tuple[str, int] | None:
 
 def _ordinal(tokens: list[str], start: int) -> tuple[str, int] | None:
     at = start
-    while tokens[at] in _IN_A_CARDINAL and at < start + _LONGEST_CARDINAL:
+    while tokens[at] in _IN_A_CARDINAL and at < start + _LONGEST_NUMBER:
         at += 1
     if tokens[at] not in ORDINALS or (at > start and tokens[at + 1] == "quarter"):
         return None
