@@ -5,6 +5,7 @@ they are handed text that is normalised already, which is not timed.
 """
 
 import argparse
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ from typing import NamedTuple
 
 import agwer
 import jiwer
+import kaldialign
 import rjieba
 import werx
 from corpora import DATA, corpus
@@ -88,23 +90,34 @@ def cer_job(name, floor, refs, hyps, clean):
     )
 
 
+def write_lines(path, lines):
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return path
+
+
+def run(program, *words):
+    program = Path(sys.executable).with_name(program)
+    return subprocess.run([program, *words], check=True, capture_output=True, text=True).stdout
+
+
+def keyed(texts):
+    return [f"utt{number} {text}" for number, text in enumerate(texts)]
+
+
 def command_job(refs, hyps, clean, folder):
-    def write(name, lines):
-        (folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-        return folder / name
-
-    def run(program, *words):
-        program = Path(sys.executable).with_name(program)
-        return subprocess.run([program, *words], check=True, capture_output=True, text=True).stdout
-
-    def keyed(texts):
-        return [f"utt{number} {text}" for number, text in enumerate(texts)]
-
     # jiwer's command drops lines of under two characters, and then fails on the unequal counts.
     usable = [min(len(ref), len(hyp)) > 1 for ref, hyp in zip(*clean, strict=True)]
     refs, hyps, *clean = (list(compress(texts, usable)) for texts in (refs, hyps, *clean))
-    ours = write("ref.txt", keyed(refs)), write("hyp.txt", keyed(hyps))
-    theirs = "-r", write("ref.lines", clean[0]), "-h", write("hyp.lines", clean[1])
+    ours = (
+        write_lines(folder / "ref.txt", keyed(refs)),
+        write_lines(folder / "hyp.txt", keyed(hyps)),
+    )
+    theirs = (
+        "-r",
+        write_lines(folder / "ref.lines", clean[0]),
+        "-h",
+        write_lines(folder / "hyp.lines", clean[1]),
+    )
     return Job(
         "command",
         "jiwer",
@@ -217,6 +230,46 @@ def profile_jobs(english, chinese):
     )
 
 
+def analysis_jobs(system, folder):
+    """kaldialign and texterrors report more than a rate, but the rate is what is checked."""
+    refs, hyps = corpus("english", system)
+    clean = [[text.split() for text in normalized(texts)] for texts in (refs, hyps)]
+    systems = {"baseline": hyps, "other": refs[:1000] + hyps[1000:]}
+    other = clean[0][:1000] + clean[1][1000:]
+    yield Job(
+        "bootstrap",
+        "kaldialign",
+        2,
+        2,
+        lambda: round(misheard.compare(refs, systems).systems[0].rate, 3),
+        lambda: round(kaldialign.bootstrap_wer_ci(*clean, other)["system1"]["wer"], 3),
+    )
+    files = [
+        write_lines(folder / f"{name}.ark", keyed(map(" ".join, texts)))
+        for name, texts in zip(("ref", "baseline", "other"), (*clean, other), strict=True)
+    ]
+
+    def first_rate(output):
+        return round(float(re.search(r"\d+\.\d+", output)[0]), 1)
+
+    yield Job(
+        "analyze",
+        "texterrors",
+        1,
+        2,
+        lambda: first_rate(run("misheard", "analyze", *files[:2])),
+        lambda: first_rate(run("texterrors", "--isark", *files[:2]).partition("WER:")[2]),
+    )
+    yield Job(
+        "compare",
+        "texterrors",
+        1,
+        2,
+        lambda: first_rate(run("misheard", "compare", *files)),
+        lambda: first_rate(run("texterrors", "--isark", "-s", *files)),
+    )
+
+
 def best_times(job, seconds):
     """Each side's best time. They take turns, so that a busy spell falls on both."""
     best = [float("inf")] * 2
@@ -250,6 +303,7 @@ def main():
             *chinese_jobs(args.chinese),
             *long_jobs(args.long),
             *profile_jobs(args.english, args.chinese),
+            *analysis_jobs(args.english, Path(folder)),
         ]
         for job in jobs:
             if not args.jobs or any(word in job.name for word in args.jobs):

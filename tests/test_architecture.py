@@ -7,7 +7,18 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(find_spec("misheard").origin).parent
-LAYERS = ["version", "errors", "extras", "kernels", "text", "formats", "scoring", "report", "cli"]
+LAYERS = [
+    "version",
+    "errors",
+    "extras",
+    "kernels",
+    "text",
+    "formats",
+    "scoring",
+    "analysis",
+    "report",
+    "cli",
+]
 DISPLAY_METHODS = {"__str__", "_repr_html_"}
 
 

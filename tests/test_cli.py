@@ -31,8 +31,8 @@ def test_the_summary_opens_as_kaldis_does_and_notes_go_to_stderr(files, cli):
     assert "  Han     60.00 [ 3 / 5, 1 ins, 0 del, 2 sub ]" in out
     assert err.splitlines() == [
         "misheard: read both files as `id text` lines, paired by id",
-        "misheard: 1 reference missing a hypothesis, counted as deletions: 'u3'",
-        "misheard: 1 extra hypothesis without a reference, not scored: 'u9'",
+        "misheard: 1 reference missing from hyp.txt, counted as deletions: 'u3'",
+        "misheard: 1 extra hypothesis in hyp.txt, not scored: 'u9'",
     ]
 
 
@@ -169,7 +169,7 @@ def test_normalize_keeps_ids_and_blank_lines(write, cli):
     )
 
 
-@pytest.mark.parametrize("command", ["score", "align", "normalize"])
+@pytest.mark.parametrize("command", ["score", "align", "normalize", "analyze", "compare"])
 def test_help_has_an_example(command, cli, capsys):
     with pytest.raises(SystemExit):
         cli(command, "--help")

@@ -118,3 +118,66 @@ def test_whispers_formats_hold_the_same_words(kind, data, score):
     stem = data / "formats/whisper/punctuations.mp3"
     result = score(f"{stem}.srt", f"{stem}.{kind}")
     assert (result["errors"], result["ref_len"]) == (0, 7)
+
+
+@pytest.mark.parametrize("system", LIBRISPEECH)
+def test_biased_and_unbiased_rates_are_the_published_ones(system, data, cli, needs_compiled):
+    folder = data / "librispeech/test-clean"
+    published = re.findall(r"rate=([\d.]+)", (folder / f"published/{system}.result").read_text())
+    keywords = "--utterance-keywords", folder / "keywords/rare_words_per_utt.txt"
+    out = cli("analyze", folder / "ref.txt", folder / f"{system}.txt", *keywords, "--json")[1]
+    rates = [100 * json.loads(out)["keywords"][side]["rate"] for side in ("unbiased", "biased")]
+    assert rates == pytest.approx(list(map(float, published[1:])), abs=0.1)
+
+
+def test_the_aishell_oracle(data, cli, needs_compiled):
+    folder = data / "aishell1/test"
+    out = cli(
+        "analyze", folder / "ref.txt", "--nbest", folder / "nbest/conformer_5best.txt", "--json"
+    )[1]
+    assert round(100 * json.loads(out)["oracle"][4]["rate"], 3) == 2.728
+
+
+def swap_n_and_l(text):
+    return text.translate(str.maketrans("南年能内你里理力来老", "蓝连棱累李你拟逆耐脑"))
+
+
+@pytest.mark.parametrize(
+    ("folder", "system", "plant", "finding"),
+    [
+        (
+            "librispeech/test-clean",
+            "rnnt_baseline",
+            lambda text: text.rsplit(" ", 2)[0],
+            "clipped_end",
+        ),
+        (
+            "librispeech/test-clean",
+            "rnnt_baseline",
+            lambda text: text.split(" ", 1)[-1],
+            "clipped_start",
+        ),
+        (
+            "librispeech/test-clean",
+            "rnnt_baseline",
+            lambda text: text + f" {' '.join(text.split()[-2:])}" * 3,
+            "loop",
+        ),
+        ("aishell1/test", "conformer", lambda text: text[:-2], "clipped_end"),
+        ("aishell1/test", "conformer", lambda text: text + text[-1:] * 5, "loop"),
+        ("aishell1/test", "conformer", swap_n_and_l, "n/l"),
+    ],
+)
+def test_the_diagnosis_finds_a_planted_fault_and_no_other(
+    folder, system, plant, finding, data, needs_compiled
+):
+    def faults(texts):
+        names = {each.detail or each.name for each in misheard.analyze(refs.texts, texts).diagnosis}
+        return names - {"substitutions", "deletions", "insertions", "sound_alike", "formatting"}
+
+    refs, hyps = misheard.read_pair(data / folder / "ref.txt", data / folder / f"{system}.txt")
+    every = 3 if finding == "n/l" else 12
+    assert faults(hyps.texts) == set()
+    assert faults([text if n % every else plant(text) for n, text in enumerate(hyps.texts)]) == {
+        finding
+    }

@@ -5,6 +5,9 @@
 0.25
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from misheard.errors import InputError
 from misheard.formats.reading import read, read_pair
 from misheard.formats.transcripts import Transcripts
@@ -17,8 +20,28 @@ from misheard.scoring.utterances import Utterance
 from misheard.text.rules import Rules
 from misheard.version import VERSION as __version__
 
+if TYPE_CHECKING:
+    from misheard.analysis.analysis import Analysis, analyze
+    from misheard.analysis.comparison import Comparison, compare
+    from misheard.analysis.leakage import leakage
+    from misheard.analysis.saved import load
+    from misheard.report.saving import save
+
+# Imported on first use, so that a plain score starts quickly.
+_DEFERRED = {
+    "Analysis": "analysis.analysis",
+    "analyze": "analysis.analysis",
+    "Comparison": "analysis.comparison",
+    "compare": "analysis.comparison",
+    "leakage": "analysis.leakage",
+    "load": "analysis.saved",
+    "save": "report.saving",
+}
+
 __all__ = [
     "Alignment",
+    "Analysis",
+    "Comparison",
     "Counts",
     "InputError",
     "Rules",
@@ -28,12 +51,27 @@ __all__ = [
     "Utterance",
     "__version__",
     "align",
+    "analyze",
     "cer",
+    "compare",
     "distance",
+    "leakage",
+    "load",
     "normalize",
     "read",
     "read_pair",
     "read_rules",
+    "save",
     "score",
     "wer",
 ]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _DEFERRED:
+        raise AttributeError(f"module 'misheard' has no attribute {name!r}")
+    return getattr(import_module(f"misheard.{_DEFERRED[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -8,13 +8,12 @@ from collections.abc import Sequence
 
 from misheard.cli import options
 from misheard.cli.console import note, show, wants_color, writes_to_file
-from misheard.cli.inputs import score_inputs
+from misheard.cli.inputs import score_files
 from misheard.errors import InputError, examples
 from misheard.report.progress import ProgressBar
 from misheard.scoring.score import Score
 from misheard.scoring.utterances import Utterance
 
-SUMMARY = "show each hypothesis under its reference, with the errors marked"
 USAGE = "REF [HYP]"
 EXAMPLES = """\
 misheard align ref.txt hyp.txt --worst 10
@@ -57,7 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    score = score_inputs(args, keep_utterances=True)
+    score, _ = score_files(args, args.ref, args.hyp)
     chosen = _choose(score, args)
     if not chosen:
         note("no utterance has an error")

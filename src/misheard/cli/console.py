@@ -10,9 +10,12 @@ from collections.abc import Iterable
 from misheard.errors import InputError
 from misheard.report.escape import for_terminal
 
+_noted: set[str] = set()
+
 
 def set_up() -> None:
     """Pipes and files get UTF-8 whatever the locale; a terminal gets what it can show."""
+    _noted.clear()
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
@@ -34,7 +37,10 @@ def show(lines: Iterable[str]) -> None:
 
 
 def note(message: str) -> None:
-    print(f"misheard: {for_terminal(message)}", file=sys.stderr)
+    """Each is said once, however many files it is true of."""
+    if message not in _noted:
+        _noted.add(message)
+        print(f"misheard: {for_terminal(message)}", file=sys.stderr)
 
 
 def wants_color(choice: str) -> bool:

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 import misheard
 from misheard.cli.console import note
-from misheard.cli.options import text_options
+from misheard.cli.options import scoring_options
 from misheard.errors import examples, plural
 from misheard.formats.registry import FORMATS
 from misheard.formats.transcripts import Transcripts
@@ -14,40 +14,46 @@ from misheard.report.progress import ProgressBar
 from misheard.scoring.score import Score
 from misheard.text.hints import profile_hint
 
+_READING = ("format", "encoding", "id_column", "split", "sheet")
 _HOPELESS_RATE = 0.9
 
 
-def score_inputs(args: Namespace, keep_utterances: bool) -> Score:
+def score_files(
+    args: Namespace, ref: str, hyp: str | None, keep_utterances: bool = True
+) -> tuple[Score, Transcripts]:
+    """The score, and the references."""
     with ProgressBar() as bar:
-        refs, hyps = misheard.read_pair(
-            args.ref,
-            args.hyp,
-            format=args.format,
-            encoding=args.encoding,
-            hyp_format=args.hyp_format,
-            hyp_encoding=args.hyp_encoding,
-            ref_column=args.ref_column,
-            hyp_column=args.hyp_column,
-            id_column=args.id_column,
-            split=args.split,
-            sheet=args.sheet,
-        )
+        refs, hyps = read_files(args, ref, hyp)
         bar.begin("scoring", len(refs))
         score = misheard.score(
             refs,
             hyps,
-            unit=args.unit,
-            aligner=args.aligner,
-            missing=args.missing,
-            count_spaces=args.count_spaces,
             keep_utterances=keep_utterances,
             progress=bar.advance,
-            **text_options(args),
+            **scoring_options(args),
         )
-    _note_reading(refs, hyps, one_file=args.hyp is None)
-    _note_gaps(score, args.missing)
+    explain(args, score, refs, hyps, one_file=hyp is None)
+    return score, refs
+
+
+def read_files(args: Namespace, ref: str, hyp: str | None) -> tuple[Transcripts, Transcripts]:
+    names = "hyp_format hyp_encoding ref_column hyp_column".split()
+    chosen = {name: getattr(args, name) for name in (*_READING, *names)}
+    return misheard.read_pair(ref, hyp, **chosen)
+
+
+def read_references(args: Namespace, ref: str) -> Transcripts:
+    chosen = {name: getattr(args, name) for name in _READING}
+    # No hypotheses are wanted of this file, whatever other columns it has.
+    return misheard.read(ref, column=args.ref_column, **chosen).replace(unread_predictions=None)
+
+
+def explain(
+    args: Namespace, score: Score, refs: Transcripts, hyps: Transcripts, one_file: bool
+) -> None:
+    _note_reading(refs, hyps, one_file)
+    _note_gaps(score, args.missing, hyps.source)
     _note_doubts(score, refs, hyps, args)
-    return score
 
 
 def describe(texts: Transcripts) -> str:
@@ -71,14 +77,14 @@ def _note_reading(refs: Transcripts, hyps: Transcripts, one_file: bool) -> None:
         note(f"read {refs.source} as {describe(refs)}, {hyps.source} as {describe(hyps)}, {paired}")
 
 
-def _note_gaps(score: Score, policy: str) -> None:
+def _note_gaps(score: Score, policy: str, source: str) -> None:
     if score.missing:
         fate = "counted as deletions" if policy == "count" else "left out"
         count = plural(len(score.missing), "reference")
-        note(f"{count} missing a hypothesis, {fate}: {examples(score.missing)}")
+        note(f"{count} missing from {source}, {fate}: {examples(score.missing)}")
     if score.extra:
         count = plural(len(score.extra), "extra hypothesis", "extra hypotheses")
-        note(f"{count} without a reference, not scored: {examples(score.extra)}")
+        note(f"{count} in {source}, not scored: {examples(score.extra)}")
 
 
 def _note_doubts(score: Score, refs: Transcripts, hyps: Transcripts, args: Namespace) -> None:

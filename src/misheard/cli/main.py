@@ -7,14 +7,23 @@ import gc
 import sys
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
+from types import ModuleType
 from typing import NoReturn
 
-from misheard.cli import align, console, normalize, score
+from misheard.cli import console
 from misheard.errors import InputError
 from misheard.kernels.calls import COMPILED
 from misheard.version import VERSION
 
-_COMMANDS = {"score": score, "align": align, "normalize": normalize}
+# Each is a module, imported only if it is the one to run.
+_COMMANDS = {
+    "score": "give the error rate of a recogniser's output",
+    "align": "show each hypothesis under its reference, with the errors marked",
+    "normalize": "print transcripts as they are scored",
+    "analyze": "explain the errors: what is confused, why, and for whom",
+    "compare": "say whether a system is really better than a baseline",
+}
 # Given a width, argparse does not import shutil, which would slow every start.
 _FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100, max_help_position=28)
 
@@ -39,9 +48,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if not words or words[0] not in _COMMANDS:
             return _overview(words)
+        command = import_module(f"misheard.cli.{words[0]}")
         # Plain parsing would not find an optional HYP that comes after an option.
-        args = _command_parser(words[0]).parse_intermixed_args(words[1:])
-        status: int = _COMMANDS[words[0]].run(args)
+        args = _command_parser(words[0], command).parse_intermixed_args(words[1:])
+        status: int = command.run(args)
     except InputError as error:
         console.note(f"error: {error}")
         return 2
@@ -50,12 +60,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _command_parser(name: str) -> _Parser:
-    command = _COMMANDS[name]
+def _command_parser(name: str, command: ModuleType) -> _Parser:
+    summary = _COMMANDS[name]
     parser = _Parser(
         prog=f"misheard {name}",
         usage=f"misheard {name} {command.USAGE} [options]",
-        description=f"{command.SUMMARY[0].upper()}{command.SUMMARY[1:]}.",
+        description=f"{summary[0].upper()}{summary[1:]}.",
         epilog="examples:\n  " + command.EXAMPLES.replace("\n", "\n  "),
         formatter_class=_FORMATTER,
         allow_abbrev=False,
@@ -75,8 +85,8 @@ def _overview(words: list[str]) -> int:
     kernels = "compiled kernels" if COMPILED else "pure Python kernels"
     parser.add_argument("--version", action="version", version=f"misheard {VERSION} ({kernels})")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, command in _COMMANDS.items():
-        commands.add_parser(name, help=command.SUMMARY)
+    for name, summary in _COMMANDS.items():
+        commands.add_parser(name, help=summary)
     parser.parse_args(words)
     parser.print_help(sys.stderr)
     return 2

@@ -19,7 +19,6 @@ from misheard.report.progress import ProgressBar
 from misheard.scoring.settings import make_settings
 from misheard.text.tables import UNITS
 
-SUMMARY = "print transcripts as they are scored"
 USAGE = "[FILE]"
 EXAMPLES = """\
 misheard normalize hyp.txt > hyp.normalized.txt

@@ -74,6 +74,24 @@ def text_options(args: Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names.split()}
 
 
+def scoring_options(args: Namespace) -> dict[str, Any]:
+    names = "unit aligner missing count_spaces"
+    return {**text_options(args), **{name: getattr(args, name) for name in names.split()}}
+
+
+def add_test_set(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the test set")
+    group.add_argument(
+        "--speakers-file", "--utt2spk", metavar="FILE", help="`id speaker` lines, as in utt2spk"
+    )
+    group.add_argument(
+        "--train",
+        metavar="FILE",
+        help="training transcripts or ids, to find leaks into the test set",
+    )
+    group.add_argument("--train-speakers-file", metavar="FILE", help="the training set's utt2spk")
+
+
 def add_reading(parser: ArgumentParser, paired: bool) -> None:
     group = parser.add_argument_group("reading")
     group.add_argument(

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
+from typing import Any
 
-from misheard.cli import options
-from misheard.cli.console import note, show
-from misheard.cli.inputs import score_inputs
+from misheard.cli import options, outputs
+from misheard.cli.console import note
+from misheard.cli.inputs import score_files
 from misheard.errors import InputError
+from misheard.formats.transcripts import Transcripts
 from misheard.report.progress import ProgressBar
 from misheard.report.summary import format_orthography, format_summary
 from misheard.scoring.score import Score
+from misheard.scoring.utterances import Utterance
 
-SUMMARY = "give the error rate of a recogniser's output"
 USAGE = "REF [HYP]"
 EXAMPLES = """\
 misheard score ref.txt hyp.txt
@@ -34,30 +37,46 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     group.add_argument("--punctuation", action="store_true", help="also score each mark")
     group.add_argument("--capitalization", action="store_true", help="also score capital letters")
+    group.add_argument("--save", metavar="FILE", help="store the result, for `misheard compare`")
+    group.add_argument("--name", help="the system's name, for the stored result")
+    group.add_argument("--dataset", metavar="NAME", help="the test set's name, likewise")
+    group.add_argument("--language", metavar="NAME", help="the test set's language, likewise")
+    options.add_test_set(parser)
     options.add_scoring(parser)
     options.add_text(parser)
     options.add_reading(parser, paired=True)
 
 
 def run(args: Namespace) -> int:
-    if args.csv is not None:
-        _check_output(args)
+    outputs.check(args, csv=args.csv, save=args.save)
+    if args.save is None and (args.name or args.dataset or args.language):
+        raise InputError("--name, --dataset and --language label a stored result; add --save FILE")
     wanted = args.punctuation, args.capitalization
-    score = score_inputs(args, keep_utterances=args.csv is not None or any(wanted))
+    keep_utterances = any([args.csv, args.save, *wanted])
+    score, refs = score_files(args, args.ref, args.hyp, keep_utterances)
     orthography = None
-    if any(wanted):
-        with ProgressBar() as bar:
+    with ProgressBar(wanted=keep_utterances) as bar:
+        if any(wanted):
             bar.begin("scoring punctuation and capitals")
             orthography = score.orthography()
-    if args.csv is not None:
-        _write_csv(score, args.csv)
-    if args.json:
-        from misheard.report.json_output import score_json
+        if args.csv is not None:
+            _write_csv(bar.track(score.utterances, "writing", score.sentences), args.csv)
+        if args.save is not None:
+            bar.begin("saving")
+            _save(score, refs, args)
 
-        show([score_json(score, orthography, *wanted)])
-    else:
-        show([format_summary(score)])
-        show([format_orthography(orthography, *wanted)] if orthography else [])
+    def fields() -> dict[str, Any]:
+        from misheard.report.json_output import orthography_fields, score_fields
+
+        return score_fields(score) | (
+            orthography_fields(orthography, *wanted) if orthography else {}
+        )
+
+    def text() -> str:
+        marks = f"\n{format_orthography(orthography, *wanted)}" if orthography else ""
+        return format_summary(score) + marks
+
+    outputs.show_result(args, refs, fields, text)
     if args.max_rate is None:
         return 0
     failed = score.rate > args.max_rate
@@ -66,20 +85,20 @@ def run(args: Namespace) -> int:
     return int(failed)
 
 
-def _check_output(args: Namespace) -> None:
-    from misheard.report.files import refuse_overwriting
-
-    if args.csv in ("", "-"):
-        raise InputError("--csv needs the name of a file, as standard output takes the summary")
-    refuse_overwriting(args.csv, [args.ref, args.hyp, args.rules, args.dictionary])
-
-
-def _write_csv(score: Score, path: str) -> None:
+def _write_csv(utterances: Iterable[Utterance], path: str) -> None:
     from misheard.report.csv_output import write_utterances
     from misheard.report.files import atomic_output
 
-    with ProgressBar() as bar, atomic_output(path) as file:
-        write_utterances(bar.track(score.utterances, "writing", score.sentences), file)
+    with atomic_output(path) as file:
+        write_utterances(utterances, file)
+
+
+def _save(score: Score, refs: Transcripts, args: Namespace) -> None:
+    from misheard.report.saving import save
+
+    column = refs.speakers if len(refs.speakers) == len(refs) else None
+    labels = {name: getattr(args, name) for name in ("name", "dataset", "language")}
+    save(score, args.save, speakers=args.speakers_file or column, **labels)
 
 
 def _rate(text: str) -> float:

@@ -38,6 +38,7 @@ class Source:
         self.is_plain_file = (
             path != STDIN and os.path.isfile(path) and not self.name.endswith(".gz")
         )
+        self.is_pipe = not (self.is_folder or os.path.isfile(path))
         self.extension = os.path.splitext(self.name.lower().removesuffix(".gz"))[1]
         self._bytes = _byte_blocks(path, self.name)
         self._unread = _line_blocks(self._bytes, encoding, self.name)

@@ -1,4 +1,4 @@
-"""Users' own files: rules for normalising, and a dictionary for segmenting."""
+"""Users' own files: rules for normalising, and lists of words or phrases."""
 
 from __future__ import annotations
 
@@ -34,6 +34,11 @@ def read_rules(path: Path, encoding: str = "utf-8") -> Rules:
 def read_dictionary(path: Path, encoding: str = "utf-8") -> frozenset[str]:
     """A word a line. jieba's frequency and tag may follow it."""
     return frozenset(line.split()[0] for _, line in _entries(Source(path, encoding)))
+
+
+def read_phrases(path: Path, encoding: str = "utf-8") -> list[str]:
+    """A phrase a line."""
+    return [line for _, line in _entries(Source(path, encoding))]
 
 
 def _entries(source: Source) -> Iterator[tuple[int, str]]:

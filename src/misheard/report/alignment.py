@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from wcwidth import wcswidth
-
 from misheard.report.escape import for_terminal
 from misheard.report.summary import format_counts
+from misheard.report.tables import display_width
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.utterances import Utterance
 
@@ -74,9 +73,9 @@ def _cells(op: str, ref: str | None, hyp: str | None, room: int) -> list[_Cell]:
     cells = []
     for part in range(max(map(len, sides))):
         texts = [pieces[part] if part < len(pieces) else "" for pieces in sides]
-        width = max(1, *map(_width, texts))
+        width = max(1, *map(display_width, texts))
         top, bottom = (
-            text + " " * (width - _width(text)) if pieces else "*" * width
+            text + " " * (width - display_width(text)) if pieces else "*" * width
             for text, pieces in zip(texts, sides, strict=True)
         )
         cells.append(_Cell(op, (top, bottom, ("" if op == "C" else op).ljust(width)), width))
@@ -88,21 +87,17 @@ def _visible(token: str) -> str:
         return "␣"
     token = for_terminal(token)
     # A combining mark on its own would attach to the token before it.
-    return token if _width(token[0]) else f"◌{token}"
+    return token if display_width(token[0]) else f"◌{token}"
 
 
 def _pieces(text: str, room: int) -> Iterator[str]:
-    if _width(text) <= room:
+    if display_width(text) <= room:
         yield text
         return
     piece = ""
     for char in text:
-        if piece and _width(piece + char) > room:
+        if piece and display_width(piece + char) > room:
             yield piece
             piece = ""
         piece += char
     yield piece
-
-
-def _width(text: str) -> int:
-    return max(0, int(wcswidth(text)))

@@ -13,7 +13,8 @@ from misheard.scoring.score import Score
 from misheard.scoring.utterances import Utterance
 
 if TYPE_CHECKING:
-    from misheard.scoring.orthography import Detection, Orthography
+    from misheard.scoring.detection import Detection
+    from misheard.scoring.orthography import Orthography
 
 FORMAT_VERSION = 1
 
@@ -21,48 +22,52 @@ COUNT_KEYS = ("rate", "errors", "ref_len", "hits", "substitutions", "deletions",
 _SCORE_KEYS = ("hyp_len", "ser", "sentences", "sentence_errors", "mer", "wil", "wip", "signature")
 
 
-def score_json(
-    score: Score, orthography: Orthography | None, punctuation: bool, capitalization: bool
-) -> str:
-    fields = {"format_version": FORMAT_VERSION, **_score_fields(score)}
-    if orthography and punctuation:
-        marks = {mark: _detection_fields(each) for mark, each in orthography.marks.items()}
-        fields["punctuation"] = {**_detection_fields(orthography.punctuation), "marks": marks}
-    if orthography and capitalization:
-        fields["capitalization"] = _detection_fields(orthography.capitalization)
-    return _dump(fields)
+def as_json(fields: dict[str, Any]) -> str:
+    return _dump({"format_version": FORMAT_VERSION, **fields})
+
+
+def orthography_fields(
+    orthography: Orthography, punctuation: bool, capitalization: bool
+) -> dict[str, Any]:
+    fields = {}
+    if punctuation:
+        marks = {mark: detection_fields(each) for mark, each in orthography.marks.items()}
+        fields["punctuation"] = {**detection_fields(orthography.punctuation), "marks": marks}
+    if capitalization:
+        fields["capitalization"] = detection_fields(orthography.capitalization)
+    return fields
 
 
 def alignments_json(score: Score, utterances: Iterable[Utterance]) -> Iterator[str]:
     """The lines of one object, an utterance to a line, so that it is never all in memory."""
-    opening = _dump({"format_version": FORMAT_VERSION, "score": _score_fields(score)})
+    opening = as_json({"score": score_fields(score)})
     yield f'{opening[:-1]}, "utterances": ['
     separator = " "
     for utterance in utterances:
-        fields = {"id": utterance.id, **_count_fields(utterance)}
+        fields = {"id": utterance.id, **count_fields(utterance)}
         steps = [step._asdict() for step in utterance.alignment]
         yield separator + _dump({**fields, "alignment": steps})
         separator = ","
     yield "]}"
 
 
-def _score_fields(score: Score) -> dict[str, Any]:
+def score_fields(score: Score) -> dict[str, Any]:
     return {
         "metric": score.metric,
-        **_count_fields(score),
+        **count_fields(score),
         **{key: getattr(score, key) for key in _SCORE_KEYS},
         "unicode_version": unicodedata.unidata_version,
-        "scripts": {name: _count_fields(counts) for name, counts in score.scripts.items()},
+        "scripts": {name: count_fields(counts) for name, counts in score.scripts.items()},
         "missing": score.missing,
         "extra": score.extra,
     }
 
 
-def _count_fields(counts: Counts) -> dict[str, Any]:
+def count_fields(counts: Counts) -> dict[str, Any]:
     return {key: getattr(counts, key) for key in COUNT_KEYS}
 
 
-def _detection_fields(found: Detection) -> dict[str, Any]:
+def detection_fields(found: Detection) -> dict[str, Any]:
     return {"precision": found.precision, "recall": found.recall, "f1": found.f1, **found._asdict()}
 
 

@@ -8,7 +8,8 @@ from misheard.scoring.counts import Counts
 from misheard.scoring.score import Score
 
 if TYPE_CHECKING:
-    from misheard.scoring.orthography import Detection, Orthography
+    from misheard.scoring.detection import Detection
+    from misheard.scoring.orthography import Orthography
 
 _MARK_NAMES = {
     ",": "comma",
@@ -48,19 +49,20 @@ def format_orthography(orthography: Orthography, punctuation: bool, capitalizati
         rows += [(f"  {_MARK_NAMES[mark]}", each) for mark, each in orthography.marks.items()]
     if capitalization:
         rows.append(("Capitalisation", orthography.capitalization))
-    table: list[tuple[object, ...]] = [("", "Precision", "Recall", "F1", "In ref", "In hyp")]
-    table += [
-        (
-            name,
-            percent(each.precision) if each.hyp_count else "-",
-            percent(each.recall) if each.ref_count else "-",
-            percent(each.f1) if any(each) else "-",
-            each.ref_count,
-            each.hyp_count,
-        )
-        for name, each in rows
-    ]
-    return "\n".join("{:<20}{:>9}{:>8}{:>8}{:>8}{:>8}".format(*row) for row in table)
+    from misheard.report.tables import format_table
+
+    header = "", "Precision", "Recall", "F1", "In ref", "In hyp"
+    return format_table(header, [(name, *detection_cells(each)) for name, each in rows], "<>>>>>")
+
+
+def detection_cells(found: Detection) -> tuple[object, ...]:
+    return (
+        percent(found.precision) if found.hyp_count else "-",
+        percent(found.recall) if found.ref_count else "-",
+        percent(found.f1) if any(found) else "-",
+        found.ref_count,
+        found.hyp_count,
+    )
 
 
 def format_counts(counts: Counts, width: int = 0) -> str:

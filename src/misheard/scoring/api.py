@@ -12,7 +12,7 @@ from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import error_rate
 from misheard.scoring.pairing import pair_up
 from misheard.scoring.score import Score
-from misheard.scoring.settings import Missing, PairOptions, ProfileOptions, make_settings
+from misheard.scoring.settings import Missing, PairOptions, ProfileOptions, Settings, make_settings
 from misheard.scoring.sides import Texts
 from misheard.scoring.utterances import Shard, Utterances
 from misheard.text.normalization import Normalizer
@@ -66,17 +66,21 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> Score:
     >>> result.metric, result.rate, result.substitutions, result.insertions
     ('CER', 0.8, 2, 2)
     """
-    return _score(ref, hyp, **options)
+    keywords: dict[str, Any] = {**options}
+    keep_utterances, progress = (
+        keywords.pop("keep_utterances", True),
+        keywords.pop("progress", None),
+    )
+    return score_with(make_settings(**keywords), ref, hyp, keep_utterances, progress)
 
 
-def _score(
+def score_with(
+    settings: Settings,
     ref: Texts,
     hyp: Texts,
     keep_utterances: bool = True,
     progress: engine.Progress | None = None,
-    **options: Any,
 ) -> Score:
-    settings = make_settings(**options)
     tokenizer = settings.tokenizer()
     pairing = pair_up(ref, hyp, settings.missing)
     totals, shards = engine.Totals(), []

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 
 class Counts:
     """Reference tokens and the edits that turn them into the hypothesis. Rates are fractions."""
@@ -84,3 +86,7 @@ class Counts:
 
 def error_rate(errors: int, ref_len: int) -> float:
     return errors / max(1, ref_len)
+
+
+def pool(parts: Iterable[Counts]) -> Counts:
+    return Counts(*map(sum, zip((0, 0, 0, 0), *(part._counts for part in parts), strict=True)))

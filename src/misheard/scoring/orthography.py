@@ -8,32 +8,13 @@ from functools import cache
 from typing import NamedTuple
 
 from misheard.errors import InputError
+from misheard.scoring.detection import Detection
 from misheard.scoring.settings import Settings
 from misheard.scoring.utterances import Utterance
 from misheard.text.profile import NONE
 from misheard.text.tables import operations, scan_prepared
 from misheard.text.tokenizer import Tokenization
 from misheard.text.written import MARKS, written_tokens
-
-
-class Detection(NamedTuple):
-    """How many of something each side has, and how many of those agree."""
-
-    hits: int
-    ref_count: int
-    hyp_count: int
-
-    @property
-    def precision(self) -> float:
-        return self.hits / max(1, self.hyp_count)
-
-    @property
-    def recall(self) -> float:
-        return self.hits / max(1, self.ref_count)
-
-    @property
-    def f1(self) -> float:
-        return 2 * self.hits / max(1, self.ref_count + self.hyp_count)
 
 
 class Orthography(NamedTuple):

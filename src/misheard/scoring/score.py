@@ -70,6 +70,10 @@ class Score(Counts):
         return {name: Counts(*row) for name, row in zip(SCRIPTS, rows, strict=True) if any(row)}
 
     @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @property
     def signature(self) -> str:
         """Scores are comparable only if their signatures agree up to `|version:`."""
         return self._settings.signature(self._totals.fingerprint)

@@ -27,7 +27,7 @@ _ERHUA = re.compile(
 
 def normalize_chinese(text: str, keep_hesitations: bool, remove_erhua: bool) -> str:
     text = normalize_english_spans(scan(text, BASIC, "word"), keep_hesitations)
-    text = ignoring_spaces(_simplify, text)
+    text = ignoring_spaces(simplify, text)
     if not keep_hesitations:
         text = ignoring_spaces(partial(without_hesitations, _HESITATION), text)
     if remove_erhua:
@@ -35,7 +35,7 @@ def normalize_chinese(text: str, keep_hesitations: bool, remove_erhua: bool) -> 
     return ignoring_spaces(_spell_numbers, text)
 
 
-def _simplify(text: str) -> str:
+def simplify(text: str) -> str:
     return _LEFT_TRADITIONAL.sub(lambda found: _SIMPLIFIED[found[0]], _to_simplified()(text))
 
 

@@ -7,7 +7,7 @@ from misheard.text.english.contractions import expand
 from misheard.text.english.number_words import MONTHS, PAUSE, is_numeric
 from misheard.text.english.spelling import american
 
-_HESITATIONS = frozenset("uh uhh um umm uhm er erm hm hmm hmmm mm mmm".split())
+HESITATIONS = frozenset("uh uhh um umm uhm er erm hm hmm hmmm mm mmm".split())
 # Sounds that answer or exclaim are words, though made of hesitations.
 _SOUND_WORDS = {
     ("uh", "huh"): "uhhuh",
@@ -96,7 +96,7 @@ def _without_hesitations(tokens: list[str], keep: bool) -> list[str]:
         elif token == PAUSE:
             if is_numeric(kept[-1]) or (kept[-1] == previous == PAUSE and kept[-2] != PAUSE):
                 kept.append(token)
-        elif token not in _HESITATIONS or keep or _is_a_word_after(previous, token):
+        elif token not in HESITATIONS or keep or _is_a_word_after(previous, token):
             kept.append(token.lower())
         previous = token
     return kept[1:]

@@ -1,0 +1,1 @@
+"""Why errors happen, and whether a change helped."""

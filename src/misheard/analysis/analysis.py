@@ -1,0 +1,226 @@
+"""Explain a recogniser's errors."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from os import PathLike
+from typing import Any, NamedTuple, TypeAlias, Unpack
+
+from misheard.analysis import causes, confusions, diagnosis, groups, meaning, phrases
+from misheard.analysis.hotwords import Hotword, rank_hotwords
+from misheard.analysis.keywords import Keywords, KeywordScorer
+from misheard.analysis.nbest import NBest, Oracle, as_lists, is_nbest, oracle
+from misheard.analysis.spans import Error, Wrong, find_spans
+from misheard.analysis.speakers import Speakers, find_speakers
+from misheard.errors import InputError, require_choice
+from misheard.formats.reading import read
+from misheard.formats.source import Path
+from misheard.formats.word_lists import read_dictionary, read_phrases
+from misheard.scoring.alignment import Alignment
+from misheard.scoring.api import Options, score, score_with
+from misheard.scoring.counts import error_rate
+from misheard.scoring.score import Score
+from misheard.scoring.settings import make_settings
+from misheard.scoring.sides import Texts
+from misheard.text.normalization import LANGUAGES
+
+Grouping: TypeAlias = str | Mapping[Any, object]
+
+_ENGLISH = "the and of to a i you in is it that we was for".split()
+
+
+class OutOfVocabulary(NamedTuple):
+    """The reference tokens outside the vocabulary, and the errors on them."""
+
+    rate: float
+    tokens: int
+    errors: int
+    words: dict[str, int]
+
+
+class Analysis:
+    """Why a score is what it is. docs/analysis.md describes each part."""
+
+    def __init__(
+        self,
+        result: Score,
+        language: str | None,
+        keyword_scorer: KeywordScorer | None,
+        vocabulary: frozenset[str] | None,
+    ) -> None:
+        self.score = result
+        self.groups: dict[str, list[groups.Group]] = {}
+        self.oracle: list[Oracle] = []
+        self._in_refs: Counter[str] = Counter()
+        self._in_hyps: Counter[str] = Counter()
+        self._ref_texts: list[str] = []
+        self._wrong: list[Wrong] = []
+        self._gather(keyword_scorer)
+        self.keywords: Keywords | None = keyword_scorer.result() if keyword_scorer else None
+        self.language = language or self._guess_language()
+        context = causes.Context(self.language, vocabulary)
+        self.errors: list[Error] = [
+            error
+            for wrong, forgiving in zip(self._wrong, self._forgiving(), strict=True)
+            for error in causes.explain(wrong, forgiving, context)
+        ]
+        self.substitutions = confusions.substitutions(self.errors, self._in_refs)
+        self.deletions = confusions.unpaired(self.errors, "D", self._in_refs)
+        self.insertions = confusions.unpaired(self.errors, "I", self._in_hyps)
+        self.causes = causes.count_causes(self.errors)
+        self.diagnosis = diagnosis.diagnose(result, self.errors, self.language)
+        self.out_of_vocabulary = None if vocabulary is None else self._outside(vocabulary)
+
+    def _gather(self, keyword_scorer: KeywordScorer | None) -> None:
+        for utterance in self.score.utterances:
+            alignment = utterance.alignment
+            self._in_refs.update(alignment.ref)
+            self._in_hyps.update(alignment.hyp)
+            self._ref_texts.append("".join(alignment.ref))
+            if keyword_scorer:
+                keyword_scorer.add(utterance.id, alignment)
+            if utterance.errors:
+                self._wrong.append(Wrong(utterance, alignment, find_spans(utterance.id, alignment)))
+
+    def _guess_language(self) -> str | None:
+        profile = self.score.settings.normalization.profile
+        if profile in LANGUAGES:
+            return str(profile)
+        tokens = {name: counts.ref_len for name, counts in self.score.scripts.items()}
+        han, kana, latin = (tokens.get(name, 0) for name in ("han", "kana", "latin"))
+        if 10 * (han + kana) > self.score.ref_len:
+            return "ja" if 10 * kana > han else "zh"
+        # Of any length, English has its commonest words; by character they cannot be seen.
+        common = sum(self._in_refs[word] + self._in_refs[word.upper()] for word in _ENGLISH)
+        plausible = 15 * common >= latin or latin < 200 or self._unit == "char"
+        return "en" if 2 * latin > self.score.ref_len and plausible else None
+
+    @property
+    def _unit(self) -> str:
+        return self.score.settings.tokenization.unit
+
+    def _forgiving(self) -> Iterable[Alignment | None]:
+        """Each wrong utterance's alignment under its language's profile, where that is better."""
+        settings = self.score.settings
+        if not (
+            self._wrong and self.language and settings.normalization.profile in ("none", "basic")
+        ):
+            return [None] * len(self._wrong)
+        normalization = settings.normalization._replace(profile=self.language)
+        refs = [wrong.utterance.ref for wrong in self._wrong]
+        hyps = [wrong.utterance.hyp for wrong in self._wrong]
+        again = score_with(settings._replace(normalization=normalization), refs, hyps)
+        return (
+            each.alignment if each.errors < wrong.utterance.errors else None
+            for each, wrong in zip(again.utterances, self._wrong, strict=True)
+        )
+
+    def _outside(self, vocabulary: frozenset[str]) -> OutOfVocabulary:
+        words = {
+            word: count for word, count in self._in_refs.most_common() if word not in vocabulary
+        }
+        tokens = sum(words.values())
+        errors = sum(error.ref in words for error in self.errors)
+        return OutOfVocabulary(error_rate(tokens, self.score.ref_len), tokens, errors, words)
+
+    @cached_property
+    def _in_words(self) -> list[Wrong]:
+        by_character = self.language == "zh" and self._unit != "word"
+        return list(map(phrases.in_whole_words, self._wrong)) if by_character else self._wrong
+
+    @cached_property
+    def phrases(self) -> list[phrases.Phrase]:
+        return phrases.phrases(self._in_words, self._unit)
+
+    @cached_property
+    def flips(self) -> list[meaning.Flip]:
+        # Letters are not words, so nothing can be said of English by character.
+        if self.language is None or (self.language == "en" and self._unit == "char"):
+            return []
+        normalize: Callable[[str], str] = (
+            make_settings(normalize=self.language).tokenizer().normalize
+        )
+        return [
+            flip for each in self._in_words for flip in meaning.flips(each, self._unit, normalize)
+        ]
+
+    @cached_property
+    def hotwords(self) -> list[Hotword]:
+        everything = "\n".join(self._ref_texts)
+        return rank_hotwords(self._in_words, self.errors, self._in_refs, everything, self.keywords)
+
+    def __repr__(self) -> str:
+        return f"<Analysis of {self.score!r}>"
+
+    def __str__(self) -> str:
+        from misheard.report.analysis import format_analysis
+
+        return format_analysis(self)
+
+
+def analyze(
+    ref: Texts,
+    hyp: Texts | None = None,
+    *,
+    keywords: Iterable[str] | Mapping[Any, Iterable[str] | str] | Path | None = None,
+    by: Grouping | Sequence[Grouping] = (),
+    speakers: Speakers | None = None,
+    vocabulary: Iterable[str] | Path | None = None,
+    nbest: NBest | Path | None = None,
+    language: str | None = None,
+    **options: Unpack[Options],
+) -> Analysis:
+    """Score, and explain the errors.
+
+    Args:
+        ref, hyp: As for `score`. With `nbest` and no `hyp`, each list's first is the hypothesis.
+        keywords: Phrases, or the path of a file with one on each line; or a mapping from each id
+            to its own.
+        by: What to group by, or a list of those: "speaker", "length", a column of the references,
+            or a mapping from id to group.
+        speakers: As for `compare`.
+        vocabulary: The recogniser's words, or the path of a file whose lines start with them.
+        nbest: Each utterance's hypotheses, best first; or texts, or a file, with ids <id>-<rank>.
+        language: "en", "zh" or "ja", for sound-alikes and formatting. By default it is worked out.
+        options: The keywords of `score`.
+    """
+    if language is not None:
+        require_choice("language", language, LANGUAGES)
+    if isinstance(nbest, str | PathLike):
+        nbest = read(nbest, format="kaldi")
+    if nbest is None and isinstance(hyp, Mapping) and is_nbest(ref, hyp):
+        nbest, hyp = hyp, None
+    lists = None if nbest is None else as_lists(nbest)
+    if hyp is None:
+        if lists is None:
+            raise InputError("analyze needs hypotheses, or N-best lists")
+        firsts = {key: texts[0] if texts else "" for key, texts in lists.items()}
+        hyp = firsts if isinstance(nbest, Mapping) else list(firsts.values())
+    result = score(ref, hyp, **options)
+    if isinstance(keywords, str | PathLike):
+        keywords = read_phrases(keywords)
+    scorer = None if keywords is None else KeywordScorer(keywords, result.settings)
+    analysis = Analysis(result, language, scorer, _tokens_of(vocabulary, result))
+    utterances = list(result.utterances) if by or lists else []
+    for each in [by] if isinstance(by, str | Mapping) else by:
+        ids = [utterance.id for utterance in utterances]
+        labels = find_speakers(ids, ref, speakers) if each == "speaker" else None
+        name = each if isinstance(each, str) else "group"
+        analysis.groups[name] = groups.group(utterances, each, ref, labels)
+    if lists is not None:
+        analysis.oracle = oracle(utterances, lists, result.settings)
+    return analysis
+
+
+def _tokens_of(vocabulary: Iterable[str] | Path | None, result: Score) -> frozenset[str] | None:
+    if vocabulary is None:
+        return None
+    words = read_dictionary(vocabulary) if isinstance(vocabulary, str | PathLike) else vocabulary
+    # An entry is one word already, and must not be segmented again.
+    tokenization = result.settings.tokenization
+    if tokenization.unit == "word":
+        tokenization = tokenization._replace(segmenter="space", dictionary=frozenset())
+    tokenizer = result.settings._replace(tokenization=tokenization).tokenizer()
+    return frozenset(token for word in words for token in tokenizer.spaced(word).split())

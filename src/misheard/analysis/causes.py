@@ -1,0 +1,151 @@
+"""Give each error one cause: the first, in the order of `CAUSES`, that fits it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator
+from typing import NamedTuple
+
+from misheard.analysis.spans import Error, Span, Wrong
+from misheard.scoring.alignment import Alignment
+from misheard.text import pronunciation
+from misheard.text.english.words import HESITATIONS
+
+CAUSES = (
+    "no_output",
+    "words_on_silence",
+    "loop",
+    "hesitation",
+    "formatting",
+    "clipped_start",
+    "clipped_end",
+    "out_of_vocabulary",
+    "sound_alike",
+    "other",
+)
+BESIDE_A_SUBSTITUTION = "beside a substitution"
+_HESITATIONS = frozenset([*HESITATIONS, "呃", "嗯"])
+_SHORTEST_LOOP = 3
+_LONGEST_PERIOD = 40
+# Characters either side of an error that decide how it is read.
+_READING_CONTEXT = 2
+
+
+class Cause(NamedTuple):
+    """`details` counts its kinds, such as "tone only" and "n/l" among sound-alikes."""
+
+    name: str
+    errors: int
+    share: float
+    utterances: list[Hashable]
+    details: dict[str, int]
+
+
+class Context(NamedTuple):
+    language: str | None
+    vocabulary: Collection[str] | None
+
+
+def explain(wrong: Wrong, forgiving: Alignment | None, context: Context) -> Iterator[Error]:
+    """`forgiving` is the utterance's alignment under its language's profile, if that is better."""
+    alignment = wrong.alignment
+    formatting = _forgiven(wrong, forgiving) if forgiving is not None else set()
+    for span in wrong.spans:
+        looping = _is_loop(span, alignment.hyp)
+        likenesses = None
+        # A word heard as two or three, or the reverse.
+        recut = 3 * sum(error.op == "S" for error in span.errors) >= sum(
+            error.op != "S" for error in span.errors
+        )
+        for error in span.errors:
+            detail = ""
+            if not alignment.hyp:
+                cause = "no_output"
+            elif not alignment.ref:
+                cause = "words_on_silence"
+            elif looping and error.op == "I":
+                cause = "loop"
+            elif _HESITATIONS.issuperset(filter(None, (error.ref, error.hyp))):
+                cause = "hesitation"
+            elif error in formatting:
+                cause = "formatting"
+            elif error.op == "D" and span.ref.start == 0:
+                cause = "clipped_start"
+            elif error.op == "D" and span.ref.stop == len(alignment.ref):
+                cause = "clipped_end"
+            elif error.ref and context.vocabulary and error.ref not in context.vocabulary:
+                cause = "out_of_vocabulary"
+            elif error.op != "S":
+                cause, detail = "other", BESIDE_A_SUBSTITUTION * recut
+            else:
+                if likenesses is None:
+                    likenesses = _likenesses(span, alignment, context.language)
+                detail = likenesses.get(error.ref_at, "")
+                cause = "sound_alike" if detail else "other"
+            yield Error(*error[:6], cause, detail)
+
+
+def count_causes(errors: list[Error]) -> list[Cause]:
+    causes = []
+    for name in CAUSES:
+        if found := [error for error in errors if error.cause == name]:
+            ids = list(dict.fromkeys(error.id for error in found))
+            details = Counter(error.detail for error in found if error.detail).most_common()
+            causes.append(Cause(name, len(found), len(found) / len(errors), ids, dict(details)))
+    return sorted(causes, key=lambda cause: -cause.errors)
+
+
+def _is_loop(span: Span, hyp: list[str]) -> bool:
+    """Whether nearly all that was inserted repeats what came a fixed distance before or after."""
+    inserted = [error.hyp_at for error in span.errors if error.op == "I"][:200]
+    if len(inserted) < _SHORTEST_LOOP:
+        return False
+    for period in range(1, min(len(inserted), _LONGEST_PERIOD) + 1):
+        repeats = sum(
+            (at >= period and hyp[at] == hyp[at - period])
+            or (at + period < len(hyp) and hyp[at] == hyp[at + period])
+            for at in inserted
+        )
+        if repeats >= 0.8 * len(inserted):
+            return True
+    return False
+
+
+def _forgiven(wrong: Wrong, forgiving: Alignment) -> set[Error]:
+    """As many errors as the profile forgives: those whose tokens are least in what it leaves."""
+    left = [step for step in forgiving if step.op != "C"]
+    steps = {(step.ref, step.hyp) for step in left}
+    refs, hyps = ({step[side] for step in left} - {None} for side in (1, 2))
+    errors = [error for span in wrong.spans for error in span.errors]
+    errors.sort(
+        key=lambda error: (
+            not _HESITATIONS.issuperset(filter(None, (error.ref, error.hyp))),
+            (error.ref, error.hyp) in steps,
+            (error.ref in refs) + (error.hyp in hyps),
+        )
+    )
+    return set(errors[: wrong.alignment.errors - forgiving.errors])
+
+
+def _likenesses(span: Span, alignment: Alignment, language: str | None) -> dict[int, str]:
+    """How each substitution in the span sounds like its reference, by reference position."""
+    pairs = [error for error in span.errors if error.ref and error.hyp]
+    found = {
+        error.ref_at: "homophone"
+        for error in pairs
+        if language in ("en", "zh")
+        and len(error.ref or "") + len(error.hyp or "") > 2
+        and pronunciation.are_homophones(error.ref or "", error.hyp or "")
+    }
+    if language == "zh":
+        ref, hyp = _readings(alignment.ref, span.ref), _readings(alignment.hyp, span.hyp)
+        for error in pairs:
+            if likeness := pronunciation.mandarin_likeness(ref[error.ref_at], hyp[error.hyp_at]):
+                found[error.ref_at] = likeness
+    return found
+
+
+def _readings(tokens: list[str], covered: range) -> dict[int, list[str]]:
+    start = max(0, covered.start - _READING_CONTEXT)
+    window = tokens[start : covered.stop + _READING_CONTEXT]
+    return dict(enumerate(pronunciation.pinyin(window), start))

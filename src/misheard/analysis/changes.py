@@ -1,0 +1,130 @@
+"""What one system gets right that another does not, and the tests made on that."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from math import sqrt
+from typing import NamedTuple
+
+from misheard.analysis.distributions import normal_p, sign_test_p
+from misheard.scoring.alignment import Alignment
+
+
+class UtteranceChange(NamedTuple):
+    id: Hashable
+    before: int
+    after: int
+    fixed: int
+    introduced: int
+
+
+class WordChange(NamedTuple):
+    token: str
+    fixed: int
+    introduced: int
+
+
+class Mapsswe(NamedTuple):
+    """NIST's matched-pairs test. `mean` is the baseline's errors less the other's, per segment."""
+
+    segments: int
+    mean: float
+    deviation: float
+    z: float
+    p_value: float
+
+
+class McNemar(NamedTuple):
+    """Utterances that only the other system, or only the baseline, got wholly right."""
+
+    gained: int
+    lost: int
+    p_value: float
+
+
+class Changes(NamedTuple):
+    """`utterances` and `words` have all that changed, from most worsened to most improved."""
+
+    fixed: int
+    introduced: int
+    utterances: list[UtteranceChange]
+    words: list[WordChange]
+    mapsswe: Mapsswe
+    mcnemar: McNemar
+
+
+def find_changes(pairs: Iterable[tuple[Hashable, Alignment, Alignment]]) -> Changes:
+    """From the baseline's and the other's alignment of each utterance where either has an error."""
+    fixed: Counter[str] = Counter()
+    introduced: Counter[str] = Counter()
+    utterances, segments = [], []
+    gained = lost = 0
+    for key, old, new in pairs:
+        old_errors, new_errors = _errors_by_place(old), _errors_by_place(new)
+        places = sorted(old_errors.keys() | new_errors.keys())
+        gone, come = [], []
+        for place in places:
+            before, after = old_errors.get(place, []), new_errors.get(place, [])
+            gone += _surplus(before, after)
+            come += _surplus(after, before)
+        if gone or come:
+            utterances.append(UtteranceChange(key, old.errors, new.errors, len(gone), len(come)))
+            fixed.update(gone)
+            introduced.update(come)
+        differences = [len(old_errors.get(at, ())) - len(new_errors.get(at, ())) for at in places]
+        segments += _segments(places, differences)
+        gained += not new.errors
+        lost += not old.errors
+    words = [WordChange(token, fixed[token], introduced[token]) for token in fixed | introduced]
+    return Changes(
+        fixed.total(),
+        introduced.total(),
+        sorted(utterances, key=lambda change: change.before - change.after),
+        sorted(words, key=lambda change: (change.fixed - change.introduced, change.token)),
+        _mapsswe(segments),
+        McNemar(gained, lost, sign_test_p(gained, lost)),
+    )
+
+
+def _errors_by_place(alignment: Alignment) -> dict[int, list[str]]:
+    """Reference token i is place 2i + 1, and what is inserted before it is at place 2i."""
+    errors: dict[int, list[str]] = {}
+    ref_at = hyp_at = 0
+    for op in alignment.ops.rstrip("C"):
+        if op == "I":
+            errors.setdefault(2 * ref_at, []).append(alignment.hyp[hyp_at])
+        elif op != "C":
+            errors[2 * ref_at + 1] = [alignment.ref[ref_at]]
+        ref_at += op != "I"
+        hyp_at += op != "D"
+    return errors
+
+
+def _surplus(tokens: list[str], others: list[str]) -> list[str]:
+    """As many as there are more of, choosing those that the other side lacks."""
+    if len(tokens) <= len(others):
+        return []
+    return list((Counter(tokens) - Counter(others)).elements())[: len(tokens) - len(others)]
+
+
+def _segments(places: Sequence[int], differences: Sequence[int]) -> list[int]:
+    """A segment ends after two words in a row that both got right, with nothing inserted."""
+    segments: list[int] = []
+    for index, (place, difference) in enumerate(zip(places, differences, strict=True)):
+        if index and place // 2 - (places[index - 1] + 1) // 2 < 2:
+            segments[-1] += difference
+        else:
+            segments.append(difference)
+    return segments
+
+
+def _mapsswe(segments: list[int]) -> Mapsswe:
+    count = len(segments)
+    mean = sum(segments) / max(1, count)
+    deviation = sqrt(sum((each - mean) ** 2 for each in segments) / max(1, count - 1))
+    if not deviation:
+        # sc_stats calls such systems the same, even if one is worse in every segment.
+        return Mapsswe(count, mean, 0.0, 0.0, sign_test_p(count, 0) if mean else 1.0)
+    z = mean * sqrt(count) / deviation
+    return Mapsswe(count, mean, deviation, z, normal_p(z))

@@ -1,0 +1,180 @@
+"""Did a change really help?"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import NamedTuple, Unpack
+
+from misheard.analysis.changes import Changes, find_changes
+from misheard.analysis.comparable import Result, Rows, line_up
+from misheard.analysis.resampling import ALPHA, Bootstrap, Interval, holm
+from misheard.analysis.saved import SavedScore
+from misheard.analysis.speakers import Speakers, find_speakers
+from misheard.errors import InputError, quote
+from misheard.scoring.api import Options, score
+from misheard.scoring.counts import Counts, pool
+from misheard.scoring.score import Score
+from misheard.scoring.sides import Texts
+
+FEWEST_SPEAKERS = 5
+
+
+class System(NamedTuple):
+    """One system's rate. All after the first also say how they differ from it, the baseline.
+
+    `difference` is this rate minus the baseline's; `p_value` is corrected for the number of
+    systems; `verdict` is "better", "worse" or "unclear".
+    """
+
+    name: str
+    counts: Counts
+    interval: Interval | None
+    missing: list[Hashable]
+    difference: float | None = None
+    difference_interval: Interval | None = None
+    relative_reduction: float | None = None
+    p_value: float | None = None
+    verdict: str | None = None
+    changes: Changes | None = None
+
+    @property
+    def rate(self) -> float:
+        return self.counts.rate
+
+    @property
+    def fixed(self) -> int:
+        return self.changes.fixed if self.changes else 0
+
+    @property
+    def introduced(self) -> int:
+        return self.changes.introduced if self.changes else 0
+
+    def __repr__(self) -> str:
+        return f"System({self.name!r}, rate={self.rate:.4f}, verdict={self.verdict!r})"
+
+
+class Comparison(NamedTuple):
+    """`resampled` is "speaker" or "utterance", and `units` how many of those there are.
+
+    `speakers` is how many are known, if all are.
+    """
+
+    systems: list[System]
+    metric: str
+    signature: str
+    resampled: str
+    units: int
+    speakers: int | None
+    dataset: str | None
+    language: str | None
+
+    @property
+    def regressed(self) -> bool:
+        return any(system.verdict == "worse" for system in self.systems)
+
+    def __str__(self) -> str:
+        from misheard.report.comparison import format_comparison
+
+        return format_comparison(self)
+
+
+def compare(
+    ref: Texts | None,
+    systems: Mapping[str, Texts | Result],
+    *,
+    speakers: Speakers | None = None,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Compare systems with the first of them, the baseline.
+
+    Args:
+        ref: The references, as for `score`. None will do if every system is scored already.
+        systems: For each name, its hypotheses, its `Score`, or a stored result from `load`.
+        speakers: Each utterance's speaker, by id, in order, or as the path of a utt2spk file. By
+            default they come from a column, or from ids in LibriSpeech's or AISHELL's form.
+        seed: For the resampling.
+        options: The keywords of `score`.
+    """
+    results = _results(ref, systems, options)
+    rows = line_up(results)
+    labels = _speakers(rows, ref, speakers)
+    known = None if labels is None else len(set(labels))
+    by_speaker = labels is not None and len(set(labels)) >= FEWEST_SPEAKERS
+    units: Sequence[Hashable] = labels if labels and by_speaker else range(len(rows[0]))
+    lengths = _totals(units, (each.ref_len for each in rows[0]))
+    errors = [_totals(units, (each.errors for each in utterances)) for utterances in rows]
+    bootstrap = Bootstrap(lengths, errors, seed)
+    found = [
+        System(name, pool(rows[index]), bootstrap.interval(index), result.missing)
+        for index, (name, result) in enumerate(results.items())
+    ]
+    differences = [bootstrap.difference(index, by_speaker) for index in range(1, len(rows))]
+    p_values = holm([difference.p_value for difference in differences])
+    for index, (difference, p_value) in enumerate(zip(differences, p_values, strict=True), 1):
+        direction = "better" if difference.value < 0 else "worse"
+        found[index] = found[index]._replace(
+            difference=difference.value,
+            difference_interval=difference.interval,
+            relative_reduction=_reduction(found[0].counts.errors, found[index].counts.errors),
+            p_value=p_value,
+            verdict=direction if p_value < ALPHA else "unclear",
+            changes=_changes(rows[0], rows[index]),
+        )
+    base = next(iter(results.values()))
+    stored = [result for result in results.values() if isinstance(result, SavedScore)]
+    dataset = next(filter(None, (result.dataset for result in stored)), None)
+    language = next(filter(None, (result.language for result in stored)), None)
+    resampled = "speaker" if by_speaker else "utterance"
+    return Comparison(
+        found, base.metric, base.signature, resampled, len(lengths), known, dataset, language
+    )
+
+
+def _results(
+    ref: Texts | None, systems: Mapping[str, Texts | Result], options: Options
+) -> dict[str, Result]:
+    if not isinstance(systems, Mapping) or len(systems) < 2:
+        raise InputError(
+            f"compare needs two or more systems by name, the baseline first, not {quote(systems)}"
+        )
+    if isinstance(ref, Iterable) and iter(ref) is ref:
+        ref = list(ref)
+    results: dict[str, Result] = {}
+    for name, system in systems.items():
+        if isinstance(system, Score | SavedScore):
+            results[str(name)] = system
+        elif ref is None:
+            raise InputError(f"{name} is not scored yet, so the references are needed too")
+        else:
+            try:
+                results[str(name)] = score(ref, system, **options)
+            except InputError as error:
+                raise InputError(f"{name}: {error}") from None
+    return results
+
+
+def _speakers(rows: list[Rows], ref: object, given: Speakers | None) -> list[str | None] | None:
+    stored = ([getattr(each, "speaker", None) for each in utterances] for utterances in rows)
+    labels = None if given is not None else next(filter(all, stored), None)
+    labels = labels or find_speakers([each.id for each in rows[0]], ref, given)
+    return labels if labels and all(labels) else None
+
+
+def _totals(units: Iterable[Hashable], values: Iterable[int]) -> list[int]:
+    totals: defaultdict[Hashable, int] = defaultdict(int)
+    for unit, value in zip(units, values, strict=True):
+        totals[unit] += value
+    return list(totals.values())
+
+
+def _reduction(before: int, after: int) -> float | None:
+    return (before - after) / before if before else None if after else 0.0
+
+
+def _changes(base: Rows, other: Rows) -> Changes:
+    pairs = zip(base, other, strict=True)
+    return find_changes(
+        (old.id, old.alignment, new.alignment) for old, new in pairs if old.errors or new.errors
+    )

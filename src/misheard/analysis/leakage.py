@@ -1,0 +1,88 @@
+"""Speakers and sentences of a test set that were also trained on."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from os import PathLike
+from typing import Any, NamedTuple, Unpack
+
+from misheard.analysis.speakers import Speakers, find_speakers
+from misheard.errors import InputError, quote
+from misheard.formats.columns import Request
+from misheard.formats.ids import looks_like_id
+from misheard.formats.reading import read_source
+from misheard.formats.recordings import recording_name
+from misheard.formats.source import Path, Source
+from misheard.scoring.settings import ProfileOptions, make_settings
+from misheard.scoring.sides import Texts
+from misheard.text.normalization import Normalizer
+
+
+class Leakage(NamedTuple):
+    """Of `utterances` in the test set, the ids that are in the training set by id and by text.
+
+    `speakers` gives each shared speaker's test utterances; it is None if either side's are unknown.
+    """
+
+    utterances: int
+    ids: list[Hashable]
+    sentences: list[Hashable]
+    speakers: dict[str, int] | None
+
+
+def leakage(
+    test: Texts,
+    train: Texts | Path,
+    *,
+    speakers: Speakers | None = None,
+    train_speakers: Speakers | None = None,
+    normalize: Normalizer = "basic",
+    **options: Unpack[ProfileOptions],
+) -> Leakage:
+    """Find what of the test set is also in `train`: texts, or a file of texts or of ids.
+
+    Sentences are compared after normalising, without their spaces.
+    """
+    if isinstance(train, str | PathLike):
+        train = _read_training_list(train)
+    tokenizer = make_settings(unit="char", normalize=normalize, **options).tokenizer()
+    tested, trained = _by_id(test), _by_id(train)
+    texts = {key: tokenizer.spaced(text) for key, text in tested.items()}
+    seen = set(texts.values()).intersection(map(tokenizer.spaced, trained.values())) - {""}
+    keyed = all(
+        isinstance(side, Mapping) and getattr(side, "keyed", True) for side in (test, train)
+    )
+    ours = find_speakers([*tested], test, speakers)
+    theirs = find_speakers([*trained], train, train_speakers)
+    shared = None
+    if ours is not None and theirs is not None:
+        known = set(theirs)
+        shared = dict(Counter(name for name in ours if name and name in known).most_common())
+    return Leakage(
+        len(tested),
+        # Bare numbers start again in every file.
+        [key for key in tested if keyed and key in trained and not str(key).isdigit()],
+        [key for key, text in texts.items() if text in seen],
+        shared,
+    )
+
+
+def _read_training_list(path: Path) -> Texts:
+    source = Source(path, "utf-8")
+    texts = read_source(source, None, Request({"ref": None}, alone=True), if_undecided="lines")
+    lines = [text.strip() for text in texts.texts if text.strip()]
+    if not texts.keyed and all(line.isascii() and looks_like_id(line) for line in lines):
+        return dict.fromkeys(map(recording_name, lines), "")
+    return texts
+
+
+def _by_id(texts: Texts) -> Mapping[Hashable, str]:
+    by_id: Mapping[Any, Any] = (
+        texts
+        if isinstance(texts, Mapping)
+        else dict(enumerate([texts] if isinstance(texts, str) else texts))
+    )
+    if not by_id or not all(isinstance(text, str) for text in by_id.values()):
+        raise InputError(f"leakage needs a string for each utterance, not {quote(texts)}")
+    return by_id

@@ -1,0 +1,84 @@
+"""Errors that flip meaning: a negation lost or gained, or a number changed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
+
+from misheard.analysis.phrases import side_texts, widened
+from misheard.analysis.spans import Span, Wrong
+from misheard.text.english.number_words import is_numeric
+
+_NEGATION = re.compile(
+    r"\b(?:not|no|never|none|nothing|nobody|nowhere|neither|nor|without|cannot)\b|n['’]t\b"
+    r"|[不没沒无無非未别別否勿莫]|ない|なかっ|ません",
+    re.IGNORECASE,
+)
+# Words that hold a negating character and deny nothing.
+_NOT_NEGATIONS = re.compile(
+    "非常|[南北东西中]非|非洲|[特区分类级性差个告识]别|别[人的墅]|未来|无[锡线论]|否则|是否|[能与可]否"
+    "|不[过仅但管论少断久]|莫[斯言]|[沉淹埋出]没|没收"
+)
+_HAN_NUMERALS = "零〇一二两三四五六七八九十百千万亿億"
+_HAN_NUMBER = re.compile(f"(?:负|零下|百分之)?[{_HAN_NUMERALS}]+(?:点[{_HAN_NUMERALS}]+)?")
+_FIGURE = re.compile(r"(?:minus |-)?\d(?:[\d.,/:]*\d)?")
+# "One" and "second" are as often not numbers.
+_HARDLY_NUMBERS: tuple[list[str], ...] = ([], ["1"])
+
+
+class Flip(NamedTuple):
+    """`kind` is "negation_lost", "negation_gained" or "number_changed"."""
+
+    kind: str
+    id: Hashable
+    ref: str
+    hyp: str
+
+
+def flips(wrong: Wrong, unit: str, normalize: Callable[[str], str]) -> Iterator[Flip]:
+    """`wrong` has its spans in whole words; `normalize` writes each number in one way."""
+    key = wrong.utterance.id
+    if not wrong.alignment.ref or not wrong.alignment.hyp:
+        return
+    for span in wrong.spans:
+        ref, hyp = side_texts(wrong, span, unit)
+        before, after = _negations(ref), _negations(hyp)
+        if before != after:
+            yield Flip("negation_lost" if before > after else "negation_gained", key, ref, hyp)
+    tokens = wrong.alignment.ref
+    if not any(map(_touches_a_number, wrong.spans)):
+        return
+    # "Twenty five" heard as "twenty" is one error, but the number is both words.
+    for span in widened(
+        wrong, lambda at: not any(map(_in_number, tokens[max(at - 1, 0) : at + 1]))
+    ).spans:
+        if _touches_a_number(span):
+            ref, hyp = side_texts(wrong, span, unit)
+            if _numbers_differ(normalize(ref), normalize(hyp)):
+                yield Flip("number_changed", key, ref, hyp)
+
+
+def _negations(text: str) -> int:
+    return len(_NEGATION.findall(text if text.isascii() else _NOT_NEGATIONS.sub("", text)))
+
+
+def _touches_a_number(span: Span) -> bool:
+    return any(
+        _in_number(token) for error in span.errors for token in (error.ref, error.hyp) if token
+    )
+
+
+def _in_number(token: str) -> bool:
+    if token.isalpha() and token.isascii():
+        return is_numeric(token.lower()) or token == "minus"
+    return any(char.isdigit() or char in _HAN_NUMERALS or char == "负" for char in token)
+
+
+def _numbers_differ(ref: str, hyp: str) -> bool:
+    # A numeral against none is usually part of a word or a name: 万科, 三星.
+    before, after = _HAN_NUMBER.findall(ref), _HAN_NUMBER.findall(hyp)
+    if before and after and before != after:
+        return True
+    before, after = (_FIGURE.findall(re.sub(r"\b(?:1st|2nd)\b", "1", text)) for text in (ref, hyp))
+    return before != after and not (before in _HARDLY_NUMBERS and after in _HARDLY_NUMBERS)

@@ -1,0 +1,72 @@
+"""N-best lists: the rate if the best of each list's first few hypotheses were always chosen."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
+
+from misheard.errors import InputError, examples, quote
+from misheard.scoring.api import score_with
+from misheard.scoring.counts import error_rate
+from misheard.scoring.settings import Settings
+from misheard.scoring.utterances import Utterance
+
+NBest: TypeAlias = Mapping[Any, Sequence[str]] | Sequence[Sequence[str]]
+
+
+class Oracle(NamedTuple):
+    depth: int
+    errors: int
+    rate: float
+
+
+def as_lists(nbest: NBest) -> dict[Hashable, list[str]]:
+    """From lists by id or in order, or from Kaldi's texts under the ids <id>-<rank>."""
+    if not isinstance(nbest, Mapping):
+        nbest = dict(enumerate(nbest))
+    if not any(isinstance(each, str) for each in nbest.values()):
+        return {key: list(texts) for key, texts in nbest.items()}
+    ranked: defaultdict[str, list[tuple[int, Any]]] = defaultdict(list)
+    for key, text in nbest.items():
+        utterance, dash, rank = str(key).rpartition("-")
+        if not (dash and rank.isdecimal()):
+            raise InputError(
+                f"{getattr(nbest, 'source', 'the N-best lists')}: the id {quote(key)} has no rank; "
+                "write each as <id>-<rank>, such as utt7-1"
+            )
+        ranked[utterance].append((int(rank), text))
+    return {key: [text for _, text in sorted(texts)] for key, texts in ranked.items()}
+
+
+def is_nbest(ref: object, hyp: object) -> bool:
+    """Whether the hypotheses have the references' ids with a rank added."""
+    if not (isinstance(ref, Mapping) and isinstance(hyp, Mapping) and hyp):
+        return False
+    return all(key not in ref and str(key).rpartition("-")[0] in ref for key in islice(hyp, 100))
+
+
+def oracle(
+    utterances: Sequence[Utterance], lists: dict[Hashable, list[str]], settings: Settings
+) -> list[Oracle]:
+    """An utterance without a list counts as all deletions."""
+    listed = [each for each in utterances if lists.get(each.id)]
+    if not listed:
+        raise InputError(
+            f"the N-best lists' ids ({examples(lists)}) are none of the references' "
+            f"({examples(each.id for each in utterances)}); write each as <id>-<rank>"
+        )
+    ref_len = sum(each.ref_len for each in utterances)
+    best = {each.id: each.ref_len for each in utterances}
+    found: list[Oracle] = []
+    while listed:
+        depth = len(found)
+        refs = {each.id: each.ref for each in listed}
+        hyps = {key: lists[key][depth] for key in refs}
+        for each in score_with(settings, refs, hyps).utterances:
+            best[each.id] = min(each.errors, best[each.id]) if depth else each.errors
+        errors = sum(best.values())
+        found.append(Oracle(depth + 1, errors, error_rate(errors, ref_len)))
+        listed = [each for each in listed if len(lists[each.id]) > depth + 1]
+    return found

@@ -1,0 +1,76 @@
+"""Neighbouring errors as phrases, widened in Chinese to whole words: 机场 → 剧场."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from misheard.analysis.confusions import tally
+from misheard.analysis.spans import Span, Wrong
+from misheard.text.segmenters import library_cut
+from misheard.text.spacing import join_tokens
+
+_ONE_HAN = re.compile("[\u3400-\u9fff]")
+
+
+class Phrase(NamedTuple):
+    ref: str
+    hyp: str
+    count: int  # type: ignore[assignment]
+    utterances: list[Hashable]
+
+
+def as_text(tokens: list[str], unit: str) -> str:
+    return "".join(tokens) if unit == "char" else join_tokens([(False, each) for each in tokens])
+
+
+def side_texts(wrong: Wrong, span: Span, unit: str) -> tuple[str, str]:
+    ref, hyp = wrong.alignment.ref, wrong.alignment.hyp
+    sides = ref[span.ref.start : span.ref.stop], hyp[span.hyp.start : span.hyp.stop]
+    return as_text(sides[0], unit), as_text(sides[1], unit)
+
+
+def phrases(utterances: Iterable[Wrong], unit: str) -> list[Phrase]:
+    found = (
+        (side_texts(wrong, span, unit), wrong.utterance.id)
+        for wrong in utterances
+        for span in wrong.spans
+    )
+    return [Phrase(ref, hyp, count, ids) for (ref, hyp), count, ids in tally(found)]
+
+
+def in_whole_words(wrong: Wrong) -> Wrong:
+    """Its spans, widened to the reference's words, and merged where they then overlap."""
+    starts = set(accumulate(_word_lengths(wrong.alignment.ref), initial=0))
+    return widened(wrong, starts.__contains__)
+
+
+def widened(wrong: Wrong, may_end_at: Callable[[int], bool]) -> Wrong:
+    """Its spans, each grown over correct tokens to reference positions where it may end."""
+    spans: list[Span] = []
+    size = len(wrong.alignment.ref)
+    limits = [span.ref.start for span in wrong.spans[1:]] + [size]
+    for span, limit in zip(wrong.spans, limits, strict=True):
+        start, stop = span.ref.start, span.ref.stop
+        floor = spans[-1].ref.stop if spans else 0
+        while start > floor and not may_end_at(start):
+            start -= 1
+        while stop < limit and not may_end_at(stop):
+            stop += 1
+        hyp_start = span.hyp.start - (span.ref.start - start)
+        hyp_stop = span.hyp.stop + (stop - span.ref.stop)
+        errors = span.errors
+        if spans and start == floor and not may_end_at(start):
+            last = spans.pop()
+            errors, start, hyp_start = last.errors + errors, last.ref.start, last.hyp.start
+        spans.append(Span(errors, range(start, stop), range(hyp_start, hyp_stop)))
+    return wrong._replace(spans=spans)
+
+
+def _word_lengths(tokens: list[str]) -> Iterator[int]:
+    cut = library_cut("jieba")
+    for is_han, run in groupby(tokens, key=lambda token: bool(_ONE_HAN.fullmatch(token))):
+        together = list(run)
+        yield from map(len, cut("".join(together))) if is_han else [1] * len(together)

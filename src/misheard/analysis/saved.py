@@ -1,0 +1,128 @@
+"""A stored result: every utterance's alignment, so that it can be compared without its inputs.
+
+The file is JSON Lines, described in docs/comparing.md. Every later release must read version 1.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Hashable, Iterator
+from typing import Any, NamedTuple
+
+from misheard.analysis.speakers import Speakers, find_speakers
+from misheard.errors import InputError
+from misheard.formats.source import STDIN, Path, Source
+from misheard.scoring.alignment import Alignment
+from misheard.scoring.counts import Counts
+from misheard.scoring.score import Score
+
+KIND = "misheard score"
+FORMAT_VERSION = 1
+
+
+class SavedUtterance(Counts):
+    __slots__ = ("alignment", "hyp", "id", "ref", "speaker")
+
+    def __init__(self, record: dict[str, Any]) -> None:
+        ref, hyp, ops = record["ref_tokens"], record["hyp_tokens"], record["ops"]
+        self.alignment = Alignment(ref, hyp, ops)
+        super().__init__(*self.alignment._counts)
+        if set(ops) - set("CSDI") or (len(ref), len(hyp)) != (
+            len(ops) - self.insertions,
+            self.hyp_len,
+        ):
+            raise ValueError("its alignment does not fit its tokens")
+        self.id: Hashable = record["id"]
+        self.ref: str = record["ref"]
+        self.hyp: str = record["hyp"]
+        self.speaker: str | None = record["speaker"]
+        hash((self.id, self.speaker, *ref, *hyp))
+
+
+class SavedScore(NamedTuple):
+    name: str | None
+    dataset: str | None
+    language: str | None
+    metric: str
+    signature: str
+    missing: list[Hashable]
+    extra: list[Hashable]
+    utterances: list[SavedUtterance]
+
+    def __repr__(self) -> str:
+        return f"<SavedScore {self.name!r}: {len(self.utterances)} utterances, {self.signature}>"
+
+
+def records(
+    score: Score, labels: dict[str, str | None], speakers: Speakers | None
+) -> Iterator[dict[str, Any]]:
+    """The file's lines. `labels` has the name, data set and language."""
+    utterances = score.utterances
+    found = find_speakers([utterance.id for utterance in utterances], None, speakers)
+    yield {
+        "kind": KIND,
+        "format_version": FORMAT_VERSION,
+        **labels,
+        **{key: getattr(score, key) for key in ("metric", "rate", "sentences", "signature")},
+        "missing": list(map(_storable, score.missing)),
+        "extra": list(map(_storable, score.extra)),
+    }
+    for index, utterance in enumerate(utterances):
+        alignment = utterance.alignment
+        yield {
+            "id": _storable(utterance.id),
+            "speaker": found and found[index],
+            "ref": utterance.ref,
+            "hyp": utterance.hyp,
+            "ref_tokens": alignment.ref,
+            "hyp_tokens": alignment.hyp,
+            "ops": alignment.ops,
+        }
+
+
+def _storable(key: Hashable) -> Hashable:
+    return key if isinstance(key, str | int) else str(key)
+
+
+def is_saved(path: str) -> bool:
+    """Anything unreadable is left for the reader of transcripts to explain."""
+    source = Source(path, "utf-8")
+    try:
+        return path != STDIN and not source.is_pipe and _is_header(source)
+    except InputError:
+        return False
+
+
+def _is_header(source: Source) -> bool:
+    return any(line.startswith("{") and f'"{KIND}"' in line[:200] for _, line in source.head(1))
+
+
+def load(path: Path) -> SavedScore:
+    """Read a result that `save` or `misheard score --save` stored."""
+    source = Source(path, "utf-8")
+    if not _is_header(source):
+        raise InputError(f"{source.name} is not a stored result; make one with score --save")
+    header: dict[str, Any] = {}
+    utterances = []
+    for number, line in source.drain():
+        try:
+            if header and line.strip():
+                utterances.append(SavedUtterance(json.loads(line)))
+            elif line.strip():
+                header = _header(source, json.loads(line))
+        except InputError:
+            raise
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            raise source.error(number, f"damaged ({error!r}); save the result again") from None
+    if not utterances or len(utterances) != header.pop("sentences"):
+        raise InputError(f"{source.name} is cut short or was edited; save the result again")
+    return SavedScore(**header, utterances=utterances)
+
+
+def _header(source: Source, record: dict[str, Any]) -> dict[str, Any]:
+    if record["format_version"] > FORMAT_VERSION:
+        raise InputError(
+            f"{source.name} has format version {record['format_version']}, from a later release; "
+            "upgrade misheard"
+        )
+    return {key: record[key] for key in (*SavedScore._fields[:-1], "sentences")}

@@ -1,0 +1,50 @@
+"""Who said each utterance."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from os import PathLike
+from typing import Any, TypeAlias
+
+from misheard.errors import InputError, examples, quote
+from misheard.formats.reading import read
+from misheard.formats.source import Path
+from misheard.formats.transcripts import Transcripts
+
+Speakers: TypeAlias = Mapping[Any, str] | Sequence[str] | Path
+
+_ID_FORMS = (r"(\d+)-\d+-\d{4}", r"BAC\d+(S\d+)W\d+")  # LibriSpeech, AISHELL-1
+
+
+def find_speakers(
+    ids: Sequence[Hashable], ref: object, given: Speakers | None
+) -> list[str | None] | None:
+    """From `given`, else a column of the references, else the form of the ids; or None."""
+    if given is not None:
+        return _given(ids, given)
+    if isinstance(ref, Transcripts) and ref.speakers:
+        return [ref.speakers.get(str(key)) for key in ids]
+    for form in map(re.compile, _ID_FORMS):
+        if form.fullmatch(str(ids[0])):
+            found = [form.fullmatch(str(key)) for key in ids]
+            if all(found):
+                return [match and match[1] for match in found]
+    return None
+
+
+def _given(ids: Sequence[Hashable], given: Speakers) -> list[str | None]:
+    name = "speakers"
+    if isinstance(given, str | PathLike):
+        given = read(given, format="kaldi")
+        name = given.source
+        if listed := next((key for key, text in given.items() if len(text.split()) != 1), None):
+            raise InputError(f"{name}: expected `id speaker`, as in utt2spk, at {quote(listed)}")
+    if not hasattr(given, "keys") or (hasattr(given, "iloc") and ids[0] not in given):
+        if len(given) != len(ids):
+            raise InputError(f"{len(given)} speakers for {len(ids)} utterances; give one for each")
+        return [str(speaker) for speaker in given]
+    by_id: Any = given
+    if absent := [key for key in ids if key not in by_id]:
+        raise InputError(f"{name} has no speaker for {examples(absent)}; add one for each id")
+    return [str(by_id[key]) for key in ids]

@@ -1,0 +1,90 @@
+"""`misheard analyze`"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+import misheard
+from misheard.analysis.analysis import Analysis, analyze
+from misheard.cli import inputs, options, outputs
+from misheard.cli.console import note
+from misheard.errors import InputError, plural
+from misheard.report import findings_data
+from misheard.report.analysis import format_analysis
+from misheard.report.files import atomic_output
+from misheard.report.progress import ProgressBar
+from misheard.text.normalization import LANGUAGES
+
+USAGE = "REF [HYP]"
+EXAMPLES = """\
+misheard analyze ref.txt hyp.txt --by speaker
+misheard analyze ref.txt hyp.txt --keywords names.txt --hotwords-out hotwords.txt
+misheard analyze ref.txt --nbest nbest.txt"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_inputs(parser)
+    group = parser.add_argument_group("analysis")
+    group.add_argument(
+        "--by", action="append", default=[], metavar="NAME", help="speaker, length or a column"
+    )
+    keywords = group.add_mutually_exclusive_group()
+    keywords.add_argument("--keywords", metavar="FILE", help="a phrase on each line")
+    keywords.add_argument("--utterance-keywords", metavar="FILE", help="`id word word ...` lines")
+    group.add_argument("--vocabulary", metavar="FILE", help="the recogniser's words, one a line")
+    group.add_argument("--nbest", metavar="FILE", help="`id-rank text` lines, for the oracle rate")
+    group.add_argument("--language", choices=LANGUAGES, help="by default worked out")
+    group = outputs.add_tables(parser, findings_data.ANALYSIS_TABLES, top=10)
+    group.add_argument("--sort", choices=("count", "rate"), default="count", help="of confusions")
+    group.add_argument("--hotwords-out", metavar="FILE", help="write the words most worth boosting")
+    options.add_test_set(parser)
+    options.add_scoring(parser)
+    options.add_text(parser)
+    options.add_reading(parser, paired=True)
+
+
+def run(args: Namespace) -> int:
+    outputs.check(args, csv=args.csv, hotwords_out=args.hotwords_out)
+    _check_table(args)
+    with ProgressBar() as bar:
+        # N-best lists alone are read as the hypotheses, and recognised by their ids.
+        hyp = args.hyp or args.nbest
+        refs, hyps = inputs.read_files(args, args.ref, hyp)
+        per_id = args.utterance_keywords
+        bar.begin("analysing")
+        analysis = analyze(
+            refs,
+            hyps,
+            keywords=misheard.read(per_id, format="kaldi") if per_id else args.keywords,
+            by=args.by,
+            speakers=args.speakers_file,
+            vocabulary=args.vocabulary,
+            nbest=args.nbest if args.hyp else None,
+            language=args.language,
+            **options.scoring_options(args),
+        )
+    inputs.explain(args, analysis.score, refs, hyps, one_file=hyp is None)
+    if args.csv is not None:
+        outputs.write_table(args.csv, findings_data.analysis_table(analysis, args.csv_table))
+    if args.hotwords_out is not None:
+        _write_hotwords(analysis, args.hotwords_out)
+    outputs.show_result(
+        args,
+        refs,
+        lambda: findings_data.analysis_fields(analysis),
+        lambda: format_analysis(analysis, args.top, by_rate=args.sort == "rate"),
+    )
+    return 0
+
+
+def _check_table(args: Namespace) -> None:
+    needs = {"keywords": args.keywords or args.utterance_keywords, "groups": args.by}
+    if not needs.get(args.csv_table, True):
+        option = "--by" if args.csv_table == "groups" else "--keywords"
+        raise InputError(f"the table of {args.csv_table} needs {option}")
+
+
+def _write_hotwords(analysis: Analysis, path: str) -> None:
+    with atomic_output(path) as file:
+        file.writelines(f"{hotword.word}\n" for hotword in analysis.hotwords)
+    note(f"wrote {plural(len(analysis.hotwords), 'hotword')} to {path}, most worth boosting first")

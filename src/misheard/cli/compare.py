@@ -1,0 +1,121 @@
+"""`misheard compare`"""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from misheard.analysis import saved
+from misheard.analysis.comparable import Result, require_references
+from misheard.analysis.comparison import compare
+from misheard.cli import inputs, options, outputs
+from misheard.cli.console import note
+from misheard.errors import InputError
+from misheard.formats.recordings import recording_name
+from misheard.formats.source import STDIN
+from misheard.formats.transcripts import Transcripts
+from misheard.report import findings_data
+from misheard.report.comparison import format_comparison
+from misheard.report.progress import ProgressBar
+
+USAGE = "[REF] BASELINE OTHER..."
+EXAMPLES = """\
+misheard compare ref.txt baseline.txt new.txt --speakers-file utt2spk
+misheard compare ref.txt old=exp1/hyp.txt new=exp2/hyp.txt --fail-on-regression
+misheard compare baseline.result new.result"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        metavar="FILE",
+        nargs="+",
+        help="the references, then each system's hypotheses or stored result, as FILE or NAME=FILE",
+    )
+    group = outputs.add_tables(parser, findings_data.COMPARISON_TABLES, top=5)
+    group.add_argument(
+        "--fail-on-regression",
+        action="store_true",
+        help="exit with status 1 if a system is worse than the baseline beyond chance",
+    )
+    group.add_argument("--seed", type=int, default=0, metavar="N", help="for the resampling")
+    options.add_test_set(parser)
+    options.add_scoring(parser)
+    options.add_text(parser)
+    options.add_reading(parser, paired=True)
+
+
+def run(args: Namespace) -> int:
+    named = [_name_and_path(word) for word in args.files]
+    args.paths = [path for _, path in named]
+    outputs.check(args, csv=args.csv)
+    refs, results = _results(args, named)
+    with ProgressBar() as bar:
+        bar.begin("comparing")
+        comparison = compare(refs, results, speakers=args.speakers_file, seed=args.seed)
+    if args.csv is not None:
+        outputs.write_table(args.csv, findings_data.comparison_table(comparison, args.csv_table))
+    outputs.show_result(
+        args,
+        refs,
+        lambda: findings_data.comparison_fields(comparison),
+        lambda: format_comparison(comparison, args.top),
+    )
+    if args.fail_on_regression and comparison.regressed:
+        worse = ", ".join(each.name for each in comparison.systems if each.verdict == "worse")
+        note(f"regression: {worse}")
+        return 1
+    return 0
+
+
+def _name_and_path(word: str) -> tuple[str | None, str]:
+    name, equals, path = word.partition("=")
+    return (name, path) if equals and name and not os.path.exists(word) else (None, word)
+
+
+def _results(
+    args: Namespace, named: list[tuple[str | None, str]]
+) -> tuple[Transcripts | None, dict[str, Result]]:
+    if len(named) < 2:
+        raise InputError("compare needs references, a baseline and another system")
+    stored = {path: saved.load(path) for _, path in named if saved.is_saved(path)}
+    # Without references first, every file has its own: it is stored, or holds both sides.
+    ref = None if len(named) == 2 or named[0][1] in stored else named.pop(0)[1]
+    if ref == STDIN:
+        raise InputError("compare reads the references once for each system, so give a file")
+    refs = None
+    results: list[Result] = []
+    for _, path in named:
+        if path in stored:
+            results.append(stored[path])
+        else:
+            score, refs = _score(args, ref, path)
+            results.append(score)
+    if ref is not None and refs is None:
+        refs = inputs.read_references(args, ref)
+        require_references(results[0], named[0][1], refs, options.scoring_options(args))
+    return refs, dict(zip(_names(named, results), results, strict=True))
+
+
+def _score(args: Namespace, ref: str | None, path: str) -> tuple[Result, Transcripts]:
+    try:
+        return inputs.score_files(args, *((path, None) if ref is None else (ref, path)))
+    except InputError as error:
+        if ref is None:
+            raise InputError(f"{error}; compare takes REF BASELINE OTHER") from None
+        raise
+
+
+def _names(named: list[tuple[str | None, str]], results: list[Result]) -> list[str]:
+    """The shortest that tell the systems apart: as given or stored, the file's name, its path."""
+    given = [
+        name or getattr(result, "name", None)
+        for (name, _), result in zip(named, results, strict=True)
+    ]
+    short = [
+        name or recording_name(path.rstrip("/")).removesuffix(".result")
+        for name, (_, path) in zip(given, named, strict=True)
+    ]
+    full = [name or path for name, path in named]
+    numbered = [f"{name} ({number})" for number, name in enumerate(short, 1)]
+    return next(names for names in (short, full, numbered) if len(set(names)) == len(names))

@@ -1,0 +1,91 @@
+"""Options and steps that the commands' outputs share."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from misheard.cli import options
+from misheard.cli.console import show
+from misheard.errors import InputError
+from misheard.formats.transcripts import Transcripts
+
+if TYPE_CHECKING:
+    from misheard.analysis.leakage import Leakage
+
+_INPUTS = "ref hyp rules dictionary keywords utterance_keywords vocabulary nbest speakers_file"
+_INPUTS += " train train_speakers_file"
+
+
+def add_tables(parser: ArgumentParser, tables: Sequence[str], top: int) -> _ArgumentGroup:
+    group = parser.add_argument_group("output")
+    group.add_argument("--json", action="store_true", help="print one JSON object, with every row")
+    group.add_argument("--csv", metavar="FILE", help="also write a table")
+    group.add_argument(
+        "--csv-table", choices=tables, default=tables[0], help=f"which (default: {tables[0]})"
+    )
+    group.add_argument(
+        "--top",
+        type=options.positive,
+        default=top,
+        metavar="N",
+        help=f"rows shown (default: {top})",
+    )
+    return group
+
+
+def check(args: Namespace, **outputs: str | None) -> None:
+    """Before any work: each output is a file of its own, and none is an input."""
+    paths = {option.replace("_", "-"): path for option, path in outputs.items() if path is not None}
+    if not paths:
+        return
+    from misheard.report.files import refuse_overwriting
+
+    inputs = [getattr(args, name, None) for name in _INPUTS.split()] + getattr(args, "paths", [])
+    for option, path in paths.items():
+        if path in ("", "-"):
+            raise InputError(f"--{option} needs the name of a file; standard output is taken")
+        refuse_overwriting(path, inputs)
+    if len(set(map(os.path.realpath, paths.values()))) < len(paths):
+        raise InputError(f"--{' and --'.join(paths)} name the same file; give each its own")
+
+
+def show_result(
+    args: Namespace,
+    refs: Transcripts | None,
+    fields: Callable[[], dict[str, Any]],
+    text: Callable[[], str],
+) -> None:
+    """Print `fields()` as JSON or `text()`, with any leaks from the training set."""
+    leaks = None if args.train is None else _leakage(args, refs)
+    if args.json:
+        from misheard.report.json_output import as_json
+
+        show([as_json({**fields(), **({"leakage": leaks._asdict()} if leaks else {})})])
+    elif leaks:
+        from misheard.report.leakage import format_leakage
+
+        show([text(), "", format_leakage(leaks)])
+    else:
+        show([text()])
+
+
+def _leakage(args: Namespace, refs: Transcripts | None) -> Leakage:
+    from misheard.analysis.leakage import leakage
+
+    if refs is None:
+        raise InputError("--train needs the references; give them as the first file")
+    chosen = options.text_options(args)
+    del chosen["segmenter"], chosen["dictionary"]
+    speakers = {"speakers": args.speakers_file, "train_speakers": args.train_speakers_file}
+    return leakage(refs, args.train, **speakers, **chosen)
+
+
+def write_table(path: str, rows: list[dict[str, Any]]) -> None:
+    from misheard.report.csv_output import write_rows
+    from misheard.report.files import atomic_output
+
+    with atomic_output(path) as file:
+        write_rows(rows, file)

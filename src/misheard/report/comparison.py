@@ -1,0 +1,96 @@
+"""A comparison as text: the rates, a verdict on each system, and what changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from misheard.analysis.changes import Changes
+from misheard.analysis.comparison import Comparison, System
+from misheard.analysis.resampling import Interval
+from misheard.errors import plural
+from misheard.report.escape import for_terminal
+from misheard.report.summary import percent
+from misheard.report.tables import format_table
+
+
+def format_comparison(comparison: Comparison, top: int = 5) -> str:
+    header = "System", f"%{comparison.metric}", "95% interval", "Change", "95% interval", "p"
+    rows = [
+        (each.name, percent(each.rate), _interval(each.interval), *_change_cells(each))
+        for each in comparison.systems
+    ]
+    labels = ", ".join(filter(None, (comparison.dataset, comparison.language)))
+    sections = [
+        format_table(header, rows, "<>>>>>"),
+        "\n".join(for_terminal(verdict(comparison, each)) for each in comparison.systems[1:]),
+        f"Test set: {for_terminal(labels)}\n" * bool(labels)
+        + f"{_method(comparison)}\nSignature: {comparison.signature}",
+    ]
+    for system in comparison.systems[1:]:
+        if system.changes is not None:
+            sections.append("\n".join(_changes(system.name, system.changes, top)))
+    return "\n\n".join(sections)
+
+
+def verdict(comparison: Comparison, system: System) -> str:
+    """One plain sentence."""
+    baseline = comparison.systems[0]
+    change = system.counts.errors - baseline.counts.errors
+    if not change:
+        return f"{system.name} makes as many errors as {baseline.name}."
+    size = (
+        abs(change)
+        if system.relative_reduction is None
+        else f"{abs(system.relative_reduction):.1%}"
+    )
+    errors = f"{size} {'more' if change > 0 else 'fewer'} errors"
+    if system.verdict == "unclear":
+        doubt = (
+            "one utterance is too few to judge" if comparison.units < 2 else "that could be chance"
+        )
+        return f"{system.name} makes {errors} than {baseline.name}, but {doubt}."
+    few = comparison.resampled == "utterance" and comparison.speakers
+    scope = f", for {'this speaker' if few == 1 else f'these {few} speakers'} only" if few else ""
+    return f"{system.name} is {system.verdict} than {baseline.name}, with {errors}{scope}."
+
+
+def _method(comparison: Comparison) -> str:
+    method = f"Resampled {plural(comparison.units, comparison.resampled)}"
+    if comparison.resampled == "utterance":
+        method += (
+            f"; with just {plural(comparison.speakers, 'speaker')}, this holds for those only"
+            if comparison.speakers
+            else "; speakers are not known, so the intervals may be too narrow"
+        )
+    several = len(comparison.systems) > 2
+    return f"{method}." + " p is corrected for several systems (Holm)." * several
+
+
+def _interval(interval: Interval | None, sign: str = "") -> str:
+    if interval is None:
+        return "-"
+    return " to ".join(f"{100 * end:{sign}.2f}" for end in interval)
+
+
+def _change_cells(system: System) -> tuple[str, str, str]:
+    if system.difference is None or system.p_value is None:
+        return "", "", ""
+    interval = _interval(system.difference_interval, "+")
+    return f"{100 * system.difference:+.2f}", interval, _p(system.p_value)
+
+
+def _p(value: float) -> str:
+    return f"{value:.3f}" if value >= 0.001 else "<0.001"
+
+
+def _changes(name: str, changes: Changes, top: int) -> Iterator[str]:
+    mapsswe, mcnemar = changes.mapsswe, changes.mcnemar
+    yield f"{for_terminal(name)}: {changes.fixed} fixed, {changes.introduced} introduced"
+    segments = plural(mapsswe.segments, "segment")
+    sentences = f"{mcnemar.gained} now right, {mcnemar.lost} now wrong"
+    yield f"  MAPSSWE  p {_p(mapsswe.p_value)}, Z {mapsswe.z:.2f}, {segments}"
+    yield f"  McNemar  p {_p(mcnemar.p_value)}, {sentences}"
+    if worse := [each[:3] for each in changes.utterances[:top] if each.after > each.before]:
+        yield format_table(("Utterances that got worse", "Before", "After"), worse, "<>>")
+    if words := [each for each in changes.words[:top] if each.introduced > each.fixed]:
+        yield format_table(("Tokens that got worse", "Fixed", "Introduced"), words, "<>>")

@@ -1,0 +1,24 @@
+"""What of a test set is also in the training set, as text."""
+
+from __future__ import annotations
+
+from misheard.analysis.leakage import Leakage
+from misheard.errors import examples
+from misheard.report.escape import for_terminal
+
+
+def format_leakage(leakage: Leakage) -> str:
+    def found(items: list[object]) -> str:
+        return f"{len(items)} ({examples(items)})" if items else "none"
+
+    speakers = "not known on both sides"
+    if leakage.speakers is not None:
+        spoken = sum(leakage.speakers.values())
+        speakers = found([*leakage.speakers]) + f", who say {spoken} of them" * bool(spoken)
+    lines = [
+        f"Of {leakage.utterances} test utterances, also in the training set:",
+        f"  Speakers   {speakers}",
+        f"  Sentences  {found([*leakage.sentences])}",
+        f"  Ids        {found([*leakage.ids])}",
+    ]
+    return "\n".join(map(for_terminal, lines))

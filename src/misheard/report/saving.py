@@ -1,0 +1,35 @@
+"""Store a result, to compare later ones with."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from misheard.analysis import saved
+from misheard.analysis.speakers import Speakers
+from misheard.errors import InputError
+from misheard.formats.source import Path
+from misheard.report.files import atomic_output
+from misheard.scoring.score import Score
+
+
+def save(
+    score: Score,
+    path: Path,
+    *,
+    name: str | None = None,
+    dataset: str | None = None,
+    language: str | None = None,
+    speakers: Speakers | None = None,
+) -> None:
+    """Store a score with its alignments, for `load` and `compare`.
+
+    `name` is the system's, and `dataset` and `language` are the test set's. `speakers` is as for
+    `compare`; for references from `read`, pass their `.speakers`.
+    """
+    if os.fspath(path).endswith(".gz"):
+        raise InputError(f"{path}: results are saved uncompressed; gzip it afterwards if you wish")
+    labels = {"name": name, "dataset": dataset, "language": language}
+    with atomic_output(os.fspath(path)) as file:
+        for record in saved.records(score, labels, speakers):
+            file.write(json.dumps(record, ensure_ascii=False) + "\n")

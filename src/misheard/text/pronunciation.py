@@ -1,0 +1,82 @@
+"""Whether two English words, or two Mandarin syllables, sound alike, and how."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cache
+from typing import Any
+
+_CONFUSED_INITIALS = ("n/l", "zh/z", "ch/c", "sh/s", "f/h", "r/l")
+_CONFUSED_FINALS = ("in/ing", "en/eng", "an/ang")
+_SYLLABLE = re.compile(r"([zcs]h|[bpmfdtnlgkhjqxrzcsyw]?)([a-z]+)([1-5])")
+
+
+def are_homophones(left: str, right: str) -> bool:
+    """By the CMU Pronouncing Dictionary, stress aside. A word that it lacks has none."""
+    return any(right in group.split() for group in _homophones().get(left, ()))
+
+
+@cache
+def _homophones() -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    path = os.path.join(os.path.dirname(__file__), "data", "homophones.txt")
+    with open(path, encoding="utf-8") as file:
+        for group in file:
+            for word in group.split():
+                groups.setdefault(word, []).append(group)
+    return groups
+
+
+def pinyin(tokens: list[str]) -> list[list[str]]:
+    """Each token's syllables, such as "ji1", read in the context of the others; none if not Han."""
+    from pypinyin import Style, lazy_pinyin
+
+    from misheard.text.chinese.profile import simplify
+
+    text = "".join(tokens)
+    simplified = simplify(text)
+    syllables = iter(
+        lazy_pinyin(
+            simplified if len(simplified) == len(text) else text,
+            Style.TONE3,
+            errors=_unread,
+            neutral_tone_with_five=True,
+        )
+    )
+    readings = [[next(syllables, "?") for _ in token] for token in tokens]
+    return [each if all(map(_SYLLABLE.fullmatch, each)) else [] for each in readings]
+
+
+def _unread(text: str) -> Any:
+    """An item for each character, which keeps the syllables in step with the text."""
+    return ["?"] * len(text)
+
+
+def mandarin_likeness(left: list[str], right: list[str]) -> str | None:
+    """Either "same pinyin", "tone only", or the one pair of sounds confused, such as "n/l"."""
+    if not left or len(left) != len(right):
+        return None
+    if left == right:
+        return "same pinyin"
+    differing = {(a[:-1], b[:-1]) for a, b in zip(left, right, strict=True) if a[:-1] != b[:-1]}
+    if not differing:
+        return "tone only"
+    return _confused_pair(*differing.pop()) if len(differing) == 1 else None
+
+
+def _confused_pair(left: str, right: str) -> str | None:
+    (initial, final), (other_initial, other_final) = map(_initial_and_final, (left, right))
+    for pair in _CONFUSED_INITIALS:
+        if final == other_final and {initial, other_initial} == set(pair.split("/")):
+            return pair
+    shorter, longer = sorted((final, other_final), key=len)
+    for pair in _CONFUSED_FINALS:
+        if initial == other_initial and longer == f"{shorter}g" and shorter.endswith(pair[:2]):
+            return pair
+    return None
+
+
+def _initial_and_final(toneless: str) -> tuple[str, str]:
+    parts = _SYLLABLE.fullmatch(f"{toneless}1")
+    return (parts[1], parts[2]) if parts else ("", toneless)

@@ -1,0 +1,249 @@
+import csv
+import json
+import random
+from collections import Counter
+
+import pytest
+from oracles import counts, garble
+
+import misheard
+
+WORDS = [
+    "a",
+    "not",
+    "two",
+    "too",
+    "um",
+    "25",
+    "colour",
+    "color",
+    "你",
+    "里",
+    "不",
+    "二",
+    "十",
+    "机",
+    "场",
+]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_part_adds_up_to_the_score(seed):
+    rng = random.Random(seed)
+    words = WORDS[: rng.choice([8, 15])]
+    tokens = [rng.choices(words, k=rng.randint(0, 14)) for _ in range(40)]
+    refs = [" ".join(each) for each in tokens]
+    hyps = [" ".join(garble(rng, each, words, 0.3, 4)) for each in tokens]
+    analysis = misheard.analyze(
+        refs,
+        hyps,
+        unit=["mixed", "word", "char"][seed % 3],
+        keywords=["机场", "two too", "a"],
+        vocabulary=words[2:],
+        by=["length", "speaker"],
+        speakers=rng.choices("xyz", k=40),
+    )
+    score = analysis.score
+    tables = analysis.substitutions, analysis.deletions, analysis.insertions
+    assert [sum(each.count for each in table) for table in tables] == list(counts(score)[1:])
+    for table in tables:
+        assert [each.count for each in table] == sorted(
+            (each.count for each in table), reverse=True
+        )
+        assert all(0 < each.rate <= 1 for each in table)
+    for each in analysis.substitutions:
+        for key in each.utterances:
+            assert ("S", each.ref, each.hyp) in list(score.utterances[key].alignment)
+    assert sum(cause.errors for cause in analysis.causes) == score.errors
+    assert sum(finding.errors for finding in analysis.diagnosis) <= score.errors
+    parts = [[each.counts for each in groups] for groups in analysis.groups.values()]
+    for split in [*parts, analysis.keywords[:2]]:
+        assert tuple(map(sum, zip(*map(counts, split), strict=True))) == counts(score)
+    assert "Diagnosis" in str(analysis)
+
+
+def causes(ref, hyp, **options):
+    errors = misheard.analyze(ref, hyp, **options).errors
+    return dict(Counter(error.detail or error.cause for error in errors))
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "expected"),
+    [
+        ("good day", "", {"no_output": 2}),
+        ("", "thank you", {"words_on_silence": 2}),
+        ("mind the step", "mind the step the step the step", {"loop": 4}),
+        ("mind the step", "mind the step and then go on", {"other": 4}),
+        ("um so we uh left", "so we left", {"hesitation": 2}),
+        (
+            "the colour of twenty five cats is",
+            "the color of 25 hats is",
+            {"formatting": 3, "other": 1},
+        ),
+        ("one went to the big shop", "went to the", {"clipped_start": 1, "clipped_end": 2}),
+        ("bring the flour here", "bring the flower hear", {"homophone": 2}),
+        ("take warfarin now", "take war foreign now", {"other": 1, "beside a substitution": 1}),
+        ("bring the floor", "bring the flower", {"other": 1}),
+        ("人工智能", "人工制能", {"same pinyin": 1}),
+        ("我想买房", "我想卖房", {"tone only": 1}),
+        ("他在湖南住", "他在湖蓝住", {"n/l": 1}),
+        ("这是知识", "这是资识", {"zh/z": 1}),
+        ("他的心情", "他的星情", {"in/ing": 1}),
+        ("去銀行了", "去銀航了", {"same pinyin": 1}),
+        ("去机场", "去剧场", {"other": 1}),
+        ("这个问题", "這個問題", {"formatting": 4}),
+    ],
+)
+def test_causes(ref, hyp, expected):
+    assert causes(ref, hyp) == expected
+
+
+def test_out_of_vocabulary(write):
+    path = write("lexicon.txt", "TAKE t ey k\nit ih t\n")
+    analysis = misheard.analyze("take warfarin it daily", "make war it daily", vocabulary=path)
+    assert analysis.out_of_vocabulary == (0.5, 2, 1, {"warfarin": 1, "daily": 1})
+    assert [error.cause for error in analysis.errors] == ["other", "out_of_vocabulary"]
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "expected"),
+    [
+        ("送我去机场", "送我去剧场", [("机场", "剧场")]),
+        ("他在图书馆看书", "他在涂书管看书", [("图书馆", "涂书管")]),
+        ("an ice cream cone", "a nice cream", [("an ice", "a nice"), ("cone", "")]),
+    ],
+)
+def test_phrases(ref, hyp, expected):
+    assert [each[:2] for each in misheard.analyze(ref, hyp).phrases] == expected
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "kind"),
+    [
+        ("我不想买", "我想买", "negation_lost"),
+        ("i can't go", "i can go", "negation_lost"),
+        ("it is safe", "it is not safe", "negation_gained"),
+        ("take fifteen drops", "take fifty drops", "number_changed"),
+        ("take twenty five drops", "take twenty drops", "number_changed"),
+        ("it is -5 out", "it is 5 out", "number_changed"),
+        ("一共二十五个", "一共二十个", "number_changed"),
+        ("一共二十五个", "一共26个", "number_changed"),
+        ("i can't go", "i cannot go", None),
+        ("i do not know", "i don't know", None),
+        ("take twenty five drops", "take 25 drops", None),
+        ("一共二十五个", "一共25个", None),
+        ("这个非常好", "这个飞常好", None),
+        ("the one i like", "the won i like", None),
+    ],
+)
+def test_flips(ref, hyp, kind):
+    assert [flip.kind for flip in misheard.analyze(ref, hyp).flips] == [kind] * bool(kind)
+
+
+def test_keywords():
+    #   fly to New York ** from Oslo now
+    #   fly to new fork oslo from oslo no
+    keywords = misheard.analyze(
+        "fly to New York then from Oslo now",
+        "fly to new fork then oslo from oslo no",
+        keywords=["New York", "Oslo", "Rome"],
+    ).keywords
+    assert (counts(keywords.biased), counts(keywords.unbiased)) == ((3, 1, 0, 1), (5, 1, 0, 0))
+    assert keywords.each == {"New York": (0, 1, 0), "Oslo": (1, 1, 2)}
+
+
+@pytest.mark.parametrize("unit", ["mixed", "char", "word"])
+def test_keywords_in_unspaced_chinese(unit):
+    refs, hyps = (
+        {"u": "我去首都机场", "v": "首都机场很大"},
+        {"u": "我去首都剧场", "v": "首都机场很大"},
+    )
+    for keywords in (["首都 机场"], {"u": ["首都 机场"], "v": ["首都 机场"]}):
+        found = misheard.analyze(refs, hyps, keywords=keywords, unit=unit).keywords
+        assert (found.each, found.biased.errors) == ({"首都 机场": (1, 2, 1)}, 1)
+
+
+def test_hotwords_are_rare_words_and_names_as_written():
+    refs = ["We met Okafor by the house", "We saw Okafor and the costs", "The warfarin is there"]
+    hyps = ["we met a coffer by a house", "we saw oak for and the cost", "the war is their"]
+    assert [each.word for each in misheard.analyze(refs, hyps).hotwords] == ["Okafor", "warfarin"]
+    assert [each.word for each in misheard.analyze("他去了苍南县", "她去了仓南县").hotwords] == [
+        "苍南县"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("ids", "speakers"),
+    [
+        (["12-3-0000", "45-6-0001"], ["45", "12"]),
+        (["BAC009S0764W0121", "BAC009S0765W0121"], ["S0765", "S0764"]),
+    ],
+)
+def test_speakers_from_ids(ids, speakers):
+    refs, hyps = dict.fromkeys(ids, "a"), dict(zip(ids, "ab", strict=True))
+    assert [
+        each.name for each in misheard.analyze(refs, hyps, by="speaker").groups["speaker"]
+    ] == speakers
+
+
+def test_the_oracle_at_each_depth():
+    refs = {"u": "a b c", "v": "d e"}
+    lists = {"u": ["x y c", "a b x", "a b c"], "v": ["d x"]}
+    ranked = {f"{key}-{rank}": text for key in lists for rank, text in enumerate(lists[key], 9)}
+    for analysis in (misheard.analyze(refs, nbest=lists), misheard.analyze(refs, ranked)):
+        assert [each.errors for each in analysis.oracle] == [3, 2, 1]
+        assert analysis.score.errors == 3
+
+
+def test_a_word_broken_in_two_is_not_blamed_on_insertions():
+    [finding] = misheard.analyze("take warfarin now", "take war foreign now").diagnosis
+    assert (finding.name, finding.errors) == ("substitutions", 2)
+
+
+def test_no_errors_give_no_findings():
+    analysis = misheard.analyze("a", "a")
+    assert (analysis.diagnosis, analysis.causes, analysis.hotwords) == ([], [], [])
+
+
+@pytest.fixture
+def table(write):
+    return write("t.csv", "id,Speaker,room,ref,hyp\nu1,s1,hall,=a b c,x b c\nu2,s2,,d e,d\n")
+
+
+def test_the_command(table, write, cli):
+    words = "analyze", table, "--by", "speaker", "--by", "Room", "--keywords", write("k", "e\n")
+    result = json.loads(cli(*words, "--json", "--csv", "out.csv")[1])
+    assert result["substitutions"] == [
+        {"ref": "=a", "hyp": "x", "count": 1, "rate": 1, "utterances": ["u1"]}
+    ]
+    assert [(each["token"], each["count"]) for each in result["deletions"]] == [("e", 1)]
+    assert (result["keywords"]["biased"]["rate"], result["keywords"]["unbiased"]["ref_len"]) == (
+        1,
+        4,
+    )
+    assert [(each["name"], each["share"]) for each in result["groups"]["Room"]] == [
+        ("(none)", 0.5),
+        ("hall", 0.5),
+    ]
+    with open("out.csv", encoding="utf-8-sig") as file:
+        assert next(csv.DictReader(file))["ref"] == "'=a"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--by", "age"], "choose from 'speaker', 'length', 'Speaker', 'room'"),
+        (["--by", "speaker", "--speakers-file", "few"], "no speaker for 'u2'"),
+        (["--utterance-keywords", "words"], "use --keywords"),
+        (["--keywords", "absent"], "cannot read absent"),
+        (["--keywords", "words", "--hotwords-out", "words"], "one of the inputs"),
+        (["--csv", "same", "--hotwords-out", "same"], "name the same file"),
+        (["--csv", "out", "--csv-table", "groups"], "needs --by"),
+    ],
+)
+def test_bad_input(options, message, table, write, cli):
+    write("few", "u1 s1\n")
+    write("words", "alpha\nbeta\n")
+    status, out, err = cli("analyze", table, *options)
+    assert (status, out) == (2, "")
+    assert message in err
