@@ -250,7 +250,8 @@ def analysis_jobs(system, folder):
     ]
 
     def first_rate(output):
-        return round(float(re.search(r"\d+\.\d+", output)[0]), 1)
+        # texterrors prints one decimal, and rounding ours a second time could differ from it.
+        return round(float(re.search(r"\d+\.\d+", output)[0]))
 
     yield Job(
         "analyze",

@@ -83,6 +83,8 @@ def causes(ref, hyp, **options):
         ("one went to the big shop", "went to the", {"clipped_start": 1, "clipped_end": 2}),
         ("bring the flour here", "bring the flower hear", {"homophone": 2}),
         ("take warfarin now", "take war foreign now", {"other": 1, "beside a substitution": 1}),
+        ("new york is big", "newark is big", {"other": 1, "beside a substitution": 1}),
+        ("go to a store and buy milk", "go to the the the the the", {"loop": 5}),
         ("bring the floor", "bring the flower", {"other": 1}),
         ("人工智能", "人工制能", {"same pinyin": 1}),
         ("我想买房", "我想卖房", {"tone only": 1}),
@@ -96,6 +98,25 @@ def causes(ref, hyp, **options):
 )
 def test_causes(ref, hyp, expected):
     assert causes(ref, hyp) == expected
+
+
+def test_a_chinese_word_cut_short_is_clipped():
+    assert causes("我们明天去北京", "我们明天去北", unit="word") == {"clipped_end": 1}
+
+
+def test_a_keyword_inside_a_wrong_word_is_still_a_hit():
+    keywords = misheard.analyze(
+        "北京大学很好", "北京大雪很好", keywords=["北京"], unit="word"
+    ).keywords
+    assert keywords.each == {"北京": (1, 1, 1)}
+
+
+@pytest.mark.parametrize(
+    "options", [{"keywords": 5}, {"keywords": {0: None}}, {"vocabulary": [1]}, {"nbest": {0: None}}]
+)
+def test_lists_that_are_not_of_strings(options):
+    with pytest.raises(misheard.InputError, match="must be a list of strings"):
+        misheard.analyze("a", "b", **options)
 
 
 def test_out_of_vocabulary(write):
@@ -121,6 +142,8 @@ def test_phrases(ref, hyp, expected):
     ("ref", "hyp", "kind"),
     [
         ("我不想买", "我想买", "negation_lost"),
+        ("我没收到短信", "我收到短信", "negation_lost"),
+        ("i don't go", "i dont go", None),
         ("i can't go", "i can go", "negation_lost"),
         ("it is safe", "it is not safe", "negation_gained"),
         ("take fifteen drops", "take fifty drops", "number_changed"),
@@ -193,6 +216,8 @@ def test_the_oracle_at_each_depth():
     for analysis in (misheard.analyze(refs, nbest=lists), misheard.analyze(refs, ranked)):
         assert [each.errors for each in analysis.oracle] == [3, 2, 1]
         assert analysis.score.errors == 3
+    partial = misheard.analyze(refs, {"u": "x y c", "v": "d e"}, nbest={"u": lists["u"]})
+    assert partial.oracle[-1] == (3, 0, 0, 1)
 
 
 def test_a_word_broken_in_two_is_not_blamed_on_insertions():

@@ -27,7 +27,7 @@ def corpus(speakers, wrong):
     }
 
 
-def compared(speakers, before, after, **options):
+def compared(speakers, before, after, /, **options):
     systems = {"old": corpus(speakers, before), "new": corpus(speakers, after)}
     return misheard.compare(corpus(speakers, 0), systems, **options)
 
@@ -63,6 +63,11 @@ def test_a_gain_from_one_speaker_is_not_a_gain_for_all():
     assert misheard.compare(refs, systems).systems[1].verdict == "unclear"
     lists = {name: list(texts.values()) for name, texts in systems.items()}
     assert misheard.compare(list(refs.values()), lists).systems[1].verdict == "better"
+
+
+def test_a_gap_among_the_speakers_is_not_a_speaker():
+    speakers = [None, *"abcd" * 6][:24]
+    assert compared(4, 1, 4, speakers=speakers, seed=None).speakers is None
 
 
 def test_too_little_evidence():
@@ -145,7 +150,7 @@ def test_results_that_differ_in_more_than_the_system_are_refused(change, options
     stored = misheard.load(STORED)
     refs = {each.id: each.ref for each in stored.utterances} | change
     with pytest.raises(misheard.InputError, match=message):
-        misheard.compare(refs, {"old": stored, "new": refs}, **options)
+        misheard.compare(None, {"old": stored, "new": misheard.score(refs, refs, **options)})
 
 
 @pytest.mark.parametrize(
@@ -196,10 +201,13 @@ def test_the_command_on_stored_results(files, write, cli):
     expected = cli("compare", *files)[1]
     assert cli("compare", "old.result", "new.result")[1] == expected
     assert cli("compare", "ref.txt", "old.result", "new.txt")[1] == expected
+    assert cli("compare", "old.result", "new.txt")[1] == expected
+    assert "only `misheard compare` takes" in cli("analyze", "old.result")[2]
     write("edited.txt", Path("ref.txt").read_text().replace("a b c", "a b", 1))
     for words in (
         ["ref.txt", "old.result", "new.txt", "--unit=char"],
         ["edited.txt", "old.result", "new.result"],
+        ["old.result", "new.result", "--normalize=en"],
     ):
         status, _, err = cli("compare", *words)
         assert (status, "not comparable" in err) == (2, True)
@@ -214,5 +222,6 @@ def test_leaks_from_the_training_set(files, write, cli):
     found = leaks("3-9-0000 x y\n99-1-0000 A, b c.\n")
     assert (found["speakers"], len(found["sentences"]), found["ids"]) == ({"3": 6}, 48, [])
     found = leaks("3-1-0000\n99-1-0000\n")
-    assert (found["speakers"], found["sentences"], found["ids"]) == ({"3": 6}, [], ["3-1-0000"])
+    assert (found["speakers"], found["sentences"], found["ids"]) == ({"3": 6}, None, ["3-1-0000"])
+    assert leaks("3\n99\n")["speakers"] == {"3": 6}
     assert "Speakers   1 ('3'), who say 6 of them" in cli("compare", *files, "--train", "train")[1]

@@ -181,3 +181,11 @@ def test_the_diagnosis_finds_a_planted_fault_and_no_other(
     assert faults([text if n % every else plant(text) for n, text in enumerate(hyps.texts)]) == {
         finding
     }
+
+
+def test_kanji_for_kana_at_the_start_is_not_clipping(data, needs_compiled):
+    folder = data / "japanese/common-voice-8"
+    analysis = misheard.analyze(
+        *misheard.read_pair(folder / "ref.txt", folder / "whisper_large_v3.txt")
+    )
+    assert not [each for each in analysis.diagnosis if each.name.startswith("clipped")]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from itertools import islice
+from typing import cast
 
 
 class InputError(ValueError):
@@ -28,3 +29,11 @@ def examples(values: Iterable[object], most: int = 3) -> str:
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
     return f"{count} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def strings(what: str, values: object) -> list[str]:
+    """The values as a list, if they are all strings."""
+    listed = list(values) if isinstance(values, Iterable) else [values]
+    if isinstance(values, str) or not all(isinstance(value, str) for value in listed):
+        raise InputError(f"{what} must be a list of strings, not {quote(values)}")
+    return cast("list[str]", listed)

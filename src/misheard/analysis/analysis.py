@@ -14,7 +14,7 @@ from misheard.analysis.keywords import Keywords, KeywordScorer
 from misheard.analysis.nbest import NBest, Oracle, as_lists, is_nbest, oracle
 from misheard.analysis.spans import Error, Wrong, find_spans
 from misheard.analysis.speakers import Speakers, find_speakers
-from misheard.errors import InputError, require_choice
+from misheard.errors import InputError, require_choice, strings
 from misheard.formats.reading import read
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_dictionary, read_phrases
@@ -64,7 +64,7 @@ class Analysis:
         self.errors: list[Error] = [
             error
             for wrong, forgiving in zip(self._wrong, self._forgiving(), strict=True)
-            for error in causes.explain(wrong, forgiving, context)
+            for error in causes.attribute(wrong, forgiving, context)
         ]
         self.substitutions = confusions.substitutions(self.errors, self._in_refs)
         self.deletions = confusions.unpaired(self.errors, "D", self._in_refs)
@@ -165,7 +165,7 @@ def analyze(
     hyp: Texts | None = None,
     *,
     keywords: Iterable[str] | Mapping[Any, Iterable[str] | str] | Path | None = None,
-    by: Grouping | Sequence[Grouping] = (),
+    by: Grouping | Sequence[Grouping] | None = None,
     speakers: Speakers | None = None,
     vocabulary: Iterable[str] | Path | None = None,
     nbest: NBest | Path | None = None,
@@ -203,11 +203,13 @@ def analyze(
         keywords = read_phrases(keywords)
     scorer = None if keywords is None else KeywordScorer(keywords, result.settings)
     analysis = Analysis(result, language, scorer, _tokens_of(vocabulary, result))
-    utterances = list(result.utterances) if by or lists else []
-    for each in [by] if isinstance(by, str | Mapping) else by:
-        ids = [utterance.id for utterance in utterances]
-        labels = find_speakers(ids, ref, speakers) if each == "speaker" else None
-        name = each if isinstance(each, str) else "group"
+    utterances = list(result.utterances) if by or lists or speakers is not None else []
+    groupings = [by] if isinstance(by, str | Mapping) else by or ()
+    labels = None
+    if speakers is not None or "speaker" in groupings:
+        labels = find_speakers([utterance.id for utterance in utterances], ref, speakers)
+    for number, each in enumerate(groupings, 1):
+        name = each if isinstance(each, str) else f"group {number}"
         analysis.groups[name] = groups.group(utterances, each, ref, labels)
     if lists is not None:
         analysis.oracle = oracle(utterances, lists, result.settings)
@@ -223,4 +225,5 @@ def _tokens_of(vocabulary: Iterable[str] | Path | None, result: Score) -> frozen
     if tokenization.unit == "word":
         tokenization = tokenization._replace(segmenter="space", dictionary=frozenset())
     tokenizer = result.settings._replace(tokenization=tokenization).tokenizer()
+    words = strings("the vocabulary", words)
     return frozenset(token for word in words for token in tokenizer.spaced(word).split())

@@ -46,43 +46,58 @@ class Context(NamedTuple):
     vocabulary: Collection[str] | None
 
 
-def explain(wrong: Wrong, forgiving: Alignment | None, context: Context) -> Iterator[Error]:
+def attribute(wrong: Wrong, forgiving: Alignment | None, context: Context) -> Iterator[Error]:
     """`forgiving` is the utterance's alignment under its language's profile, if that is better."""
     alignment = wrong.alignment
     formatting = _forgiven(wrong, forgiving) if forgiving is not None else set()
     for span in wrong.spans:
         looping = _is_loop(span, alignment.hyp)
         likenesses = None
+        substitutions = sum(error.op == "S" for error in span.errors)
         # A word heard as two or three, or the reverse.
-        recut = 3 * sum(error.op == "S" for error in span.errors) >= sum(
-            error.op != "S" for error in span.errors
-        )
+        split_or_merged = 4 * substitutions >= len(span.errors)
         for error in span.errors:
             detail = ""
             if not alignment.hyp:
                 cause = "no_output"
             elif not alignment.ref:
                 cause = "words_on_silence"
-            elif looping and error.op == "I":
+            elif looping and error.op != "D":
                 cause = "loop"
-            elif _HESITATIONS.issuperset(filter(None, (error.ref, error.hyp))):
+            elif _is_hesitation(error):
                 cause = "hesitation"
             elif error in formatting:
                 cause = "formatting"
-            elif error.op == "D" and span.ref.start == 0:
-                cause = "clipped_start"
-            elif error.op == "D" and span.ref.stop == len(alignment.ref):
-                cause = "clipped_end"
-            elif error.ref and context.vocabulary and error.ref not in context.vocabulary:
+            elif edge := _clipped_edge(error, span, len(alignment.ref), split_or_merged):
+                cause = edge
+            elif (
+                context.vocabulary is not None and error.ref and error.ref not in context.vocabulary
+            ):
                 cause = "out_of_vocabulary"
             elif error.op != "S":
-                cause, detail = "other", BESIDE_A_SUBSTITUTION * recut
+                cause, detail = "other", BESIDE_A_SUBSTITUTION * split_or_merged
             else:
                 if likenesses is None:
                     likenesses = _likenesses(span, alignment, context.language)
                 detail = likenesses.get(error.ref_at, "")
                 cause = "sound_alike" if detail else "other"
             yield Error(*error[:6], cause, detail)
+
+
+def _is_hesitation(error: Error) -> bool:
+    return _HESITATIONS.issuperset(filter(None, (error.ref, error.hyp)))
+
+
+def _clipped_edge(error: Error, span: Span, ref_len: int, split_or_merged: bool) -> str | None:
+    lost_whole = error.op == "D" and not split_or_merged
+    # A Chinese word that is cut short is still there, as a substitution.
+    ref, hyp = error.ref or "", error.hyp or ""
+    may_be_cut = error.op == "S" and not ref.isascii()
+    if span.ref.start == 0 and (lost_whole or (may_be_cut and ref.endswith(hyp))):
+        return "clipped_start"
+    if span.ref.stop == ref_len and (lost_whole or (may_be_cut and ref.startswith(hyp))):
+        return "clipped_end"
+    return None
 
 
 def count_causes(errors: list[Error]) -> list[Cause]:
@@ -96,17 +111,19 @@ def count_causes(errors: list[Error]) -> list[Cause]:
 
 
 def _is_loop(span: Span, hyp: list[str]) -> bool:
-    """Whether nearly all that was inserted repeats what came a fixed distance before or after."""
-    inserted = [error.hyp_at for error in span.errors if error.op == "I"][:200]
-    if len(inserted) < _SHORTEST_LOOP:
+    """Whether nearly all that was misheard repeats what came a fixed distance before or after."""
+    heard = [error.hyp_at for error in span.errors if error.op != "D"][:200]
+    if len(heard) < _SHORTEST_LOOP:
         return False
-    for period in range(1, min(len(inserted), _LONGEST_PERIOD) + 1):
+    # One more copy of a phrase is a loop only if it is all inserted.
+    all_inserted = all(error.op == "I" for error in span.errors)
+    for period in range(1, min(len(heard) // (1 if all_inserted else 2), _LONGEST_PERIOD) + 1):
         repeats = sum(
             (at >= period and hyp[at] == hyp[at - period])
             or (at + period < len(hyp) and hyp[at] == hyp[at + period])
-            for at in inserted
+            for at in heard
         )
-        if repeats >= 0.8 * len(inserted):
+        if repeats >= 0.8 * len(heard):
             return True
     return False
 
@@ -119,7 +136,7 @@ def _forgiven(wrong: Wrong, forgiving: Alignment) -> set[Error]:
     errors = [error for span in wrong.spans for error in span.errors]
     errors.sort(
         key=lambda error: (
-            not _HESITATIONS.issuperset(filter(None, (error.ref, error.hyp))),
+            not _is_hesitation(error),
             (error.ref, error.hyp) in steps,
             (error.ref in refs) + (error.hyp in hyps),
         )

@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 
 from misheard.analysis.saved import SavedScore, SavedUtterance
 from misheard.errors import InputError, examples, plural, quote
-from misheard.scoring.api import score
+from misheard.scoring.api import normalize
 from misheard.scoring.score import Score
-from misheard.scoring.sides import Texts
+from misheard.scoring.settings import make_settings
+from misheard.scoring.sides import REFERENCES, Texts, as_side
 from misheard.scoring.utterances import Utterance
 
 Result: TypeAlias = Score | SavedScore
@@ -36,14 +37,40 @@ def line_up(results: Mapping[str, Result]) -> list[Rows]:
     return rows
 
 
-def require_references(result: Result, name: str, refs: Texts, options: dict[str, Any]) -> None:
-    """Refuse a result that was not scored against these references, with these options."""
-    fresh = score(refs, refs, **options)
-    line_up({name: result, getattr(refs, "source", "the references given"): fresh})
+def require_settings(name: str, result: Result, options: Mapping[str, Any]) -> None:
+    """Refuse a result that was scored otherwise than the options that are not at their defaults."""
+    asked, usual = (_parse(make_settings(**each).describe()) for each in (options, {}))
+    for key, value in asked.items():
+        if usual.get(key) != value != (found := _fields(result).get(key, "unset")):
+            raise InputError(
+                f"not comparable: {key} is {found} in {name}, which is scored already, but "
+                f"{value} was asked for; score its hypotheses again"
+            )
+
+
+def require_references(name: str, result: Result, ref: Texts) -> None:
+    """Refuse a result that was not scored against these references."""
+    names = f"{name} and {getattr(ref, 'source', 'the ones given')}"
+    side = as_side(ref, ref, REFERENCES)
+    texts = list(side.texts)
+    scored: Rows = result.utterances
+    ids = [str(each.id) for each in scored]
+    by_id = dict(zip(map(str, side.ids or ids), texts, strict=False))
+    skipped = len(result.missing) * (_fields(result)["missing"] == "skip")
+    if len(texts) != len(scored) + skipped:
+        raise _different(names, f"{len(scored) + skipped} utterances against {len(texts)}")
+    for position, (key, each) in enumerate(zip(ids, scored, strict=True)):
+        text = by_id.get(key, texts[position])
+        if text != each.ref and normalize(text) != normalize(each.ref):
+            raise _unlike(names, each.id, each.ref, text)
+
+
+def _parse(signature: str) -> dict[str, str]:
+    return {key: value for key, _, value in (each.partition(":") for each in signature.split("|"))}
 
 
 def _fields(result: Result) -> dict[str, str]:
-    return {key: value for key, _, value in (f.partition(":") for f in result.signature.split("|"))}
+    return _parse(result.signature)
 
 
 def _require_same_settings(name: str, result: Result, other_name: str, other: Result) -> None:
@@ -69,9 +96,14 @@ def _in_order(names: str, base: Rows, other: Rows, same_fingerprint: bool) -> Ro
     for ours, theirs in zip(base, other, strict=True):
         checked = same_fingerprint and ours.ref == theirs.ref
         if not checked and ours.alignment.ref != theirs.alignment.ref:
-            detail = f"{quote(ours.id)} is {quote(ours.ref)} in one and {quote(theirs.ref)}"
-            raise _different(names, f"{detail} in the other")
+            raise _unlike(names, ours.id, ours.ref, theirs.ref)
     return other
+
+
+def _unlike(names: str, key: object, ours: str, theirs: str) -> InputError:
+    return _different(
+        names, f"{quote(key)} is {quote(ours)} in one and {quote(theirs)} in the other"
+    )
 
 
 def _different(names: str, detail: str) -> InputError:

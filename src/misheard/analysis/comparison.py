@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Unpack
 
 from misheard.analysis.changes import Changes, find_changes
-from misheard.analysis.comparable import Result, Rows, line_up
+from misheard.analysis.comparable import Result, Rows, line_up, require_references, require_settings
 from misheard.analysis.resampling import ALPHA, Bootstrap, Interval, holm
 from misheard.analysis.saved import SavedScore
 from misheard.analysis.speakers import Speakers, find_speakers
@@ -84,28 +84,34 @@ def compare(
     systems: Mapping[str, Texts | Result],
     *,
     speakers: Speakers | None = None,
-    seed: int = 0,
+    seed: int | None = 0,
     **options: Unpack[Options],
 ) -> Comparison:
     """Compare systems with the first of them, the baseline.
 
     Args:
-        ref: The references, as for `score`. None will do if every system is scored already.
+        ref: As for `score`. None will do if all are scored already, or one is stored.
         systems: For each name, its hypotheses, its `Score`, or a stored result from `load`.
         speakers: Each utterance's speaker, by id, in order, or as the path of a utt2spk file. By
             default they come from a column, or from ids in LibriSpeech's or AISHELL's form.
         seed: For the resampling.
         options: The keywords of `score`.
     """
+    if isinstance(ref, Iterable) and iter(ref) is ref:
+        ref = list(ref)
+    if not isinstance(seed, int | None):
+        raise InputError(f"the seed must be a whole number, not {quote(seed)}")
     results = _results(ref, systems, options)
     rows = line_up(results)
+    if ref is not None and all(isinstance(each, Score | SavedScore) for each in systems.values()):
+        require_references(*next(iter(results.items())), ref)
     labels = _speakers(rows, ref, speakers)
     known = None if labels is None else len(set(labels))
     by_speaker = labels is not None and len(set(labels)) >= FEWEST_SPEAKERS
     units: Sequence[Hashable] = labels if labels and by_speaker else range(len(rows[0]))
     lengths = _totals(units, (each.ref_len for each in rows[0]))
     errors = [_totals(units, (each.errors for each in utterances)) for utterances in rows]
-    bootstrap = Bootstrap(lengths, errors, seed)
+    bootstrap = Bootstrap(lengths, errors, seed or 0)
     found = [
         System(name, pool(rows[index]), bootstrap.interval(index), result.missing)
         for index, (name, result) in enumerate(results.items())
@@ -124,8 +130,8 @@ def compare(
         )
     base = next(iter(results.values()))
     stored = [result for result in results.values() if isinstance(result, SavedScore)]
-    dataset = next(filter(None, (result.dataset for result in stored)), None)
-    language = next(filter(None, (result.language for result in stored)), None)
+    dataset = _labels(result.dataset for result in stored)
+    language = _labels(result.language for result in stored)
     resampled = "speaker" if by_speaker else "utterance"
     return Comparison(
         found, base.metric, base.signature, resampled, len(lengths), known, dataset, language
@@ -135,15 +141,22 @@ def compare(
 def _results(
     ref: Texts | None, systems: Mapping[str, Texts | Result], options: Options
 ) -> dict[str, Result]:
-    if not isinstance(systems, Mapping) or len(systems) < 2:
+    if (
+        not isinstance(systems, Mapping)
+        or len(systems) < 2
+        or len({*map(str, systems)}) < len(systems)
+    ):
         raise InputError(
             f"compare needs two or more systems by name, the baseline first, not {quote(systems)}"
         )
-    if isinstance(ref, Iterable) and iter(ref) is ref:
-        ref = list(ref)
+    stored = (each for each in systems.values() if isinstance(each, SavedScore))
+    if ref is None and (locked := next(stored, None)):
+        ref = {each.id: each.ref for each in locked.utterances}
+    settings = {k: v for k, v in options.items() if k not in ("progress", "keep_utterances")}
     results: dict[str, Result] = {}
     for name, system in systems.items():
         if isinstance(system, Score | SavedScore):
+            require_settings(name, system, settings)
             results[str(name)] = system
         elif ref is None:
             raise InputError(f"{name} is not scored yet, so the references are needed too")
@@ -160,6 +173,10 @@ def _speakers(rows: list[Rows], ref: object, given: Speakers | None) -> list[str
     labels = None if given is not None else next(filter(all, stored), None)
     labels = labels or find_speakers([each.id for each in rows[0]], ref, given)
     return labels if labels and all(labels) else None
+
+
+def _labels(labels: Iterable[str | None]) -> str | None:
+    return " / ".join(dict.fromkeys(filter(None, labels))) or None
 
 
 def _totals(units: Iterable[Hashable], values: Iterable[int]) -> list[int]:

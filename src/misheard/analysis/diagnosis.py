@@ -13,6 +13,7 @@ from misheard.analysis.causes import BESIDE_A_SUBSTITUTION
 from misheard.analysis.spans import Error
 from misheard.errors import plural
 from misheard.scoring.score import Score
+from misheard.text.pronunciation import CONFUSED_PAIRS
 
 _LEAST_SHARE = 0.05
 _LEAST_SHARE_OF_A_FAULT = 0.02
@@ -39,7 +40,7 @@ _LEVERS = {
 _CLAIMS = {
     "no_output": "no output at all for {utterances}",
     "words_on_silence": "words where nothing was said, in {utterances}",
-    "loop": "inserted words that repeat those beside them, in {utterances}",
+    "loop": "words that repeat those beside them, in {utterances}",
     "hesitation": "hesitations",
     "formatting": "the same speech, written differently",
     "clipped_start": "deletions at the very start of {utterances}",
@@ -69,7 +70,7 @@ class Finding(NamedTuple):
 def diagnose(score: Score, errors: list[Error], language: str | None) -> list[Finding]:
     particular: dict[tuple[str, str], list[Error]] = {}
     for error in errors:
-        is_pair = "/" in error.detail
+        is_pair = error.detail in CONFUSED_PAIRS
         key = ("confused_sounds", error.detail) if is_pair else (error.cause, "")
         particular.setdefault(key, []).append(error)
     kept: dict[tuple[str, str], list[Error]] = {}
@@ -114,7 +115,9 @@ def _findings(
         utterances = plural(len({error.id for error in found}), "utterance")
         claim = _CLAIMS[name].format(utterances=utterances, detail=detail)
         lever = _LEVERS[name]
-        if language and name in ("formatting", "hesitation"):
+        if name == "hesitation" and score.settings.normalization.keep_hesitations:
+            lever = "leaving out --keep-hesitations"
+        elif language and name in ("formatting", "hesitation"):
             lever += f": --normalize {language}"
         yield Finding(name, detail, len(found), share, f"{claim}; {_example(name, found)}", lever)
 
@@ -123,6 +126,8 @@ def _example(name: str, found: list[Error]) -> str:
     if name in _FAULTS:
         [(key, count)] = Counter(error.id for error in found).most_common(1)
         return f"most in {key} ({count})"
-    typical = [error for error in found if error.detail != BESIDE_A_SUBSTITUTION] or found
+    typical = [error for error in found if error.op == "S"] or found
+    # Hesitations are mostly lost or added, not swapped.
+    typical = found if name == "hesitation" else typical
     [((ref, hyp), count)] = Counter((error.ref, error.hyp) for error in typical).most_common(1)
     return f"commonest: {' → '.join(filter(None, (ref, hyp)))} ({count})"

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from misheard.analysis.keywords import Keywords
+from misheard.analysis.phrases import side_texts
 from misheard.analysis.spans import Error, Wrong
 from misheard.text.english.spelling import american
 from misheard.text.segmenters import library_cut
@@ -29,7 +30,7 @@ _COMMON = frozenset(
     still such take than thank that the thee their them then there these they thing think this
     those thou though through thy till time too two under until upon use very want was way well
     went were what when where whether which while who whom whose why will with within without
-    would yeah yes yet you your yours""".split()
+    would yeah yes yet you your yours gonna gotta kinda wanna""".split()
 )
 
 
@@ -86,6 +87,9 @@ def _is_same_word(error: Error) -> bool:
 def _missed_words(wrong: Wrong, misheard: set[tuple[object, int]]) -> Iterator[str]:
     tokens = wrong.alignment.ref
     for span in wrong.spans:
+        # Split or joined, it was heard.
+        if len({text.replace(" ", "") for text in side_texts(wrong, span, "char")}) == 1:
+            continue
         missed = [at for at in span.ref if (wrong.utterance.id, at) in misheard]
         for word in (tokens[at] for at in missed):
             is_plain = len(word) > 2 and word.isalpha() and word.casefold() not in _COMMON

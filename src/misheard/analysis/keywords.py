@@ -7,12 +7,13 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
-from misheard.errors import InputError, examples, quote
+from misheard.errors import InputError, examples, strings
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import Counts
 from misheard.scoring.detection import Detection
 from misheard.scoring.settings import Settings
 from misheard.text.spacing import spaced_mixed_tokens
+from misheard.text.tables import operations
 from misheard.text.tokenizer import Tokenization
 
 _Pieces: TypeAlias = tuple[str, ...]
@@ -22,12 +23,14 @@ class Keywords(NamedTuple):
     """`biased` counts the tokens inside keywords, giving B-WER, and `unbiased` the rest.
 
     `each` has the keywords that either side holds, most missed first; `overall` pools them.
+    `unknown_ids` have keywords but no utterance.
     """
 
     biased: Counts
     unbiased: Counts
     overall: Detection
     each: dict[str, Detection]
+    unknown_ids: list[Hashable]
 
 
 class _Index:
@@ -39,19 +42,20 @@ class _Index:
         for pieces in self.names:
             self._sizes.setdefault(pieces[0], set()).add(len(pieces))
 
-    def find(self, tokens: list[str], split: bool) -> Iterator[tuple[str, range]]:
-        """Each keyword found, and the tokens that it covers."""
-        pieces = tokens
-        owners: Sequence[int] = range(len(tokens))
-        if split and not "".join(tokens).isascii():
-            parts = [[piece for _, piece in spaced_mixed_tokens(token)] for token in tokens]
-            pieces = [piece for part in parts for piece in part]
-            owners = [index for index, part in enumerate(parts) for _ in part]
+    def find(self, pieces: list[str]) -> Iterator[tuple[str, range]]:
+        """Each keyword found, and the pieces that it covers."""
         for start, piece in enumerate(pieces):
             for size in self._sizes.get(piece, ()):
                 candidate = tuple(pieces[start : start + size])
                 if len(candidate) == size and candidate in self.names:
-                    yield self.names[candidate], range(owners[start], owners[start + size - 1] + 1)
+                    yield self.names[candidate], range(start, start + size)
+
+
+def _split(words: list[str]) -> tuple[list[str], Sequence[int]]:
+    """The words' pieces, and for each the word that it is in."""
+    parts = [[piece for _, piece in spaced_mixed_tokens(word)] for word in words]
+    owners = [index for index, part in enumerate(parts) for _ in part]
+    return [piece for part in parts for piece in part], owners
 
 
 class KeywordScorer:
@@ -65,28 +69,36 @@ class KeywordScorer:
         self._pieces = cache(lambda keyword: tuple(tokenizer.spaced(keyword).split()))
         self._by_id = keywords if isinstance(keywords, Mapping) else None
         self._index = self._indexed(keywords if self._by_id is None else ())
-        self._ids_met = 0
+        self._unmet = dict.fromkeys(self._by_id or ())
         self._counts: Counter[tuple[bool, str]] = Counter()
         self._found: dict[str, list[int]] = {}
 
     def _indexed(self, keywords: Iterable[str] | str) -> _Index:
-        listed = keywords.split() if isinstance(keywords, str) else list(keywords)
-        if not all(isinstance(keyword, str) for keyword in listed):
-            raise InputError(f"keywords must be strings, not {quote(listed)}")
+        listed = keywords.split() if isinstance(keywords, str) else strings("keywords", keywords)
         return _Index((self._pieces(keyword), keyword) for keyword in listed)
 
     def add(self, key: Hashable, alignment: Alignment) -> None:
         index = self._index
         if self._by_id is not None and key in self._by_id:
             index = self._indexed(self._by_id[key])
-            self._ids_met += 1
-        in_ref = list(index.find(alignment.ref, self._split))
-        in_hyp = list(index.find(alignment.hyp, self._split)) if alignment.errors else in_ref
-        self._count_steps(alignment.ops, in_ref, in_hyp)
-        # The step at which each reference token stands.
-        steps = [step for step, op in enumerate(alignment.ops) if op != "I"] if in_ref else []
+            self._unmet.pop(key, None)
+        ref, hyp, ops = alignment.ref, alignment.hyp, alignment.ops
+        ref_owners: Sequence[int] = range(len(ref))
+        hyp_owners: Sequence[int] = range(len(hyp))
+        if self._split and not "".join(ref + hyp).isascii():
+            (ref, ref_owners), (hyp, hyp_owners) = _split(ref), _split(hyp)
+            ops = operations(" ".join(ref), " ".join(hyp), "mixed")
+        in_ref = list(index.find(ref))
+        in_hyp = list(index.find(hyp)) if alignment.errors else in_ref
+        self._count_steps(
+            alignment.ops,
+            {ref_owners[at] for _, covered in in_ref for at in covered},
+            {hyp_owners[at] for _, covered in in_hyp for at in covered},
+        )
+        # The step at which each piece of the reference stands.
+        steps = [step for step, op in enumerate(ops) if op != "I"] if in_ref else []
         for name, covered in in_ref:
-            heard = alignment.ops[steps[covered[0]] : steps[covered[-1]] + 1]
+            heard = ops[steps[covered[0]] : steps[covered[-1]] + 1]
             self._tally(name, hits=not heard.strip("C"), ref_count=1)
         for name, _ in in_hyp:
             self._tally(name, hyp_count=1)
@@ -95,10 +107,8 @@ class KeywordScorer:
         counts = self._found.setdefault(name, [0, 0, 0])
         counts[:] = counts[0] + hits, counts[1] + ref_count, counts[2] + hyp_count
 
-    def _count_steps(
-        self, ops: str, in_ref: list[tuple[str, range]], in_hyp: list[tuple[str, range]]
-    ) -> None:
-        ref, hyp = ({at for _, covered in found for at in covered} for found in (in_ref, in_hyp))
+    def _count_steps(self, ops: str, ref: set[int], hyp: set[int]) -> None:
+        """`ref` and `hyp` are each side's tokens that are in a keyword."""
         ref_at = hyp_at = 0
         for op in ops:
             self._counts[hyp_at in hyp if op == "I" else ref_at in ref, op] += 1
@@ -106,7 +116,7 @@ class KeywordScorer:
             hyp_at += op != "D"
 
     def result(self) -> Keywords:
-        if self._by_id is not None and not self._ids_met:
+        if self._by_id is not None and len(self._unmet) == len(self._by_id):
             raise InputError(
                 f"the keywords' ids ({examples(self._by_id)}) are none of the utterances'; "
                 "for one list that serves them all, use --keywords"
@@ -114,7 +124,7 @@ class KeywordScorer:
         each = {name: Detection(*counts) for name, counts in self._found.items()}
         ranked = sorted(each.items(), key=lambda item: (item[1].hits - item[1].ref_count, item[0]))
         overall = Detection(*map(sum, zip((0, 0, 0), *each.values(), strict=True)))
-        return Keywords(self._side(True), self._side(False), overall, dict(ranked))
+        return Keywords(self._side(True), self._side(False), overall, dict(ranked), [*self._unmet])
 
     def _side(self, biased: bool) -> Counts:
         hits, *edits = (self._counts[biased, op] for op in "CSDI")

@@ -22,12 +22,13 @@ from misheard.text.normalization import Normalizer
 class Leakage(NamedTuple):
     """Of `utterances` in the test set, the ids that are in the training set by id and by text.
 
-    `speakers` gives each shared speaker's test utterances; it is None if either side's are unknown.
+    `speakers` gives each shared speaker's test utterances; it is None if either side's are unknown,
+    as `sentences` is if the training set has no texts.
     """
 
     utterances: int
     ids: list[Hashable]
-    sentences: list[Hashable]
+    sentences: list[Hashable] | None
     speakers: dict[str, int] | None
 
 
@@ -55,6 +56,9 @@ def leakage(
     )
     ours = find_speakers([*tested], test, speakers)
     theirs = find_speakers([*trained], train, train_speakers)
+    # A training list may be of speakers.
+    if theirs is None and ours is not None and not set(ours).isdisjoint(trained):
+        theirs = list(map(str, trained))
     shared = None
     if ours is not None and theirs is not None:
         known = set(theirs)
@@ -63,7 +67,7 @@ def leakage(
         len(tested),
         # Bare numbers start again in every file.
         [key for key in tested if keyed and key in trained and not str(key).isdigit()],
-        [key for key, text in texts.items() if text in seen],
+        [key for key, text in texts.items() if text in seen] if any(trained.values()) else None,
         shared,
     )
 
@@ -71,6 +75,9 @@ def leakage(
 def _read_training_list(path: Path) -> Texts:
     source = Source(path, "utf-8")
     texts = read_source(source, None, Request({"ref": None}, alone=True), if_undecided="lines")
+    # As in wav.scp, the "texts" may be where the audio is.
+    if texts.keyed and all("/" in text and "." in text for text in texts.texts):
+        return dict.fromkeys(texts, "")
     lines = [text.strip() for text in texts.texts if text.strip()]
     if not texts.keyed and all(line.isascii() and looks_like_id(line) for line in lines):
         return dict.fromkeys(map(recording_name, lines), "")

@@ -11,20 +11,23 @@ from misheard.analysis.spans import Span, Wrong
 from misheard.text.english.number_words import is_numeric
 
 _NEGATION = re.compile(
-    r"\b(?:not|no|never|none|nothing|nobody|nowhere|neither|nor|without|cannot)\b|n['’]t\b"
+    r"\b(?:not|no|never|none|nothing|nobody|nowhere|neither|nor|without|cannot|dunno)\b"
+    r"|n['’ ]t\b|\b(?:do|did|does|is|was|ca)nt\b"
     r"|[不没沒无無非未别別否勿莫]|ない|なかっ|ません",
     re.IGNORECASE,
 )
 # Words that hold a negating character and deny nothing.
 _NOT_NEGATIONS = re.compile(
     "非常|[南北东西中]非|非洲|[特区分类级性差个告识]别|别[人的墅]|未来|无[锡线论]|否则|是否|[能与可]否"
-    "|不[过仅但管论少断久]|莫[斯言]|[沉淹埋出]没|没收"
+    "|莫[斯言]|[沉淹埋出]没"
 )
+# These deny nothing as words, but their first character may be a word of its own: 没 收到.
+_SELDOM_NEGATIONS = re.compile("不[过仅但管论少断久]|没收")
 _HAN_NUMERALS = "零〇一二两三四五六七八九十百千万亿億"
 _HAN_NUMBER = re.compile(f"(?:负|零下|百分之)?[{_HAN_NUMERALS}]+(?:点[{_HAN_NUMERALS}]+)?")
 _FIGURE = re.compile(r"(?:minus |-)?\d(?:[\d.,/:]*\d)?")
 # "One" and "second" are as often not numbers.
-_HARDLY_NUMBERS: tuple[list[str], ...] = ([], ["1"])
+_NONE_OR_ONE: tuple[list[str], ...] = ([], ["1"])
 
 
 class Flip(NamedTuple):
@@ -43,7 +46,10 @@ def flips(wrong: Wrong, unit: str, normalize: Callable[[str], str]) -> Iterator[
         return
     for span in wrong.spans:
         ref, hyp = side_texts(wrong, span, unit)
-        before, after = _negations(ref), _negations(hyp)
+        misheard = any(error.op == "S" for error in span.errors)
+        before, after = (
+            _negations(_SELDOM_NEGATIONS.sub("", text) if misheard else text) for text in (ref, hyp)
+        )
         if before != after:
             yield Flip("negation_lost" if before > after else "negation_gained", key, ref, hyp)
     tokens = wrong.alignment.ref
@@ -81,4 +87,4 @@ def _numbers_differ(ref: str, hyp: str) -> bool:
     if before and after and before != after:
         return True
     before, after = (_FIGURE.findall(re.sub(r"\b(?:1st|2nd)\b", "1", text)) for text in (ref, hyp))
-    return before != after and not (before in _HARDLY_NUMBERS and after in _HARDLY_NUMBERS)
+    return before != after and not (before in _NONE_OR_ONE and after in _NONE_OR_ONE)

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
-from misheard.errors import InputError, examples, quote
+from misheard.errors import InputError, examples, quote, strings
 from misheard.scoring.api import score_with
 from misheard.scoring.counts import error_rate
 from misheard.scoring.settings import Settings
@@ -20,6 +20,8 @@ class Oracle(NamedTuple):
     depth: int
     errors: int
     rate: float
+    # How many utterances have a list this deep.
+    lists: int
 
 
 def as_lists(nbest: NBest) -> dict[Hashable, list[str]]:
@@ -27,7 +29,7 @@ def as_lists(nbest: NBest) -> dict[Hashable, list[str]]:
     if not isinstance(nbest, Mapping):
         nbest = dict(enumerate(nbest))
     if not any(isinstance(each, str) for each in nbest.values()):
-        return {key: list(texts) for key, texts in nbest.items()}
+        return {key: strings(f"the list {quote(key)}", texts) for key, texts in nbest.items()}
     ranked: defaultdict[str, list[tuple[int, Any]]] = defaultdict(list)
     for key, text in nbest.items():
         utterance, dash, rank = str(key).rpartition("-")
@@ -50,7 +52,7 @@ def is_nbest(ref: object, hyp: object) -> bool:
 def oracle(
     utterances: Sequence[Utterance], lists: dict[Hashable, list[str]], settings: Settings
 ) -> list[Oracle]:
-    """An utterance without a list counts as all deletions."""
+    """An utterance without a list keeps the errors that it was scored with."""
     listed = [each for each in utterances if lists.get(each.id)]
     if not listed:
         raise InputError(
@@ -58,7 +60,7 @@ def oracle(
             f"({examples(each.id for each in utterances)}); write each as <id>-<rank>"
         )
     ref_len = sum(each.ref_len for each in utterances)
-    best = {each.id: each.ref_len for each in utterances}
+    best = {each.id: each.errors for each in utterances}
     found: list[Oracle] = []
     while listed:
         depth = len(found)
@@ -67,6 +69,6 @@ def oracle(
         for each in score_with(settings, refs, hyps).utterances:
             best[each.id] = min(each.errors, best[each.id]) if depth else each.errors
         errors = sum(best.values())
-        found.append(Oracle(depth + 1, errors, error_rate(errors, ref_len)))
+        found.append(Oracle(depth + 1, errors, error_rate(errors, ref_len), len(listed)))
         listed = [each for each in listed if len(lists[each.id]) > depth + 1]
     return found

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from misheard.analysis.speakers import Speakers, find_speakers
 from misheard.errors import InputError
 from misheard.formats.source import STDIN, Path, Source
+from misheard.formats.transcripts import Transcripts
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import Counts
 from misheard.scoring.score import Score
@@ -48,6 +49,13 @@ class SavedScore(NamedTuple):
     missing: list[Hashable]
     extra: list[Hashable]
     utterances: list[SavedUtterance]
+
+    def references(self, source: str) -> Transcripts:
+        """The locked test set, to score more hypotheses against."""
+        ids = [str(each.id) for each in self.utterances]
+        fields = {"speaker": [each.speaker for each in self.utterances]}
+        texts = [each.ref for each in self.utterances]
+        return Transcripts(ids, texts, source=source, format="jsonl", fields=fields)
 
     def __repr__(self) -> str:
         return f"<SavedScore {self.name!r}: {len(self.utterances)} utterances, {self.signature}>"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence, Sized
 from os import PathLike
 from typing import Any, TypeAlias
 
@@ -40,11 +40,18 @@ def _given(ids: Sequence[Hashable], given: Speakers) -> list[str | None]:
         name = given.source
         if listed := next((key for key, text in given.items() if len(text.split()) != 1), None):
             raise InputError(f"{name}: expected `id speaker`, as in utt2spk, at {quote(listed)}")
+    if not isinstance(given, Sized):
+        raise InputError(f"speakers must be a path, a mapping or a list, not {quote(given)}")
     if not hasattr(given, "keys") or (hasattr(given, "iloc") and ids[0] not in given):
         if len(given) != len(ids):
             raise InputError(f"{len(given)} speakers for {len(ids)} utterances; give one for each")
-        return [str(speaker) for speaker in given]
+        return list(map(_label, given))
     by_id: Any = given
     if absent := [key for key in ids if key not in by_id]:
         raise InputError(f"{name} has no speaker for {examples(absent)}; add one for each id")
-    return [str(by_id[key]) for key in ids]
+    return [_label(by_id[key]) for key in ids]
+
+
+def _label(speaker: object) -> str | None:
+    """A table's gap is not a speaker."""
+    return None if speaker is None or str(speaker) in ("", "nan", "<NA>") else str(speaker)

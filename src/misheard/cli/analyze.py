@@ -8,7 +8,7 @@ import misheard
 from misheard.analysis.analysis import Analysis, analyze
 from misheard.cli import inputs, options, outputs
 from misheard.cli.console import note
-from misheard.errors import InputError, plural
+from misheard.errors import InputError, examples, plural
 from misheard.report import findings_data
 from misheard.report.analysis import format_analysis
 from misheard.report.files import atomic_output
@@ -47,9 +47,11 @@ def run(args: Namespace) -> int:
     outputs.check(args, csv=args.csv, hotwords_out=args.hotwords_out)
     _check_table(args)
     with ProgressBar() as bar:
-        # N-best lists alone are read as the hypotheses, and recognised by their ids.
-        hyp = args.hyp or args.nbest
-        refs, hyps = inputs.read_files(args, args.ref, hyp)
+        refs, hyps = (
+            (inputs.read_references(args, args.ref), None)
+            if args.nbest and not args.hyp
+            else inputs.read_files(args, args.ref, args.hyp)
+        )
         per_id = args.utterance_keywords
         bar.begin("analysing")
         analysis = analyze(
@@ -59,11 +61,15 @@ def run(args: Namespace) -> int:
             by=args.by,
             speakers=args.speakers_file,
             vocabulary=args.vocabulary,
-            nbest=args.nbest if args.hyp else None,
+            nbest=args.nbest,
             language=args.language,
             **options.scoring_options(args),
         )
-    inputs.explain(args, analysis.score, refs, hyps, one_file=hyp is None)
+    if hyps is None:
+        inputs.note_gaps(analysis.score, args.missing, args.nbest)
+    else:
+        inputs.note_inputs(args, analysis.score, refs, hyps, one_file=args.hyp is None)
+    _note_limits(analysis)
     if args.csv is not None:
         outputs.write_table(args.csv, findings_data.analysis_table(analysis, args.csv_table))
     if args.hotwords_out is not None:
@@ -82,6 +88,13 @@ def _check_table(args: Namespace) -> None:
     if not needs.get(args.csv_table, True):
         option = "--by" if args.csv_table == "groups" else "--keywords"
         raise InputError(f"the table of {args.csv_table} needs {option}")
+
+
+def _note_limits(analysis: Analysis) -> None:
+    if analysis.keywords and (unknown := analysis.keywords.unknown_ids):
+        note(f"keywords for {plural(len(unknown), 'id')} with no utterance: {examples(unknown)}")
+    if analysis.out_of_vocabulary and analysis.score.metric != "WER":
+        note("the vocabulary was checked character by character; for words, add --unit word")
 
 
 def _write_hotwords(analysis: Analysis, path: str) -> None:

@@ -6,7 +6,7 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from misheard.analysis import saved
-from misheard.analysis.comparable import Result, require_references
+from misheard.analysis.comparable import Result
 from misheard.analysis.comparison import compare
 from misheard.cli import inputs, options, outputs
 from misheard.cli.console import note
@@ -22,7 +22,7 @@ USAGE = "[REF] BASELINE OTHER..."
 EXAMPLES = """\
 misheard compare ref.txt baseline.txt new.txt --speakers-file utt2spk
 misheard compare ref.txt old=exp1/hyp.txt new=exp2/hyp.txt --fail-on-regression
-misheard compare baseline.result new.result"""
+misheard compare baseline.result new.txt"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -52,7 +52,13 @@ def run(args: Namespace) -> int:
     refs, results = _results(args, named)
     with ProgressBar() as bar:
         bar.begin("comparing")
-        comparison = compare(refs, results, speakers=args.speakers_file, seed=args.seed)
+        comparison = compare(
+            refs,
+            results,
+            speakers=args.speakers_file,
+            seed=args.seed,
+            **options.scoring_options(args),
+        )
     if args.csv is not None:
         outputs.write_table(args.csv, findings_data.comparison_table(comparison, args.csv_table))
     outputs.show_result(
@@ -79,31 +85,33 @@ def _results(
     if len(named) < 2:
         raise InputError("compare needs references, a baseline and another system")
     stored = {path: saved.load(path) for _, path in named if saved.is_saved(path)}
-    # Without references first, every file has its own: it is stored, or holds both sides.
+    # Without references first, they are a stored result's, or each file holds both sides.
     ref = None if len(named) == 2 or named[0][1] in stored else named.pop(0)[1]
     if ref == STDIN:
         raise InputError("compare reads the references once for each system, so give a file")
-    refs = None
+    locked = next((stored[path].references(path) for path in stored), None)
+    refs = locked if ref is None else None
     results: list[Result] = []
     for _, path in named:
         if path in stored:
             results.append(stored[path])
+        elif ref is None and locked is not None:
+            results.append(inputs.score_against(args, locked, path))
         else:
             score, refs = _score(args, ref, path)
             results.append(score)
     if ref is not None and refs is None:
         refs = inputs.read_references(args, ref)
-        require_references(results[0], named[0][1], refs, options.scoring_options(args))
     return refs, dict(zip(_names(named, results), results, strict=True))
 
 
 def _score(args: Namespace, ref: str | None, path: str) -> tuple[Result, Transcripts]:
+    if ref is not None:
+        return inputs.score_files(args, ref, path)
     try:
-        return inputs.score_files(args, *((path, None) if ref is None else (ref, path)))
+        return inputs.score_files(args, path, None)
     except InputError as error:
-        if ref is None:
-            raise InputError(f"{error}; compare takes REF BASELINE OTHER") from None
-        raise
+        raise InputError(f"{error}; compare takes REF BASELINE OTHER") from None
 
 
 def _names(named: list[tuple[str | None, str]], results: list[Result]) -> list[str]:

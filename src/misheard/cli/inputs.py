@@ -8,7 +8,10 @@ import misheard
 from misheard.cli.console import note
 from misheard.cli.options import scoring_options
 from misheard.errors import examples, plural
+from misheard.formats.columns import Request
+from misheard.formats.reading import read_source
 from misheard.formats.registry import FORMATS
+from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
 from misheard.report.progress import ProgressBar
 from misheard.scoring.score import Score
@@ -32,8 +35,18 @@ def score_files(
             progress=bar.advance,
             **scoring_options(args),
         )
-    explain(args, score, refs, hyps, one_file=hyp is None)
+    note_inputs(args, score, refs, hyps, one_file=hyp is None)
     return score, refs
+
+
+def score_against(args: Namespace, refs: Transcripts, hyp: str) -> Score:
+    """For references that are not in a file of their own."""
+    source = Source(hyp, args.hyp_encoding or args.encoding)
+    request = Request({"hyp": args.hyp_column}, args.id_column, sheet=args.sheet)
+    hyps = read_source(source, args.hyp_format or args.format, request, other=refs)
+    score = misheard.score(refs, hyps, **scoring_options(args))
+    note_gaps(score, args.missing, hyps.source)
+    return score
 
 
 def read_files(args: Namespace, ref: str, hyp: str | None) -> tuple[Transcripts, Transcripts]:
@@ -44,15 +57,14 @@ def read_files(args: Namespace, ref: str, hyp: str | None) -> tuple[Transcripts,
 
 def read_references(args: Namespace, ref: str) -> Transcripts:
     chosen = {name: getattr(args, name) for name in _READING}
-    # No hypotheses are wanted of this file, whatever other columns it has.
-    return misheard.read(ref, column=args.ref_column, **chosen).replace(unread_predictions=None)
+    return misheard.read(ref, column=args.ref_column, **chosen)
 
 
-def explain(
+def note_inputs(
     args: Namespace, score: Score, refs: Transcripts, hyps: Transcripts, one_file: bool
 ) -> None:
     _note_reading(refs, hyps, one_file)
-    _note_gaps(score, args.missing, hyps.source)
+    note_gaps(score, args.missing, hyps.source)
     _note_doubts(score, refs, hyps, args)
 
 
@@ -77,7 +89,7 @@ def _note_reading(refs: Transcripts, hyps: Transcripts, one_file: bool) -> None:
         note(f"read {refs.source} as {describe(refs)}, {hyps.source} as {describe(hyps)}, {paired}")
 
 
-def _note_gaps(score: Score, policy: str, source: str) -> None:
+def note_gaps(score: Score, policy: str, source: str) -> None:
     if score.missing:
         fate = "counted as deletions" if policy == "count" else "left out"
         count = plural(len(score.missing), "reference")

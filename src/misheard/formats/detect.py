@@ -33,20 +33,20 @@ def structured_format(source: Source, request: columns.Request) -> str | None:
     if not head and not source.lines():
         raise source.empty()
     return (
-        _by_first_lines(head, source.extension)
+        _by_first_lines(head, source)
         or named
         or ("trn" if _looks_like_trn(head) else _table_format(source, head, request))
     )
 
 
-def _by_first_lines(head: list[str], extension: str) -> str | None:
+def _by_first_lines(head: list[str], source: Source) -> str | None:
     first = head[0].strip() if head else ""
     if (
-        extension == ".json"
+        source.extension == ".json"
         or first in ("{", "[")
         or (first[:1] in "{[" and re.match(r'\[?\s*\{\s*"', first))
     ):
-        return _json_format(head)
+        return _json_format(head, source.name)
     if first.startswith("WEBVTT"):
         return "vtt"
     if any("-->" in line and line.lstrip(" [")[:1].isdigit() for line in head[:2]):
@@ -60,9 +60,11 @@ def _by_first_lines(head: list[str], extension: str) -> str | None:
     return None
 
 
-def _json_format(head: list[str]) -> str:
+def _json_format(head: list[str], name: str) -> str:
     from misheard.formats.json_document import is_one_record
 
+    if head and '"misheard score"' in head[0][:200]:
+        raise InputError(f"{name} is a stored result, which only `misheard compare` takes")
     if len(head) > 1 and all(line.lstrip().startswith("{") for line in head[:2]):
         return "jsonl"
     if re.search(r'"audios"\s*:\s*\[\s*\{', "".join(line[:1000] for line in head)):

@@ -44,10 +44,15 @@ def read(
 
 
 def read_source(
-    source: Source, format: str | None, request: Request, if_undecided: str | None = None
+    source: Source,
+    format: str | None,
+    request: Request,
+    if_undecided: str | None = None,
+    other: Transcripts | None = None,
 ) -> Transcripts:
+    """`other` is the side that it will be paired with, whose ids help to recognise its own."""
     file = _File(source, format, request)
-    return _in_split(file.parse(if_undecided=if_undecided)[0], request.split)
+    return _in_split(file.parse(other, if_undecided)[0], request.split)
 
 
 def read_pair(

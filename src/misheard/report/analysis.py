@@ -29,9 +29,11 @@ def format_analysis(analysis: Analysis, top: int = 10, by_rate: bool = False) ->
         )
     sections += _groups(analysis, top)
     if analysis.oracle:
-        rows = [(each.depth, percent(each.rate), each.errors) for each in analysis.oracle]
-        header = "Oracle at depth", f"%{analysis.score.metric}", "Errors"
-        sections.append(format_table(header, rows, "<>>"))
+        rows = [
+            (each.depth, percent(each.rate), each.errors, each.lists) for each in analysis.oracle
+        ]
+        header = "Oracle at depth", f"%{analysis.score.metric}", "Errors", "Lists"
+        sections.append(format_table(header, rows, "<>>>"))
     return "\n\n".join(sections)
 
 
@@ -94,6 +96,8 @@ def _arrow(ref: str, hyp: str) -> str:
 
 
 def _keywords(keywords: Keywords, metric: str, top: int) -> str:
+    if not keywords.each:
+        return "No keyword occurs on either side. Each line of --keywords is one whole phrase."
     found = [("all", keywords.overall), *list(keywords.each.items())[:top]]
     rows = [(name, *detection_cells(each)) for name, each in found]
     header = "Keywords", "Precision", "Recall", "F1", "In ref", "In hyp"

@@ -63,7 +63,16 @@ def _method(comparison: Comparison) -> str:
             else "; speakers are not known, so the intervals may be too narrow"
         )
     several = len(comparison.systems) > 2
-    return f"{method}." + " p is corrected for several systems (Holm)." * several
+    stricter = any(
+        each.verdict == "unclear" and (ends := each.difference_interval) and ends[0] * ends[1] > 0
+        for each in comparison.systems
+    )
+    return (
+        f"{method}."
+        + " p is corrected for several systems (Holm)." * several
+        + " p is stricter than the interval when few utterances differ."
+        * (stricter and not several)
+    )
 
 
 def _interval(interval: Interval | None, sign: str = "") -> str:

@@ -15,10 +15,11 @@ def format_leakage(leakage: Leakage) -> str:
     if leakage.speakers is not None:
         spoken = sum(leakage.speakers.values())
         speakers = found([*leakage.speakers]) + f", who say {spoken} of them" * bool(spoken)
+    sentences = "not checked" if leakage.sentences is None else found([*leakage.sentences])
     lines = [
         f"Of {leakage.utterances} test utterances, also in the training set:",
         f"  Speakers   {speakers}",
-        f"  Sentences  {found([*leakage.sentences])}",
+        f"  Sentences  {sentences}",
         f"  Ids        {found([*leakage.ids])}",
     ]
     return "\n".join(map(for_terminal, lines))

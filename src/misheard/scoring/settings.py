@@ -7,7 +7,7 @@ from functools import lru_cache
 from os import PathLike
 from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
-from misheard.errors import InputError, quote, require_choice
+from misheard.errors import InputError, quote, require_choice, strings
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_dictionary, read_rules
 from misheard.text.normalization import Normalization, Normalizer
@@ -104,8 +104,4 @@ def _words(dictionary: Iterable[str] | Path | None) -> frozenset[str]:
         return frozenset()
     if isinstance(dictionary, str | PathLike):
         return read_dictionary(dictionary)
-    if isinstance(dictionary, Iterable):
-        words = list(dictionary)
-        if all(isinstance(word, str) for word in words):
-            return frozenset(words)
-    raise InputError(f"the dictionary must be a path or a list of words, not {quote(dictionary)}")
+    return frozenset(strings("the dictionary", dictionary))

@@ -9,6 +9,7 @@ from typing import Any
 
 _CONFUSED_INITIALS = ("n/l", "zh/z", "ch/c", "sh/s", "f/h", "r/l")
 _CONFUSED_FINALS = ("in/ing", "en/eng", "an/ang")
+CONFUSED_PAIRS = _CONFUSED_INITIALS + _CONFUSED_FINALS
 _SYLLABLE = re.compile(r"([zcs]h|[bpmfdtnlgkhjqxrzcsyw]?)([a-z]+)([1-5])")
 
 

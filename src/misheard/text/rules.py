@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from misheard.errors import InputError, quote
+from misheard.errors import InputError, quote, strings
 from misheard.text.checksum import checksum
 
 
@@ -25,8 +25,8 @@ class Rules:
         places: dict[str, str] | None = None,
     ) -> None:
         """`places` says where each phrase was read, for messages."""
-        self.equivalents = [_phrases(group) for group in equivalents]
-        self.ignore = _phrases(ignore)
+        self.equivalents = [strings("each group of equivalents", group) for group in equivalents]
+        self.ignore = strings("the phrases to ignore", ignore)
         self._places = places or {}
         groups = ["=".join([group[0], *sorted(group[1:])]) for group in self.equivalents if group]
         self.checksum = checksum([*groups, *(f"={phrase}" for phrase in self.ignore)])
@@ -76,12 +76,3 @@ class Rules:
 
     def _error(self, phrase: str, problem: str) -> InputError:
         return InputError(f"{self._places.get(phrase, 'the rules')}: {quote(phrase)} {problem}")
-
-
-def _phrases(phrases: Iterable[str]) -> list[str]:
-    listed = list(phrases) if isinstance(phrases, Iterable) else [phrases]
-    if isinstance(phrases, str) or not all(isinstance(phrase, str) for phrase in listed):
-        raise InputError(
-            f"rules need lists of phrases, such as ['ok', 'okay'], not {quote(phrases)}"
-        )
-    return listed
