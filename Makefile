@@ -26,6 +26,7 @@ lint: $(VENV)/extra-lint
 bench: $(VENV)/built $(VENV)/extra-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/memory.py
+	$(BIN)/python benchmarks/report.py
 
 clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/misheard/kernels/*.so

@@ -19,7 +19,7 @@ LAYERS = [
     "report",
     "cli",
 ]
-DISPLAY_METHODS = {"__str__", "_repr_html_"}
+DISPLAY_METHODS = {"__str__", "_repr_html_", "_sections", "to_markdown"}
 
 
 def imports(node):

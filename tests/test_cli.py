@@ -169,7 +169,7 @@ def test_normalize_keeps_ids_and_blank_lines(write, cli):
     )
 
 
-@pytest.mark.parametrize("command", ["score", "align", "normalize", "analyze", "compare"])
+@pytest.mark.parametrize("command", ["score", "align", "normalize", "analyze", "compare", "report"])
 def test_help_has_an_example(command, cli, capsys):
     with pytest.raises(SystemExit):
         cli(command, "--help")

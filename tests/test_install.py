@@ -67,6 +67,8 @@ def test_an_installed_copy_gives_the_same_answers(
     command = tmp_path / "bin/misheard"
     assert ("pure Python" if no_compiler else "compiled") in run(command, "--version").stdout
     assert list(tmp_path.glob("lib/*/site-packages/misheard/py.typed"))
+    run(command, "report", *next(corpora()), "--lang=zh")
+    assert "概览" in (tmp_path / "report.html").read_text(encoding="utf-8")
     for files in corpora():
         for words in (["score", *files, "--json"], ["align", *files, "--worst=5", "--width=80"]):
             assert run(command, *words).stdout == cli(*words)[1]

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from misheard.analysis.comparison import Comparison, compare
     from misheard.analysis.leakage import leakage
     from misheard.analysis.saved import load
+    from misheard.report.html_report import write_report
     from misheard.report.saving import save
 
 # Imported on first use, so that a plain score starts quickly.
@@ -36,6 +37,7 @@ _DEFERRED = {
     "leakage": "analysis.leakage",
     "load": "analysis.saved",
     "save": "report.saving",
+    "write_report": "report.html_report",
 }
 
 __all__ = [
@@ -64,6 +66,7 @@ __all__ = [
     "save",
     "score",
     "wer",
+    "write_report",
 ]
 
 

@@ -12,6 +12,7 @@ from misheard.analysis import causes, confusions, diagnosis, groups, meaning, ph
 from misheard.analysis.hotwords import Hotword, rank_hotwords
 from misheard.analysis.keywords import Keywords, KeywordScorer
 from misheard.analysis.nbest import NBest, Oracle, as_lists, is_nbest, oracle
+from misheard.analysis.phrases import Phrase
 from misheard.analysis.spans import Error, Wrong, find_spans
 from misheard.analysis.speakers import Speakers, find_speakers
 from misheard.errors import InputError, require_choice, strings
@@ -21,6 +22,7 @@ from misheard.formats.word_lists import read_dictionary, read_phrases
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.api import Options, score, score_with
 from misheard.scoring.counts import error_rate
+from misheard.scoring.display import Displayed
 from misheard.scoring.score import Score
 from misheard.scoring.settings import make_settings
 from misheard.scoring.sides import Texts
@@ -40,7 +42,7 @@ class OutOfVocabulary(NamedTuple):
     words: dict[str, int]
 
 
-class Analysis:
+class Analysis(Displayed):
     """Why a score is what it is. docs/analysis.md describes each part."""
 
     def __init__(
@@ -67,8 +69,8 @@ class Analysis:
             for error in causes.attribute(wrong, forgiving, context)
         ]
         self.substitutions = confusions.substitutions(self.errors, self._in_refs)
-        self.deletions = confusions.unpaired(self.errors, "D", self._in_refs)
-        self.insertions = confusions.unpaired(self.errors, "I", self._in_hyps)
+        self.deletions = confusions.by_token(self.errors, "D", self._in_refs)
+        self.insertions = confusions.by_token(self.errors, "I", self._in_hyps)
         self.causes = causes.count_causes(self.errors)
         self.diagnosis = diagnosis.diagnose(result, self.errors, self.language)
         self.out_of_vocabulary = None if vocabulary is None else self._outside(vocabulary)
@@ -131,8 +133,19 @@ class Analysis:
         return list(map(phrases.in_whole_words, self._wrong)) if by_character else self._wrong
 
     @cached_property
-    def phrases(self) -> list[phrases.Phrase]:
+    def phrases(self) -> list[Phrase]:
         return phrases.phrases(self._in_words, self._unit)
+
+    @cached_property
+    def longer_phrases(self) -> list[Phrase]:
+        """The phrases that are more than one confusion."""
+        singles = {(each.ref or "", each.hyp or "") for each in self.errors}
+        return [each for each in self.phrases if (each.ref, each.hyp) not in singles]
+
+    @cached_property
+    def words(self) -> list[confusions.TokenErrors]:
+        """The reference tokens, by how often each is substituted or deleted."""
+        return confusions.by_token(self.errors, "SD", self._in_refs)
 
     @cached_property
     def flips(self) -> list[meaning.Flip]:
@@ -154,10 +167,10 @@ class Analysis:
     def __repr__(self) -> str:
         return f"<Analysis of {self.score!r}>"
 
-    def __str__(self) -> str:
-        from misheard.report.analysis import format_analysis
+    def _sections(self) -> list[Any]:
+        from misheard.report.analysis import analysis_sections
 
-        return format_analysis(self)
+        return analysis_sections(self)
 
 
 def analyze(

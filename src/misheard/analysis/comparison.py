@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import NamedTuple, Unpack
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Unpack
 
 from misheard.analysis.changes import Changes, find_changes
 from misheard.analysis.comparable import Result, Rows, line_up, require_references, require_settings
@@ -14,6 +15,7 @@ from misheard.analysis.speakers import Speakers, find_speakers
 from misheard.errors import InputError, quote
 from misheard.scoring.api import Options, score
 from misheard.scoring.counts import Counts, pool
+from misheard.scoring.display import Displayed
 from misheard.scoring.score import Score
 from misheard.scoring.sides import Texts
 
@@ -54,7 +56,8 @@ class System(NamedTuple):
         return f"System({self.name!r}, rate={self.rate:.4f}, verdict={self.verdict!r})"
 
 
-class Comparison(NamedTuple):
+@dataclass(frozen=True)
+class Comparison(Displayed):
     """`resampled` is "speaker" or "utterance", and `units` how many of those there are.
 
     `speakers` is how many are known, if all are.
@@ -73,10 +76,10 @@ class Comparison(NamedTuple):
     def regressed(self) -> bool:
         return any(system.verdict == "worse" for system in self.systems)
 
-    def __str__(self) -> str:
-        from misheard.report.comparison import format_comparison
+    def _sections(self) -> list[Any]:
+        from misheard.report.comparison import comparison_sections
 
-        return format_comparison(self)
+        return comparison_sections(self)
 
 
 def compare(
@@ -102,16 +105,24 @@ def compare(
     if not isinstance(seed, int | None):
         raise InputError(f"the seed must be a whole number, not {quote(seed)}")
     results = _results(ref, systems, options)
-    rows = line_up(results)
+    comparison = compare_results(results, ref, speakers, seed or 0)
     if ref is not None and all(isinstance(each, Score | SavedScore) for each in systems.values()):
         require_references(*next(iter(results.items())), ref)
+    return comparison
+
+
+def compare_results(
+    results: Mapping[str, Result], ref: object, speakers: Speakers | None, seed: int
+) -> Comparison:
+    """One result alone gets its interval."""
+    rows = line_up(results)
     labels = _speakers(rows, ref, speakers)
     known = None if labels is None else len(set(labels))
     by_speaker = labels is not None and len(set(labels)) >= FEWEST_SPEAKERS
     units: Sequence[Hashable] = labels if labels and by_speaker else range(len(rows[0]))
     lengths = _totals(units, (each.ref_len for each in rows[0]))
     errors = [_totals(units, (each.errors for each in utterances)) for utterances in rows]
-    bootstrap = Bootstrap(lengths, errors, seed or 0)
+    bootstrap = Bootstrap(lengths, errors, seed)
     found = [
         System(name, pool(rows[index]), bootstrap.interval(index), result.missing)
         for index, (name, result) in enumerate(results.items())

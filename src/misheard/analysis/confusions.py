@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple, TypeVar
 
 from misheard.analysis.spans import Error
+from misheard.text.tables import operations
 
 Key = TypeVar("Key", bound=tuple[str, ...])
 
@@ -47,9 +48,15 @@ def substitutions(errors: list[Error], in_refs: Counter[str]) -> list[Substituti
     ]
 
 
-def unpaired(errors: list[Error], op: str, occurrences: Counter[str]) -> list[TokenErrors]:
-    tokens = (((each.ref or each.hyp or "",), each.id) for each in errors if each.op == op)
+def by_token(errors: list[Error], ops: str, occurrences: Counter[str]) -> list[TokenErrors]:
+    tokens = (((each.ref or each.hyp or "",), each.id) for each in errors if each.op in ops)
     return [
         TokenErrors(token, count, count / occurrences[token], ids)
         for (token,), count, ids in tally(tokens)
     ]
+
+
+def spelling_difference(ref: str, hyp: str) -> str:
+    """The alignment of two tokens' letters, if at least half of them match; else nothing."""
+    ops = operations(ref, hyp, "char", count_spaces=True)
+    return ops if 2 * ops.count("C") >= len(ops) else ""

@@ -6,7 +6,7 @@ No error is in two findings. A fault is named only if it stands out from what an
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from misheard.analysis.causes import BESIDE_A_SUBSTITUTION
@@ -22,7 +22,7 @@ _LEAST_UTTERANCES = 3
 _EDGE_RATIO = 5
 _MOST_FINDINGS = 6
 
-_LEVERS = {
+LEVERS = {
     "no_output": "failed or skipped decodes; the VAD threshold",
     "words_on_silence": "VAD or a no-speech threshold; endpointing",
     "loop": "endpointing, length penalty, beam size",
@@ -65,6 +65,7 @@ class Finding(NamedTuple):
     share: float
     evidence: str
     lever: str
+    utterances: list[Hashable]
 
 
 def diagnose(score: Score, errors: list[Error], language: str | None) -> list[Finding]:
@@ -112,14 +113,17 @@ def _findings(
         share = len(found) / score.errors
         if share < _LEAST_SHARE and name not in _FAULTS:
             continue
-        utterances = plural(len({error.id for error in found}), "utterance")
+        ids = list(dict.fromkeys(error.id for error in found))
+        utterances = plural(len(ids), "utterance")
         claim = _CLAIMS[name].format(utterances=utterances, detail=detail)
-        lever = _LEVERS[name]
+        lever = LEVERS[name]
         if name == "hesitation" and score.settings.normalization.keep_hesitations:
             lever = "leaving out --keep-hesitations"
         elif language and name in ("formatting", "hesitation"):
             lever += f": --normalize {language}"
-        yield Finding(name, detail, len(found), share, f"{claim}; {_example(name, found)}", lever)
+        yield Finding(
+            name, detail, len(found), share, f"{claim}; {_example(name, found)}", lever, ids
+        )
 
 
 def _example(name: str, found: list[Error]) -> str:

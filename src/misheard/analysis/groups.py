@@ -22,6 +22,7 @@ class Group(NamedTuple):
     utterances: int
     counts: Counts
     share: float
+    ids: list[Hashable]
 
 
 def group(
@@ -37,7 +38,13 @@ def group(
     pooled = {name: pool(each) for name, each in members.items()}
     errors = max(1, sum(counts.errors for counts in pooled.values()))
     groups = [
-        Group(name, len(members[name]), counts, counts.errors / errors)
+        Group(
+            name,
+            len(members[name]),
+            counts,
+            counts.errors / errors,
+            [each.id for each in members[name]],
+        )
         for name, counts in pooled.items()
     ]
     if by == "length":

@@ -23,7 +23,7 @@ class Keywords(NamedTuple):
     """`biased` counts the tokens inside keywords, giving B-WER, and `unbiased` the rest.
 
     `each` has the keywords that either side holds, most missed first; `overall` pools them.
-    `unknown_ids` have keywords but no utterance.
+    `unknown_ids` have keywords but no utterance. `utterances` has those that hold each keyword.
     """
 
     biased: Counts
@@ -31,6 +31,7 @@ class Keywords(NamedTuple):
     overall: Detection
     each: dict[str, Detection]
     unknown_ids: list[Hashable]
+    utterances: dict[str, list[Hashable]]
 
 
 class _Index:
@@ -71,6 +72,7 @@ class KeywordScorer:
         self._index = self._indexed(keywords if self._by_id is None else ())
         self._unmet = dict.fromkeys(self._by_id or ())
         self._counts: Counter[tuple[bool, str]] = Counter()
+        self._utterances: dict[str, list[Hashable]] = {}
         self._found: dict[str, list[int]] = {}
 
     def _indexed(self, keywords: Iterable[str] | str) -> _Index:
@@ -102,6 +104,8 @@ class KeywordScorer:
             self._tally(name, hits=not heard.strip("C"), ref_count=1)
         for name, _ in in_hyp:
             self._tally(name, hyp_count=1)
+        for name in dict.fromkeys(name for name, _ in in_ref + in_hyp):
+            self._utterances.setdefault(name, []).append(key)
 
     def _tally(self, name: str, hits: int = 0, ref_count: int = 0, hyp_count: int = 0) -> None:
         counts = self._found.setdefault(name, [0, 0, 0])
@@ -124,7 +128,14 @@ class KeywordScorer:
         each = {name: Detection(*counts) for name, counts in self._found.items()}
         ranked = sorted(each.items(), key=lambda item: (item[1].hits - item[1].ref_count, item[0]))
         overall = Detection(*map(sum, zip((0, 0, 0), *each.values(), strict=True)))
-        return Keywords(self._side(True), self._side(False), overall, dict(ranked), [*self._unmet])
+        return Keywords(
+            self._side(True),
+            self._side(False),
+            overall,
+            dict(ranked),
+            [*self._unmet],
+            self._utterances,
+        )
 
     def _side(self, biased: bool) -> Counts:
         hits, *edits = (self._counts[biased, op] for op in "CSDI")

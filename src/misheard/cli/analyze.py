@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-import misheard
 from misheard.analysis.analysis import Analysis, analyze
 from misheard.cli import inputs, options, outputs
 from misheard.cli.console import note
 from misheard.errors import InputError, examples, plural
 from misheard.report import findings_data
-from misheard.report.analysis import format_analysis
+from misheard.report.analysis import analysis_sections
 from misheard.report.files import atomic_output
 from misheard.report.progress import ProgressBar
 from misheard.text.normalization import LANGUAGES
@@ -25,12 +24,7 @@ misheard analyze ref.txt --nbest nbest.txt"""
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_inputs(parser)
     group = parser.add_argument_group("analysis")
-    group.add_argument(
-        "--by", action="append", default=[], metavar="NAME", help="speaker, length or a column"
-    )
-    keywords = group.add_mutually_exclusive_group()
-    keywords.add_argument("--keywords", metavar="FILE", help="a phrase on each line")
-    keywords.add_argument("--utterance-keywords", metavar="FILE", help="`id word word ...` lines")
+    options.add_breakdowns(group)
     group.add_argument("--vocabulary", metavar="FILE", help="the recogniser's words, one a line")
     group.add_argument("--nbest", metavar="FILE", help="`id-rank text` lines, for the oracle rate")
     group.add_argument("--language", choices=LANGUAGES, help="by default worked out")
@@ -52,12 +46,11 @@ def run(args: Namespace) -> int:
             if args.nbest and not args.hyp
             else inputs.read_files(args, args.ref, args.hyp)
         )
-        per_id = args.utterance_keywords
         bar.begin("analysing")
         analysis = analyze(
             refs,
             hyps,
-            keywords=misheard.read(per_id, format="kaldi") if per_id else args.keywords,
+            keywords=inputs.keywords(args),
             by=args.by,
             speakers=args.speakers_file,
             vocabulary=args.vocabulary,
@@ -78,7 +71,7 @@ def run(args: Namespace) -> int:
         args,
         refs,
         lambda: findings_data.analysis_fields(analysis),
-        lambda: format_analysis(analysis, args.top, by_rate=args.sort == "rate"),
+        lambda: analysis_sections(analysis, args.top, by_rate=args.sort == "rate"),
     )
     return 0
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
 
 from misheard.analysis import saved
@@ -10,12 +9,12 @@ from misheard.analysis.comparable import Result
 from misheard.analysis.comparison import compare
 from misheard.cli import inputs, options, outputs
 from misheard.cli.console import note
+from misheard.cli.systems import name_and_path, system_names
 from misheard.errors import InputError
-from misheard.formats.recordings import recording_name
 from misheard.formats.source import STDIN
 from misheard.formats.transcripts import Transcripts
 from misheard.report import findings_data
-from misheard.report.comparison import format_comparison
+from misheard.report.comparison import comparison_sections
 from misheard.report.progress import ProgressBar
 
 USAGE = "[REF] BASELINE OTHER..."
@@ -46,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    named = [_name_and_path(word) for word in args.files]
+    named = [name_and_path(word) for word in args.files]
     args.paths = [path for _, path in named]
     outputs.check(args, csv=args.csv)
     refs, results = _results(args, named)
@@ -65,18 +64,13 @@ def run(args: Namespace) -> int:
         args,
         refs,
         lambda: findings_data.comparison_fields(comparison),
-        lambda: format_comparison(comparison, args.top),
+        lambda: comparison_sections(comparison, args.top),
     )
     if args.fail_on_regression and comparison.regressed:
         worse = ", ".join(each.name for each in comparison.systems if each.verdict == "worse")
         note(f"regression: {worse}")
         return 1
     return 0
-
-
-def _name_and_path(word: str) -> tuple[str | None, str]:
-    name, equals, path = word.partition("=")
-    return (name, path) if equals and name and not os.path.exists(word) else (None, word)
 
 
 def _results(
@@ -102,7 +96,10 @@ def _results(
             results.append(score)
     if ref is not None and refs is None:
         refs = inputs.read_references(args, ref)
-    return refs, dict(zip(_names(named, results), results, strict=True))
+    names = system_names(
+        [(name or getattr(stored.get(path), "name", None), path) for name, path in named]
+    )
+    return refs, dict(zip(names, results, strict=True))
 
 
 def _score(args: Namespace, ref: str | None, path: str) -> tuple[Result, Transcripts]:
@@ -112,18 +109,3 @@ def _score(args: Namespace, ref: str | None, path: str) -> tuple[Result, Transcr
         return inputs.score_files(args, path, None)
     except InputError as error:
         raise InputError(f"{error}; compare takes REF BASELINE OTHER") from None
-
-
-def _names(named: list[tuple[str | None, str]], results: list[Result]) -> list[str]:
-    """The shortest that tell the systems apart: as given or stored, the file's name, its path."""
-    given = [
-        name or getattr(result, "name", None)
-        for (name, _), result in zip(named, results, strict=True)
-    ]
-    short = [
-        name or recording_name(path.rstrip("/")).removesuffix(".result")
-        for name, (_, path) in zip(given, named, strict=True)
-    ]
-    full = [name or path for name, path in named]
-    numbered = [f"{name} ({number})" for number, name in enumerate(short, 1)]
-    return next(names for names in (short, full, numbered) if len(set(names)) == len(names))

@@ -60,6 +60,11 @@ def read_references(args: Namespace, ref: str) -> Transcripts:
     return misheard.read(ref, column=args.ref_column, **chosen)
 
 
+def keywords(args: Namespace) -> Transcripts | str | None:
+    per_id = args.utterance_keywords
+    return misheard.read(per_id, format="kaldi") if per_id else args.keywords
+
+
 def note_inputs(
     args: Namespace, score: Score, refs: Transcripts, hyps: Transcripts, one_file: bool
 ) -> None:

@@ -23,6 +23,7 @@ _COMMANDS = {
     "normalize": "print transcripts as they are scored",
     "analyze": "explain the errors: what is confused, why, and for whom",
     "compare": "say whether a system is really better than a baseline",
+    "report": "write one HTML file in which to see, search and share the errors",
 }
 # Given a width, argparse does not import shutil, which would slow every start.
 _FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100, max_help_position=28)

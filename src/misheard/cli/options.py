@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
 from typing import Any
 
 from misheard.formats.registry import FORMATS
@@ -79,11 +79,24 @@ def scoring_options(args: Namespace) -> dict[str, Any]:
     return {**text_options(args), **{name: getattr(args, name) for name in names.split()}}
 
 
-def add_test_set(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("the test set")
+def add_breakdowns(group: _ArgumentGroup) -> None:
+    group.add_argument(
+        "--by", action="append", default=[], metavar="NAME", help="speaker, length or a column"
+    )
+    keywords = group.add_mutually_exclusive_group()
+    keywords.add_argument("--keywords", metavar="FILE", help="a phrase on each line")
+    keywords.add_argument("--utterance-keywords", metavar="FILE", help="`id word word ...` lines")
+
+
+def add_speakers(group: _ArgumentGroup) -> None:
     group.add_argument(
         "--speakers-file", "--utt2spk", metavar="FILE", help="`id speaker` lines, as in utt2spk"
     )
+
+
+def add_test_set(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the test set")
+    add_speakers(group)
     group.add_argument(
         "--train",
         metavar="FILE",

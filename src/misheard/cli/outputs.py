@@ -11,6 +11,7 @@ from misheard.cli import options
 from misheard.cli.console import show
 from misheard.errors import InputError
 from misheard.formats.transcripts import Transcripts
+from misheard.report.tables import Section, as_text
 
 if TYPE_CHECKING:
     from misheard.analysis.leakage import Leakage
@@ -19,9 +20,15 @@ _INPUTS = "ref hyp rules dictionary keywords utterance_keywords vocabulary nbest
 _INPUTS += " train train_speakers_file"
 
 
+def add_forms(group: _ArgumentGroup) -> None:
+    forms = group.add_mutually_exclusive_group()
+    forms.add_argument("--json", action="store_true", help="print one JSON object, with every row")
+    forms.add_argument("--markdown", action="store_true", help="print Markdown, for a pull request")
+
+
 def add_tables(parser: ArgumentParser, tables: Sequence[str], top: int) -> _ArgumentGroup:
     group = parser.add_argument_group("output")
-    group.add_argument("--json", action="store_true", help="print one JSON object, with every row")
+    add_forms(group)
     group.add_argument("--csv", metavar="FILE", help="also write a table")
     group.add_argument(
         "--csv-table", choices=tables, default=tables[0], help=f"which (default: {tables[0]})"
@@ -56,20 +63,26 @@ def show_result(
     args: Namespace,
     refs: Transcripts | None,
     fields: Callable[[], dict[str, Any]],
-    text: Callable[[], str],
+    sections: Callable[[], list[Section]],
 ) -> None:
-    """Print `fields()` as JSON or `text()`, with any leaks from the training set."""
+    """Print the fields as JSON, or else the sections; with any leaks from the training set."""
     leaks = None if args.train is None else _leakage(args, refs)
     if args.json:
         from misheard.report.json_output import as_json
 
         show([as_json({**fields(), **({"leakage": leaks._asdict()} if leaks else {})})])
-    elif leaks:
+        return
+    shown = sections()
+    if leaks:
         from misheard.report.leakage import format_leakage
 
-        show([text(), "", format_leakage(leaks)])
+        shown.append(format_leakage(leaks))
+    if args.markdown:
+        from misheard.report.markup import as_markdown
+
+        show([as_markdown(shown)])
     else:
-        show([text()])
+        show([as_text(shown)])
 
 
 def _leakage(args: Namespace, refs: Transcripts | None) -> Leakage:

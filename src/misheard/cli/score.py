@@ -12,7 +12,7 @@ from misheard.cli.inputs import score_files
 from misheard.errors import InputError
 from misheard.formats.transcripts import Transcripts
 from misheard.report.progress import ProgressBar
-from misheard.report.summary import format_orthography, format_summary
+from misheard.report.summary import format_summary, orthography_table, score_sections
 from misheard.scoring.score import Score
 from misheard.scoring.utterances import Utterance
 
@@ -27,7 +27,7 @@ misheard score ref.txt hyp.txt --csv utterances.csv --max-rate 5%"""
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_inputs(parser)
     group = parser.add_argument_group("output")
-    group.add_argument("--json", action="store_true", help="print one JSON object")
+    outputs.add_forms(group)
     group.add_argument("--csv", metavar="FILE", help="also write a row for each utterance")
     group.add_argument(
         "--max-rate",
@@ -72,11 +72,9 @@ def run(args: Namespace) -> int:
             orthography_fields(orthography, *wanted) if orthography else {}
         )
 
-    def text() -> str:
-        marks = f"\n{format_orthography(orthography, *wanted)}" if orthography else ""
-        return format_summary(score) + marks
-
-    outputs.show_result(args, refs, fields, text)
+    sections = score_sections(score) if args.markdown else [format_summary(score)]
+    sections += [orthography_table(orthography, *wanted)] if orthography else []
+    outputs.show_result(args, refs, fields, lambda: sections)
     if args.max_rate is None:
         return 0
     failed = score.rate > args.max_rate

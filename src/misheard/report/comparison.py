@@ -1,4 +1,4 @@
-"""A comparison as text: the rates, a verdict on each system, and what changed."""
+"""A comparison in sections: the rates, a verdict on each system, and what changed."""
 
 from __future__ import annotations
 
@@ -10,26 +10,26 @@ from misheard.analysis.resampling import Interval
 from misheard.errors import plural
 from misheard.report.escape import for_terminal
 from misheard.report.summary import percent
-from misheard.report.tables import format_table
+from misheard.report.tables import Section, Table
 
 
-def format_comparison(comparison: Comparison, top: int = 5) -> str:
+def comparison_sections(comparison: Comparison, top: int = 5) -> list[Section]:
     header = "System", f"%{comparison.metric}", "95% interval", "Change", "95% interval", "p"
     rows = [
         (each.name, percent(each.rate), _interval(each.interval), *_change_cells(each))
         for each in comparison.systems
     ]
     labels = ", ".join(filter(None, (comparison.dataset, comparison.language)))
-    sections = [
-        format_table(header, rows, "<>>>>>"),
+    sections: list[Section] = [
+        Table(header, rows, "<>>>>>"),
         "\n".join(for_terminal(verdict(comparison, each)) for each in comparison.systems[1:]),
         f"Test set: {for_terminal(labels)}\n" * bool(labels)
         + f"{_method(comparison)}\nSignature: {comparison.signature}",
     ]
     for system in comparison.systems[1:]:
         if system.changes is not None:
-            sections.append("\n".join(_changes(system.name, system.changes, top)))
-    return "\n\n".join(sections)
+            sections += _changes(system.name, system.changes, top)
+    return sections
 
 
 def verdict(comparison: Comparison, system: System) -> str:
@@ -92,14 +92,16 @@ def _p(value: float) -> str:
     return f"{value:.3f}" if value >= 0.001 else "<0.001"
 
 
-def _changes(name: str, changes: Changes, top: int) -> Iterator[str]:
+def _changes(name: str, changes: Changes, top: int) -> Iterator[Section]:
     mapsswe, mcnemar = changes.mapsswe, changes.mcnemar
-    yield f"{for_terminal(name)}: {changes.fixed} fixed, {changes.introduced} introduced"
     segments = plural(mapsswe.segments, "segment")
     sentences = f"{mcnemar.gained} now right, {mcnemar.lost} now wrong"
-    yield f"  MAPSSWE  p {_p(mapsswe.p_value)}, Z {mapsswe.z:.2f}, {segments}"
-    yield f"  McNemar  p {_p(mcnemar.p_value)}, {sentences}"
+    yield (
+        f"{for_terminal(name)}: {changes.fixed} fixed, {changes.introduced} introduced\n"
+        f"  MAPSSWE  p {_p(mapsswe.p_value)}, Z {mapsswe.z:.2f}, {segments}\n"
+        f"  McNemar  p {_p(mcnemar.p_value)}, {sentences}"
+    )
     if worse := [each[:3] for each in changes.utterances[:top] if each.after > each.before]:
-        yield format_table(("Utterances that got worse", "Before", "After"), worse, "<>>")
+        yield Table(("Utterances that got worse", "Before", "After"), worse, "<>>")
     if words := [each for each in changes.words[:top] if each.introduced > each.fixed]:
-        yield format_table(("Tokens that got worse", "Fixed", "Introduced"), words, "<>>")
+        yield Table(("Tokens that got worse", "Fixed", "Introduced"), words, "<>>")

@@ -20,8 +20,8 @@ def refuse_overwriting(output: str, inputs: Iterable[str | None]) -> None:
             inside = os.path.realpath(output).startswith(os.path.join(os.path.realpath(path), ""))
             written = os.stat(output)
             same = stat.S_ISREG(found.st_mode) and os.path.samestat(found, written)
-            # In a folder of inputs, an earlier CSV file is the only thing that cannot be one.
-            if same or (inside and not output.lower().endswith(".csv")):
+            # In a folder of inputs, an earlier table or report is all that cannot be one.
+            if same or (inside and not output.lower().endswith((".csv", ".html"))):
                 raise InputError(f"{output} is one of the inputs; choose another output file")
 
 

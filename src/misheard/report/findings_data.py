@@ -72,15 +72,15 @@ def analysis_table(analysis: Analysis, name: str) -> list[Fields]:
 def comparison_fields(comparison: Comparison) -> Fields:
     systems = []
     for system in comparison.systems:
-        fields = {**_system_fields(comparison, system), "missing": system.missing}
+        fields = {**system_fields(comparison, system), "missing": system.missing}
         if changes := system.changes:
             fields |= {"mapsswe": changes.mapsswe._asdict(), "mcnemar": changes.mcnemar._asdict()}
             fields |= {"utterances": _each(changes.utterances), "words": _each(changes.words)}
         systems.append(fields)
-    return {**comparison._asdict(), "systems": systems}
+    return {**vars(comparison), "systems": systems}
 
 
-def _system_fields(comparison: Comparison, system: System) -> Fields:
+def system_fields(comparison: Comparison, system: System) -> Fields:
     fields = {"name": system.name, **count_fields(system.counts), "interval": system.interval}
     if system.changes:
         names = "difference difference_interval relative_reduction p_value fixed introduced verdict"
@@ -96,7 +96,7 @@ def comparison_table(comparison: Comparison, name: str) -> list[Fields]:
             for system in comparison.systems
             for row in _each(getattr(system.changes, name, ()))
         ]
-    rows = [_system_fields(comparison, system) for system in comparison.systems]
+    rows = [system_fields(comparison, system) for system in comparison.systems]
     for row in rows:
         for key in {"interval", "difference_interval"} & row.keys():
             row[f"{key}_low"], row[f"{key}_high"] = row.pop(key) or (None, None)

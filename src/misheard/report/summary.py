@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from misheard.report.tables import Section, Table
 from misheard.scoring.counts import Counts
 from misheard.scoring.score import Score
 
@@ -31,28 +32,41 @@ def format_summary(score: Score) -> str:
         f"Signature: {score.signature}",
         f"MER {percent(score.mer)}%, WIL {percent(score.wil)}%, WIP {percent(score.wip)}%",
     ]
-    scripts = score.scripts
-    code_switched = "latin" in scripts and ("han" in scripts or "kana" in scripts)
-    if code_switched or score.metric == "MixedER":
+    if _shows_scripts(score):
         lines.append("By script:")
         lines += [
             f"  {name.capitalize():<6} {format_counts(counts, 6)}"
-            for name, counts in scripts.items()
+            for name, counts in score.scripts.items()
         ]
     return "\n".join(lines)
 
 
-def format_orthography(orthography: Orthography, punctuation: bool, capitalization: bool) -> str:
+def score_sections(score: Score) -> list[Section]:
+    """As a table, for where text is not set in columns."""
+    parts = [("all", score), *(score.scripts.items() if _shows_scripts(score) else ())]
+    names = "errors ref_len substitutions deletions insertions".split()
+    rows = [
+        (name, percent(each.rate), *(getattr(each, key) for key in names)) for name, each in parts
+    ]
+    header = "", f"%{score.metric}", "Errors", "Tokens", "Sub", "Del", "Ins"
+    return [Table(header, rows, "<>>>>>>"), "\n".join(format_summary(score).split("\n")[1:5])]
+
+
+def _shows_scripts(score: Score) -> bool:
+    scripts = score.scripts
+    code_switched = "latin" in scripts and ("han" in scripts or "kana" in scripts)
+    return code_switched or score.metric == "MixedER"
+
+
+def orthography_table(orthography: Orthography, punctuation: bool, capitalization: bool) -> Table:
     rows: list[tuple[str, Detection]] = []
     if punctuation:
         rows.append(("Punctuation", orthography.punctuation))
         rows += [(f"  {_MARK_NAMES[mark]}", each) for mark, each in orthography.marks.items()]
     if capitalization:
         rows.append(("Capitalisation", orthography.capitalization))
-    from misheard.report.tables import format_table
-
     header = "", "Precision", "Recall", "F1", "In ref", "In hyp"
-    return format_table(header, [(name, *detection_cells(each)) for name, each in rows], "<>>>>>")
+    return Table(header, [(name, *detection_cells(each)) for name, each in rows], "<>>>>>")
 
 
 def detection_cells(found: Detection) -> tuple[object, ...]:

@@ -1,12 +1,24 @@
-"""Rows as aligned columns of text."""
+"""A result as paragraphs and tables, and those as aligned text."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
 
 from misheard.report.escape import for_terminal
 
 _WIDEST_CELL = 40
+
+
+class Table(NamedTuple):
+    """`layout` has a < or a > for each column. The first heading is the table's title."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    layout: str
+
+
+Section: TypeAlias = Table | str
 
 
 def display_width(text: str) -> int:
@@ -17,8 +29,13 @@ def display_width(text: str) -> int:
     return max(0, int(wcswidth(text)))
 
 
+def as_text(sections: Iterable[Section]) -> str:
+    return "\n\n".join(
+        format_table(*each) if isinstance(each, Table) else each for each in sections
+    )
+
+
 def format_table(header: Sequence[str], rows: Iterable[Sequence[object]], layout: str) -> str:
-    """`layout` has a < or a > for each column. The first heading is the table's title."""
     cells = [list(header), *([_cell(value) for value in row] for row in rows)]
     for row in cells[1:]:
         row[0] = f"  {row[0]}"

@@ -45,3 +45,8 @@ class Alignment(Counts):
         from misheard.report.alignment import format_alignment
 
         return format_alignment(self)
+
+    def _repr_html_(self) -> str:
+        from misheard.report.markup import alignment_html
+
+        return alignment_html(self)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from misheard.errors import InputError
 from misheard.kernels.tally import SCRIPTS
 from misheard.scoring.counts import Counts, error_rate
+from misheard.scoring.display import Displayed
 from misheard.scoring.engine import ROW, Totals, row_at
 from misheard.scoring.settings import Settings
 from misheard.scoring.utterances import Utterances
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from misheard.scoring.orthography import Orthography
 
 
-class Score(Counts):
+class Score(Counts, Displayed):
     """Counts pooled over a corpus. The scores of its shards add up to it, with `+` or `sum`.
 
     `missing` holds the ids of references without a hypothesis, and `extra` the ids of hypotheses
@@ -119,6 +120,11 @@ class Score(Counts):
 
     def _describe(self) -> str:
         return f"metric={self.metric!r}, {super()._describe()}, sentences={self.sentences}"
+
+    def _sections(self) -> list[Any]:
+        from misheard.report.summary import score_sections
+
+        return score_sections(self)
 
     def __str__(self) -> str:
         from misheard.report.summary import format_summary

@@ -1,0 +1,62 @@
+"""How quickly a report of 100,000 utterances opens and filters. Needs Chromium on the path."""
+
+import shutil
+import sys
+import tempfile
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+from corpora import corpus
+from playwright.sync_api import sync_playwright
+
+import misheard
+
+UTTERANCES = 100_000
+FILTERS = {
+    "those with errors": "view=utterances",
+    "a confusion": "view=utterances&kind=confusion&value=0",
+    "all substitutions": "view=utterances&kind=op&value=S",
+    "a search": "view=utterances&q=the+s",
+    "a search that finds nothing": "view=utterances&q=xylophone",
+    "all, by rate": "view=utterances&show=all&sort=rate",
+}
+TIME_A_FILTER = """async (hash) => {
+    const drawn = new Promise((done) => addEventListener("hashchange", done, { once: true }));
+    const start = performance.now();
+    location.hash = hash;
+    await drawn;
+    document.body.getBoundingClientRect();
+    return performance.now() - start;
+}"""
+
+
+def measurements(path):
+    refs, hyps = (list(islice(cycle(texts), UTTERANCES)) for texts in corpus("english"))
+    start = time.perf_counter()
+    misheard.write_report(refs, {"system": hyps}, path)
+    size = path.stat().st_size / 1e6
+    yield f"Write it ({size:.0f} MB)", 1000 * (time.perf_counter() - start), None
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        start = time.perf_counter()
+        page.goto(path.as_uri())
+        page.wait_for_selector("#rate")
+        yield "Open it", 1000 * (time.perf_counter() - start), 3000
+        for name, address in FILTERS.items():
+            yield f"Filter: {name}", page.evaluate(TIME_A_FILTER, address), 200
+
+
+def main():
+    print("| Step | Time, ms | Limit, ms |\n| --- | ---: | ---: |")
+    slow = False
+    with tempfile.TemporaryDirectory() as folder:
+        for name, milliseconds, limit in measurements(Path(folder, "report.html")):
+            slow |= limit is not None and milliseconds > limit
+            print(f"| {name} | {milliseconds:.0f} | {limit or '-'} |", flush=True)
+    return slow
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,85 @@
+"""Every system analysed in the same way, and all of them compared."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from misheard.analysis.analysis import Analysis, Grouping, analyze
+from misheard.analysis.comparison import Comparison, compare_results
+from misheard.analysis.speakers import Speakers, find_speakers
+from misheard.errors import InputError, quote
+from misheard.formats import columns
+from misheard.formats.transcripts import Transcripts
+from misheard.scoring.api import Options, score
+from misheard.scoring.sides import REFERENCES, Texts, as_side
+
+# A column with more values than this is not grouped by, unless asked.
+_MOST_GROUPS = 30
+
+
+def study(
+    ref: Texts,
+    systems: Mapping[str, Texts],
+    keywords: Any,
+    by: Grouping | Sequence[Grouping] | None,
+    speakers: Speakers | None,
+    options: Options,
+) -> tuple[dict[str, Analysis], Comparison]:
+    if not isinstance(systems, Mapping) or not 0 < len({*map(str, systems)}) == len(systems):
+        raise InputError(
+            f'give each system under its name, as in {{"mine": hyps}}, not {quote(systems)}'
+        )
+    ref, keywords = _reusable(ref), _reusable(keywords)
+    systems = {str(name): _reusable(hyps) for name, hyps in systems.items()}
+    if options.get("missing") == "skip":
+        ref = _heard_by_all(ref, systems, options)
+    side = as_side(ref, ref, REFERENCES)
+    ids: Any = side.ids or getattr(ref, "ids", range(len(list(side.texts))))
+    known = bool(ids) and (speakers is not None or find_speakers(ids, ref, None) is not None)
+    asked = [by] if isinstance(by, str | Mapping) else list(by or ())
+    usual = ["speaker"] * known + ["length", *_columns_of_few_values(ref)]
+    groupings = [*usual, *(each for each in asked if each not in usual)]
+    analyses = {}
+    for name, hyps in systems.items():
+        try:
+            analyses[name] = analyze(
+                ref, hyps, keywords=keywords, by=groupings, speakers=speakers, **options
+            )
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    scores = {name: analysis.score for name, analysis in analyses.items()}
+    return analyses, compare_results(scores, ref, speakers, seed=0)
+
+
+def _reusable(texts: Any) -> Any:
+    return list(texts) if isinstance(texts, Iterable) and iter(texts) is texts else texts
+
+
+def _heard_by_all(ref: Texts, systems: Mapping[str, Texts], options: Options) -> Texts:
+    skipped = {key for hyps in systems.values() for key in score(ref, hyps, **options).missing}
+    if isinstance(ref, Transcripts):
+        return ref.select([row for row, key in enumerate(ref) if key not in skipped])
+    if skipped and isinstance(ref, Mapping):
+        return {key: text for key, text in ref.items() if key not in skipped}
+    return ref
+
+
+def _columns_of_few_values(ref: Texts) -> list[str]:
+    if not isinstance(ref, Transcripts):
+        return []
+    taken = (
+        *columns.SPEAKER,
+        *columns.AUDIO,
+        *columns.HYP,
+        *columns.TEXT,
+        *columns.START,
+        *columns.END,
+        *columns.DURATION,
+    )
+    return [
+        name
+        for name, values in ref.fields.items()
+        if columns.plain(name) not in taken
+        and 1 < len(set(map(str, values))) <= min(_MOST_GROUPS, len(values) // 2)
+    ]

@@ -1,0 +1,85 @@
+"""Each utterance's audio, linked on this disk or embedded; never at a network address."""
+
+from __future__ import annotations
+
+import base64
+import os
+from collections.abc import Hashable, Mapping, Sequence
+from os import PathLike
+from typing import Any, TypeAlias
+from urllib.parse import quote as quote_url
+
+from misheard.errors import InputError, examples
+from misheard.formats.reading import read
+from misheard.formats.recordings import AUDIO_EXTENSIONS, recording_name
+from misheard.formats.source import Path
+from misheard.formats.transcripts import Transcripts
+
+Audio: TypeAlias = Mapping[Any, Path] | Path
+
+_MOST_EMBEDDED_BYTES = 200_000_000
+_MEDIA_TYPES = {"mp3": "mpeg", "m4a": "mp4", "opus": "ogg"}
+
+
+def audio_data(
+    ids: Sequence[Hashable], ref: object, audio: Audio | None, embed: bool, output: str
+) -> dict[str, Any] | None:
+    """`sources`, each once; and for each utterance, its source's number and any span in seconds."""
+    paths = _paths(ref, audio)
+    bases = ["", os.path.dirname(getattr(ref, "source", ""))]
+    files = [_existing(paths.get(key), bases) for key in ids]
+    numbers = {file: number for number, file in enumerate(dict.fromkeys(filter(None, files)))}
+    if not numbers:
+        if audio is not None or embed:
+            raise InputError(
+                f"found no audio file for any of the ids ({examples(ids)}); give --audio a folder "
+                "of files named after them, or a wav.scp of paths"
+            )
+        return None
+    if embed and sum(map(os.path.getsize, numbers)) > _MOST_EMBEDDED_BYTES:
+        raise InputError("there is over 200 MB of audio, too much to embed; link to it instead")
+    times = ref.times if isinstance(ref, Transcripts) else {}
+    return {
+        "sources": [_embedded(file) if embed else _link(file, output) for file in numbers],
+        "clips": [
+            [numbers[file], *times.get(str(key), ())] if file else 0
+            for key, file in zip(ids, files, strict=True)
+        ],
+    }
+
+
+def _paths(ref: object, audio: Audio | None) -> Mapping[Any, Path]:
+    if audio is None:
+        return ref.audio if isinstance(ref, Transcripts) else {}
+    if not isinstance(audio, str | PathLike):
+        return audio
+    if not os.path.isdir(audio):
+        return read(audio, format="kaldi")
+    files = (os.path.join(parent, name) for parent, _, names in os.walk(audio) for name in names)
+    return {recording_name(file): file for file in sorted(files) if _is_audio(file)}
+
+
+def _is_audio(path: str) -> bool:
+    return path.rpartition(".")[2].lower() in AUDIO_EXTENSIONS
+
+
+def _existing(path: Path | None, bases: list[str]) -> str | None:
+    """Only audio files: a manifest must not be able to put any other file into a shared report."""
+    if path is None or not _is_audio(os.fspath(path)):
+        return None
+    return next(filter(os.path.isfile, (os.path.join(base, path) for base in bases)), None)
+
+
+def _link(file: str, output: str) -> str:
+    relative = os.path.relpath(os.path.realpath(file), os.path.dirname(os.path.realpath(output)))
+    return quote_url(relative.replace(os.sep, "/"), errors="surrogateescape")
+
+
+def _embedded(file: str) -> str:
+    extension = file.rpartition(".")[2].lower()
+    try:
+        with open(file, "rb") as stream:
+            encoded = base64.b64encode(stream.read()).decode()
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}; allow it, or link to it") from None
+    return f"data:audio/{_MEDIA_TYPES.get(extension, extension)};base64,{encoded}"

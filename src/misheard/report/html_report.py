@@ -1,0 +1,90 @@
+"""One HTML file in which to see, search and share the errors."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import html
+import json
+import os
+import pathlib
+from collections.abc import Iterable, Mapping, Sequence
+from string import Template
+from typing import Any, Unpack
+
+from misheard.analysis.analysis import Grouping
+from misheard.analysis.speakers import Speakers
+from misheard.analysis.study import study
+from misheard.errors import require_choice
+from misheard.formats.source import Path
+from misheard.formats.transcripts import Transcripts
+from misheard.report.audio_links import Audio, audio_data
+from misheard.report.files import atomic_output, refuse_overwriting
+from misheard.report.html_data import page_data
+from misheard.scoring.api import Options
+from misheard.scoring.score import Score
+from misheard.scoring.sides import Texts
+
+INTERFACE_LANGUAGES = ("en", "zh")
+
+_PAGE = pathlib.Path(__file__).with_name("page")
+# Joined in this order into one script, so each may use what those before it define.
+_SCRIPTS = "data state widgets overview errors breakdown changes alignment filters browser main"
+
+
+def write_report(
+    ref: Texts,
+    systems: Mapping[str, Texts],
+    path: Path,
+    *,
+    lang: str = "en",
+    title: str | None = None,
+    keywords: Iterable[str] | Mapping[Any, Iterable[str] | str] | Path | None = None,
+    by: Grouping | Sequence[Grouping] | None = None,
+    speakers: Speakers | None = None,
+    audio: Audio | None = None,
+    embed_audio: bool = False,
+    **options: Unpack[Options],
+) -> dict[str, Score]:
+    """Write a report that needs no other file and no network, and return each system's score.
+
+    Args:
+        ref: The references, as for `score`.
+        systems: For each name, its hypotheses. The first is the baseline of any comparison.
+        lang: The language of the interface, "en" or "zh".
+        keywords, speakers: As for `analyze`.
+        by: Groupings to add to speaker, length, and the references' columns of few values.
+        audio: Each id's audio file, as a mapping, a folder or a wav.scp. By default, the
+            references' own audio paths.
+        embed_audio: Put the audio in the report, rather than links to it.
+        options: The keywords of `score`.
+    """
+    require_choice("interface language", lang, INTERFACE_LANGUAGES)
+    output = os.fspath(path)
+    sides = [ref, *systems.values()] if isinstance(systems, Mapping) else []
+    refuse_overwriting(output, [side.source for side in sides if isinstance(side, Transcripts)])
+    analyses, comparison = study(ref, systems, keywords, by, speakers, options)
+    ids = [utterance.id for utterance in next(iter(analyses.values())).score.utterances]
+    strings = json.loads(_read(f"strings/{lang}.json"))
+    data = {
+        **page_data(analyses, comparison),
+        "audio": audio_data(ids, ref, audio, embed_audio, output),
+        "strings": strings,
+    }
+    script = "\n".join(_read(f"scripts/{name}.js") for name in _SCRIPTS.split())
+    page = Template(_read("page.html")).substitute(
+        lang=lang,
+        title=html.escape(title or strings["title"]),
+        style=_read("style.css"),
+        # With no "<", no text can close the element that holds it.
+        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    with atomic_output(output) as file:
+        file.write(page)
+    return {name: analysis.score for name, analysis in analyses.items()}
+
+
+def _read(name: str) -> str:
+    return (_PAGE / name).read_text(encoding="utf-8")

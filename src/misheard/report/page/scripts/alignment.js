@@ -1,0 +1,150 @@
+// One utterance: every system's hypothesis stacked under the reference.
+
+// A longer utterance gets an error map, and is drawn this many tokens at a time.
+const WINDOW = 240;
+// Correct tokens kept either side of an error, and the fewest worth folding.
+const CONTEXT = 3;
+const SHORTEST_FOLD = 10;
+const FOLDED_FROM = 80;
+const SHORTEST_RUN = 8;
+const RIGHT_TO_LEFT = /^\P{L}*[\u0590-\u08ff]/u;
+
+/** `sought` says which of the chosen system's edits the reader came for. */
+function alignmentOf(place, sought) {
+  const tokens = tokensOf(place);
+  const edits = data.systems.map((system) => editsOf(system, place));
+  const chosen = edits[data.systems.indexOf(chosenSystem())];
+  const marked = new Set(sought ? chosen.filter(sought).map(slotOf) : []);
+  const slots = edits.map((each) => Map.groupBy(each, slotOf));
+  const direction = RIGHT_TO_LEFT.test(data.refs[place]) ? "rtl" : "ltr";
+  const body = el(".alignment", { dir: direction, lang: data.language ?? undefined });
+  const draw = (start, end) => body.replaceChildren(labelColumn(), ...columns(tokens, slots, marked, start, end));
+  if (tokens.length <= WINDOW) {
+    draw(0, tokens.length);
+    return [runFlags(chosen), body];
+  }
+  return windowed(tokens.length, edits, chosen, body, draw, marked.size ? [...marked][0] >> 1 : 0);
+}
+
+/** Reference token i is slot 2i + 1, and what is inserted before it is in slot 2i. */
+const slotOf = (edit) => 2 * edit.at + (edit.op === "I" ? 0 : 1);
+
+function labelColumn() {
+  const names = several ? data.systems.map(letter) : [t("hyp")];
+  return el(".column.labels", {}, [t("ref"), ...names].map((name) => el("span", {}, name)));
+}
+
+function columns(tokens, slots, marked, start, end) {
+  const drawn = [];
+  let correct = [];
+  const plain = (slot) => column(tokens, slots, slot, false);
+  function flush() {
+    const hidden = correct.slice(CONTEXT, -CONTEXT);
+    if (tokens.length < FOLDED_FROM || hidden.length < SHORTEST_FOLD) {
+      drawn.push(...correct.map(plain));
+    } else {
+      const unfold = (event) => event.target.replaceWith(...hidden.map(plain));
+      const fold = el("button.fold", { onclick: unfold }, t("folded", { count: hidden.length }));
+      drawn.push(...correct.slice(0, CONTEXT).map(plain), fold, ...correct.slice(-CONTEXT).map(plain));
+    }
+    correct = [];
+  }
+  for (let slot = 2 * start; slot < 2 * end + (end === tokens.length); slot++) {
+    if (slots.some((each) => each.has(slot))) {
+      flush();
+      drawn.push(column(tokens, slots, slot, marked.has(slot)));
+    } else if (slot % 2) {
+      correct.push(slot);
+    }
+  }
+  flush();
+  return drawn;
+}
+
+function column(tokens, slots, slot, isSought) {
+  const token = slot % 2 ? tokens[slot >> 1] : "";
+  const found = slots.map((each) => each.get(slot));
+  const isWrong = found.some(Boolean);
+  const cells = found.map((edits, index) => (edits ? editCell(edits, data.systems[index]) : el("bdi.same", {}, token)));
+  const spelling = found.length === 1 && found[0]?.[0].spelling;
+  const reference = el("bdi", {}, spelling ? underlined(token, spelling, "I") : token);
+  const classes = `.column${isWrong ? ".wrong" : ""}${isSought ? ".sought" : ""}`;
+  return el(classes, { tabindex: isWrong && -1 }, reference, cells);
+}
+
+function editCell(edits, system) {
+  const [{ op, hyp, spelling, cause }] = edits;
+  const text = edits.map((edit) => edit.hyp ?? "∗").join(data.metric === "CER" ? "" : " ");
+  const attributes = {
+    "data-mark": op,
+    // Rows are labelled only on the first line; with many, each error says whose it is.
+    "data-system": data.systems.length > 2 && letter(system),
+    title: `${system.name} · ${t(OPERATIONS[op])} · ${t(`cause.${cause}`)}`,
+  };
+  return el(`bdi.edit.${op}`, attributes, spelling ? underlined(hyp, spelling, "D") : text);
+}
+
+/** `ops` aligns the letters of two spellings; `absent` is the step that has none on this side. */
+function underlined(token, ops, absent) {
+  const steps = [...ops].filter((op) => op !== absent);
+  return [...token].map((character, index) => (steps[index] === "C" ? character : el("u", {}, character)));
+}
+
+/** Long runs of deletions or insertions, which point to a fault rather than to mishearing. */
+function runFlags(edits, goTo) {
+  const runs = [];
+  for (const edit of edits) {
+    const run = runs.at(-1);
+    const continues = run?.op === edit.op && edit.at === run.at + (edit.op === "I" ? 0 : run.length);
+    if (continues) run.length++;
+    else runs.push({ op: edit.op, at: edit.at, length: 1 });
+  }
+  const long = runs.filter((run) => run.op !== "S" && run.length >= SHORTEST_RUN);
+  const flags = long.sort((a, b) => b.length - a.length).slice(0, 8).map((run) =>
+    el(`${goTo ? "button" : "span"}.flag.${run.op}`, { onclick: () => goTo?.(run.at) },
+      key(run.op), t(`run.${run.op}`, { count: run.length })));
+  return flags.length > 0 && el(".controls", {}, flags);
+}
+
+function windowed(length, edits, chosen, body, draw, firstAt) {
+  let start;
+  const frame = el(".window");
+  const position = el("span.faint");
+  const back = el("button.back", { onclick: () => show(start - WINDOW) }, t("previous"));
+  const forward = el("button.forward", { onclick: () => show(start + WINDOW) }, t("next"));
+  function show(from) {
+    start = Math.max(0, Math.min(Math.round(from), length - 1));
+    const end = Math.min(start + WINDOW, length);
+    draw(start, end);
+    frame.style.cssText = `left:${(100 * start) / length}%;width:${(100 * (end - start)) / length}%`;
+    position.textContent = t("window", { start: count(start + 1), end: count(end), length: count(length) });
+    back.disabled = start === 0;
+    forward.disabled = end === length;
+  }
+  const goTo = (at) => show(at - 2 * CONTEXT);
+  function seek(event) {
+    const { left, width } = event.currentTarget.getBoundingClientRect();
+    show(((event.clientX - left) / width) * length - WINDOW / 2);
+  }
+  goTo(firstAt);
+  const map = el(".map", { onclick: seek, title: t("map") }, edits.map((each) => errorMap(each, length)), frame);
+  return [map, el(".controls", {}, back, forward, position), runFlags(chosen, goTo), body];
+}
+
+/** A bar is at full height where half of its stretch is wrong. */
+function errorMap(edits, length) {
+  const [bins, height] = [Math.min(300, length >> 2), 52];
+  const canvas = el("canvas", { width: 4 * bins, height, role: "img", "aria-label": t("map") });
+  const context = canvas.getContext("2d");
+  const style = getComputedStyle(document.documentElement);
+  const colours = Object.fromEntries(Object.keys(OPERATIONS).map((op) => [op, style.getPropertyValue(`--${op}`)]));
+  const step = (2 * height * bins) / length;
+  const heights = new Array(bins).fill(0);
+  for (const edit of edits.toSorted((a, b) => b.op.localeCompare(a.op))) {
+    const bin = Math.min(bins - 1, Math.floor((edit.at * bins) / length));
+    heights[bin] += step;
+    context.fillStyle = colours[edit.op];
+    context.fillRect(4 * bin, height - heights[bin], 3, step + 0.3);
+  }
+  return canvas;
+}

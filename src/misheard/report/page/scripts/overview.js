@@ -1,0 +1,96 @@
+// The first screen: how good, how sure, what is wrong most, and which system is better.
+
+const OPERATIONS = { S: "substitutions", D: "deletions", I: "insertions" };
+
+function overview(system) {
+  const groupings = ["speaker", "length"].filter((by) => by in system.groups);
+  return [
+    several && wide(systemsCard(system)),
+    rateCard(system),
+    diagnosisCard(system),
+    causesCard(system),
+    card(t("commonest"), confusionTable(system, "S", false, 6)),
+    groupings.map((by) => groupCard(system, by, 6)),
+  ];
+}
+
+function rateCard(system) {
+  const { score } = system;
+  const operations = Object.entries(OPERATIONS);
+  const fact = (number, text, href) => number > 0 && link(href, t(text, { count: count(number) }));
+  return card(named(system),
+    el(".headline", {},
+      el("b", { id: "rate" }, percent(system.rate)), data.metric,
+      el("span.faint", {}, system.interval && t("interval.is", { range: span(system.interval, percent) }))),
+    el("p", { id: "totals" },
+      link(addressOf("utterances"), t("errors.count", { count: count(score.errors) })),
+      t("errors.of", { tokens: count(score.ref_len) })),
+    el(".track.tall", {}, operations.map(([op, name]) => el(`.fill.${op}`, { style: `flex:${score[name]}` }))),
+    el(".facts", { id: "split" }, operations.map(([op, name]) =>
+      link(examples("op", op), key(op), `${t(name)} ${count(score[name])}`))),
+    el(".facts", {},
+      link(addressOf("utterances", { show: "all" }), t("utterances.count", { count: count(score.sentences) })),
+      fact(score.sentence_errors, "utterances.wrong", addressOf("utterances")),
+      fact(score.missing.length, "utterances.missing", examples("missing", "")),
+      fact(data.empty.length, "utterances.empty", examples("empty", "")),
+      score.extra.length > 0 && el("span", {}, t("utterances.extra", { count: count(score.extra.length) }))),
+    el("p.faint", {}, resamplingNote()));
+}
+
+function resamplingNote() {
+  const { resampled, units, speakers } = data.resampling;
+  const kind = units < 2 ? "none" : resampled === "speaker" ? "speaker" : speakers ? "few" : "utterance";
+  return t(`resampled.${kind}`, { units: count(units), speakers });
+}
+
+function diagnosisCard(system) {
+  // Python words these in English; other languages have their own.
+  const worded = (name, finding, english) => (name in data.strings ? t(name, finding) : english);
+  const items = system.diagnosis.slice(0, 4).map((finding, index) =>
+    el("li", {},
+      el("b", {}, percent(finding.share, 0)),
+      el("", {},
+        link(examples("finding", index), capital(worded(`finding.${finding.name}`, finding, finding.evidence))),
+        el(".faint", {}, t("try", { lever: worded(`lever.${finding.name}`, finding, finding.lever) })))));
+  return card(t("diagnosis"), items.length ? el("ol.findings", {}, items) : el("p.faint", {}, t("none")));
+}
+
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
+
+function causesCard(system) {
+  const most = largest(system.causes, (cause) => cause.share);
+  return card(t("causes"), table([
+    [t("cause"), (cause) => link(examples("cause", cause.name), t(`cause.${cause.name}`))],
+    ["", (cause) => bar(cause.share / most)],
+    [t("errors"), (cause) => count(cause.errors)],
+    [t("share"), (cause) => percent(cause.share, 0)],
+  ], system.causes));
+}
+
+function systemsCard(chosen) {
+  const others = data.systems.slice(1);
+  const best = others.reduce((lowest, system) => (system.rate < lowest.rate ? system : lowest));
+  const judged = others.filter((system) => system === best || system === chosen || system.verdict === "worse");
+  const high = 1.04 * largest(data.systems, (system) => system.interval?.[1] ?? system.rate);
+  const choose = (system) => address({ ...readState(), system: data.systems.indexOf(system) });
+  return card(null,
+    judged.map((system) => el(`p.verdict.${system.verdict}`, {}, verdictOf(system))),
+    table([
+      [t("system"), (system) => link(choose(system), named(system))],
+      ["", (system) => intervalBar(system.rate, system.interval, 0, high)],
+      [data.metric, (system) => el("b", {}, percent(system.rate))],
+      [t("interval"), (system) => span(system.interval, percent), true],
+      [t("change"), (system) => (system.changes ? signed(system.difference) : t("baseline"))],
+      ["p", (system) => system.changes && pValue(system.p_value), true],
+    ], data.systems, Infinity));
+}
+
+function verdictOf(system) {
+  const direction = system.difference < 0 ? "fewer" : "more";
+  const name = system.difference ? `verdict.${system.verdict}` : "verdict.same";
+  if (!(name in data.strings)) return system.summary;
+  const size = system.relative_reduction === null ? "" : percent(Math.abs(system.relative_reduction), 1);
+  const few = data.resampling.resampled === "utterance" && data.resampling.speakers;
+  const scope = few ? t("verdict.scope", { speakers: few }) : "";
+  return t(name, { name: system.name, baseline: data.systems[0].name, change: t(`verdict.${direction}`, { size }), scope });
+}

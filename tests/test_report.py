@@ -1,0 +1,116 @@
+"""The report's file, and results in notebooks and Markdown. test_page.py opens it in a browser."""
+
+import json
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+import misheard
+from misheard.analysis.causes import CAUSES
+from misheard.analysis.diagnosis import LEVERS
+
+STRINGS = Path(misheard.__file__).with_name("report") / "page/strings"
+HOSTILE = "<img/src=x>|`*@all_[a](b)"
+
+
+def page_data(path):
+    text = Path(path).read_text(encoding="utf-8")
+    return json.loads(re.search(r'id="data">(.*?)</script>', text, re.S)[1])
+
+
+def test_the_same_input_gives_the_same_bytes(write):
+    for name in ("first.html", "second.html"):
+        misheard.write_report(
+            iter(["a b", "你好"]), {"x": ["a", "你号"], "y": iter(["b", ""])}, name
+        )
+    assert Path("first.html").read_bytes() == Path("second.html").read_bytes()
+
+
+def test_chinese_has_every_string_that_the_page_may_need():
+    english, chinese = (
+        json.loads((STRINGS / f"{lang}.json").read_text("utf-8")) for lang in ("en", "zh")
+    )
+    assert {f"cause.{name}" for name in CAUSES} <= english.keys() <= chinese.keys()
+    assert {f"{kind}.{name}" for name in LEVERS for kind in ("finding", "lever")} <= chinese.keys()
+    for key, text in english.items():
+        assert set(re.findall(r"\{\w+\}", text)) == set(re.findall(r"\{\w+\}", chinese[key])), key
+
+
+def test_columns_of_few_values_are_grouped_by(write, cli):
+    rows = "".join(f"u{n},room{n % 2},note{n},a b,a\n" for n in range(4))
+    assert cli("report", write("t.csv", f"id,room,note,ref,hyp\n{rows}"))[0] == 0
+    assert list(page_data("report.html")["groups"]) == ["length", "room"]
+
+
+def test_what_any_system_skips_is_left_out_for_all(write):
+    systems = {"x": {1: "a", 2: "b"}, "y": {2: "b", 3: "c"}}
+    misheard.write_report({1: "a", 2: "b", 3: "c"}, systems, "r.html", missing="skip")
+    assert page_data("r.html")["ids"] == ["2"]
+
+
+def test_only_audio_on_disk_is_linked_or_embedded(write):
+    paths = {
+        1: write("a b.wav", "RIFF"),
+        2: write("secret.txt", "x"),
+        3: "https://example.invalid/c.wav",
+    }
+    texts = dict.fromkeys(paths, "a")
+    Path("out").mkdir()
+    for embed, source in ((False, "../a%20b.wav"), (True, "data:audio/wav;base64,UklGRg==")):
+        misheard.write_report(texts, {"x": texts}, "out/r.html", audio=paths, embed_audio=embed)
+        assert page_data("out/r.html")["audio"] == {"sources": [source], "clips": [[0], 0, 0]}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["-o", "ref"], "one of the inputs"),
+        (["--audio", "."], "found no audio"),
+        (["-o", "no/r.html"], "cannot write"),
+    ],
+)
+def test_bad_input(options, message, write, cli):
+    status, _, err = cli("report", write("ref", "u1 a"), write("hyp", "u1 b"), *options)
+    assert (status, Path("ref").read_text()) == (2, "u1 a")
+    assert message in err
+
+
+def test_five_librispeech_systems_make_under_3_mb(data, write, cli, needs_compiled):
+    ref, *systems = sorted(
+        (data / "librispeech/test-clean").glob("*.txt"), key=lambda path: path.stem != "ref"
+    )
+    assert (len(systems), cli("report", ref, *systems)[0]) == (5, 0)
+    assert Path("report.html").stat().st_size < 3_000_000
+
+
+def results():
+    ref, hyp, options = {HOSTILE: f"{HOSTILE} b"}, {HOSTILE: "a b"}, {"normalize": "none"}
+    yield misheard.analyze(ref, hyp, **options)
+    yield misheard.compare(ref, {"old": ref, HOSTILE: hyp}, **options)
+
+
+@pytest.mark.parametrize(
+    "result", [*results(), misheard.align(HOSTILE, "a", normalize="none")], ids=type
+)
+def test_in_a_notebook_text_stays_text(result):
+    tags, text = set(), []
+    parser = HTMLParser()
+    parser.handle_starttag, parser.handle_data = lambda tag, _: tags.add(tag), text.append
+    parser.feed(result._repr_html_())
+    assert "img" not in tags
+    assert HOSTILE in "".join(text)
+
+
+@pytest.mark.parametrize("result", results(), ids=type)
+def test_in_markdown_text_stays_text(result):
+    markdown = result.to_markdown()
+    assert "\\<img/src=x\\>\\|\\`\\*@\u200ball\\_\\[a\\](b)" in markdown
+    assert not re.search(r"(?<!\\)<img", markdown)
+
+
+def test_a_score_in_a_notebook_and_from_the_command(write, cli):
+    assert ">50.00</td>" in misheard.score("a b", "a")._repr_html_()
+    out = cli("score", write("ref", "u1 a b"), write("hyp", "u1 a"), "--markdown")[1]
+    assert "| all | 50.00 | 1 | 2 | 0 | 1 | 0 |" in out
