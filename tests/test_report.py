@@ -103,7 +103,7 @@ def test_in_a_notebook_text_stays_text(result):
     assert HOSTILE in "".join(text)
 
 
-@pytest.mark.parametrize("result", results(), ids=type)
+@pytest.mark.parametrize("result", list(results()), ids=type)
 def test_in_markdown_text_stays_text(result):
     markdown = result.to_markdown()
     assert "\\<img/src=x\\>\\|\\`\\*@\u200ball\\_\\[a\\](b)" in markdown

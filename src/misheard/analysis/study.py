@@ -35,7 +35,7 @@ def study(
     if options.get("missing") == "skip":
         ref = _heard_by_all(ref, systems, options)
     side = as_side(ref, ref, REFERENCES)
-    ids: Any = side.ids or getattr(ref, "ids", range(len(list(side.texts))))
+    ids: Any = side.ids or getattr(ref, "ids", None) or range(len(list(side.texts)))
     known = bool(ids) and (speakers is not None or find_speakers(ids, ref, None) is not None)
     asked = [by] if isinstance(by, str | Mapping) else list(by or ())
     usual = ["speaker"] * known + ["length", *_columns_of_few_values(ref)]

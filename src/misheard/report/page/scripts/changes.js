@@ -8,13 +8,14 @@ function changesView(chosen) {
   const changed = (each, show, number) => link(addressOf("utterances", { show, ...of(each) }), count(number));
   return [
     wide(card(t("against", { name: data.systems[0].name }),
-      others.map((each) => el(`p.verdict.${each.verdict}`, {}, verdictOf(each))),
+      el(`p.verdict.${system.verdict}`, {}, verdictOf(system)),
+      others.filter((each) => each !== system).map((each) => el("p.faint", {}, verdictOf(each))),
       table([
         [t("system"), (each) => link(addressOf("compare", of(each)), named(each))],
         [t("change.axis"), (each) => intervalBar(each.difference, each.difference_interval, -extent, extent), true],
-        [t("change"), (each) => el("b", {}, signed(each.difference))],
-        [t("interval"), (each) => span(each.difference_interval, signed)],
-        ["p", (each) => pValue(each.p_value)],
+        [t("change"), (each) => el(`b.${each.verdict}`, {}, signed(each.difference))],
+        [t("interval"), (each) => span(each.difference_interval, signed), true],
+        ["p", (each) => pValue(each.p_value), true],
         ["MAPSSWE p", (each) => pValue(each.changes.mapsswe.p_value), true],
         ["McNemar p", (each) => pValue(each.changes.mcnemar.p_value), true],
         [t("fixed"), (each) => changed(each, "fixed", each.fixed)],

@@ -18,7 +18,7 @@ const card = (title, ...children) => el("section.card", {}, title && el("h2", {}
 const said = (text) => el("bdi", { lang: data.language ?? undefined }, text);
 const arrow = (ref, hyp) => [said(ref || "∗"), " → ", said(hyp || "∗")];
 const key = (op) => el(`span.key.${op}`, {}, op);
-const named = (system) => [several && el("span.key.system", {}, letter(system)), el("bdi", {}, system.name)];
+const named = (system) => el("span.named", {}, several && el("span.key.system", {}, letter(system)), el("bdi", {}, system.name));
 const largest = (rows, value) => rows.reduce((most, row) => Math.max(most, value(row)), 0) || 1;
 
 function wide(element) {
