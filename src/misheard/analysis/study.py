@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from misheard.analysis.analysis import Analysis, Grouping, analyze
@@ -12,6 +13,7 @@ from misheard.errors import InputError, quote
 from misheard.formats import columns
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.api import Options, score
+from misheard.scoring.score import Score
 from misheard.scoring.sides import REFERENCES, Texts, as_side
 
 # A column with more values than this is not grouped by, unless asked.
@@ -32,8 +34,12 @@ def study(
         )
     ref, keywords = _reusable(ref), _reusable(keywords)
     systems = {str(name): _reusable(hyps) for name, hyps in systems.items()}
+    whole: dict[str, Score] = {}
     if options.get("missing") == "skip":
-        ref = _heard_by_all(ref, systems, options)
+        for name, hyps in systems.items():
+            with _blamed_on(name):
+                whole[name] = score(ref, hyps, **options)
+        ref = _without(ref, {key for each in whole.values() for key in each.missing})
     side = as_side(ref, ref, REFERENCES)
     ids: Any = side.ids or getattr(ref, "ids", None) or range(len(list(side.texts)))
     known = bool(ids) and (speakers is not None or find_speakers(ids, ref, None) is not None)
@@ -42,22 +48,30 @@ def study(
     groupings = [*usual, *(each for each in asked if each not in usual)]
     analyses = {}
     for name, hyps in systems.items():
-        try:
+        with _blamed_on(name):
             analyses[name] = analyze(
                 ref, hyps, keywords=keywords, by=groupings, speakers=speakers, **options
             )
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
     scores = {name: analysis.score for name, analysis in analyses.items()}
+    # Against the references that remain, nothing is missing, and what was skipped looks extra.
+    for name, each in whole.items():
+        scores[name].missing, scores[name].extra = each.missing, each.extra
     return analyses, compare_results(scores, ref, speakers, seed=0)
+
+
+@contextmanager
+def _blamed_on(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def _reusable(texts: Any) -> Any:
     return list(texts) if isinstance(texts, Iterable) and iter(texts) is texts else texts
 
 
-def _heard_by_all(ref: Texts, systems: Mapping[str, Texts], options: Options) -> Texts:
-    skipped = {key for hyps in systems.values() for key in score(ref, hyps, **options).missing}
+def _without(ref: Texts, skipped: set[Hashable]) -> Texts:
     if isinstance(ref, Transcripts):
         return ref.select([row for row, key in enumerate(ref) if key not in skipped])
     if skipped and isinstance(ref, Mapping):
