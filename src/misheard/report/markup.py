@@ -22,12 +22,19 @@ def as_markdown(sections: Iterable[Section]) -> str:
         if isinstance(section, Table):
             rule = [":--" if side == "<" else "--:" for side in section.layout]
             header, *rows = (
-                [_literal(cell) for cell in row] for row in (section.header, *section.rows)
+                [_indent(cell) + _literal(cell) for cell in row]
+                for row in (section.header, *section.rows)
             )
             parts.append("\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows)))
         else:
             parts.append("  \n".join(map(_literal, section.split("\n"))))
     return "\n\n".join(parts)
+
+
+def _indent(cell: object) -> str:
+    """A nested row's leading spaces, as entities, which are neither trimmed nor collapsed."""
+    text = str(cell)
+    return "&ensp;" * (len(text) - len(text.lstrip(" ")))
 
 
 def _literal(value: object) -> str:
@@ -69,9 +76,10 @@ def _container(inner: str) -> str:
 
 def _row(tag: str, cells: Iterable[object], layout: str) -> str:
     sides = ("left" if side == "<" else "right" for side in layout)
-    pairs = zip(cells, sides, strict=True)
+    texts = (_indent(cell) + _escape(cell).lstrip(" ") for cell in cells)
+    pairs = zip(texts, sides, strict=True)
     return "<tr>{}</tr>".format(
-        "".join(f'<{tag} style="text-align:{side}">{_escape(cell)}</{tag}>' for cell, side in pairs)
+        "".join(f'<{tag} style="text-align:{side}">{text}</{tag}>' for text, side in pairs)
     )
 
 
