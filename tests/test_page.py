@@ -246,3 +246,168 @@ def test_chinese_and_right_to_left_on_a_narrow_screen(page):
     assert first["x"] > second["x"]
     page.get_by_role("searchbox").fill("去机场")
     assert ids_shown(page) == ["0"]
+
+
+def marked(page):
+    return page.locator(".sought > :first-child").all_inner_texts()
+
+
+def focused_slots(page, keys):
+    slots = []
+    for key in keys:
+        page.keyboard.press(key)
+        slots.append(int(page.get_attribute(":focus", "data-slot")) // 2)
+    return slots
+
+
+def test_skipped_utterances_are_named(page):
+    misheard.write_report({"u1": "a", "u2": "d"}, {"b": {"u1": "b"}}, "report.html", missing="skip")
+    visit(page)
+    page.click("#skipped summary")
+    assert page.inner_text("#skipped").split()[-2:] == ["1", "u2"]
+    assert page.inner_text("#totals") == "1 error in 1 reference token"
+
+
+@pytest.mark.parametrize(("errors", "length"), [(1, 32), (3, 32), (1, 8), (19, 151), (107, 4000)])
+def test_rates_are_rounded_as_python_rounds_them(errors, length, page):
+    hyp = "b " * errors + "a " * (length - errors)
+    misheard.write_report("a " * length, {"x": hyp}, "report.html")
+    visit(page)
+    assert page.inner_text("#rate") == f"{errors / length:.2%}"
+    assert f"{errors / length:.1%}" in page.inner_text(".card:has(h2:text('Commonest'))")
+    visit(page, "view=utterances")
+    assert f"· {errors / length:.0%}" in page.inner_text("article")
+
+
+@pytest.fixture
+def call(page):
+    ref = ["the", "sales"] * 1000
+    hyp = ref.copy()
+    for at, said, heard in [
+        (3, "cat", "dog"),
+        (500, "of", "off"),
+        (700, "dividend", "dividend"),
+        (900, "big", "pig"),
+        (901, "deal", "meal"),
+        (1200, "not", "now"),
+        (1500, "of", "off"),
+    ]:
+        ref[at], hyp[at] = said, heard
+    systems = {"old": " ".join(ref), "new": " ".join(hyp)}
+    misheard.write_report(
+        " ".join(ref), systems, "report.html", keywords=["dividend", "meal"], normalize="none"
+    )
+    return page
+
+
+@pytest.mark.parametrize(
+    ("address", "tokens"),
+    [
+        ("q=dividend", ["dividend"]),
+        ("q=pig+meal", ["big", "deal"]),
+        ("kind=phrase&value=0", ["big", "deal"]),
+        ("kind=flip&value=0", ["not"]),
+        ("kind=keyword&value=dividend", ["dividend"]),
+        ("kind=keyword&value=meal", ["deal"]),
+        ("kind=token&value=not&show=broken", ["not"]),
+    ],
+)
+def test_a_long_recording_opens_at_what_was_sought(address, tokens, call):
+    visit(call, f"view=utterances&{address}")
+    assert marked(call) == tokens
+    assert call.locator(".map .hit").count() == 1
+    assert call.locator(".maps .key").all_inner_texts() == ["A", "B"]
+
+
+def test_a_finding_is_marked_and_named(loop):
+    finding = loop.locator(".findings a").first
+    evidence = finding.inner_text()
+    follow(loop, finding)
+    assert evidence in loop.inner_text(".chip")
+    assert loop.locator("article:has(.sought)").count() == len(ids_shown(loop))
+
+
+def test_keys_follow_the_filter(call):
+    visit(call, "view=errors")
+    follow(call, call.get_by_role("link", name="of → off"))
+    assert call.locator(".map .hit").count() == 2
+    assert focused_slots(call, "nnnp") == [500, 1500, 1500, 500]
+
+
+def test_keys_start_from_the_viewport_or_the_focused_card(page):
+    misheard.write_report([f"w{n} a" for n in range(30)], {"x": ["b a"] * 30}, "report.html")
+    visit(page, "view=utterances")
+    page.locator("article").nth(10).evaluate("(card) => card.scrollIntoView()")
+    page.keyboard.press("n")
+    assert page.inner_text(":focus > :first-child") == "w10"
+    page.locator("button.raw").nth(20).focus()
+    page.keyboard.press("n")
+    assert page.inner_text(":focus > :first-child") == "w20"
+    page.locator(".pager .forward").press("Enter")
+    assert page.inner_text(":focus") == "Previous"
+
+
+def test_changes_are_sorted_by_their_number_and_marked(page):
+    systems = {"old": ["x x x x e", "x x c d e"], "new": ["a x x x x", "a b c d e"]}
+    misheard.write_report(["a b c d e"] * 2, systems, "report.html", normalize="none")
+    visit(page, "view=utterances&show=fixed")
+    assert (ids_shown(page), marked(page)) == (["1", "0"], ["a", "b", "a"])
+    page.get_by_label("Show").select_option("broken")
+    assert marked(page) == ["e"]
+
+
+def test_back_returns_to_the_same_place(page):
+    refs = [f"w{n}" for n in range(80)]
+    misheard.write_report(refs, {"x": ["b"] * 80}, "report.html", normalize="none")
+    visit(page, "view=errors")
+    page.locator("table + button").first.click()
+    row = page.locator("tbody a").nth(60)
+    row.scroll_into_view_if_needed()
+    text, box = row.inner_text(), row.bounding_box()
+    follow(page, row)
+    page.go_back()
+    assert (page.inner_text("a:focus"), row.bounding_box()) == (text, box)
+
+
+def test_the_focus_survives_a_choice_and_slash_searches_from_anywhere(loop):
+    visit(loop, "view=errors")
+    for label, value in (("Sort", "rate"), ("System", "0")):
+        before = loop.query_selector("#tabs a")
+        loop.get_by_label(label).focus()
+        loop.get_by_label(label).select_option(value)
+        loop.wait_for_function("(old) => !old.isConnected", arg=before)
+        assert loop.get_attribute(":focus", "aria-label") == label
+    loop.keyboard.type("/april")
+    assert loop.get_by_role("searchbox").input_value() == "april"
+
+
+def test_a_filter_survives_a_change_of_system_and_is_cleared_alone(page):
+    systems = {"x": ["p q", "a q"], "y": ["r b", "r q"], "z": ["a b"] * 2}
+    misheard.write_report(["a b"] * 2, systems, "report.html", normalize="none")
+    visit(page, "view=utterances&system=0&kind=confusion&value=0&q=a")
+    page.get_by_label("System").select_option("1")
+    page.wait_for_selector("#matches:text('Utterances: 1')")
+    assert page.inner_text(".chip") == "Sb → q ✕"
+    page.get_by_label("System").select_option("2")
+    page.wait_for_selector(".chip:has-text('In y only')")
+    assert ids_shown(page) == ["1"]
+    follow(page, page.get_by_label("Clear this filter"))
+    assert page.locator(".chip").count() == 0
+    assert page.get_by_role("searchbox").input_value() == "a"
+
+
+def test_a_printout_is_light_lined_up_and_says_what_it_shows(loop):
+    visit(loop, "view=utterances&q=april")
+    loop.emulate_media(media="print", color_scheme="dark")
+    assert "Search: april" in loop.inner_text(".printed:visible")
+    assert loop.evaluate("getComputedStyle(document.documentElement).colorScheme") == "light"
+    label, cell = (
+        loop.locator(".column").nth(n).locator("> *").last.bounding_box() for n in (0, 1)
+    )
+    assert label["y"] == pytest.approx(cell["y"], abs=1)
+
+
+def test_the_chinese_diagnosis_has_its_evidence(page):
+    misheard.write_report(["去机场"] * 1200, {"x": ["去剧场"] * 1200}, "report.html", lang="zh")
+    visit(page)
+    assert "1,200 个错误，涉及 1,200 句）；最常见：机 → 剧（1,200）" in page.inner_text(".findings")

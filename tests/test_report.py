@@ -114,3 +114,28 @@ def test_a_score_in_a_notebook_and_from_the_command(write, cli):
     assert ">50.00</td>" in misheard.score("a b", "a")._repr_html_()
     out = cli("score", write("ref", "u1 a b"), write("hyp", "u1 a"), "--markdown")[1]
     assert "| all | 50.00 | 1 | 2 | 0 | 1 | 0 |" in out
+
+
+def test_skipped_utterances_are_missing_and_not_extra(cli, write):
+    ref, hyp = write("r.txt", "u1 a b\nu2 c d\n"), write("h.txt", "u1 a x\nu9 e\n")
+    for command in ("report", "compare"):
+        status, _, notes = cli(command, ref, f"b={ref}", hyp, "--missing", "skip")
+        assert status == 0
+        assert re.findall(r"(extra|missing) .*(.)\.txt.*: '(u\d)'", notes) == [
+            ("missing", "h", "u2"),
+            ("extra", "h", "u9"),
+        ]
+    assert page_data("report.html")["skipped"] == ["u2"]
+
+
+def test_nested_causes_keep_their_indent():
+    analysis = misheard.analyze("我去机场", "我去鸡场")
+    assert "\n| &ensp;&ensp;" in analysis.to_markdown()
+    assert ">&ensp;&ensp;" in analysis._repr_html_()
+
+
+def test_keywords_cost_little_for_each_system(write):
+    refs = [f"a word{number}" for number in range(1000)]
+    keywords = [text.split()[1] for text in refs]
+    misheard.write_report(refs, dict.fromkeys("xy", refs), "r.html", keywords=keywords)
+    assert len(json.dumps(page_data("r.html")["systems"][1]["keywords"])) < 12 * len(keywords)

@@ -13,7 +13,7 @@ from misheard.analysis.hotwords import Hotword, rank_hotwords
 from misheard.analysis.keywords import Keywords, KeywordScorer
 from misheard.analysis.nbest import NBest, Oracle, as_lists, is_nbest, oracle
 from misheard.analysis.phrases import Phrase
-from misheard.analysis.spans import Error, Wrong, find_spans
+from misheard.analysis.spans import Error, Span, Wrong, find_spans
 from misheard.analysis.speakers import Speakers, find_speakers
 from misheard.errors import InputError, require_choice, strings
 from misheard.formats.reading import read
@@ -72,7 +72,8 @@ class Analysis(Displayed):
         self.deletions = confusions.by_token(self.errors, "D", self._in_refs)
         self.insertions = confusions.by_token(self.errors, "I", self._in_hyps)
         self.causes = causes.count_causes(self.errors)
-        self.diagnosis = diagnosis.diagnose(result, self.errors, self.language)
+        self.finding_errors = diagnosis.diagnose(result, self.errors, self.language)
+        self.diagnosis = [finding for finding, _ in self.finding_errors]
         self.out_of_vocabulary = None if vocabulary is None else self._outside(vocabulary)
 
     def _gather(self, keyword_scorer: KeywordScorer | None) -> None:
@@ -137,6 +138,11 @@ class Analysis(Displayed):
         return phrases.phrases(self._in_words, self._unit)
 
     @cached_property
+    def phrase_spans(self) -> dict[tuple[str, str], list[Span]]:
+        """Where each phrase is, by its reference and hypothesis."""
+        return phrases.phrase_spans(self._in_words, self._unit)
+
+    @cached_property
     def longer_phrases(self) -> list[Phrase]:
         """The phrases that are more than one confusion."""
         singles = {(each.ref or "", each.hyp or "") for each in self.errors}
@@ -149,6 +155,10 @@ class Analysis(Displayed):
 
     @cached_property
     def flips(self) -> list[meaning.Flip]:
+        return [flip for flip, _ in self.flip_spans]
+
+    @cached_property
+    def flip_spans(self) -> list[tuple[meaning.Flip, Span]]:
         # Letters are not words, so nothing can be said of English by character.
         if self.language is None or (self.language == "en" and self._unit == "char"):
             return []

@@ -87,6 +87,15 @@ def find_changes(pairs: Iterable[tuple[Hashable, Alignment, Alignment]]) -> Chan
     )
 
 
+def changed_slots(old: Alignment, new: Alignment) -> tuple[list[int], list[int]]:
+    """Where errors were fixed, and where they were introduced."""
+    before, after = _errors_by_place(old), _errors_by_place(new)
+    return (
+        [at for at, tokens in before.items() if _surplus(tokens, after.get(at, []))],
+        [at for at, tokens in after.items() if _surplus(tokens, before.get(at, []))],
+    )
+
+
 def _errors_by_place(alignment: Alignment) -> dict[int, list[str]]:
     """Reference token i is place 2i + 1, and what is inserted before it is at place 2i."""
     errors: dict[int, list[str]] = {}

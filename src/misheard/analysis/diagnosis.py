@@ -52,6 +52,7 @@ _CLAIMS = {
     "deletions": "other deletions",
     "insertions": "other insertions",
 }
+_EXAMPLES = {"utterance": "most in", "error": "commonest:"}
 _BY_OP = {"S": "substitutions", "D": "deletions", "I": "insertions"}
 _FAULTS = ("no_output", "words_on_silence", "loop", "clipped_start", "clipped_end")
 
@@ -68,7 +69,10 @@ class Finding(NamedTuple):
     utterances: list[Hashable]
 
 
-def diagnose(score: Score, errors: list[Error], language: str | None) -> list[Finding]:
+def diagnose(
+    score: Score, errors: list[Error], language: str | None
+) -> list[tuple[Finding, list[Error]]]:
+    """Each finding, and the errors that it accounts for."""
     particular: dict[tuple[str, str], list[Error]] = {}
     for error in errors:
         is_pair = error.detail in CONFUSED_PAIRS
@@ -83,7 +87,7 @@ def diagnose(score: Score, errors: list[Error], language: str | None) -> list[Fi
         else:
             for error in found:
                 kept.setdefault((_plain_finding(error), ""), []).append(error)
-    findings = sorted(_findings(kept, score, language), key=lambda finding: -finding.errors)
+    findings = sorted(_findings(kept, score, language), key=lambda pair: -pair[0].errors)
     return findings[:_MOST_FINDINGS]
 
 
@@ -108,7 +112,7 @@ def _stands_out(
 
 def _findings(
     kept: dict[tuple[str, str], list[Error]], score: Score, language: str | None
-) -> Iterator[Finding]:
+) -> Iterator[tuple[Finding, list[Error]]]:
     for (name, detail), found in kept.items():
         share = len(found) / score.errors
         if share < _LEAST_SHARE and name not in _FAULTS:
@@ -121,17 +125,18 @@ def _findings(
             lever = "leaving out --keep-hesitations"
         elif language and name in ("formatting", "hesitation"):
             lever += f": --normalize {language}"
-        yield Finding(
-            name, detail, len(found), share, f"{claim}; {_example(name, found)}", lever, ids
-        )
+        kind, text, count = example(name, found)
+        evidence = f"{claim}; {_EXAMPLES[kind]} {text} ({count})"
+        yield Finding(name, detail, len(found), share, evidence, lever, ids), found
 
 
-def _example(name: str, found: list[Error]) -> str:
+def example(name: str, found: list[Error]) -> tuple[str, str, int]:
+    """A finding's worst "utterance" or commonest "error": which of those, its text, its count."""
     if name in _FAULTS:
         [(key, count)] = Counter(error.id for error in found).most_common(1)
-        return f"most in {key} ({count})"
+        return "utterance", str(key), count
     typical = [error for error in found if error.op == "S"] or found
     # Hesitations are mostly lost or added, not swapped.
     typical = found if name == "hesitation" else typical
     [((ref, hyp), count)] = Counter((error.ref, error.hyp) for error in typical).most_common(1)
-    return f"commonest: {' → '.join(filter(None, (ref, hyp)))} ({count})"
+    return "error", " → ".join(filter(None, (ref, hyp))), count

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
+from misheard.analysis.slots import hypothesis_slots
 from misheard.errors import InputError, examples, strings
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import Counts
@@ -23,7 +24,8 @@ class Keywords(NamedTuple):
     """`biased` counts the tokens inside keywords, giving B-WER, and `unbiased` the rest.
 
     `each` has the keywords that either side holds, most missed first; `overall` pools them.
-    `unknown_ids` have keywords but no utterance. `utterances` has those that hold each keyword.
+    `unknown_ids` have keywords but no utterance. `utterances` has those that hold each keyword,
+    and `slots` each occurrence on either side: its utterance, and its first and last slot.
     """
 
     biased: Counts
@@ -32,6 +34,7 @@ class Keywords(NamedTuple):
     each: dict[str, Detection]
     unknown_ids: list[Hashable]
     utterances: dict[str, list[Hashable]]
+    slots: dict[str, list[tuple[Hashable, int, int]]]
 
 
 class _Index:
@@ -73,6 +76,7 @@ class KeywordScorer:
         self._unmet = dict.fromkeys(self._by_id or ())
         self._counts: Counter[tuple[bool, str]] = Counter()
         self._utterances: dict[str, list[Hashable]] = {}
+        self._slots: dict[str, list[tuple[Hashable, int, int]]] = {}
         self._found: dict[str, list[int]] = {}
 
     def _indexed(self, keywords: Iterable[str] | str) -> _Index:
@@ -106,6 +110,16 @@ class KeywordScorer:
             self._tally(name, hyp_count=1)
         for name in dict.fromkeys(name for name, _ in in_ref + in_hyp):
             self._utterances.setdefault(name, []).append(key)
+        hyp_slots = hypothesis_slots(alignment.ops) if in_hyp else []
+        located = [
+            (name, 2 * ref_owners[at[0]] + 1, 2 * ref_owners[at[-1]] + 1) for name, at in in_ref
+        ]
+        located += [
+            (name, hyp_slots[hyp_owners[at[0]]], hyp_slots[hyp_owners[at[-1]]])
+            for name, at in in_hyp
+        ]
+        for name, first, last in dict.fromkeys(located):
+            self._slots.setdefault(name, []).append((key, first, last))
 
     def _tally(self, name: str, hits: int = 0, ref_count: int = 0, hyp_count: int = 0) -> None:
         counts = self._found.setdefault(name, [0, 0, 0])
@@ -135,6 +149,7 @@ class KeywordScorer:
             dict(ranked),
             [*self._unmet],
             self._utterances,
+            self._slots,
         )
 
     def _side(self, biased: bool) -> Counts:

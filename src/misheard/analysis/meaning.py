@@ -39,7 +39,7 @@ class Flip(NamedTuple):
     hyp: str
 
 
-def flips(wrong: Wrong, unit: str, normalize: Callable[[str], str]) -> Iterator[Flip]:
+def flips(wrong: Wrong, unit: str, normalize: Callable[[str], str]) -> Iterator[tuple[Flip, Span]]:
     """`wrong` has its spans in whole words; `normalize` writes each number in one way."""
     key = wrong.utterance.id
     if not wrong.alignment.ref or not wrong.alignment.hyp:
@@ -51,7 +51,8 @@ def flips(wrong: Wrong, unit: str, normalize: Callable[[str], str]) -> Iterator[
             _negations(_SELDOM_NEGATIONS.sub("", text) if misheard else text) for text in (ref, hyp)
         )
         if before != after:
-            yield Flip("negation_lost" if before > after else "negation_gained", key, ref, hyp)
+            kind = "negation_lost" if before > after else "negation_gained"
+            yield Flip(kind, key, ref, hyp), span
     tokens = wrong.alignment.ref
     if not any(map(_touches_a_number, wrong.spans)):
         return
@@ -62,7 +63,7 @@ def flips(wrong: Wrong, unit: str, normalize: Callable[[str], str]) -> Iterator[
         if _touches_a_number(span):
             ref, hyp = side_texts(wrong, span, unit)
             if _numbers_differ(normalize(ref), normalize(hyp)):
-                yield Flip("number_changed", key, ref, hyp)
+                yield Flip("number_changed", key, ref, hyp), span
 
 
 def _negations(text: str) -> int:

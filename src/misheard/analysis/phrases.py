@@ -41,6 +41,14 @@ def phrases(utterances: Iterable[Wrong], unit: str) -> list[Phrase]:
     return [Phrase(ref, hyp, count, ids) for (ref, hyp), count, ids in tally(found)]
 
 
+def phrase_spans(utterances: Iterable[Wrong], unit: str) -> dict[tuple[str, str], list[Span]]:
+    spans: dict[tuple[str, str], list[Span]] = {}
+    for wrong in utterances:
+        for span in wrong.spans:
+            spans.setdefault(side_texts(wrong, span, unit), []).append(span)
+    return spans
+
+
 def in_whole_words(wrong: Wrong) -> Wrong:
     """Its spans, widened to the reference's words, and merged where they then overlap."""
     starts = set(accumulate(_word_lengths(wrong.alignment.ref), initial=0))

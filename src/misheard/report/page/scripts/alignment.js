@@ -7,23 +7,34 @@ const CONTEXT = 3;
 const SHORTEST_FOLD = 10;
 const FOLDED_FROM = 80;
 const SHORTEST_RUN = 8;
+const MAP_TICKS = 300;
 const RIGHT_TO_LEFT = /^\P{L}*[\u0590-\u08ff]/u;
 
-/** `sought` says which of the chosen system's edits the reader came for. */
-function alignmentOf(place, sought) {
+/**
+ * `hits` are the stretches that the reader came for. Returns the content, the slots at which the
+ * keys stop, and a function that draws a slot if need be and returns its column.
+ */
+function alignmentOf(place, hits) {
   const tokens = tokensOf(place);
   const edits = data.systems.map((system) => editsOf(system, place));
   const chosen = edits[data.systems.indexOf(chosenSystem())];
-  const marked = new Set(sought ? chosen.filter(sought).map(slotOf) : []);
+  const marked = new Set(hits.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, step) => first + step)));
+  const stops = [...new Set(hits.length ? hits.map(([first]) => first) : edits.flat().map(slotOf))].sort((a, b) => a - b);
   const slots = edits.map((each) => Map.groupBy(each, slotOf));
   const direction = RIGHT_TO_LEFT.test(data.refs[place]) ? "rtl" : "ltr";
   const body = el(".alignment", { dir: direction, lang: data.language ?? undefined });
   const draw = (start, end) => body.replaceChildren(labelColumn(), ...columns(tokens, slots, marked, start, end));
+  const drawn = (slot) => body.querySelector(`[data-slot="${slot}"]`);
   if (tokens.length <= WINDOW) {
     draw(0, tokens.length);
-    return [runFlags(chosen), body];
+    return { content: [runFlags(chosen), body], stops, reveal: drawn };
   }
-  return windowed(tokens.length, edits, chosen, body, draw, marked.size ? [...marked][0] >> 1 : 0);
+  const { content, goTo } = windowed(tokens.length, edits, chosen, body, draw, hits.length ? stops : []);
+  function reveal(slot) {
+    if (!drawn(slot)) goTo(slot >> 1);
+    return drawn(slot);
+  }
+  return { content, stops, reveal };
 }
 
 /** Reference token i is slot 2i + 1, and what is inserted before it is in slot 2i. */
@@ -50,7 +61,7 @@ function columns(tokens, slots, marked, start, end) {
     correct = [];
   }
   for (let slot = 2 * start; slot < 2 * end + (end === tokens.length); slot++) {
-    if (slots.some((each) => each.has(slot))) {
+    if (slots.some((each) => each.has(slot)) || (slot % 2 && marked.has(slot))) {
       flush();
       drawn.push(column(tokens, slots, slot, marked.has(slot)));
     } else if (slot % 2) {
@@ -69,7 +80,7 @@ function column(tokens, slots, slot, isSought) {
   const spelling = found.length === 1 && found[0]?.[0].spelling;
   const reference = el("bdi", {}, spelling ? underlined(token, spelling, "I") : token);
   const classes = `.column${isWrong ? ".wrong" : ""}${isSought ? ".sought" : ""}`;
-  return el(classes, { tabindex: isWrong && -1 }, reference, cells);
+  return el(classes, { tabindex: (isWrong || isSought) && -1, "data-slot": slot }, reference, cells);
 }
 
 function editCell(edits, system) {
@@ -106,12 +117,17 @@ function runFlags(edits, goTo) {
   return flags.length > 0 && el(".controls", {}, flags);
 }
 
-function windowed(length, edits, chosen, body, draw, firstAt) {
+function windowed(length, edits, chosen, body, draw, hitSlots) {
   let start;
   const frame = el(".window");
   const position = el("span.faint");
-  const back = el("button.back", { onclick: () => show(start - WINDOW) }, t("previous"));
-  const forward = el("button.forward", { onclick: () => show(start + WINDOW) }, t("next"));
+  const back = el("button.back", { onclick: () => turn(false) }, t("previous"));
+  const forward = el("button.forward", { onclick: () => turn(true) }, t("next"));
+  const pager = el(".controls", {}, back, forward, position);
+  function turn(isForward) {
+    show(start + (isForward ? WINDOW : -WINDOW));
+    focusPager(pager, isForward);
+  }
   function show(from) {
     start = Math.max(0, Math.min(Math.round(from), length - 1));
     const end = Math.min(start + WINDOW, length);
@@ -126,9 +142,13 @@ function windowed(length, edits, chosen, body, draw, firstAt) {
     const { left, width } = event.currentTarget.getBoundingClientRect();
     show(((event.clientX - left) / width) * length - WINDOW / 2);
   }
-  goTo(firstAt);
-  const map = el(".map", { onclick: seek, title: t("map") }, edits.map((each) => errorMap(each, length)), frame);
-  return [map, el(".controls", {}, back, forward, position), runFlags(chosen, goTo), body];
+  goTo((hitSlots[0] ?? 0) >> 1);
+  const ticks = new Set(hitSlots.map((slot) => Math.floor((MAP_TICKS * (slot >> 1)) / length)));
+  const map = el(".map", { onclick: seek, title: t("map") },
+    edits.map((each) => errorMap(each, length)),
+    [...ticks].map((tick) => el(".hit", { style: `left:${(100 * tick) / MAP_TICKS}%` })), frame);
+  const labels = several && el(".labels", {}, data.systems.map((system) => el("span.key.system", {}, letter(system))));
+  return { content: [el(".maps", {}, labels, map), pager, runFlags(chosen, goTo), body], goTo };
 }
 
 /** A bar is at full height where half of its stretch is wrong. */

@@ -31,5 +31,5 @@ function keywordCard({ keywords }) {
       [t("recall"), (each) => (each.ref_count ? percent(each.recall, 0) : "–")],
       [t("precision"), (each) => (each.hyp_count ? percent(each.precision, 0) : "–")],
       ["F1", (each) => percent(each.f1, 0), true],
-    ], keywords.each));
+    ], keywords.each.map(([name, row]) => ({ name: data.keywords[name][0], ...keywords.detections[row] }))));
 }

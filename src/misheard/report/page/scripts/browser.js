@@ -1,16 +1,28 @@
 // The utterances: search, filters, pages, and keys that step through the errors.
 
 const PAGE_SIZE = 25;
+// Each card's alignment, for the keys.
+const alignments = new WeakMap();
 
 function utterancesView(system) {
   const state = readState();
   const results = el(".wide", { id: "results" });
   const shows = ["wrong", "all", "correct", ...(several ? ["fixed", "broken"] : [])];
-  const sorts = ["errors", "rate", "order"];
+  const sortChoice = select(t("sort"), [], undefined, (sort) => change({ sort }));
+  function offerSorts(now) {
+    const sorts = [...(isChange(now.show) ? ["changed"] : []), "errors", "rate", "order"];
+    const chosen = now.sort ?? defaultSort(now);
+    sortChoice.replaceChildren(...sorts.map((each) => el("option", { value: each, selected: each === chosen }, t(`sort.${each}`))));
+  }
+  // Only the filter goes: the search and the order stay.
+  const unfiltered = () => address({ ...readState(), kind: undefined, value: undefined, by: undefined, of: undefined, page: undefined });
+  const clear = el("a", { href: unfiltered(), "aria-label": t("clear") }, "✕");
   // These redraw only the results, so that the control in use keeps the focus.
   function change(changes) {
     history.replaceState(null, "", address({ ...readState(), page: undefined, ...changes }));
     showChoice.value = readState().show ?? defaultShow(readState());
+    clear.href = unfiltered();
+    if (!changes.sort) offerSorts(readState());
     drawResults(system, results, change);
   }
   const showChoice = select(t("show"), shows.map((each) => [each, t(`show.${each}`)]),
@@ -19,11 +31,11 @@ function utterancesView(system) {
   const controls = el(".controls.wide", {},
     el("input", { type: "search", value: state.q, placeholder: t("search"), "aria-label": t("search"),
       oninput: (event) => change({ q: event.target.value }) }),
-    filter && el("span.chip", {}, filter.label, " ",
-      el("a", { href: addressOf("utterances"), "aria-label": t("clear") }, "✕")),
+    filter && el("span.chip", {}, filter.owner !== system && [t("filter.of", { name: filter.owner.name }), " "], filter.label, " ", clear),
     showChoice,
-    select(t("sort"), sorts.map((each) => [each, t(`sort.${each}`)]), state.sort ?? "errors", (sort) => change({ sort })),
+    sortChoice,
     el("button", { id: "csv", onclick: () => exportCsv(matchingPlaces(system, readState())) }, "CSV"));
+  offerSorts(state);
   drawResults(system, results, change);
   return [controls, results];
 }
@@ -33,25 +45,36 @@ function drawResults(system, results, change) {
   const places = matchingPlaces(system, state);
   const pages = Math.max(1, Math.ceil(places.length / PAGE_SIZE));
   const page = Math.min(Math.max(1, Math.trunc(state.page) || 1), pages);
-  const sought = filterOf(system, state)?.edit;
+  const hitsIn = hitFinder(system, state);
   function turn(to) {
     change({ page: to });
+    focusPager(results.querySelector(".pager"), to > page);
     scrollTo(0, 0);
   }
+  // Paper has no controls to say what was asked for.
+  const asked = [
+    several && `${t("system")}: ${system.name}`,
+    `${t("show")}: ${t(`show.${state.show ?? defaultShow(state)}`)}`,
+    t(`sort.${state.sort ?? defaultSort(state)}`),
+    state.q && t("searched", { query: state.q }),
+  ];
   results.replaceChildren(
+    el("p.printed", {}, asked.filter(Boolean).join(" · ")),
     el(".controls.faint", {},
       el("b", { id: "matches", role: "status" }, t("utterances.count", { count: count(places.length) })),
       Object.entries(OPERATIONS).map(([op, name]) => el("span", {}, key(op), t(name))),
       several && data.systems.map((each) => el("span", {}, named(each))),
-      el("span.optional", {}, t("keys"))),
-    ...places.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((place) => utteranceCard(place, sought)),
+      isChange(state.show) && el("span", {}, t(`outlined.${state.show}`)),
+      el("span.optional.keys", {}, t("keys"))),
+    ...places.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((place) => utteranceCard(place, hitsIn(place))),
     el(".controls.pager", { hidden: pages === 1 }, pages > 1 && [
       el("button.back", { disabled: page === 1, onclick: () => turn(page - 1) }, t("previous")),
       el("button.forward", { disabled: page === pages, onclick: () => turn(page + 1) }, t("next")),
       el("span.faint", {}, t("page", { page: count(page), pages: count(pages) }))]));
 }
 
-function utteranceCard(place, sought) {
+function utteranceCard(place, hits) {
+  const alignment = alignmentOf(place, hits);
   const scores = data.systems.map((system) => el("span.faint", {},
     several && el("span.key.system", {}, letter(system)),
     `${count(system.utterance_errors[place])} / ${count(data.lengths[place])} · ${percent(system.utterance_rates[place], 0)}`));
@@ -65,7 +88,8 @@ function utteranceCard(place, sought) {
     el(".controls", {},
       link(examples("utterance", place), el("bdi", {}, data.ids[place])), scores,
       el("button.raw", { "aria-expanded": "false", onclick: toggleWritten }, t("written")), player(place)),
-    alignmentOf(place, sought));
+    alignment.content);
+  alignments.set(article, alignment);
   return article;
 }
 
@@ -93,37 +117,55 @@ function exportCsv(places) {
   download("utterances.csv", "text/csv", `\ufeff${[header, ...rows].map((row) => row.map(cell)).join("\r\n")}\r\n`);
 }
 
-/** Focus the next or previous error, moving on through a long utterance and through the pages. */
-function stepToError(forward) {
-  const errorsIn = (element) => [...element.querySelectorAll(".column.wrong")];
-  const button = (element) => element?.querySelector(`${forward ? ".forward" : ".back"}:enabled`);
-  const focusEnd = (element) => errorsIn(element).at(forward ? 0 : -1);
-  const errors = errorsIn(document);
-  const current = document.activeElement;
-  let target = errors.includes(current) ? errors[errors.indexOf(current) + (forward ? 1 : -1)] : errors[0];
-  const article = errors.includes(current) && current.closest("article");
-  if (article && !article.contains(target ?? null)) {
-    let further;
-    while (!further && button(article)) {
-      button(article).click();
-      further = focusEnd(article);
+/** The card and slot to step from: the focus while it is in view, or else the top of the viewport. */
+function startingPoint(cards, forward) {
+  const focused = document.activeElement;
+  const { top, bottom } = focused.getBoundingClientRect();
+  const own = bottom > 0 && top < innerHeight && focused.closest("article");
+  if (own && focused.dataset.slot) return [own, Number(focused.dataset.slot)];
+  const card = own || (cards.find((each) => each.getBoundingClientRect().bottom > 0) ?? cards.at(-1));
+  const first = [...card.querySelectorAll("[data-slot]")].find((each) => each.getBoundingClientRect().top >= 0);
+  return [card, first ? first.dataset.slot - (forward ? 1 : 0) : Infinity];
+}
+
+/** Focus the next or previous hit, or error if nothing is sought, on through windows and pages. */
+function step(forward) {
+  const cardsShown = () => [...document.querySelectorAll("article")];
+  let cards = cardsShown();
+  if (!cards.length) return;
+  let [card, from] = startingPoint(cards, forward);
+  // One page at most is turned, since a list of correct utterances has nowhere to stop.
+  for (let turned = false; ; from = forward ? -1 : Infinity) {
+    const { stops, reveal } = alignments.get(card);
+    const stop = forward ? stops.find((slot) => slot > from) : stops.findLast((slot) => slot < from);
+    if (stop !== undefined) {
+      const column = reveal(stop);
+      column.focus({ preventScroll: true });
+      column.scrollIntoView({ block: "center" });
+      return;
     }
-    target = further ?? target;
+    card = cards[cards.indexOf(card) + (forward ? 1 : -1)];
+    if (card) continue;
+    const button = document.querySelector(`.pager ${forward ? ".forward" : ".back"}:enabled`);
+    if (!button || turned) return;
+    button.click();
+    turned = true;
+    cards = cardsShown();
+    card = cards.at(forward ? 0 : -1);
   }
-  const pager = document.querySelector(".pager");
-  if (!target && button(pager)) {
-    button(pager).click();
-    target = focusEnd(document);
-  }
-  target?.focus({ preventScroll: true });
-  target?.scrollIntoView({ block: "center" });
 }
 
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, select")) return;
-  if (event.key === "n" || event.key === "p") stepToError(event.key === "n");
-  if (event.key === "/" && document.querySelector("input")) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
+  if ((event.key === "n" || event.key === "p") && !event.target.matches("select")) step(event.key === "n");
+  if (event.key === "/") {
     event.preventDefault();
+    if (!document.querySelector("input")) {
+      // Drawn at once, so that the next key pressed lands in the box.
+      rememberPlace();
+      history.pushState(null, "", addressOf("utterances"));
+      draw();
+    }
     document.querySelector("input").focus();
   }
 });

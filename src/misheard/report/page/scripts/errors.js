@@ -18,9 +18,9 @@ function errorsView(system) {
       [t("count"), (row) => count(system.phrases[row][2])],
     ], [...system.phrases.keys()])),
     card(t("flips"), table([
-      [t("confusion"), ([, ref, hyp, place]) => link(examples("utterance", place), arrow(ref, hyp))],
-      ["", ([kind]) => t(`flip.${kind}`)],
-    ], system.flips)),
+      [t("confusion"), (row) => link(examples("flip", row), arrow(...system.flips[row].slice(1)))],
+      ["", (row) => t(`flip.${system.flips[row][0]}`)],
+    ], [...system.flips.keys()])),
   ];
 }
 

@@ -1,8 +1,8 @@
 // Which utterances an address asks for.
 
 /**
- * For each kind of count, its label, and either the utterances that Python listed for it or a test
- * of a single edit.
+ * For each kind of count, its label, and either a test of a single edit, or the stretches or the
+ * utterances that Python listed for it.
  */
 const FILTERS = {
   op: (system, op) => ({ label: t(OPERATIONS[op]), edit: (edit) => edit.op === op }),
@@ -13,24 +13,44 @@ const FILTERS = {
   }),
   word: (system, token) => ({ label: said(token), edit: (edit) => edit.ref === token }),
   token: (system, token) => ({ label: said(token), edit: (edit) => (edit.ref ?? edit.hyp) === token }),
-  phrase: (system, row) => ({ label: arrow(...system.phrases[row]), places: system.phrases[row][3] }),
-  finding: (system, row) => ({
-    label: `${t("diagnosis")} ${Number(row) + 1}`,
-    places: system.diagnosis[row].utterances,
-  }),
-  keyword: (system, name) => ({
-    label: said(name),
-    places: system.keywords.each.find((each) => each.name === name).utterances,
-  }),
+  phrase: (system, row) => ({ label: arrow(...system.phrases[row]), ...listed(system.phrases[row][3]) }),
+  flip: (system, row) => ({ label: arrow(...system.flips[row].slice(1)), ...listed(system.flips[row][3]) }),
+  finding: (system, row) => ({ label: evidenceOf(system.diagnosis[row]), edit: (edit) => edit.finding === Number(row) }),
+  keyword: (system, name) => {
+    const row = data.keywords.findIndex(([each]) => each === name);
+    const own = system.keywords.each.find(([each]) => each === row)?.slice(2) ?? [];
+    return { label: said(name), ...listed([...data.keywords[row].slice(1), ...own]) };
+  },
   group: (system, name, by) => ({ label: `${groupingName(by)}: ${name}`, places: [...data.groups[by][name]] }),
   utterance: (system, place) => ({ label: data.ids[place].toString(), places: [Number(place)] }),
   missing: (system) => ({ label: t("utterances.missing", { count: system.missing.length }), places: system.missing }),
   empty: () => ({ label: t("utterances.empty", { count: data.empty.length }), places: data.empty }),
 };
 
-function filterOf(system, { kind, value = "", by }) {
+// These kinds number the rows of one system's tables. Each row is known to another system by this text.
+const OWN_ROWS = {
+  confusion: (system) => system.confusions.map((row) => JSON.stringify(row.slice(0, 3))),
+  phrase: (system) => system.phrases.map((row) => JSON.stringify(row.slice(0, 2))),
+  flip: (system) => system.flips.map((row) => JSON.stringify(row)),
+  finding: (system) => system.diagnosis.map((row) => `${row.name} ${row.detail}`),
+};
+
+/** A filter for stretches, from three numbers for each. */
+function listed(numbers) {
+  const stretches = new Map();
+  for (let index = 0; index < numbers.length; index += 3) {
+    const [place, ...slots] = numbers.slice(index, index + 3);
+    if (!stretches.has(place)) stretches.set(place, []);
+    stretches.get(place).push(slots);
+  }
+  return { places: [...stretches.keys()], stretches };
+}
+
+/** `of` names the system whose row it is, where the chosen one has no such row. */
+function filterOf(system, { kind, value = "", by, of }) {
+  const owner = data.systems[of] ?? system;
   try {
-    return Object.hasOwn(FILTERS, kind) ? FILTERS[kind](system, value, by) : undefined;
+    return Object.hasOwn(FILTERS, kind) ? { ...FILTERS[kind](owner, value, by), owner } : undefined;
   } catch {
     // A link made for another report may name a row that this one lacks.
     return undefined;
@@ -40,31 +60,85 @@ function filterOf(system, { kind, value = "", by }) {
 /** A count's own utterances and a search include those without errors, unless told otherwise. */
 const defaultShow = (state) => (state.kind || state.q ? "all" : "wrong");
 
+const isChange = (show) => show === "fixed" || show === "broken";
+const defaultSort = (state) => (isChange(state.show) ? "changed" : "errors");
+
 function matchingPlaces(system, state) {
   const filter = filterOf(system, state);
-  const tests = [showTest(system, state.show ?? defaultShow(state))];
-  if (filter?.edit) tests.push((place) => system.edits[place].length && editsOf(system, place).some(filter.edit));
+  const changes = changesOf(system, state.show);
+  const tests = [changes ? (place) => changes.has(place) : showTest(system, state.show ?? defaultShow(state))];
+  if (filter?.edit) tests.push((place) => filter.owner.edits[place].length && editsOf(filter.owner, place).some(filter.edit));
   if (state.q?.trim()) tests.push(searchTest(state.q));
   const places = (filter?.places ?? [...data.ids.keys()]).filter((place) => tests.every((test) => test(place)));
-  const weights = { errors: system.utterance_errors, rate: system.utterance_rates }[state.sort ?? "errors"];
-  return places.sort((a, b) => (weights ? weights[b] - weights[a] : 0) || a - b);
+  const weight = {
+    errors: (place) => system.utterance_errors[place],
+    rate: (place) => system.utterance_rates[place],
+    changed: (place) => (changes ? changes.get(place).errors : system.utterance_errors[place]),
+  }[state.sort ?? defaultSort(state)];
+  return places.sort((a, b) => (weight ? weight(b) - weight(a) : 0) || a - b);
+}
+
+/** For each utterance with errors fixed, or with errors introduced, how many and in which slots. */
+function changesOf(system, show) {
+  if (!isChange(show)) return undefined;
+  const column = show === "fixed" ? 3 : 4;
+  const changes = new Map();
+  // For the baseline, it is what any other system changed.
+  for (const each of system.changes ? [system] : data.systems.slice(1)) {
+    for (const row of each.changes.utterances) {
+      if (!row[column]) continue;
+      const { errors = 0, slots = [] } = changes.get(row[0]) ?? {};
+      changes.set(row[0], { errors: Math.max(errors, row[column]), slots: slots.concat(row[column + 2]) });
+    }
+  }
+  return changes;
+}
+
+/** A function from an utterance to what the reader came for in it, each as its first and last slot. */
+function hitFinder(system, state) {
+  const filter = filterOf(system, state);
+  const changes = changesOf(system, state.show);
+  const pattern = state.q?.trim() && searchPattern(state.q, "giu");
+  const single = (slot) => [slot, slot];
+  return (place) => {
+    let hits = filter?.edit ? editsOf(filter.owner, place).filter(filter.edit).map(slotOf).map(single) : filter?.stretches?.get(place);
+    if (changes) {
+      const { slots } = changes.get(place);
+      const both = hits?.filter(([first, last]) => slots.some((slot) => first <= slot && slot <= last));
+      hits = both?.length ? both : hits ?? slots.map(single);
+    }
+    return [...(hits ?? []), ...(pattern ? searchHits(place, pattern) : [])];
+  };
+}
+
+/** Matches in the reference's tokens and in each system's. */
+function searchHits(place, pattern) {
+  const reference = tokensOf(place).map((token, at) => [2 * at + 1, token]);
+  const heard = data.systems.map((system) => {
+    const edits = editsOf(system, place).map((edit) => [slotOf(edit), edit.hyp]);
+    const wrong = new Set(edits.map(([slot]) => slot));
+    return [...reference.filter(([slot]) => !wrong.has(slot)), ...edits.filter(([, hyp]) => hyp)].sort(([a], [b]) => a - b);
+  });
+  return [reference, ...heard].flatMap((tokens) => {
+    const texts = tokens.map(([, token]) => (data.metric === "CER" ? token : `${token} `));
+    const slots = tokens.flatMap(([slot], index) => new Array(texts[index].length).fill(slot));
+    return [...texts.join("").matchAll(pattern)].map(({ 0: text, index }) => [slots[index], slots[index + text.length - 1]]);
+  });
 }
 
 function showTest(system, show) {
-  if (show === "fixed" || show === "broken") {
-    // For the baseline, it is what any other system changed.
-    const changes = (system.changes ? [system] : data.systems.slice(1)).flatMap((each) => each.changes.utterances);
-    const changed = new Set(changes.filter((change) => change[show === "fixed" ? 3 : 4]).map(([place]) => place));
-    return (place) => changed.has(place);
-  }
   return (place) => show === "all" || system.utterance_errors[place] > 0 === (show !== "correct");
 }
 
 /** Case is ignored, and so are spaces and punctuation between words or Chinese characters. */
-function searchTest(query) {
+function searchPattern(query, flags) {
   const between = String.raw`[\s\p{P}]*`;
   const pieces = query.trim().match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu);
-  const pattern = new RegExp(pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join(between), "iu");
+  return new RegExp(pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join(between), flags);
+}
+
+function searchTest(query) {
+  const pattern = searchPattern(query, "iu");
   return (place) =>
     pattern.test(data.refs[place]) || pattern.test(data.ids[place]) ||
     (data.tokens[place] && pattern.test(data.tokens[place].join(" "))) ||

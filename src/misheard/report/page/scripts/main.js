@@ -7,13 +7,16 @@ const VIEWS = {
   ...(several && { compare: changesView }),
   utterances: utterancesView,
 };
-// These number the rows of one system's tables, and mean nothing for another's.
-const OWN_ROWS = ["confusion", "phrase", "finding"];
 
 function chooseSystem(system) {
   const state = readState();
-  const cleared = OWN_ROWS.includes(state.kind) && { kind: undefined, value: undefined };
-  location.hash = address({ ...state, system, page: undefined, ...cleared });
+  if (Object.hasOwn(OWN_ROWS, state.kind)) {
+    const owner = data.systems[state.of] ?? chosenSystem();
+    const rowsOf = OWN_ROWS[state.kind];
+    const row = rowsOf(data.systems[system]).indexOf(rowsOf(owner)[state.value]);
+    Object.assign(state, row < 0 ? { of: data.systems.indexOf(owner) } : { value: row, of: undefined });
+  }
+  location.hash = address({ ...state, system, page: undefined });
 }
 
 function exportJson() {
@@ -27,6 +30,8 @@ function draw() {
   const asked = readState().view;
   const view = Object.hasOwn(VIEWS, asked) ? asked : "overview";
   const system = chosenSystem();
+  const focused = document.activeElement;
+  const twin = focused.matches("select") ? `select[aria-label="${focused.ariaLabel}"]` : focused.matches("#tabs a") && "#tabs [aria-current=page]";
   const fill = (id, ...children) => document.getElementById(id).replaceChildren(...present(children));
   const names = data.systems.map((each, index) => [index, `${letter(each)} · ${each.name}`]);
   fill("tools",
@@ -36,8 +41,12 @@ function draw() {
     el("a", { href: addressOf(name), "aria-current": name === view && "page" }, t(`view.${name}`))));
   fill("view", VIEWS[view](system));
   fill("signature", t("signature", { signature: system.score.signature }));
-  scrollTo(0, 0);
+  restorePlace();
+  if (twin && document.activeElement === document.body) document.querySelector(twin)?.focus({ preventScroll: true });
 }
 
+history.scrollRestoration = "manual";
+// In the capturing phase, so as to come before any change of address.
+for (const name of ["click", "change", "scrollend"]) addEventListener(name, rememberPlace, true);
 addEventListener("hashchange", draw);
 draw();

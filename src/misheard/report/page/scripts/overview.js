@@ -24,16 +24,19 @@ function rateCard(system) {
       el("span.faint", {}, system.interval && t("interval.is", { range: span(system.interval, percent) }))),
     el("p", { id: "totals" },
       link(addressOf("utterances"), t("errors.count", { count: count(score.errors) })),
-      t("errors.of", { tokens: count(score.ref_len) })),
+      t("errors.of", { count: count(score.ref_len) })),
     el(".track.tall", {}, operations.map(([op, name]) => el(`.fill.${op}`, { style: `flex:${score[name]}` }))),
     el(".facts", { id: "split" }, operations.map(([op, name]) =>
       link(examples("op", op), key(op), `${t(name)} ${count(score[name])}`))),
     el(".facts", {},
       link(addressOf("utterances", { show: "all" }), t("utterances.count", { count: count(score.sentences) })),
       fact(score.sentence_errors, "utterances.wrong", addressOf("utterances")),
-      fact(score.missing.length, "utterances.missing", examples("missing", "")),
+      fact(system.missing.length, "utterances.missing", examples("missing", "")),
       fact(data.empty.length, "utterances.empty", examples("empty", "")),
       score.extra.length > 0 && el("span", {}, t("utterances.extra", { count: count(score.extra.length) }))),
+    data.skipped.length > 0 && el("details", { id: "skipped" },
+      el("summary", {}, t("utterances.skipped", { count: count(data.skipped.length) })),
+      el("p.faint", {}, data.skipped.join(", "))),
     el("p.faint", {}, resamplingNote()));
 }
 
@@ -43,15 +46,23 @@ function resamplingNote() {
   return t(`resampled.${kind}`, { units: count(units), speakers });
 }
 
+// Python words findings and levers in English; other languages have their own.
+function evidenceOf(finding) {
+  const name = `finding.${finding.name}`;
+  if (!(name in data.strings)) return capital(finding.evidence);
+  const [kind, text, times] = finding.example;
+  return t(name, { detail: finding.detail, errors: count(finding.errors), utterances: count(finding.utterances) }) +
+    t(`example.${kind}`, { text, count: count(times) });
+}
+
 function diagnosisCard(system) {
-  // Python words these in English; other languages have their own.
-  const worded = (name, finding, english) => (name in data.strings ? t(name, finding) : english);
+  const lever = (finding) => data.strings[`lever.${finding.name}`] ?? finding.lever;
   const items = system.diagnosis.slice(0, 4).map((finding, index) =>
     el("li", {},
       el("b", {}, percent(finding.share, 0)),
       el("", {},
-        link(examples("finding", index), capital(worded(`finding.${finding.name}`, finding, finding.evidence))),
-        el(".faint", {}, t("try", { lever: worded(`lever.${finding.name}`, finding, finding.lever) })))));
+        link(examples("finding", index), evidenceOf(finding)),
+        el(".faint", {}, t("try", { lever: lever(finding) })))));
   return card(t("diagnosis"), items.length ? el("ol.findings", {}, items) : el("p.faint", {}, t("none")));
 }
 

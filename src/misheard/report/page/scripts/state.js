@@ -18,6 +18,23 @@ function addressOf(view, state = {}) {
   return address({ view, system: readState().system, ...state });
 }
 
+/** Keep the reader's place in this entry of the history, for Back and Forward. */
+function rememberPlace() {
+  const rows = [...document.querySelectorAll("tbody")].map((body) => body.rows.length);
+  const focus = [...document.links].indexOf(document.activeElement);
+  history.replaceState({ top: scrollY, rows, focus }, "");
+}
+
+function restorePlace() {
+  const { top = 0, rows = [], focus } = history.state ?? {};
+  document.querySelectorAll("tbody").forEach((body, index) => {
+    const more = body.parentElement.nextElementSibling;
+    while (body.rows.length < rows[index] && !more.hidden) more.dispatchEvent(new Event("click"));
+  });
+  document.links[focus]?.focus({ preventScroll: true });
+  scrollTo(0, top);
+}
+
 /** The address of the utterances behind a count. */
 function examples(kind, value, state = {}) {
   return addressOf("utterances", { kind, value, ...state });

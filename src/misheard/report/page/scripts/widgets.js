@@ -31,6 +31,12 @@ function select(label, options, value, onchange) {
   return el("select", { "aria-label": label, onchange: (event) => onchange(event.target.value) }, choices);
 }
 
+/** Keep the focus on a pair of Previous and Next buttons, though the one pressed may now be disabled. */
+function focusPager(controls, forward) {
+  const enabled = [...controls.querySelectorAll("button:enabled")];
+  enabled.at(forward ? -1 : 0)?.focus({ preventScroll: true });
+}
+
 function bar(fraction) {
   return el(".track", {}, el(".fill", { style: `width:${100 * fraction}%` }));
 }
@@ -54,10 +60,13 @@ function table(columns, rows, first = 10) {
   const body = el("tbody");
   const more = el("button", { onclick: () => add(100) });
   function add(number) {
-    for (const row of rows.slice(body.rows.length, body.rows.length + number)) {
+    const shown = body.rows.length;
+    for (const row of rows.slice(shown, shown + number)) {
       body.append(el("tr", {}, columns.map(([, content, optional]) => cell("td", optional, content(row)))));
     }
     more.textContent = t("more", { count: count(rows.length - body.rows.length) });
+    // A hidden button would drop the focus.
+    if (body.rows.length === rows.length && document.activeElement === more) body.rows[shown].querySelector("a")?.focus();
     more.hidden = body.rows.length === rows.length;
   }
   add(first);
