@@ -1,0 +1,118 @@
+"""Tokens, alignments, counts and rates in one result."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from misheard.compat.jiwer import rates
+from misheard.compat.jiwer.pairs import Pairs, Sentences, count_operations
+from misheard.compat.jiwer.transformations import cer_default, wer_default
+from misheard.compat.jiwer.transforms import Transform
+from misheard.errors import InputError, require_choice
+
+_TYPES = {"C": "equal", "S": "substitute", "D": "delete", "I": "insert"}
+_RUNS = re.compile("C+|S+|D+|I+")
+
+
+@dataclass
+class AlignmentChunk:
+    """A run of `equal`, `substitute`, `delete` or `insert` steps, as half-open token ranges."""
+
+    type: str
+    ref_start_idx: int
+    ref_end_idx: int
+    hyp_start_idx: int
+    hyp_end_idx: int
+
+    def __post_init__(self) -> None:
+        if self.type == "replace":
+            self.type = "substitute"
+        require_choice("chunk type", self.type, _TYPES.values())
+        if self.ref_end_idx < self.ref_start_idx or self.hyp_end_idx < self.hyp_start_idx:
+            raise InputError(f"{self} ends before it starts; check the order of the indices")
+
+
+@dataclass
+class WordOutput:
+    """Each sentence's words and chunks; then the rates and counts of them all."""
+
+    references: list[list[str]]
+    hypotheses: list[list[str]]
+    alignments: list[list[AlignmentChunk]]
+    wer: float
+    mer: float
+    wil: float
+    wip: float
+    hits: int
+    substitutions: int
+    insertions: int
+    deletions: int
+
+
+@dataclass
+class CharacterOutput:
+    """Each sentence's characters and chunks; then the rate and counts of them all."""
+
+    references: list[list[str]]
+    hypotheses: list[list[str]]
+    alignments: list[list[AlignmentChunk]]
+    cer: float
+    hits: int
+    substitutions: int
+    insertions: int
+    deletions: int
+
+
+def process_words(
+    reference: Sentences,
+    hypothesis: Sentences,
+    reference_transform: Transform = wer_default,
+    hypothesis_transform: Transform = wer_default,
+) -> WordOutput:
+    """Align a pair of sentences, or two lists of them, word by word."""
+    pairs = Pairs(reference, hypothesis, reference_transform, hypothesis_transform)
+    operations = pairs.operations()
+    counts = count_operations(operations)
+    preserved = rates.information_preserved(counts)
+    return WordOutput(
+        *pairs.tokens(),
+        alignments=list(map(_chunks, operations)),
+        wer=rates.token_error_rate(counts.errors, counts.ref_len),
+        mer=rates.match_error_rate(counts),
+        wil=1 - preserved,
+        wip=preserved,
+        hits=counts.hits,
+        substitutions=counts.substitutions,
+        insertions=counts.insertions,
+        deletions=counts.deletions,
+    )
+
+
+def process_characters(
+    reference: Sentences,
+    hypothesis: Sentences,
+    reference_transform: Transform = cer_default,
+    hypothesis_transform: Transform = cer_default,
+) -> CharacterOutput:
+    """Align character by character. By default every space inside a sentence is one."""
+    found = process_words(reference, hypothesis, reference_transform, hypothesis_transform)
+    aligned = found.references, found.hypotheses, found.alignments
+    counts = found.hits, found.substitutions, found.insertions, found.deletions
+    return CharacterOutput(*aligned, found.wer, *counts)
+
+
+def _chunks(operations: str) -> list[AlignmentChunk]:
+    chunks = []
+    ref_at = hyp_at = 0
+    for run in _RUNS.findall(operations):
+        letter = run[0]
+        # Made without the constructor, whose checks are slow and cannot fail here.
+        chunk = object.__new__(AlignmentChunk)
+        chunk.type = _TYPES[letter]
+        chunk.ref_start_idx = ref_at
+        chunk.ref_end_idx = ref_at = ref_at if letter == "I" else ref_at + len(run)
+        chunk.hyp_start_idx = hyp_at
+        chunk.hyp_end_idx = hyp_at = hyp_at if letter == "D" else hyp_at + len(run)
+        chunks.append(chunk)
+    return chunks
