@@ -17,6 +17,7 @@ LAYERS = [
     "scoring",
     "analysis",
     "report",
+    "compat",
     "cli",
 ]
 DISPLAY_METHODS = {"__str__", "_repr_html_", "_sections", "to_markdown"}

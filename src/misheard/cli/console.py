@@ -36,6 +36,11 @@ def show(lines: Iterable[str]) -> None:
             raise InputError(f"cannot write the output: {error.strerror}") from None
 
 
+def show_text(lines: Iterable[str]) -> None:
+    """Print users' text: unchanged to a pipe or a file, and made harmless for a terminal."""
+    show(map(for_terminal, lines) if sys.stdout and sys.stdout.isatty() else lines)
+
+
 def note(message: str) -> None:
     """Each is said once, however many files it is true of."""
     if message not in _noted:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import argparse
 import gc
 import sys
 from collections.abc import Sequence
-from functools import partial
 from importlib import import_module
 from types import ModuleType
-from typing import NoReturn
 
 from misheard.cli import console
+from misheard.cli.parser import Parser
 from misheard.errors import InputError
 from misheard.kernels.calls import COMPILED
 from misheard.version import VERSION
@@ -24,14 +22,8 @@ _COMMANDS = {
     "analyze": "explain the errors: what is confused, why, and for whom",
     "compare": "say whether a system is really better than a baseline",
     "report": "write one HTML file in which to see, search and share the errors",
+    "compat": "stand in for the scorer of FunASR, WeNet, Kaldi or jiwer",
 }
-# Given a width, argparse does not import shutil, which would slow every start.
-_FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100, max_help_position=28)
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}; see `{self.prog} --help`")
 
 
 def run_process() -> int:
@@ -50,6 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not words or words[0] not in _COMMANDS:
             return _overview(words)
         command = import_module(f"misheard.cli.{words[0]}")
+        if words[0] == "compat":
+            return int(command.run_tool(words[1:]))
         # Plain parsing would not find an optional HYP that comes after an option.
         args = _command_parser(words[0], command).parse_intermixed_args(words[1:])
         status: int = command.run(args)
@@ -61,14 +55,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _command_parser(name: str, command: ModuleType) -> _Parser:
+def _command_parser(name: str, command: ModuleType) -> Parser:
     summary = _COMMANDS[name]
-    parser = _Parser(
+    parser = Parser(
         prog=f"misheard {name}",
         usage=f"misheard {name} {command.USAGE} [options]",
         description=f"{summary[0].upper()}{summary[1:]}.",
         epilog="examples:\n  " + command.EXAMPLES.replace("\n", "\n  "),
-        formatter_class=_FORMATTER,
         allow_abbrev=False,
     )
     command.add_arguments(parser)
@@ -77,11 +70,10 @@ def _command_parser(name: str, command: ModuleType) -> _Parser:
 
 def _overview(words: list[str]) -> int:
     """Handle everything but a command: the help, the version, or a mistake."""
-    parser = _Parser(
+    parser = Parser(
         prog="misheard",
         description="Evaluate speech recognition.",
         epilog="example:\n  misheard score ref.txt hyp.txt",
-        formatter_class=_FORMATTER,
     )
     kernels = "compiled kernels" if COMPILED else "pure Python kernels"
     parser.add_argument("--version", action="version", version=f"misheard {VERSION} ({kernels})")

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
 from misheard.cli import options
-from misheard.cli.console import note, show, writes_to_file
+from misheard.cli.console import note, show_text, writes_to_file
 from misheard.cli.inputs import describe
 from misheard.errors import InputError, quote
 from misheard.formats.columns import Request
 from misheard.formats.reading import read_source
 from misheard.formats.source import STDIN, Source
 from misheard.formats.transcripts import Transcripts
-from misheard.report.escape import for_terminal
 from misheard.report.progress import ProgressBar
 from misheard.scoring.settings import make_settings
 from misheard.text.tables import UNITS
@@ -52,7 +50,7 @@ def run(args: Namespace) -> int:
     note(f"read {texts.source} as {describe(texts)}")
     with ProgressBar(wanted=writes_to_file()) as bar:
         lines = bar.track(_lines(texts, args), "normalising", len(texts))
-        show(map(for_terminal, lines) if sys.stdout and sys.stdout.isatty() else lines)
+        show_text(lines)
     return 0
 
 

@@ -23,9 +23,12 @@ _OTHER_ENCODING = (
 
 
 class Source:
-    """Nothing is read until lines are asked for, and then a block at a time."""
+    """Nothing is read until lines are asked for, and then a block at a time.
 
-    def __init__(self, path: Path, encoding: str) -> None:
+    `remedy` is what to tell a user whose file is in another encoding.
+    """
+
+    def __init__(self, path: Path, encoding: str, remedy: str = _OTHER_ENCODING) -> None:
         if not isinstance(path, str | os.PathLike):
             raise InputError(f"expected the path of a file, not a {type(path).__name__}")
         try:
@@ -41,7 +44,7 @@ class Source:
         self.is_pipe = not (self.is_folder or os.path.isfile(path))
         self.extension = os.path.splitext(self.name.lower().removesuffix(".gz"))[1]
         self._bytes = _byte_blocks(path, self.name)
-        self._unread = _line_blocks(self._bytes, encoding, self.name)
+        self._unread = _line_blocks(self._bytes, encoding, self.name, remedy)
         self._lines: list[str] = []
 
     def data(self) -> bytes:
@@ -110,7 +113,9 @@ def _unzipped_blocks(file: BinaryIO, name: str) -> Iterator[bytes]:
         raise InputError(f"{name} is a damaged gzip file ({error}); copy it again") from None
 
 
-def _line_blocks(blocks: Iterator[bytes], encoding: str, name: str) -> Iterator[list[str]]:
+def _line_blocks(
+    blocks: Iterator[bytes], encoding: str, name: str, remedy: str
+) -> Iterator[list[str]]:
     decoder = codecs.getincrementaldecoder(encoding)()
     unfinished: list[str] = []
     count = 0
@@ -119,10 +124,10 @@ def _line_blocks(blocks: Iterator[bytes], encoding: str, name: str) -> Iterator[
             text = decoder.decode(block, final=not block)
         except UnicodeError as error:
             line = count + block.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise _not_text(name, line, encoding, binary=b"\0" in block) from None
+            raise _not_text(name, line, encoding, remedy, binary=b"\0" in block) from None
         if "\0" in text:
             line = count + text.count("\n", 0, text.index("\0")) + 1
-            raise _not_text(name, line, encoding, binary=True)
+            raise _not_text(name, line, encoding, remedy, binary=True)
         end = text.rfind("\n") + 1
         if end or not block:
             lines = _split("".join([*unfinished, text[:end] if block else text]))
@@ -145,8 +150,8 @@ def _split(text: str) -> list[str]:
     return lines
 
 
-def _not_text(name: str, line: int, encoding: str, binary: bool) -> InputError:
+def _not_text(name: str, line: int, encoding: str, remedy: str, binary: bool) -> InputError:
     problem = f"this is binary data, not {encoding} text; if it is a transcript,"
     if not binary:
         problem = f"this is not valid {encoding};"
-    return InputError(f"{name}, line {line}: {problem} {_OTHER_ENCODING}")
+    return InputError(f"{name}, line {line}: {problem} {remedy}")

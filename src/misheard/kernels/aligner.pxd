@@ -20,11 +20,13 @@ cdef class Aligner:
     cdef Py_ssize_t n, m
 
     cdef int reserve(self, Py_ssize_t n, Py_ssize_t m) except -1 nogil
-    cdef void trim(self) noexcept nogil
+    cdef Py_ssize_t trim(self) noexcept nogil
     cdef Py_ssize_t distance(self) except -1 nogil
     @cython.locals(limit=Py_ssize_t)
     cdef Py_ssize_t measure(self) except -1 nogil
     @cython.locals(beyond_gap=Py_ssize_t)
     cdef Py_ssize_t substitutions(self, Py_ssize_t errors) except -1 nogil
     cdef int trace(self, Py_ssize_t errors, bint spelled) except -1 nogil
+    cdef str operations(self)
+    @cython.locals(length_gap=Py_ssize_t, swaps=Py_ssize_t)
     cdef int find_corridor(self, Py_ssize_t errors) except -1 nogil

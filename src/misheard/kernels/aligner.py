@@ -28,11 +28,8 @@ class Aligner:
         self.m = m
         return 0
 
-    def trim(self) -> None:
-        """Drop the symbols common to both starts and to both ends."""
-        while self.n and self.m and self.ref[self.n - 1] == self.hyp[self.m - 1]:
-            self.n -= 1
-            self.m -= 1
+    def trim(self) -> int:
+        """Drop the symbols common to both starts, then to both ends; return how many came first."""
         head = 0
         while head < self.n and head < self.m and self.ref[head] == self.hyp[head]:
             head += 1
@@ -40,6 +37,10 @@ class Aligner:
         self.hyp = machine.skip(self.hyp, head)
         self.n -= head
         self.m -= head
+        while self.n and self.m and self.ref[self.n - 1] == self.hyp[self.m - 1]:
+            self.n -= 1
+            self.m -= 1
+        return head
 
     def distance(self) -> int:
         n = self.n
@@ -81,9 +82,19 @@ class Aligner:
         self.find_corridor(errors)
         return self.corridor.trace(errors, spelled)
 
+    def operations(self) -> str:
+        """After `trace`: a letter, C, S, D or I, for each step."""
+        path = machine.export(self.corridor.path_memory.block, self.n + self.m)
+        return path[self.corridor.path_start :].decode()
+
     def find_corridor(self, errors: int) -> int:
         self.corridor.load(self.ref, self.n, self.hyp, self.m)
-        if errors <= FEW_ERRORS or self.n == 0 or self.m == 0:
+        if not self.corridor.rule.fewest_errors:
+            # The path with the fewest errors bounds the cost, and so the gaps, of the cheapest.
+            length_gap = max(self.n - self.m, self.m - self.n)
+            swaps = (errors - length_gap) * self.corridor.rule.substitution
+            self.corridor.surround_diagonals(length_gap + swaps // self.corridor.rule.gap)
+        elif errors <= FEW_ERRORS or self.n == 0 or self.m == 0:
             self.corridor.surround_diagonals(errors)
         else:
             self.band.corridor(errors, self.corridor.first, self.corridor.last)

@@ -1,3 +1,4 @@
+cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 
@@ -5,12 +6,14 @@ from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.job cimport Job
 from misheard.kernels.pair cimport Pair
+from misheard.kernels.rule cimport Rule
 from misheard.kernels.scanner cimport Table
 from misheard.kernels.tally cimport Tally
 
 cdef Py_ssize_t LONG_TEXT, HUGE_TEXT
 cdef int MEASURE_BATCH, COUNT_BATCH, DISTANCE, TRACE
 cdef list idle_workers
+cdef Rule default_rule
 
 cdef class Worker(Job):
     cdef Pair pair
@@ -32,10 +35,14 @@ cdef class Worker(Job):
 cdef Worker hire()
 cdef release(Worker worker)
 cpdef pair_rate(ref, hyp, Table table)
-cpdef pair_alignment(ref, hyp, Table table)
+cpdef pair_alignment(ref, hyp, Table table, Rule rule=*)
 cpdef spaced_tokens(text, Table table)
 cpdef measure_batch(list refs, list hyps, Table table)
-cpdef count_batch(list refs, list hyps, Table table)
+cpdef count_batch(list refs, list hyps, Table table, Rule rule=*)
+@cython.locals(head=Py_ssize_t, tail=Py_ssize_t, size=Py_ssize_t)
+cpdef str sequence_operations(ref, hyp, Rule rule)
+@cython.locals(numbers=dict)
+cdef load_items(Worker worker, tuple left, tuple right)
 cdef load_codes(Worker worker, PyObject* left, PyObject* right)
 cdef void copy_codes(PyObject* text, int32_t* codes) noexcept nogil
 cdef Py_ssize_t symbol_distance(Worker worker) except -1

@@ -13,6 +13,7 @@ from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.job import Job
 from misheard.kernels.pair import Pair
+from misheard.kernels.rule import DEFAULT_RULE, Rule
 from misheard.kernels.scanner import Table
 from misheard.kernels.tally import Sums, Tally
 
@@ -28,6 +29,8 @@ DISTANCE = 2
 TRACE = 3
 
 idle_workers: list[Worker] = []
+# Compiled, this name needs no lookup.
+default_rule = DEFAULT_RULE
 
 
 class Worker(Job):
@@ -87,6 +90,7 @@ def hire() -> Worker:
 def release(worker: Worker) -> None:
     """Keep a worker for the next call. After an exception it is never released, so never reused."""
     if worker.pair.ref.room + worker.pair.hyp.room < HUGE_TEXT:
+        worker.pair.aligner.corridor.rule = default_rule
         idle_workers.append(worker)
 
 
@@ -103,10 +107,13 @@ def pair_rate(ref: Any, hyp: Any, table: Table | None) -> float | None:
     return rate
 
 
-def pair_alignment(ref: str, hyp: str, table: Table) -> tuple[str, str, str] | None:
+def pair_alignment(
+    ref: str, hyp: str, table: Table, rule: Rule = DEFAULT_RULE
+) -> tuple[str, str, str] | None:
     """Each side's tokens, spaced, and a letter for each operation; or None if deferred."""
     worker = hire()
     pair = worker.pair
+    pair.aligner.corridor.rule = rule
     alignment = None
     if pair.load(machine.borrow(ref), machine.borrow(hyp), table):
         ref_tokens = hyp_tokens = pair.ref.spaced(worker.text_memory)
@@ -140,10 +147,11 @@ def measure_batch(
 
 
 def count_batch(
-    refs: list[str], hyps: list[str], table: Table
+    refs: list[str], hyps: list[str], table: Table, rule: Rule = DEFAULT_RULE
 ) -> tuple[tuple[Sums, bytes], list[int]]:
     """The sums, and four 32-bit counts for each pair; and the positions deferred, left unset."""
     worker = hire()
+    worker.pair.aligner.corridor.rule = rule
     worker.tally.clear()
     worker.rows = worker.row_memory.ints(4 * len(refs))
     deferred = worker.run_batch(COUNT_BATCH, refs, hyps, table)
@@ -174,17 +182,41 @@ def copy_codes(text: str, codes: machine.Array) -> None:
 
 
 def sequence_distance(left: Sequence[Hashable], right: Sequence[Hashable]) -> int:
-    left_items = tuple(left)
-    right_items = tuple(right)
     worker = hire()
+    load_items(worker, tuple(left), tuple(right))
+    return symbol_distance(worker)
+
+
+def sequence_operations(ref: Sequence[Hashable], hyp: Sequence[Hashable], rule: Rule) -> str:
+    """A letter for each step of the alignment of two strings, or two sequences of tokens."""
+    if ref == hyp or not (ref or hyp):
+        return "C" * len(ref)
+    worker = hire()
+    if isinstance(ref, str) and isinstance(hyp, str):
+        load_codes(worker, machine.borrow(ref), machine.borrow(hyp))
+    else:
+        load_items(worker, tuple(ref), tuple(hyp))
     aligner = worker.pair.aligner
-    aligner.reserve(len(left_items), len(right_items))
+    aligner.corridor.rule = rule
+    size = aligner.n + aligner.m
+    head = aligner.trim() if rule.trims else 0
+    tail = len(ref) - head - aligner.n
+    worker.pair.spelled = False
+    worker.perform(TRACE, aligner.m)
+    operations = "C" * head + aligner.operations() + "C" * tail
+    if size < HUGE_TEXT:
+        release(worker)
+    return operations
+
+
+def load_items(worker: Worker, left: tuple[Hashable, ...], right: tuple[Hashable, ...]) -> None:
+    aligner = worker.pair.aligner
+    aligner.reserve(len(left), len(right))
     numbers: dict[Hashable, int] = {}
     for index in range(aligner.n):
-        aligner.ref[index] = numbers.setdefault(left_items[index], index)
+        aligner.ref[index] = numbers.setdefault(left[index], index)
     for index in range(aligner.m):
-        aligner.hyp[index] = numbers.get(right_items[index], aligner.n)
-    return symbol_distance(worker)
+        aligner.hyp[index] = numbers.get(right[index], aligner.n)
 
 
 def symbol_distance(worker: Worker) -> int:

@@ -3,6 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
+from misheard.kernels.rule cimport Rule
 from misheard.kernels.vocabulary cimport Vocabulary
 
 cdef int MATCH, SUBSTITUTION, DELETION, INSERTION
@@ -11,6 +12,7 @@ cdef int64_t MOST_STORED_MOVES, SPELLING_LEVELS
 @cython.final
 cdef class Corridor:
     cdef Vocabulary vocabulary
+    cdef Rule rule
     cdef Buffer first_memory, last_memory, cost_memory, move_memory, stack_memory, path_memory
     cdef int32_t* ref
     cdef int32_t* hyp
@@ -31,7 +33,8 @@ cdef class Corridor:
     cdef int trace_between(
         self, Py_ssize_t start, Py_ssize_t end, Py_ssize_t stacked
     ) except -1 nogil
-    @cython.locals(spelled=bint, best=int64_t, above=int64_t, row=Py_ssize_t)
+    @cython.locals(spelled=bint, insertion_first=int64_t, best=int64_t, above=int64_t, row=Py_ssize_t)
     cdef int fill(self, Py_ssize_t start, Py_ssize_t end, bint store) except -1 nogil
+    cdef inline bint wins(self, int paired, int gap) noexcept nogil
     cdef void walk_back(self, Py_ssize_t start, Py_ssize_t end, int64_t area) noexcept nogil
     cdef inline void take(self, int move) noexcept nogil

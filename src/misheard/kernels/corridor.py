@@ -1,12 +1,14 @@
 """The best path through a corridor of the table: fewest errors, most matches, closest spellings.
 
 The three aims are one weighted cost. With the errors fixed, most matches is fewest substitutions.
+Another scorer's rule brings its own weights instead.
 """
 
 from __future__ import annotations
 
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
+from misheard.kernels.rule import DEFAULT_RULE
 from misheard.kernels.vocabulary import Vocabulary
 
 MATCH = ord("C")
@@ -24,6 +26,7 @@ class Corridor:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+        self.rule = DEFAULT_RULE
         self.first_memory = Buffer()
         self.last_memory = Buffer()
         self.cost_memory = Buffer()
@@ -52,11 +55,15 @@ class Corridor:
     def begin(self, errors: int, spelled: bool) -> None:
         """Weigh the aims so that no sum of lesser ones outweighs a greater, and fill column 0."""
         self.levels = 0
-        if spelled:
-            room = (machine.wide(1) << 60) // (self.n + self.m) // (errors + 1) // (errors + 1)
-            self.levels = min(room, SPELLING_LEVELS)
-        self.substitution_weight = errors * self.levels + 1
-        self.error_weight = (errors + 1) * self.substitution_weight
+        if self.rule.refines:
+            if spelled:
+                room = (machine.wide(1) << 60) // (self.n + self.m) // (errors + 1) // (errors + 1)
+                self.levels = min(room, SPELLING_LEVELS)
+            self.substitution_weight = errors * self.levels + 1
+            self.error_weight = (errors + 1) * self.substitution_weight
+        else:
+            self.substitution_weight = self.rule.substitution - self.rule.gap
+            self.error_weight = self.rule.gap
         for row in range(self.last[0] + 1):
             self.costs[row] = row * self.error_weight
         self.row = self.n
@@ -109,6 +116,7 @@ class Corridor:
         swap = gap + self.substitution_weight
         outside = machine.wide(1) << 62
         cell = machine.wide(0)
+        insertion_first = self.rule.insertion_rank < self.rule.deletion_rank
         for column in range(start + 1, end + 1):
             symbol = self.hyp[column - 1]
             top = self.first[column]
@@ -120,9 +128,9 @@ class Corridor:
             above = outside
             for row in range(top, bottom + 1):
                 left = costs[row] if row <= previous_bottom else outside
-                move = INSERTION if left <= above else DELETION
+                move = INSERTION if left < above + insertion_first else DELETION
                 best = min(left, above) + gap
-                if diagonal < best and diagonal < outside:
+                if diagonal <= best and diagonal < outside:
                     paired = MATCH
                     if ref[row - 1] != symbol:
                         paired = SUBSTITUTION
@@ -131,7 +139,7 @@ class Corridor:
                             diagonal += self.vocabulary.unlikeness(
                                 ref[row - 1], symbol, self.levels
                             )
-                    if diagonal < best:
+                    if diagonal < best or (store and diagonal == best and self.wins(paired, move)):
                         best = diagonal
                         move = paired
                 if store:
@@ -140,6 +148,11 @@ class Corridor:
                 costs[row] = above = best
                 diagonal = left
         return 0
+
+    def wins(self, paired: int, gap: int) -> bool:
+        """Whether a match or substitution takes a tie from a deletion or insertion."""
+        rank = self.rule.match_rank if paired == MATCH else self.rule.substitution_rank
+        return rank < (self.rule.deletion_rank if gap == DELETION else self.rule.insertion_rank)
 
     def walk_back(self, start: int, end: int, area: int) -> None:
         for column in range(end, start, -1):

@@ -12,7 +12,8 @@ from misheard.kernels.vocabulary import Vocabulary
 class Pair:
     """After `load`, the first `head` scanned characters are common, and so are some at the end.
 
-    Matching common ends is always among the best alignments, so only the middle is aligned.
+    Matching common ends is always among the best alignments, so only the middle is aligned,
+    unless the rule's ties could fall otherwise; then the middle is the whole.
     `spelled` says that its symbols are vocabulary numbers rather than single characters.
     """
 
@@ -50,8 +51,10 @@ class Pair:
             tail += 1
         while ref[n - tail] & 1:
             tail -= 1
-        self.head = head
         self.same = n == m == head
+        if not self.aligner.corridor.rule.trims:
+            head = tail = 0
+        self.head = head
         self.spelled = self.ref.tokens < n or self.hyp.tokens < m
         ref = machine.skip(ref, head)
         hyp = machine.skip(hyp, head)
@@ -80,10 +83,7 @@ class Pair:
         if self.same:
             return "C" * self.ref.tokens
         head = count_tokens(self.ref.chars, self.head)
-        path = machine.export(
-            self.aligner.corridor.path_memory.block, self.aligner.n + self.aligner.m
-        )
-        middle = path[self.aligner.corridor.path_start :].decode()
+        middle = self.aligner.operations()
         return "C" * head + middle + "C" * (self.ref.tokens - head - self.aligner.n)
 
 

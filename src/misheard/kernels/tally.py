@@ -47,7 +47,7 @@ class Tally:
             return 0
         self.wrong += 1
         script = sole_script(pair.ref.scripts | pair.hyp.scripts)
-        if script < 0:
+        if script < 0 or not pair.aligner.corridor.rule.refines:
             return self.add_path(pair, row)
         # In one script it does not matter which tokens pair up, so no path is needed.
         errors = pair.aligner.measure()

@@ -43,7 +43,8 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> Score:
         normalize: "basic" forgives case, width, punctuation and tags. "en", "zh" and "ja" also
             forgive that language's ways of writing the same speech. Or "none", "whisper", or a
             function from text to text.
-        aligner: "default" finds the fewest errors and, among those, the most matches.
+        aligner: "default" finds the fewest errors and, among those, the most matches. "kaldi",
+            "funasr", "wenet", "jiwer" and "sclite" use that tool's costs and ties instead.
         missing: A reference without a hypothesis is all deletions ("count"), is left out
             ("skip"), or is refused ("error").
         keep_hesitations: False; True scores them under "en", "zh" and "ja".
@@ -124,6 +125,8 @@ def _rate(ref: Texts, hyp: Texts, unit: Unit, options: Any) -> float:
     options.pop("keep_utterances", None)
     settings = make_settings(**{"unit": unit, **options})
     tokenizer = settings.tokenizer()
+    if not tokenizer.rule.fewest_errors:
+        return score_with(settings, ref, hyp, False, progress).rate
     if progress is None and (rate := calls.pair_rate(ref, hyp, tokenizer.raw_table)) is not None:
         return rate
     errors = ref_len = 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain
 from operator import add
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -61,8 +61,10 @@ def count(
 ) -> tuple[Totals, array[int]]:
     """The batch's totals and, if kept, a row of counts for each pair."""
 
+    kernel = partial(calls.count_batch, rule=tokenizer.rule)
+
     def count_piece(piece: range) -> tuple[Totals, array[int]]:
-        (_, (sums, packed)), *later = _passes(calls.count_batch, batch, piece, tokenizer)
+        (_, (sums, packed)), *later = _passes(kernel, batch, piece, tokenizer)
         totals, rows = Totals(*sums), array("i", packed if keep_rows else b"")
         for offsets, (sums, packed) in later:
             totals, more = totals.plus(Totals(*sums)), array("i", packed)

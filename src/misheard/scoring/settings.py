@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypedDict
 from misheard.errors import InputError, quote, require_choice, strings
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_dictionary, read_rules
+from misheard.kernels.rule import RULES
 from misheard.text.normalization import Normalization, Normalizer
 from misheard.text.rules import Rules
 from misheard.text.tables import Unit
@@ -18,7 +19,7 @@ from misheard.version import VERSION
 
 Missing: TypeAlias = Literal["count", "skip", "error"]
 
-ALIGNERS = ("default",)
+ALIGNERS = tuple(RULES)
 MISSING_POLICIES = ("count", "skip", "error")
 
 
@@ -50,8 +51,8 @@ class Settings(NamedTuple):
         try:
             hash(self)
         except TypeError:
-            return Tokenizer(self.normalization, self.tokenization)
-        return _cached_tokenizer(self.normalization, self.tokenization)
+            return Tokenizer(self.normalization, self.tokenization, self.aligner)
+        return _cached_tokenizer(self.normalization, self.tokenization, self.aligner)
 
     def describe(self) -> str:
         return (

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from misheard.errors import InputError, require_choice
 from misheard.kernels import calls
+from misheard.kernels.rule import RULES
 from misheard.text.checksum import checksum, function_name
 from misheard.text.normalization import Normalization
 from misheard.text.profile import NONE
@@ -54,11 +55,14 @@ class Tokenizer:
     Any pair can be scanned with `prepared_table` once it has been through `prepare`.
     """
 
-    def __init__(self, normalization: Normalization, tokenization: Tokenization) -> None:
+    def __init__(
+        self, normalization: Normalization, tokenization: Tokenization, aligner: str
+    ) -> None:
         normalization.check()
         tokenization.check()
         if normalization.by_reading and tokenization.unit == "word":
             raise InputError("readings are scored by character, as kana show no words; drop --unit")
+        self.rule = RULES[aligner]
         self._normalization = normalization
         self._tokenization = tokenization
         unit, count_spaces, segmenter, _ = tokenization
@@ -83,8 +87,10 @@ class Tokenizer:
 
     def align(self, ref: str, hyp: str) -> tuple[list[str], list[str], str]:
         """Each side's tokens, and a letter for each step of their alignment."""
-        found = self.raw_table and calls.pair_alignment(ref, hyp, self.raw_table)
-        found = found or calls.pair_alignment(*self.prepare(ref, hyp), self.prepared_table)
+        found = self.raw_table and calls.pair_alignment(ref, hyp, self.raw_table, self.rule)
+        found = found or calls.pair_alignment(
+            *self.prepare(ref, hyp), self.prepared_table, self.rule
+        )
         assert found is not None
         return self._split(found[0]), self._split(found[1]), found[2]
 

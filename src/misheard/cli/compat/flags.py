@@ -1,0 +1,31 @@
+"""Options that several of the tools share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError
+
+from misheard.scoring.settings import MISSING_POLICIES
+
+
+def add_missing(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--missing",
+        choices=MISSING_POLICIES,
+        default="count",
+        help="a reference without a hypothesis is all deletions (default), left out as the "
+        "original does, or an error",
+    )
+
+
+def boolean(word: str) -> bool:
+    if word.lower() in ("1", "true", "yes", "on"):
+        return True
+    if word.lower() in ("0", "false", "no", "off", ""):
+        return False
+    raise ArgumentTypeError(f"expected true, false, 1 or 0, not {word!r}")
+
+
+def positive(word: str) -> int:
+    if not (word.isdecimal() and int(word) > 0):
+        raise ArgumentTypeError(f"expected a whole number above 0, not {word!r}")
+    return int(word)

@@ -1,0 +1,59 @@
+"""`misheard compat funasr` and `funasr-postprocess`"""
+
+from __future__ import annotations
+
+from misheard.cli.compat.flags import add_missing, boolean
+from misheard.cli.console import note
+from misheard.cli.parser import Parser
+from misheard.compat.funasr import compute_wer, postprocess
+
+_FILES = {
+    "ref_file": "the references, as `id text` lines",
+    "hyp_file": "the hypotheses",
+    "cer_file": "where to write the result",
+}
+
+
+def funasr(words: list[str]) -> int:
+    parser = Parser(
+        prog="misheard compat funasr",
+        usage="%(prog)s REF HYP OUT [options]",
+        description="Score as FunASR does. Each --name=value may also be written ++name=value.",
+    )
+    parser.add_argument("files", nargs="*", metavar="REF HYP OUT", help="or name them as options")
+    for name, meaning in _FILES.items():
+        parser.add_argument(f"--{name}", metavar="FILE", help=meaning)
+    parser.add_argument(
+        "--cn_postprocess", type=boolean, metavar="BOOL", help="true scores characters"
+    )
+    add_missing(parser)
+    args = parser.parse_intermixed_args([_from_hydra(word) for word in words])
+    unnamed = [name for name in _FILES if getattr(args, name) is None]
+    if len(unnamed) != len(args.files):
+        parser.error("give three files: the references, the hypotheses and the output")
+    given = {**vars(args), **dict(zip(unnamed, args.files, strict=True))}
+    ref, hyp, out = (given[name] for name in _FILES)
+    compute_wer(ref, hyp, out, bool(args.cn_postprocess), missing=args.missing, note=note)
+    return 0
+
+
+def funasr_postprocess(words: list[str]) -> int:
+    parser = Parser(
+        prog="misheard compat funasr-postprocess",
+        description="Delete subword marks and put a space between characters, as FunASR does.",
+    )
+    parser.add_argument("input", metavar="IN", help="`id text` lines")
+    parser.add_argument("output", metavar="OUT")
+    args = parser.parse_args(words)
+    postprocess(args.input, args.output, note)
+    return 0
+
+
+def _from_hydra(word: str) -> str:
+    name, equals, value = word.partition("=")
+    if not (name.startswith("+") and equals):
+        return word
+    # Hydra takes off the quotes that protect a path with spaces or an equals sign.
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
+        value = value[1:-1]
+    return f"--{name.lstrip('+')}={value}"

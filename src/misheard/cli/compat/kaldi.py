@@ -1,0 +1,115 @@
+"""`misheard compat compute-wer`, `compute-wer-bootci` and `align-text`"""
+
+from __future__ import annotations
+
+from argparse import SUPPRESS, ArgumentTypeError
+
+from misheard.cli.compat.flags import boolean, positive
+from misheard.cli.console import note, show, show_text
+from misheard.cli.parser import Parser
+from misheard.compat import kaldi
+from misheard.compat.pairs import Aligned, align_all, read_keyed, some
+from misheard.errors import InputError
+from misheard.formats.source import STDIN
+from misheard.kernels.rule import RULES
+from misheard.report.files import atomic_output, refuse_overwriting
+
+_MOST_REPLICATIONS = 1_000_000
+
+
+def compute_wer(words: list[str]) -> int:
+    parser = _parser("compute-wer", scores=True)
+    args = parser.parse_args(_valued(words))
+    [aligned] = _scored(args.ref, [args.hyp], args.mode)
+    show(kaldi.summary(aligned, note))
+    return 0
+
+
+def compute_wer_bootci(words: list[str]) -> int:
+    parser = _parser("compute-wer-bootci", scores=True)
+    parser.add_argument("hyp2", metavar="ark:HYP2", nargs="?", type=_archive)
+    parser.add_argument("--replications", type=positive, default=10_000, metavar="N")
+    args = parser.parse_intermixed_args(_valued(words))
+    if args.replications > _MOST_REPLICATIONS:
+        parser.error(f"--replications can be at most {_MOST_REPLICATIONS}")
+    systems = _scored(args.ref, [args.hyp, args.hyp2] if args.hyp2 else [args.hyp], args.mode)
+    show(kaldi.intervals(systems, args.replications, note))
+    return 0
+
+
+def align_text(words: list[str]) -> int:
+    parser = _parser("align-text", scores=False)
+    parser.add_argument("output", metavar="ark,t:OUT", type=_archive)
+    parser.add_argument("--special-symbol", default="<eps>", help="stands for a gap")
+    parser.add_argument("--separator", default=";", help="stands between pairs")
+    args = parser.parse_args(_valued(words))
+    refs, hyps = read_keyed(args.ref, note), read_keyed(args.hyp, note)
+    aligned = align_all(refs, hyps, kaldi.split, kaldi.ALIGN_TEXT_RULE, "skip")
+    lines = list(kaldi.aligned_text(aligned, args.special_symbol, args.separator))
+    if aligned.missing:
+        note(f"no hypothesis for {some('reference', aligned.missing)}: left out")
+    if args.output == STDIN:
+        show_text(lines)
+        return 0
+    refuse_overwriting(args.output, [args.ref, args.hyp])
+    with atomic_output(args.output) as file:
+        file.writelines(f"{line}\n" for line in lines)
+    return 0
+
+
+def _parser(name: str, scores: bool) -> Parser:
+    parser = Parser(
+        prog=f"misheard compat {name}",
+        description=f"Stand in for Kaldi's {name}. Write ark:- for standard input or output.",
+    )
+    parser.add_argument("ref", metavar="ark:REF", type=_archive, help="`id text` lines")
+    parser.add_argument("hyp", metavar="ark:HYP", type=_archive)
+    if scores:
+        parser.add_argument(
+            "--mode",
+            choices=("strict", "present", "all"),
+            default="strict",
+            help="a reference without a hypothesis is an error (default), left out, or counted",
+        )
+    # Recipes pass these, and none changes the output.
+    parser.add_argument("--text", "--print-args", type=boolean, help=SUPPRESS)
+    parser.add_argument("--verbose", type=int, help=SUPPRESS)
+    return parser
+
+
+def _valued(words: list[str]) -> list[str]:
+    """In Kaldi a bare switch is true, and never takes the next word."""
+    return [f"{word}=true" if word in ("--text", "--print-args") else word for word in words]
+
+
+def _archive(specifier: str) -> str:
+    """The path in `ark:PATH` or `ark,options:PATH`."""
+    options, colon, path = specifier.partition(":")
+    kinds = options.split(",")
+    if not (colon and path and "ark" in kinds) or "scp" in kinds:
+        raise ArgumentTypeError(f"write a file as ark:FILE, not {specifier!r}")
+    if path.strip().endswith("|") or path.strip().startswith("|"):
+        raise ArgumentTypeError(
+            f"commands are not run, as in {specifier!r}; pipe to or from ark:-, "
+            "or write ark:<(command)"
+        )
+    return path
+
+
+def _scored(ref: str, hyps: list[str], mode: str) -> list[Aligned]:
+    refs = read_keyed(ref, note)
+    systems = []
+    for path in hyps:
+        texts = read_keyed(path, note)
+        aligned = align_all(
+            refs, texts, kaldi.split, RULES["kaldi"], "count" if mode == "all" else "skip"
+        )
+        absent = f"no hypothesis in {texts.source} for {some('reference', aligned.missing)}"
+        if aligned.missing and mode == "strict":
+            raise InputError(f"{absent}; add them, or count them as deletions with --mode=all")
+        if aligned.missing and mode == "present":
+            note(f"{absent}: left out, which flatters the system; --mode=all counts them")
+        if aligned.extra:
+            note(f"no reference for {some('id', aligned.extra)} in {texts.source}: not scored")
+        systems.append(aligned)
+    return systems

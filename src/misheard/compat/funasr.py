@@ -1,0 +1,123 @@
+"""FunASR's scorer, and the Chinese clean-up that its recipes run first."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from misheard.compat.pairs import Note, align_all, note_unpaired, open_text, read_keyed
+from misheard.errors import require_choice
+from misheard.formats import kaldi
+from misheard.formats.source import Path
+from misheard.kernels.calls import sequence_operations
+from misheard.kernels.rule import RULES
+from misheard.report.files import atomic_output, refuse_overwriting
+from misheard.scoring.alignment import Alignment
+from misheard.scoring.counts import pool
+from misheard.scoring.settings import MISSING_POLICIES, Missing
+
+# FunASR holds the errors in 16 bits, and multiplies them by 100.
+_OVERFLOWING_ERRORS = 328
+_DELETED_MARKS = ("</s>", "<s>", "@", "<unk>", " ")
+
+
+def _warn(message: str) -> None:
+    import warnings
+
+    warnings.warn(message, stacklevel=2)
+
+
+def compute_wer(
+    ref_file: Path,
+    hyp_file: Path,
+    cer_file: Path,
+    cn_postprocess: bool = False,
+    *,
+    missing: Missing = "count",
+    note: Note = _warn,
+) -> None:
+    """Score two `id text` files, and write each utterance and the totals to `cer_file`.
+
+    `cn_postprocess` scores characters. `missing="skip"` leaves out references that have no
+    hypothesis, as FunASR does. `note` is told wherever the result is not FunASR's.
+    """
+    require_choice("missing policy", missing, MISSING_POLICIES)
+    refs, hyps = read_keyed(ref_file, note), read_keyed(hyp_file, note)
+    split = _characters if cn_postprocess else _words
+    aligned = align_all(refs, hyps, split, RULES["funasr"], missing)
+    alignments = aligned.alignments
+    order = [key for key in (*hyps.ids, *aligned.missing) if key in alignments]
+    total = pool(alignments.values())
+    wrong = sum(each.ref != each.hyp for each in alignments.values())
+    # NumPy rounds the scaled number, and Python the exact one; FunASR uses one of each.
+    wer = round(total.errors * 100 / max(1, total.ref_len) * 100) / 100
+    summary = (
+        f"\n%WER {wer} [ {total.errors} / {total.ref_len}, {total.insertions} ins, "
+        f"{total.deletions} del, {total.substitutions} sub ]\n"
+        f"%SER {round(wrong * 100 / len(order), 2)} [ {wrong} / {len(order)} ]\n"
+        f"Scored {len(order)} sentences, {len(aligned.missing)} not present in hyp.\n"
+    )
+    details = [_details(str(key), alignments[key]) for key in order]
+    _write(cer_file, [*details, summary], ref_file, hyp_file)
+
+    note_unpaired(aligned, missing, "FunASR", note)
+    if aligned.missing or aligned.extra:
+        note("the last line counts what it says; FunASR's counts hypotheses, and the extra ones")
+    if not all(each.ref for each in alignments.values()):
+        note("empty references are scored, with a length of 1 in their rates; FunASR fails on them")
+    if total.errors >= _OVERFLOWING_ERRORS:
+        note(f"%WER is {wer}; under NumPy 2, FunASR's own overflows with this many errors")
+
+
+def compute_wer_by_line(hyp: Sequence[str], ref: Sequence[str]) -> dict[str, int]:
+    """The counts for two lists of tokens. The hypothesis comes first."""
+    ref, hyp = [token.lower() for token in ref], [token.lower() for token in hyp]
+    counts = Alignment(ref, hyp, sequence_operations(ref, hyp, RULES["funasr"]))
+    return {
+        "nwords": counts.ref_len,
+        "cor": counts.hits,
+        "wrong": counts.errors,
+        "ins": counts.insertions,
+        "del": counts.deletions,
+        "sub": counts.substitutions,
+    }
+
+
+def postprocess(in_file: Path, out_file: Path, note: Note = _warn) -> None:
+    """Delete subword marks, and put a space between characters."""
+    source = open_text(in_file)
+    if any("\t" in line.strip().partition(" ")[0] for line in source.lines()):
+        note(f"in {source.name} a tab ends the id; FunASR takes what follows for part of it")
+    _write(out_file, list(_cleaned(kaldi.rows(source))), in_file)
+
+
+def _cleaned(rows: Iterable[tuple[int, str, str]]) -> Iterator[str]:
+    for _, key, written in rows:
+        text = written
+        for mark in _DELETED_MARKS:
+            text = text.replace(mark, "")
+        yield f"{key} {' '.join(text.lower()) if written else ' '}\n"
+
+
+def _words(text: str) -> list[str]:
+    return text.lower().split()
+
+
+def _characters(text: str) -> list[str]:
+    joined = "".join(text.split())
+    return list(joined) if joined == joined.lower() else [char.lower() for char in joined]
+
+
+def _details(key: str, each: Alignment) -> str:
+    hits = each.hits
+    return (
+        f"{key}(nwords={each.ref_len},cor={hits},ins={each.insertions},del={each.deletions},"
+        f"sub={each.substitutions}) corr:{hits / max(1, each.ref_len):.2%},cer:{each.rate:.2%}\n"
+        f"ref:\t{' '.join(each.ref)}\nhyp:\t{' '.join(each.hyp)}\n"
+    )
+
+
+def _write(path: Path, parts: list[str], *inputs: Path) -> None:
+    refuse_overwriting(os.fspath(path), [os.fspath(each) for each in inputs])
+    with atomic_output(os.fspath(path)) as file:
+        file.writelines(parts)

@@ -1,0 +1,86 @@
+"""The output of Kaldi's compute-wer, compute-wer-bootci and align-text."""
+
+from __future__ import annotations
+
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from math import fsum, sqrt
+from operator import gt
+
+from misheard.compat.pairs import Aligned, Note, columns
+from misheard.errors import InputError, quote
+from misheard.kernels.rule import Rule
+from misheard.scoring.counts import error_rate, pool
+
+# align-text breaks ties its own way, not as compute-wer does.
+ALIGN_TEXT_RULE = Rule("CSDI")
+_TOKEN = re.compile("[^ \t\v\f]+")
+_NORMAL_95 = 1.96
+
+
+def split(text: str) -> list[str]:
+    """Only ASCII whitespace separates Kaldi's tokens, and no other space is printable."""
+    return text.split() if text.isprintable() else _TOKEN.findall(text)
+
+
+def summary(aligned: Aligned, note: Note) -> Iterator[str]:
+    alignments = aligned.alignments.values()
+    total = pool(alignments)
+    wrong = sum(each.ref != each.hyp for each in alignments)
+    if not total.ref_len:
+        note("the references have no words, so their length counts as 1; Kaldi divides by zero")
+    yield (
+        f"%WER {_percent(total.errors, total.ref_len)} [ {total.errors} / {total.ref_len}, "
+        f"{total.insertions} ins, {total.deletions} del, {total.substitutions} sub ]"
+        f"{' [PARTIAL]' if aligned.missing else ''}"
+    )
+    yield f"%SER {_percent(wrong, len(alignments))} [ {wrong} / {len(alignments)} ]"
+    yield f"Scored {len(alignments)} sentences, {len(aligned.missing)} not present in hyp."
+
+
+def intervals(systems: Sequence[Aligned], replications: int, note: Note) -> Iterator[str]:
+    """For one system or two, on the utterances that all were scored on."""
+    keys = [key for key in systems[0].alignments if key in systems[-1].alignments]
+    if not keys:
+        raise InputError("the two systems have no utterance in common; use --mode=all")
+    lengths = [systems[0].alignments[key].ref_len for key in keys]
+    errors = [[system.alignments[key].errors for key in keys] for system in systems]
+    drawn_lengths, *drawn_errors = _resample([lengths, *errors], replications)
+    note("%WER is the corpus rate, at the centre of the interval; Kaldi uses the resamples' mean")
+    for index, drawn in enumerate(drawn_errors):
+        rates = list(map(error_rate, drawn, drawn_lengths))
+        mean = fsum(rates) / replications
+        margin = 100 * _NORMAL_95 * sqrt(fsum((each - mean) ** 2 for each in rates) / replications)
+        shown = _percent(sum(errors[index]), sum(lengths))
+        rate = 100 * error_rate(sum(errors[index]), sum(lengths))
+        if margin > rate:
+            note("the interval stops at zero; Kaldi's goes below")
+        ends = f"[ {max(0, rate - margin):.2f}, {rate + margin:.2f} ]"
+        yield f"Set{index + 1}: %WER {shown} 95% Conf Interval {ends}"
+    if len(systems) == 2:
+        improved = sum(map(gt, *drawn_errors))
+        yield f"Probability of Set2 improving Set1: {_percent(improved, replications)}"
+
+
+def aligned_text(aligned: Aligned, gap: str, separator: str) -> Iterator[str]:
+    for key, alignment in aligned.alignments.items():
+        if gap in alignment.ref or gap in alignment.hyp:
+            raise InputError(
+                f"the utterance {quote(key)} holds {quote(gap)}, which stands for a gap; "
+                "choose another with --special-symbol"
+            )
+        pairs = map(" ".join, zip(*columns(alignment, gap), strict=True))
+        yield f"{key} {f' {separator} '.join(pairs)}{' ' if alignment.ops else ''}"
+
+
+def _resample(counts: list[list[int]], replications: int) -> list[array[int]]:
+    from misheard.kernels.bootstrap import Resampler
+
+    sums = array("q", Resampler(counts, 0).draw(replications))
+    return [sums[column :: len(counts)] for column in range(len(counts))]
+
+
+def _percent(part: int, whole: int) -> str:
+    """Kaldi rounds to 32 bits first, which can move the last digit."""
+    return f"{array('f', [100 * part / max(1, whole)])[0]:.2f}"

@@ -1,0 +1,96 @@
+"""Read, pair and align `id text` files, with the tokens and the rule of another tool."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple, TypeAlias
+
+from misheard.errors import examples, plural, quote
+from misheard.formats import kaldi
+from misheard.formats.source import Path, Source
+from misheard.formats.transcripts import Transcripts
+from misheard.kernels.calls import sequence_operations
+from misheard.kernels.rule import Rule
+from misheard.scoring.alignment import Alignment
+from misheard.scoring.pairing import pair_up
+from misheard.scoring.settings import Missing
+
+# Told of each place where the answer is not the original's.
+Note: TypeAlias = Callable[[str], None]
+Split: TypeAlias = Callable[[str], list[str]]
+
+
+class Aligned(NamedTuple):
+    """`alignments` is in the order of the references. `missing` and `extra` are ids."""
+
+    alignments: dict[Hashable, Alignment]
+    missing: list[Hashable]
+    extra: list[Hashable]
+
+
+def open_text(path: Path) -> Source:
+    """These tools have no option for another encoding."""
+    return Source(path, "utf-8", remedy="save it as UTF-8")
+
+
+def read_keyed(path: Path, note: Note) -> Transcripts:
+    """Decoding in parallel often writes an utterance twice, so an exact repeat is no error."""
+    source = open_text(path)
+    texts: dict[str, str] = {}
+    repeated = []
+    for line, key, text in kaldi.rows(source):
+        if key in texts:
+            if texts[key] != text:
+                problem = f"the id {quote(key)} is repeated with another text; keep one of them"
+                raise source.error(line, problem)
+            repeated.append(key)
+        texts[key] = text
+    if not texts:
+        raise source.empty()
+    if repeated:
+        note(f"{source.name} repeats {some('line', repeated)}; each utterance counts once")
+    return Transcripts(list(texts), list(texts.values()), source=source.name, format="kaldi")
+
+
+def align_all(
+    refs: Transcripts, hyps: Transcripts, split: Split, rule: Rule, missing: Missing
+) -> Aligned:
+    pairing = pair_up(refs, hyps, missing)
+    [batch] = pairing.batches
+    alignments = {}
+    for key, ref_text, hyp_text in zip(*batch, strict=True):
+        ref = split(ref_text)
+        hyp = ref if hyp_text == ref_text else split(hyp_text)
+        alignments[key] = Alignment(ref, hyp, sequence_operations(ref, hyp, rule))
+    return Aligned(alignments, pairing.missing, pairing.extra)
+
+
+def note_unpaired(aligned: Aligned, missing: Missing, tool: str, note: Note) -> None:
+    """For a tool that drops them without a word."""
+    if aligned.missing:
+        outcome = f"counted as deletions; {tool} leaves them out, as --missing=skip does"
+        outcome = "left out" if missing == "skip" else outcome
+        note(f"no hypothesis for {some('reference', aligned.missing)}: {outcome}")
+    if aligned.extra:
+        note(f"no reference for {some('id', aligned.extra)}: not scored")
+
+
+def some(noun: str, ids: list[str] | list[Hashable]) -> str:
+    return f"{plural(len(ids), noun)} ({examples(ids)})"
+
+
+def columns(alignment: Alignment, gap: str) -> tuple[list[str], list[str]]:
+    """Each side's token for every step, with `gap` where it has none."""
+    ref, hyp, ops = alignment.ref, alignment.hyp, alignment.ops
+    return _with_gaps(ref, ops, "I", gap), _with_gaps(hyp, ops, "D", gap)
+
+
+def wrong_steps(alignment: Alignment) -> Iterator[tuple[int, str]]:
+    return ((step, op) for step, op in enumerate(alignment.ops) if op != "C")
+
+
+def _with_gaps(tokens: list[str], ops: str, absent: str, gap: str) -> list[str]:
+    if absent not in ops:
+        return tokens.copy()
+    remaining = iter(tokens)
+    return [gap if op == absent else next(remaining) for op in ops]
