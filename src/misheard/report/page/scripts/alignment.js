@@ -143,7 +143,7 @@ function windowed(length, edits, chosen, body, draw, hitSlots) {
     show(((event.clientX - left) / width) * length - WINDOW / 2);
   }
   goTo((hitSlots[0] ?? 0) >> 1);
-  const ticks = new Set(hitSlots.map((slot) => Math.floor((MAP_TICKS * (slot >> 1)) / length)));
+  const ticks = new Set(hitSlots.map((slot) => Math.round((MAP_TICKS * (slot >> 1)) / length)));
   const map = el(".map", { onclick: seek, title: t("map") },
     edits.map((each) => errorMap(each, length)),
     [...ticks].map((tick) => el(".hit", { style: `left:${(100 * tick) / MAP_TICKS}%` })), frame);

@@ -31,15 +31,27 @@ function hypOf(system, place) {
   return system.hyps[place] === 0 ? data.refs[place] : system.hyps[place];
 }
 
+// Indexed, not destructured: a filter calls this for every error of the test set.
+function editAt(system, numbers, index) {
+  const confusion = numbers[index + 1];
+  const row = system.confusions[confusion];
+  return {
+    at: numbers[index], confusion, cause: data.causes[numbers[index + 2]], finding: numbers[index + 3],
+    op: row[0], ref: row[1], hyp: row[2], spelling: row[5],
+  };
+}
+
 function editsOf(system, place) {
   const numbers = system.edits[place];
-  const edits = [];
+  return Array.from({ length: numbers.length / 4 }, (_, edit) => editAt(system, numbers, 4 * edit));
+}
+
+function hasEdit(system, place, test) {
+  const numbers = system.edits[place];
   for (let index = 0; index < numbers.length; index += 4) {
-    const [op, ref, hyp, , , spelling] = system.confusions[numbers[index + 1]];
-    const [at, confusion, cause, finding] = numbers.slice(index, index + 4);
-    edits.push({ at, confusion, cause: data.causes[cause], finding, op, ref, hyp, spelling });
+    if (test(editAt(system, numbers, index))) return true;
   }
-  return edits;
+  return false;
 }
 
 function download(name, type, text) {

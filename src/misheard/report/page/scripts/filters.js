@@ -67,7 +67,7 @@ function matchingPlaces(system, state) {
   const filter = filterOf(system, state);
   const changes = changesOf(system, state.show);
   const tests = [changes ? (place) => changes.has(place) : showTest(system, state.show ?? defaultShow(state))];
-  if (filter?.edit) tests.push((place) => filter.owner.edits[place].length && editsOf(filter.owner, place).some(filter.edit));
+  if (filter?.edit) tests.push((place) => hasEdit(filter.owner, place, filter.edit));
   if (state.q?.trim()) tests.push(searchTest(state.q));
   const places = (filter?.places ?? [...data.ids.keys()]).filter((place) => tests.every((test) => test(place)));
   const weight = {
