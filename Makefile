@@ -25,6 +25,7 @@ lint: $(VENV)/extra-lint
 
 bench: $(VENV)/built $(VENV)/extra-bench
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/compat.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/report.py
 

@@ -295,9 +295,7 @@ def main():
     for name in ("english", "chinese", "long"):
         parser.add_argument(f"--{name}", metavar="SYSTEM", help="another system's hypotheses")
     args = parser.parse_args()
-    print(f"Data: {'public test sets' if DATA else 'generated, as MISHEARD_DATA is not set'}\n")
-    print("| Job | Peer | Peer, ms | misheard, ms | Ratio | Floor | Target | Reaches |")
-    print("| --- | --- | ---: | ---: | ---: | ---: | ---: | --- |")
+    print_heading()
     with tempfile.TemporaryDirectory() as folder:
         jobs = [
             *english_jobs(args.english, Path(folder)),
@@ -309,6 +307,12 @@ def main():
         for job in jobs:
             if not args.jobs or any(word in job.name for word in args.jobs):
                 report(job, args.seconds)
+
+
+def print_heading():
+    print(f"Data: {'public test sets' if DATA else 'generated, as MISHEARD_DATA is not set'}\n")
+    print("| Job | Peer | Peer, ms | misheard, ms | Ratio | Floor | Target | Reaches |")
+    print("| --- | --- | ---: | ---: | ---: | ---: | ---: | --- |")
 
 
 def report(job, seconds):

@@ -8,8 +8,9 @@ import pytest
 
 
 @pytest.mark.slow
-def test_every_job_agrees_with_its_peer(needs_compiled):
-    script = Path(__file__).parents[1] / "benchmarks/speed.py"
+@pytest.mark.parametrize(("name", "job"), [("speed", "ten hours"), ("compat", "jiwer.wer")])
+def test_every_job_agrees_with_its_peer(name, job, needs_compiled):
+    script = Path(__file__).parents[1] / f"benchmarks/{name}.py"
     result = subprocess.run([sys.executable, script, "--seconds=0"], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
-    assert "| ten hours |" in result.stdout
+    assert f"| {job} |" in result.stdout

@@ -165,7 +165,7 @@ def test_align_text(files, cli):
 
 
 def random_files(write, count):
-    rng, words = random.Random(3), ["a", "A", "b", "好", "c\u3000d"]
+    rng, words = random.Random(3), ["a", "A", "b", "好", "c\u3000d", "\u00a0"]
     sides = [[rng.choices(words, k=rng.randint(0, 9)) for _ in range(count)] for _ in range(3)]
     for name, side in zip(("ref", "hyp", "hyp2"), sides, strict=True):
         write(name, "".join(f"u{n} {' '.join(tokens)}\n" for n, tokens in enumerate(side)))

@@ -10,6 +10,8 @@ from operator import gt
 
 from misheard.compat.pairs import Aligned, Note, columns
 from misheard.errors import InputError, quote
+from misheard.formats import kaldi as kaldi_format
+from misheard.formats.source import Source
 from misheard.kernels.rule import Rule
 from misheard.scoring.counts import error_rate, pool
 
@@ -17,6 +19,13 @@ from misheard.scoring.counts import error_rate, pool
 ALIGN_TEXT_RULE = Rule("CSDI")
 _TOKEN = re.compile("[^ \t\v\f]+")
 _NORMAL_95 = 1.96
+
+
+def rows(source: Source) -> Iterator[tuple[int, str, str]]:
+    """As misheard reads them, but with any wide space at either end of a text: it is a token."""
+    lines = source.lines().copy()
+    for number, key, _ in kaldi_format.rows(source):
+        yield number, key, lines[number - 1].lstrip()[len(key) :].strip(" \t")
 
 
 def split(text: str) -> list[str]:

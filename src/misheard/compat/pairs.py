@@ -17,6 +17,7 @@ from misheard.scoring.settings import Missing
 
 # Told of each place where the answer is not the original's.
 Note: TypeAlias = Callable[[str], None]
+Rows: TypeAlias = Callable[[Source], Iterator[tuple[int, str, str]]]
 Split: TypeAlias = Callable[[str], list[str]]
 
 
@@ -33,12 +34,12 @@ def open_text(path: Path) -> Source:
     return Source(path, "utf-8", remedy="save it as UTF-8")
 
 
-def read_keyed(path: Path, note: Note) -> Transcripts:
+def read_keyed(path: Path, note: Note, rows: Rows = kaldi.rows) -> Transcripts:
     """Decoding in parallel often writes an utterance twice, so an exact repeat is no error."""
     source = open_text(path)
     texts: dict[str, str] = {}
     repeated = []
-    for line, key, text in kaldi.rows(source):
+    for line, key, text in rows(source):
         if key in texts:
             if texts[key] != text:
                 problem = f"the id {quote(key)} is repeated with another text; keep one of them"

@@ -20,6 +20,7 @@ _CLASS_BY_NAME = {
 # Once spaces are in place: a tag, or a run that does not open with a skipped mark.
 _TOKEN = re.compile(r"<[^> \t]*>?|[^ \t!,?][^ \t]*")
 _NEEDS_SCANNING = re.compile("[<!,?]")
+_ALL_HAN = re.compile("[ \u4e00-\u9fa5]*")
 _TAG = re.compile("<[^>]*>?")
 
 
@@ -67,6 +68,8 @@ class Tokens:
         return tokens
 
     def _cut(self, text: str) -> list[str]:
+        if _ALL_HAN.fullmatch(text):
+            return list(text.replace(" ", ""))
         spaced = self.fold(text if text.isascii() else text.translate(self._spacing))
         if spaced.isprintable() and not _NEEDS_SCANNING.search(spaced):
             return spaced.split()

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import codecs
-import sys
 
 from misheard.cli import console
 from misheard.cli.parser import Parser
 from misheard.compat import jiwer as api
 from misheard.errors import InputError, plural
 from misheard.formats.source import STDIN, Source
-from misheard.report.escape import for_terminal
 
 
 def jiwer(words: list[str]) -> int:
@@ -33,9 +31,7 @@ def jiwer(words: list[str]) -> int:
         text = api.visualize_alignment(process(refs, hyps, transform, transform))
     else:
         text = str((api.cer if args.cer else api.wer)(refs, hyps, transform, transform))
-    lines = text.removesuffix("\n").split("\n")
-    on_terminal = sys.stdout is not None and sys.stdout.isatty()
-    console.show(map(for_terminal, lines) if on_terminal else lines)
+    console.show_text(text.removesuffix("\n").split("\n"))
     return 0
 
 

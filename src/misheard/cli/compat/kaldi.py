@@ -43,7 +43,7 @@ def align_text(words: list[str]) -> int:
     parser.add_argument("--special-symbol", default="<eps>", help="stands for a gap")
     parser.add_argument("--separator", default=";", help="stands between pairs")
     args = parser.parse_args(_valued(words))
-    refs, hyps = read_keyed(args.ref, note), read_keyed(args.hyp, note)
+    refs, hyps = (read_keyed(path, note, kaldi.rows) for path in (args.ref, args.hyp))
     aligned = align_all(refs, hyps, kaldi.split, kaldi.ALIGN_TEXT_RULE, "skip")
     lines = list(kaldi.aligned_text(aligned, args.special_symbol, args.separator))
     if aligned.missing:
@@ -97,10 +97,10 @@ def _archive(specifier: str) -> str:
 
 
 def _scored(ref: str, hyps: list[str], mode: str) -> list[Aligned]:
-    refs = read_keyed(ref, note)
+    refs = read_keyed(ref, note, kaldi.rows)
     systems = []
     for path in hyps:
-        texts = read_keyed(path, note)
+        texts = read_keyed(path, note, kaldi.rows)
         aligned = align_all(
             refs, texts, kaldi.split, RULES["kaldi"], "count" if mode == "all" else "skip"
         )
