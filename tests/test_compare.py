@@ -107,8 +107,11 @@ def test_introduced_less_fixed_is_the_change_in_errors(seed):
 
 def test_what_any_system_skips_is_left_out_for_all():
     systems = {"old": {1: "x", 2: "b"}, "new": {1: "a", 3: "x"}}
-    found = misheard.compare({1: "a", 2: "b", 3: "c"}, systems, missing="skip").systems
-    assert [each.rate for each in found] == [1, 0]
+    refs = {1: "a", 2: "b", 3: "c"}
+    comparison = misheard.compare(refs, systems, missing="skip")
+    assert [each.rate for each in comparison.systems] == [1, 0]
+    assert "old has no hypothesis for 1 utterance: left out for every" in comparison.to_markdown()
+    assert "1 utterance: counted as deletions" in str(misheard.compare(refs, systems))
 
 
 def test_a_stored_result_compares_as_its_hypotheses_do(write):

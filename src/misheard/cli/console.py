@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Iterable
+from itertools import islice
 
 from misheard.errors import InputError
 from misheard.report.escape import for_terminal
@@ -38,7 +39,12 @@ def show(lines: Iterable[str]) -> None:
 
 def show_text(lines: Iterable[str]) -> None:
     """Print users' text: unchanged to a pipe or a file, and made harmless for a terminal."""
-    show(map(for_terminal, lines) if sys.stdout and sys.stdout.isatty() else lines)
+    if sys.stdout and sys.stdout.isatty():
+        show(map(for_terminal, lines))
+    else:
+        # One write for many lines is quicker.
+        remaining = iter(lines)
+        show(map("\n".join, iter(lambda: list(islice(remaining, 1000)), [])))
 
 
 def note(message: str) -> None:

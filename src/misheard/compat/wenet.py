@@ -5,6 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -33,9 +34,11 @@ def report(
     if not layout.verbosity:
         yield from (overall, "")
         return
+    # Many utterances have the same operations, and so the same figures.
+    distinct = {alignment.ops: alignment for alignment in alignments.values()}
+    figures = {ops: f"WER: {_figures(each, each.ref_len)}" for ops, each in distinct.items()}
     for key, alignment in alignments.items():
-        yield from ("", f"utt: {key}", f"WER: {_figures(alignment, alignment.ref_len)}")
-        yield from _rows(str(key), alignment, layout)
+        yield from ("", f"utt: {key}", figures[alignment.ops], *_rows(str(key), alignment, layout))
     yield from (_RULE, "", overall)
     tallies = _tally(alignments.values())
     for name, tokens in (*_classes(alignments.values()).items(), *clusters):
@@ -54,7 +57,7 @@ def _figures(counts: Counts, length: int) -> str:
 
 def _rows(key: str, alignment: Alignment, layout: Layout) -> Iterator[str]:
     ref, hyp = alignment.ref, alignment.hyp
-    if ref != hyp:
+    if wrong := ref != hyp:
         ref, hyp = columns(alignment, "")
         for step, _ in wrong_steps(alignment):
             wider_by = _width(ref[step]) - _width(hyp[step])
@@ -62,16 +65,22 @@ def _rows(key: str, alignment: Alignment, layout: Layout) -> Iterator[str]:
             hyp[step] += layout.padding * wider_by
     label = f"({key.encode()!r})" if layout.verbosity > 1 else ""
     for start in range(0, len(ref), layout.row_tokens):
-        row = slice(start, start + layout.row_tokens)
-        yield f"lab{label}: {' '.join(ref[row])} "
-        yield f"rec{label}: {' '.join(hyp[row])} "
+        end = start + layout.row_tokens
+        said = " ".join(ref[start:end])
+        yield f"lab{label}: {said} "
+        yield f"rec{label}: {' '.join(hyp[start:end]) if wrong else said} "
         yield ""
 
 
 def _width(token: str) -> int:
     if token.isascii():
         return len(token)
-    return sum(2 if unicodedata.east_asian_width(char) in ("A", "F", "W") else 1 for char in token)
+    return sum(map(_character_width, token))
+
+
+@cache
+def _character_width(char: str) -> int:
+    return 2 if unicodedata.east_asian_width(char) in ("A", "F", "W") else 1
 
 
 def _tally(alignments: Collection[Alignment]) -> list[dict[str, int]]:

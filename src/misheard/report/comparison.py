@@ -24,6 +24,7 @@ def comparison_sections(comparison: Comparison, top: int = 5) -> list[Section]:
         Table(header, rows, "<>>>>>"),
         "\n".join(for_terminal(verdict(comparison, each)) for each in comparison.systems[1:]),
         f"Test set: {for_terminal(labels)}\n" * bool(labels)
+        + "".join(_gaps(comparison))
         + f"{_method(comparison)}\nSignature: {comparison.signature}",
     ]
     for system in comparison.systems[1:]:
@@ -52,6 +53,15 @@ def verdict(comparison: Comparison, system: System) -> str:
     few = comparison.resampled == "utterance" and comparison.speakers
     scope = f", for {'this speaker' if few == 1 else f'these {few} speakers'} only" if few else ""
     return f"{system.name} is {system.verdict} than {baseline.name}, with {errors}{scope}."
+
+
+def _gaps(comparison: Comparison) -> Iterator[str]:
+    skipped = "|missing:skip|" in comparison.signature
+    for each in comparison.systems:
+        if each.missing:
+            outcome = "left out for every system" if skipped else "counted as deletions"
+            lacking = plural(len(each.missing), "utterance")
+            yield f"{for_terminal(each.name)} has no hypothesis for {lacking}: {outcome}.\n"
 
 
 def _method(comparison: Comparison) -> str:
