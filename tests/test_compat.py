@@ -4,12 +4,14 @@ import io
 import random
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import kaldialign
 import pytest
 
-from misheard.compat import editdistance, funasr
+from misheard import InputError
+from misheard.compat import editdistance, funasr, jiwer
 from misheard.compat.wenet_tokens import Tokens, class_of
 
 
@@ -82,8 +84,9 @@ def test_funasr_rounds_as_numpy_and_does_not_overflow(errors, length, rate, cli,
 def test_funasr_in_python_takes_blank_lines_and_empty_references(write):
     write("ref", "\ufeffu1\r\n\r\nu2 The cat\r\n")
     write("hyp", "u1 oh\nu2\tthe CAT\n\n")
-    with pytest.warns(UserWarning, match="empty references"):
+    with pytest.warns(UserWarning, match="empty references|byte-order mark") as warned:
         funasr.compute_wer(Path("ref"), "hyp", Path("out"))
+    assert [warning.filename for warning in warned] == [__file__] * 2
     assert text("out").startswith("u1(nwords=0,cor=0,ins=1,del=0,sub=0) corr:0.00%,cer:100.00%\n")
     assert "%WER 50.0 [ 1 / 2," in text("out")
     counts = {"nwords": 2, "cor": 1, "wrong": 2, "ins": 1, "del": 0, "sub": 1}
@@ -221,6 +224,61 @@ def test_bad_input_gets_one_message_and_writes_nothing(words, message, files, cl
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+@pytest.mark.parametrize(
+    ("content", "said"), [("u1 a\n\ufeffu2 b\n", "byte-order"), ("id text\nu1 a\nu2 b\n", "header")]
+)
+def test_what_the_original_takes_for_text_is_noted(content, said, cli, write):
+    write("ref", content), write("hyp", "u1 a\nu2 b\n")
+    _, out, notes = cli("compat", "compute-wer", "ark:ref", "ark:hyp")
+    assert (out[:18], said in notes) == ("%WER 0.00 [ 0 / 2,", True)
+
+
+def test_kaldi_scores_an_empty_file_in_mode_all(files, cli, write):
+    out = cli("compat", "compute-wer", "--mode=all", "ark:ref", f"ark:{write('none', '')}")[1]
+    assert out.startswith("%WER 100.00 [ 6 / 6, 0 ins, 6 del, 0 sub ] [PARTIAL]\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "printed"),
+    [
+        ("align-text --special_symbol=a_b ark:ref ark:hyp ark:-", "a_b y"),
+        ("compute-wer --text=t --print_args --mode=all ark:ref ark:hyp", "%WER 66.67"),
+        ("funasr ref_file=ref ++hyp_file=hyp ++cer_file=- hydra.run.dir=.", "%WER 66.67"),
+        ("funasr-postprocess ref -", "u2 d e"),
+    ],
+)
+def test_other_spellings(words, printed, files, cli):
+    assert printed in cli("compat", *words.split())[1]
+    assert not Path("-").exists()
+
+
+@pytest.mark.parametrize("output", ["/dev/stdout", "/dev/fd/1", "-"])
+def test_a_log_on_standard_output_keeps_what_it_held(output, files, write):
+    with open(write("log", "before\n"), "a") as log:
+        words = "-m misheard compat funasr-postprocess ref".split()
+        subprocess.run([sys.executable, *words, output], stdout=log, check=True)
+        log.write("after\n")
+    assert text("log") == "before\nu1 a b c\nu2 d e\nu3 f\nafter\n"
+
+
+def test_jiwer_names_a_blank_line_that_may_be_only_spacing(cli, write):
+    words = (
+        "compat",
+        "jiwer",
+        "-r",
+        write("r", "aa b\ncc d\n\n"),
+        "-h",
+        write("h", "\naa b\ncc d\n"),
+    )
+    assert "line 1 is blank in one file only" in cli(*words)[2]
+    assert cli(*words, "--drop-blank") == (0, "0.0\n", "")
+
+
 def test_editdistance():
     assert editdistance.eval("banana", "bahama") == 2
     assert editdistance.eval(["spam", "egg"], ["spam", "ham", "egg"]) == 1
+
+
+def test_jiwer_refuses_none():
+    with pytest.raises(InputError, match="a reference is None"):
+        jiwer.wer([None], ["a"])

@@ -40,7 +40,7 @@ def add_scoring(parser: ArgumentParser) -> None:
         "--aligner",
         choices=ALIGNERS,
         default="default",
-        help="default finds the fewest errors, then most matches; the others align as that tool does",
+        help="default finds the fewest errors, then most matches; the others copy that tool",
     )
 
 

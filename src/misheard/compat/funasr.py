@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-import os
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 
-from misheard.compat.pairs import Note, align_all, note_unpaired, open_text, read_keyed
+from misheard.compat.pairs import (
+    Note,
+    align_all,
+    note_byte_order_mark,
+    note_heading,
+    note_unpaired,
+    open_text,
+    read_keyed,
+)
 from misheard.errors import require_choice
 from misheard.formats import kaldi
 from misheard.formats.source import Path
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import RULES
-from misheard.report.files import atomic_output, refuse_overwriting
+from misheard.report.files import write_lines
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import pool
 from misheard.scoring.settings import MISSING_POLICIES, Missing
@@ -21,12 +29,6 @@ _OVERFLOWING_ERRORS = 328
 _DELETED_MARKS = ("</s>", "<s>", "@", "<unk>", " ")
 
 
-def _warn(message: str) -> None:
-    import warnings
-
-    warnings.warn(message, stacklevel=2)
-
-
 def compute_wer(
     ref_file: Path,
     hyp_file: Path,
@@ -34,16 +36,24 @@ def compute_wer(
     cn_postprocess: bool = False,
     *,
     missing: Missing = "count",
-    note: Note = _warn,
 ) -> None:
     """Score two `id text` files, and write each utterance and the totals to `cer_file`.
 
     `cn_postprocess` scores characters. `missing="skip"` leaves out references that have no
-    hypothesis, as FunASR does. `note` is told wherever the result is not FunASR's.
+    hypothesis, as FunASR does. A warning says wherever the result is not FunASR's.
     """
     require_choice("missing policy", missing, MISSING_POLICIES)
+    notes: list[str] = []
+    write_scores(ref_file, hyp_file, cer_file, cn_postprocess, missing, notes.append)
+    for message in notes:
+        warnings.warn(message, stacklevel=2)
+
+
+def write_scores(
+    ref_file: Path, hyp_file: Path, cer_file: Path, by_character: bool, missing: Missing, note: Note
+) -> None:
     refs, hyps = read_keyed(ref_file, note), read_keyed(hyp_file, note)
-    split = _characters if cn_postprocess else _words
+    split = _characters if by_character else _words
     aligned = align_all(refs, hyps, split, RULES["funasr"], missing)
     alignments = aligned.alignments
     order = [key for key in (*hyps.ids, *aligned.missing) if key in alignments]
@@ -52,17 +62,19 @@ def compute_wer(
     # NumPy rounds the scaled number, and Python the exact one; FunASR uses one of each.
     wer = round(total.errors * 100 / max(1, total.ref_len) * 100) / 100
     summary = (
-        f"\n%WER {wer} [ {total.errors} / {total.ref_len}, {total.insertions} ins, "
-        f"{total.deletions} del, {total.substitutions} sub ]\n"
-        f"%SER {round(wrong * 100 / len(order), 2)} [ {wrong} / {len(order)} ]\n"
-        f"Scored {len(order)} sentences, {len(aligned.missing)} not present in hyp.\n"
+        "",
+        f"%WER {wer} [ {total.errors} / {total.ref_len}, {total.insertions} ins, "
+        f"{total.deletions} del, {total.substitutions} sub ]",
+        f"%SER {round(wrong * 100 / len(order), 2)} [ {wrong} / {len(order)} ]",
+        f"Scored {len(order)} sentences, {len(aligned.missing)} not present in hyp.",
     )
-    details = [_details(str(key), alignments[key]) for key in order]
-    _write(cer_file, [*details, summary], ref_file, hyp_file)
+    details = [line for key in order for line in _details(str(key), alignments[key])]
+    write_lines(cer_file, [*details, *summary], [ref_file, hyp_file])
 
     note_unpaired(aligned, missing, "FunASR", note)
     if aligned.missing or aligned.extra:
-        note("the last line counts what it says; FunASR's counts hypotheses, and the extra ones")
+        theirs = f"{len(hyps)} sentences, {len(aligned.extra)} not present"
+        note(f"FunASR's last line would say {theirs}: it counts hypotheses, then the extra ones")
     if not all(each.ref for each in alignments.values()):
         note("empty references are scored, with a length of 1 in their rates; FunASR fails on them")
     if total.errors >= _OVERFLOWING_ERRORS:
@@ -83,12 +95,14 @@ def compute_wer_by_line(hyp: Sequence[str], ref: Sequence[str]) -> dict[str, int
     }
 
 
-def postprocess(in_file: Path, out_file: Path, note: Note = _warn) -> None:
+def postprocess(in_file: Path, out_file: Path, note: Note) -> None:
     """Delete subword marks, and put a space between characters."""
     source = open_text(in_file)
     if any("\t" in line.strip().partition(" ")[0] for line in source.lines()):
         note(f"in {source.name} a tab ends the id; FunASR takes what follows for part of it")
-    _write(out_file, list(_cleaned(kaldi.rows(source))), in_file)
+    note_heading(source, note)
+    note_byte_order_mark(source, note)
+    write_lines(out_file, _cleaned(kaldi.rows(source)), [in_file])
 
 
 def _cleaned(rows: Iterable[tuple[int, str, str]]) -> Iterator[str]:
@@ -96,7 +110,7 @@ def _cleaned(rows: Iterable[tuple[int, str, str]]) -> Iterator[str]:
         text = written
         for mark in _DELETED_MARKS:
             text = text.replace(mark, "")
-        yield f"{key} {' '.join(text.lower()) if written else ' '}\n"
+        yield f"{key} {' '.join(text.lower()) if written else ' '}"
 
 
 def _words(text: str) -> list[str]:
@@ -108,16 +122,11 @@ def _characters(text: str) -> list[str]:
     return list(joined) if joined == joined.lower() else [char.lower() for char in joined]
 
 
-def _details(key: str, each: Alignment) -> str:
+def _details(key: str, each: Alignment) -> tuple[str, str, str]:
     hits = each.hits
     return (
         f"{key}(nwords={each.ref_len},cor={hits},ins={each.insertions},del={each.deletions},"
-        f"sub={each.substitutions}) corr:{hits / max(1, each.ref_len):.2%},cer:{each.rate:.2%}\n"
-        f"ref:\t{' '.join(each.ref)}\nhyp:\t{' '.join(each.hyp)}\n"
+        f"sub={each.substitutions}) corr:{hits / max(1, each.ref_len):.2%},cer:{each.rate:.2%}",
+        f"ref:\t{' '.join(each.ref)}",
+        f"hyp:\t{' '.join(each.hyp)}",
     )
-
-
-def _write(path: Path, parts: list[str], *inputs: Path) -> None:
-    refuse_overwriting(os.fspath(path), [os.fspath(each) for each in inputs])
-    with atomic_output(os.fspath(path)) as file:
-        file.writelines(parts)

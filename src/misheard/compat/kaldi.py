@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from math import fsum, sqrt
 from operator import gt
 
-from misheard.compat.pairs import Aligned, Note, columns
+from misheard.compat.pairs import Aligned, Note, align_all, columns
 from misheard.errors import InputError, quote
 from misheard.formats import kaldi as kaldi_format
 from misheard.formats.source import Source
-from misheard.kernels.rule import Rule
+from misheard.formats.transcripts import Transcripts
+from misheard.kernels.rule import RULES, Rule
 from misheard.scoring.counts import error_rate, pool
 
 # align-text breaks ties its own way, not as compute-wer does.
@@ -31,6 +32,13 @@ def rows(source: Source) -> Iterator[tuple[int, str, str]]:
 def split(text: str) -> list[str]:
     """Only ASCII whitespace separates Kaldi's tokens, and no other space is printable."""
     return text.split() if text.isprintable() else _TOKEN.findall(text)
+
+
+def align(refs: Transcripts, hyps: Transcripts, counts_missing: bool) -> Aligned:
+    if counts_missing and set(hyps.ids).isdisjoint(refs.ids):
+        silence = Transcripts(refs.ids, [""] * len(refs), source=hyps.source, format="kaldi")
+        return Aligned(align(refs, silence, True).alignments, [*refs.ids], [*hyps.ids])
+    return align_all(refs, hyps, split, RULES["kaldi"], "count" if counts_missing else "skip")
 
 
 def summary(aligned: Aligned, note: Note) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from misheard.errors import examples, plural, quote
 from misheard.formats import kaldi
+from misheard.formats.ids import is_heading
 from misheard.formats.source import Path, Source
 from misheard.formats.transcripts import Transcripts
 from misheard.kernels.calls import sequence_operations
@@ -34,9 +35,12 @@ def open_text(path: Path) -> Source:
     return Source(path, "utf-8", remedy="save it as UTF-8")
 
 
-def read_keyed(path: Path, note: Note, rows: Rows = kaldi.rows) -> Transcripts:
+def read_keyed(
+    path: Path, note: Note, rows: Rows = kaldi.rows, may_be_empty: bool = False
+) -> Transcripts:
     """Decoding in parallel often writes an utterance twice, so an exact repeat is no error."""
     source = open_text(path)
+    note_heading(source, note)
     texts: dict[str, str] = {}
     repeated = []
     for line, key, text in rows(source):
@@ -46,11 +50,23 @@ def read_keyed(path: Path, note: Note, rows: Rows = kaldi.rows) -> Transcripts:
                 raise source.error(line, problem)
             repeated.append(key)
         texts[key] = text
-    if not texts:
+    if not (texts or may_be_empty):
         raise source.empty()
+    note_byte_order_mark(source, note)
     if repeated:
         note(f"{source.name} repeats {some('line', repeated)}; each utterance counts once")
     return Transcripts(list(texts), list(texts.values()), source=source.name, format="kaldi")
+
+
+def note_heading(source: Source, note: Note) -> None:
+    for number, line in source.head(1):
+        if is_heading(line):
+            note(f"{source.name}, line {number}: passed over as a header; the original scores it")
+
+
+def note_byte_order_mark(source: Source, note: Note) -> None:
+    if source.had_byte_order_mark:
+        note(f"{source.name}: ignored the byte-order mark, which the original reads as text")
 
 
 def align_all(
@@ -69,7 +85,7 @@ def align_all(
 def note_unpaired(aligned: Aligned, missing: Missing, tool: str, note: Note) -> None:
     """For a tool that drops them without a word."""
     if aligned.missing:
-        outcome = f"counted as deletions; {tool} leaves them out, as --missing=skip does"
+        outcome = f"counted as deletions; to leave them out as {tool} does, set missing to 'skip'"
         outcome = "left out" if missing == "skip" else outcome
         note(f"no hypothesis for {some('reference', aligned.missing)}: {outcome}")
     if aligned.extra:

@@ -44,8 +44,14 @@ class Source:
         self.is_pipe = not (self.is_folder or os.path.isfile(path))
         self.extension = os.path.splitext(self.name.lower().removesuffix(".gz"))[1]
         self._bytes = _byte_blocks(path, self.name)
-        self._unread = _line_blocks(self._bytes, encoding, self.name, remedy)
+        self._marks: list[int] = []
+        self._unread = _line_blocks(self._bytes, encoding, self.name, remedy, self._marks)
         self._lines: list[str] = []
+
+    @property
+    def had_byte_order_mark(self) -> bool:
+        """In the lines read so far, from which it has been dropped."""
+        return any(self._marks)
 
     def data(self) -> bytes:
         """For a format that is not text."""
@@ -114,8 +120,9 @@ def _unzipped_blocks(file: BinaryIO, name: str) -> Iterator[bytes]:
 
 
 def _line_blocks(
-    blocks: Iterator[bytes], encoding: str, name: str, remedy: str
+    blocks: Iterator[bytes], encoding: str, name: str, remedy: str, marks: list[int]
 ) -> Iterator[list[str]]:
+    """`marks` gets the number of byte-order marks dropped from each block."""
     decoder = codecs.getincrementaldecoder(encoding)()
     unfinished: list[str] = []
     count = 0
@@ -130,7 +137,9 @@ def _line_blocks(
             raise _not_text(name, line, encoding, remedy, binary=True)
         end = text.rfind("\n") + 1
         if end or not block:
-            lines = _split("".join([*unfinished, text[:end] if block else text]))
+            whole = "".join([*unfinished, text[:end] if block else text])
+            marks.append(whole.startswith("\ufeff") + whole.count("\n\ufeff"))
+            lines = _split(whole)
             unfinished.clear()
             count += len(lines)
             if lines:

@@ -10,7 +10,10 @@ from contextlib import contextmanager, suppress
 from typing import Literal, TextIO
 
 from misheard.errors import InputError
-from misheard.formats.source import STDIN
+from misheard.formats.source import STDIN, Path
+from misheard.report.escape import for_terminal
+
+STDOUT = "-"
 
 
 def refuse_overwriting(output: str, inputs: Iterable[str | None]) -> None:
@@ -28,7 +31,14 @@ def refuse_overwriting(output: str, inputs: Iterable[str | None]) -> None:
 @contextmanager
 def atomic_output(path: str) -> Iterator[TextIO]:
     try:
-        if os.path.exists(path) and not os.path.isfile(path):
+        if path == STDOUT:
+            yield sys.stdout
+            sys.stdout.flush()
+        elif (descriptor := _descriptor(path)) is not None:
+            # It may lead to a log that holds other output, which replacing or reopening would lose.
+            with _open(os.dup(descriptor), "w") as file:
+                yield file
+        elif os.path.exists(path) and not os.path.isfile(path):
             # A pipe or a device cannot be replaced, only written to.
             with _open(path, "w") as file:
                 yield file
@@ -41,6 +51,22 @@ def atomic_output(path: str) -> Iterator[TextIO]:
         raise InputError(
             f"cannot write {path}: {error.strerror}; choose another output file"
         ) from None
+
+
+def write_lines(path: Path, lines: Iterable[str], inputs: Iterable[Path]) -> None:
+    """Lines that hold users' text."""
+    refuse_overwriting(os.fspath(path), [os.fspath(each) for each in inputs])
+    with atomic_output(os.fspath(path)) as file:
+        shown = map(for_terminal, lines) if file.isatty() else lines
+        file.write("".join([f"{line}\n" for line in shown]))
+
+
+def _descriptor(path: str) -> int | None:
+    """The open file that a path such as /dev/stdout stands for."""
+    folder, name = os.path.split(os.path.abspath(path))
+    if folder in ("/dev/fd", "/proc/self/fd") and name.isdecimal():
+        return int(name)
+    return {"stdout": 1, "stderr": 2}.get(name) if folder == "/dev" else None
 
 
 @contextmanager
@@ -59,5 +85,5 @@ def _replacing(path: str) -> Iterator[TextIO]:
             os.unlink(draft)
 
 
-def _open(path: str, mode: Literal["w", "x"]) -> TextIO:
+def _open(path: str | int, mode: Literal["w", "x"]) -> TextIO:
     return open(path, mode, encoding="utf-8", errors="backslashreplace", newline="")

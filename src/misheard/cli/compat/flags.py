@@ -18,9 +18,9 @@ def add_missing(parser: ArgumentParser) -> None:
 
 
 def boolean(word: str) -> bool:
-    if word.lower() in ("1", "true", "yes", "on"):
+    if word.lower() in ("1", "true", "t", "yes", "on"):
         return True
-    if word.lower() in ("0", "false", "no", "off", ""):
+    if word.lower() in ("0", "false", "f", "no", "off", ""):
         return False
     raise ArgumentTypeError(f"expected true, false, 1 or 0, not {word!r}")
 

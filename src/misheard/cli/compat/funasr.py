@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from misheard.cli.compat.flags import add_missing, boolean
 from misheard.cli.console import note
 from misheard.cli.parser import Parser
-from misheard.compat.funasr import compute_wer, postprocess
+from misheard.compat.funasr import postprocess, write_scores
 
 _FILES = {
     "ref_file": "the references, as `id text` lines",
@@ -27,13 +29,15 @@ def funasr(words: list[str]) -> int:
         "--cn_postprocess", type=boolean, metavar="BOOL", help="true scores characters"
     )
     add_missing(parser)
-    args = parser.parse_intermixed_args([_from_hydra(word) for word in words])
+    # Hydra's own settings only say where it logs.
+    ours = [_from_hydra(word) for word in words if not re.match(r"\+*hydra[./][^=]*=", word)]
+    args = parser.parse_intermixed_args(ours)
     unnamed = [name for name in _FILES if getattr(args, name) is None]
     if len(unnamed) != len(args.files):
         parser.error("give three files: the references, the hypotheses and the output")
     given = {**vars(args), **dict(zip(unnamed, args.files, strict=True))}
     ref, hyp, out = (given[name] for name in _FILES)
-    compute_wer(ref, hyp, out, bool(args.cn_postprocess), missing=args.missing, note=note)
+    write_scores(ref, hyp, out, bool(args.cn_postprocess), args.missing, note)
     return 0
 
 
@@ -51,7 +55,7 @@ def funasr_postprocess(words: list[str]) -> int:
 
 def _from_hydra(word: str) -> str:
     name, equals, value = word.partition("=")
-    if not (name.startswith("+") and equals):
+    if not (equals and (name.startswith("+") or name in (*_FILES, "cn_postprocess"))):
         return word
     # Hydra takes off the quotes that protect a path with spaces or an equals sign.
     if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":

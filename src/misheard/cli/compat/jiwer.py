@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import codecs
-
 from misheard.cli import console
 from misheard.cli.parser import Parser
 from misheard.compat import jiwer as api
+from misheard.compat.pairs import note_byte_order_mark
 from misheard.errors import InputError, plural
 from misheard.formats.source import STDIN, Source
 
@@ -18,8 +17,9 @@ def jiwer(words: list[str]) -> int:
     ref = Source(args.reference, args.encoding)
     hyp = Source(args.hypothesis, args.hyp_encoding or args.encoding)
     refs, hyps = _read(ref), _read(hyp)
-    if args.joined:
+    if args.joined or args.drop_blank:
         refs, hyps = _filled(refs), _filled(hyps)
+    if args.joined:
         transform = api.cer_contiguous if args.cer else api.wer_contiguous
     else:
         refs, hyps = _pair(refs, hyps, ref.name, hyp.name)
@@ -49,6 +49,11 @@ def _parser() -> Parser:
     add("-c", "--cer", action="store_true", help="score characters, spaces included")
     add("-a", "--align", action="store_true", help="show the alignments and the counts")
     add("-g", "--global", action="store_true", dest="joined", help="score each file as one line")
+    add(
+        "--drop-blank",
+        action="store_true",
+        help="leave blank lines out of each file, as jiwer does",
+    )
     add("--encoding", default="utf-8", metavar="NAME", help="of the files (default: utf-8)")
     add("--hyp-encoding", metavar="NAME", help="of the hypotheses, if it differs")
     add("--help", action="help", help="show this help message and exit")
@@ -57,10 +62,7 @@ def _parser() -> Parser:
 
 def _read(source: Source) -> list[str]:
     lines = [line.strip() for line in source.lines()]
-    if source.is_plain_file:
-        with open(source.name, "rb") as file:
-            if file.read(3) == codecs.BOM_UTF8:
-                console.note(f"{source.name}: ignored the byte-order mark, which jiwer scores")
+    note_byte_order_mark(source, console.note)
     return lines
 
 
@@ -74,6 +76,14 @@ def _pair(
     """By position, so a blank line is an empty sentence unless it can have no partner."""
     shared = min(len(refs), len(hyps))
     if not any(refs[shared:] + hyps[shared:]):
+        lone = (
+            n for n, (r, h) in enumerate(zip(refs, hyps, strict=False), 1) if bool(r) != bool(h)
+        )
+        if (line := next(lone, None)) and len(_filled(refs)) == len(_filled(hyps)):
+            console.note(
+                f"line {line} is blank in one file only, and is scored as an empty sentence; "
+                "if blank lines are only spacing, add --drop-blank to pair the rest as jiwer does"
+            )
         # A line that is blank in both files has no errors, and jiwer does not number it.
         pairs = [pair for pair in zip(refs, hyps, strict=False) if any(pair)]
         return [ref for ref, _ in pairs], [hyp for _, hyp in pairs]

@@ -5,15 +5,14 @@ from __future__ import annotations
 from argparse import SUPPRESS, ArgumentTypeError
 
 from misheard.cli.compat.flags import boolean, positive
-from misheard.cli.console import note, show, show_text
+from misheard.cli.console import note, show
 from misheard.cli.parser import Parser
 from misheard.compat import kaldi
 from misheard.compat.pairs import Aligned, align_all, read_keyed, some
 from misheard.errors import InputError
-from misheard.formats.source import STDIN
-from misheard.kernels.rule import RULES
-from misheard.report.files import atomic_output, refuse_overwriting
+from misheard.report.files import write_lines
 
+_SWITCHES = ("--text", "--print-args")
 _MOST_REPLICATIONS = 1_000_000
 
 
@@ -48,12 +47,7 @@ def align_text(words: list[str]) -> int:
     lines = list(kaldi.aligned_text(aligned, args.special_symbol, args.separator))
     if aligned.missing:
         note(f"no hypothesis for {some('reference', aligned.missing)}: left out")
-    if args.output == STDIN:
-        show_text(lines)
-        return 0
-    refuse_overwriting(args.output, [args.ref, args.hyp])
-    with atomic_output(args.output) as file:
-        file.writelines(f"{line}\n" for line in lines)
+    write_lines(args.output, lines, [args.ref, args.hyp])
     return 0
 
 
@@ -72,14 +66,20 @@ def _parser(name: str, scores: bool) -> Parser:
             help="a reference without a hypothesis is an error (default), left out, or counted",
         )
     # Recipes pass these, and none changes the output.
-    parser.add_argument("--text", "--print-args", type=boolean, help=SUPPRESS)
+    parser.add_argument(*_SWITCHES, type=boolean, help=SUPPRESS)
     parser.add_argument("--verbose", type=int, help=SUPPRESS)
     return parser
 
 
 def _valued(words: list[str]) -> list[str]:
-    """In Kaldi a bare switch is true, and never takes the next word."""
-    return [f"{word}=true" if word in ("--text", "--print-args") else word for word in words]
+    """In Kaldi `_` stands for `-` in an option's name, and a bare switch is true."""
+    valued = []
+    for word in words:
+        name, equals, value = word.partition("=")
+        if name.startswith("--"):
+            name = name.lower().replace("_", "-")
+        valued.append(f"{name}=true" if name in _SWITCHES and not equals else name + equals + value)
+    return valued
 
 
 def _archive(specifier: str) -> str:
@@ -100,10 +100,8 @@ def _scored(ref: str, hyps: list[str], mode: str) -> list[Aligned]:
     refs = read_keyed(ref, note, kaldi.rows)
     systems = []
     for path in hyps:
-        texts = read_keyed(path, note, kaldi.rows)
-        aligned = align_all(
-            refs, texts, kaldi.split, RULES["kaldi"], "count" if mode == "all" else "skip"
-        )
+        texts = read_keyed(path, note, kaldi.rows, may_be_empty=mode == "all")
+        aligned = kaldi.align(refs, texts, counts_missing=mode == "all")
         absent = f"no hypothesis in {texts.source} for {some('reference', aligned.missing)}"
         if aligned.missing and mode == "strict":
             raise InputError(f"{absent}; add them, or count them as deletions with --mode=all")
