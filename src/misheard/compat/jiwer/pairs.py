@@ -51,7 +51,7 @@ class Side:
     def __init__(self, name: str, given: Sentences, transform: Transform) -> None:
         self.name = name
         sentences: Any = [given] if isinstance(given, str) else given
-        if sentences is None or (isinstance(given, list) and None in given):
+        if isinstance(given, list) and None in given:
             raise InputError(f'a {name} is None, not a string; use "" where nothing was said')
         cleaning, tidying, last = _stages(transform)
         for step in cleaning:
