@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from misheard.compat.pairs import (
     Note,
@@ -23,6 +24,19 @@ from misheard.report.files import write_lines
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import pool
 from misheard.scoring.settings import MISSING_POLICIES, Missing
+
+if TYPE_CHECKING:
+    from misheard.compat.funasr_calculator import ErrorCalculator as ErrorCalculator
+else:
+
+    def __getattr__(name):
+        # The calculator needs NumPy, which would slow the command's start.
+        if name == "ErrorCalculator":
+            from misheard.compat.funasr_calculator import ErrorCalculator
+
+            return ErrorCalculator
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
 
 # FunASR holds the errors in 16 bits, and multiplies them by 100.
 _OVERFLOWING_ERRORS = 328

@@ -1,0 +1,227 @@
+"""FunASR's error rates for batches of token ids during training."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from misheard.errors import InputError, quote
+from misheard.kernels import scanner
+from misheard.kernels.calls import measure_batch, text_distance
+from misheard.training.distances import errors_and_lengths
+
+# Beside code points, a table holds these for a token that spells nothing, or more than one.
+_NOTHING, _LONG = -1, -2
+
+
+class ErrorCalculator:
+    """Pooled CER and WER over the spellings of token ids. Hypotheses come first.
+
+    Outside CTC a hypothesis is cut at its reference's length, as suits teacher-forced output;
+    score free-running output with `misheard.training.error_counts`. Negative ids are padding.
+    The vocabulary and the symbols are read once.
+    """
+
+    def __init__(
+        self,
+        char_list: Sequence[str],
+        sym_space: str,
+        sym_blank: str,
+        report_cer: bool = False,
+        report_wer: bool = False,
+    ) -> None:
+        if sym_blank not in char_list:
+            raise InputError(f"the blank {quote(sym_blank)} is not in char_list")
+        self.char_list, self.space, self.blank = char_list, sym_space, sym_blank
+        self.report_cer, self.report_wer = report_cer, report_wer
+        self.idx_blank = char_list.index(sym_blank)
+        self.idx_space = char_list.index(sym_space) if sym_space in char_list else None
+
+    def __call__(self, ys_hat: Any, ys_pad: Any, is_ctc: bool = False) -> Any:
+        """`(cer, wer)`, or the CER alone for CTC; None where not asked for, or not defined."""
+        if is_ctc:
+            return self.calculate_cer_ctc(ys_hat, ys_pad)
+        if not (self.report_cer or self.report_wer):
+            return None, None
+        hyp, ref = self._cut(ys_hat, ys_pad)
+        if not self.report_wer and self._letters is not None:
+            hyp_codes, ref_codes = self._letters[0].take(hyp), self._letters[1].take(ref)
+            if _all_short(hyp_codes, ref_codes):
+                errors, lengths = errors_and_lengths(ref_codes, hyp_codes)
+                return _rate(errors.sum(), lengths.sum()), None
+        hyps, refs = self._texts(hyp, ref)
+        return (
+            self.calculate_cer(hyps, refs) if self.report_cer else None,
+            self.calculate_wer(hyps, refs) if self.report_wer else None,
+        )
+
+    def calculate_cer_ctc(self, ys_hat: Any, ys_pad: Any) -> float | None:
+        """The CER of frame-by-frame output. Rows with an empty reference are left out."""
+        hyp, ref = _batches(ys_hat, ys_pad)
+        self._check(hyp, ref)
+        hyp[:, 1:][hyp[:, 1:] == hyp[:, :-1]] = -1
+        spelling = self._ctc_spelling
+        hyp_codes, ref_codes = spelling.letters.take(hyp), spelling.letters.take(ref)
+        if _all_short(hyp_codes, ref_codes):
+            errors, lengths = errors_and_lengths(ref_codes, hyp_codes)
+            return _rate(errors[lengths > 0].sum(), lengths.sum())
+        hyps, refs = (spelling.text(ids).split(spelling.end) for ids in (hyp, ref))
+        total = sum(text_distance(r, h) for r, h in zip(refs, hyps, strict=True) if r)
+        return _rate(total, sum(map(len, refs)))
+
+    def convert_to_char(self, ys_hat: Any, ys_pad: Any) -> tuple[list[str], list[str]]:
+        """The hypotheses and the references as text."""
+        return self._texts(*self._cut(ys_hat, ys_pad))
+
+    def calculate_cer(self, seqs_hat: Sequence[str], seqs_true: Sequence[str]) -> float | None:
+        return _pooled(seqs_hat, seqs_true, by_word=False)
+
+    def calculate_wer(self, seqs_hat: Sequence[str], seqs_true: Sequence[str]) -> float | None:
+        return _pooled(seqs_hat, seqs_true, by_word=True)
+
+    def _cut(self, ys_hat: Any, ys_pad: Any) -> tuple[Any, Any]:
+        hyp, ref = _batches(ys_hat, ys_pad)
+        width = min(hyp.shape[1], ref.shape[1])
+        hyp = hyp[:, :width]
+        hyp[np.logical_or.accumulate(ref[:, :width] < 0, axis=1)] = -1
+        self._check(hyp, ref)
+        return hyp, ref
+
+    def _check(self, hyp: Any, ref: Any) -> None:
+        highest = max(hyp.max(initial=-1), ref.max(initial=-1))
+        if highest >= len(self.char_list):
+            raise InputError(f"the id {highest} is beyond char_list's {len(self.char_list)} tokens")
+
+    def _texts(self, hyp: Any, ref: Any) -> tuple[list[str], list[str]]:
+        spelling = self._spelling
+        hyps = spelling.text(hyp).replace(self.space, " ").replace(self.blank, "")
+        refs = spelling.text(ref).replace(self.space, " ")
+        return hyps.split(spelling.end)[:-1], refs.split(spelling.end)[:-1]
+
+    @cached_property
+    def _ctc_spelling(self) -> _Spelling:
+        silent = (self.idx_blank, self.idx_space)
+        return _Spelling(["" if n in silent else token for n, token in enumerate(self.char_list)])
+
+    @cached_property
+    def _spelling(self) -> _Spelling:
+        return _Spelling(self.char_list, self.space + self.blank)
+
+    @cached_property
+    def _letters(self) -> tuple[Any, Any] | None:
+        """Each id's character in a hypothesis and in a reference, if its neighbours cannot matter.
+
+        The symbols are replaced in the joined text, so several tokens may spell one between them.
+        """
+        space, blank = self.space, self.blank
+        if space in blank or blank in space or " " in blank:
+            return None
+        openers = {symbol[0] for symbol in (space, blank) if len(symbol) > 1}
+        if openers & set(space[1:] + blank[1:]) or openers & ({space, blank} | {" "}):
+            return None
+        codes = [
+            _NOTHING if token in (space, " ") else _LONG if token in openers else _letter(token)
+            for token in [*self.char_list, ""]
+        ]
+        ref = np.array(codes, np.int32)
+        hyp = ref.copy()
+        hyp[[n for n, token in enumerate(self.char_list) if token == blank]] = _NOTHING
+        return hyp, ref
+
+
+class _Spelling:
+    """Spells a whole batch at once. Each table ends with an empty token, which -1 picks."""
+
+    def __init__(self, tokens: Sequence[str], reserved: str = "") -> None:
+        used = set("".join(tokens) + reserved + " ")
+        self.end = next(char for char in map(chr, count()) if char not in used)
+        tokens = [*tokens, self.end, ""]
+        self.letters = np.array([_letter(token) for token in tokens], np.int32)
+        self._sizes = np.array([len(token) for token in tokens], np.intp)
+        self._stops = self._sizes.cumsum()
+        self._codes = np.frombuffer("".join(tokens).encode("utf-32-le", "surrogatepass"), "<i4")
+
+    def text(self, ids: Any) -> str:
+        """The rows' spellings, each followed by `end`."""
+        ended = np.empty((len(ids), ids.shape[1] + 1), np.intp)
+        ended[:, :-1], ended[:, -1] = ids, len(self.letters) - 2
+        flat = ended[ended >= 0]
+        codes = self.letters.take(flat)
+        if codes.min(initial=0) < 0:
+            sizes = self._sizes.take(flat)
+            places = (self._stops.take(flat) - sizes.cumsum()).repeat(sizes)
+            places += np.arange(len(places))
+            codes = self._codes.take(places)
+        return str(codes.astype("<i4", copy=False).data, "utf-32-le", "surrogatepass")
+
+
+def _pooled(hyps: Sequence[str], refs: Sequence[str], by_word: bool) -> float | None:
+    _require_pairs(hyps, refs)
+    sums, deferred = measure_batch(list(refs), list(hyps), _table(by_word))
+    if deferred:
+        raise InputError(f"pair {deferred[0]} is not two strings; convert_to_char spells ids")
+    return _rate(*sums)
+
+
+@cache
+def _table(by_word: bool) -> scanner.Table:
+    """Text exactly as it stands: even the profile "none" merges equivalent characters."""
+
+    def entry(char: str) -> int:
+        if char.isspace() if by_word else char == " ":
+            return scanner.separator_entry(0)
+        return scanner.kept_entry(ord(char), 1, 0, by_word)
+
+    return scanner.Table(entry, [])
+
+
+def _letter(token: str) -> int:
+    return ord(token) if len(token) == 1 else _LONG if token else _NOTHING
+
+
+def _all_short(hyp: Any, ref: Any) -> bool:
+    return bool(hyp.min(initial=0) > _LONG and ref.min(initial=0) > _LONG)
+
+
+def _rate(errors: Any, length: Any) -> float | None:
+    return int(errors) / int(length) if length else None
+
+
+def _require_pairs(hyps: Any, refs: Any) -> None:
+    if len(hyps) != len(refs):
+        raise InputError(f"there are {len(hyps)} hypotheses but {len(refs)} references")
+
+
+def _batches(ys_hat: Any, ys_pad: Any) -> tuple[Any, Any]:
+    hyp, ref = _ids("ys_hat", ys_hat), _ids("ys_pad", ys_pad)
+    _require_pairs(hyp, ref)
+    return hyp, ref
+
+
+def _ids(name: str, batch: Any) -> Any:
+    """A copy of the batch on the host, with -1 for all padding."""
+    ids = _on_host(batch) if not isinstance(batch, list | tuple) else _padded(name, batch)
+    if ids.ndim != 2 or ids.dtype.kind not in "iu":
+        raise InputError(
+            f"{name} must be integer ids [batch, length], "
+            f"not {ids.dtype} of shape {list(ids.shape)}"
+        )
+    return np.maximum(ids.astype(np.intp, copy=False), -1)
+
+
+def _on_host(value: Any) -> Any:
+    return value.numpy(force=True) if hasattr(value, "detach") else np.asarray(value)
+
+
+def _padded(name: str, batch: Sequence[Any]) -> Any:
+    rows = [_on_host(row) for row in batch]
+    if any(row.ndim != 1 or (row.size and row.dtype.kind not in "iu") for row in rows):
+        raise InputError(f"each row of {name} must be a sequence of integer ids")
+    ids = np.full((len(rows), max(map(len, rows), default=0)), -1)
+    for padded, row in zip(ids, rows, strict=True):
+        padded[: len(row)] = row
+    return ids

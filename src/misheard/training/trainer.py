@@ -1,0 +1,111 @@
+"""Error rates for Hugging Face's Trainer."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from typing import Any, Unpack
+
+import numpy as np
+
+from misheard.errors import InputError, quote
+from misheard.scoring.api import cer, wer
+from misheard.scoring.settings import PairOptions, make_settings
+
+PADDING = -100
+_INAPPLICABLE = {"word": ("count_spaces",), "char": ("segmenter", "dictionary")}
+
+
+def compute_metrics(
+    tokenizer: Any, *, ctc: bool | None = None, **options: Unpack[PairOptions]
+) -> Callable[[Any], dict[str, float]]:
+    """The function to give a Trainer as `compute_metrics`. It returns "wer" and "cer".
+
+    `tokenizer` is a tokenizer or a processor. Predictions are ids or logits, alone or first in
+    a tuple, and -100 is padding on both sides. With `ctc`, which by default is true of CTC
+    tokenizers, predictions lose their repeats and then their blanks (the tokenizer's padding
+    token); labels keep their repeats. Other keywords are those of `score`, except `unit`.
+    """
+    tokenizer = getattr(tokenizer, "tokenizer", tokenizer)
+    if not hasattr(tokenizer, "batch_decode"):
+        raise InputError(
+            "compute_metrics takes a tokenizer or a processor, as in "
+            f"Trainer(compute_metrics=compute_metrics(processor)), not {quote(tokenizer)}"
+        )
+    if "unit" in options:
+        raise InputError("compute_metrics gives both WER and CER, so it takes no unit")
+    by_word, by_char = _options_for("word", options), _options_for("char", options)
+    groups = _groups_tokens(tokenizer)
+    collapse = groups if ctc is None else ctc
+    blank = getattr(tokenizer, "pad_token_id", None)
+    if collapse and blank is None:
+        raise InputError("CTC's blank is the tokenizer's pad_token_id, and this one has none")
+    # Some CTC tokenizers count the word delimiter as special, so theirs are not skipped.
+    decoding = {"group_tokens": False} if groups else {"skip_special_tokens": True}
+
+    def decode(ids: Any, keep: Any) -> list[str]:
+        rows = [row[kept].tolist() for row, kept in zip(ids, keep, strict=True)]
+        return list(tokenizer.batch_decode(rows, **decoding))
+
+    def metrics(evaluation: Any) -> dict[str, float]:
+        predictions, labels = _ids(evaluation)
+        keep = predictions != PADDING
+        if collapse:
+            keep[:, 1:] &= predictions[:, 1:] != predictions[:, :-1]
+            keep &= predictions != blank
+        refs, hyps = decode(labels, labels != PADDING), decode(predictions, keep)
+        return {"wer": wer(refs, hyps, **by_word), "cer": cer(refs, hyps, **by_char)}
+
+    return metrics
+
+
+def _options_for(unit: str, options: PairOptions) -> dict[str, Any]:
+    chosen: dict[str, Any] = {"unit": unit, **options}
+    for name in _INAPPLICABLE[unit]:
+        chosen.pop(name, None)
+    # A wrong setting should stop the run now, not at the first evaluation.
+    make_settings(**chosen)
+    return chosen
+
+
+def _groups_tokens(tokenizer: Any) -> bool:
+    """Whether the tokenizer merges repeats when decoding, unless told not to."""
+    names = ("batch_decode", "decode", "_decode", "convert_tokens_to_string")
+    return any(
+        "group_tokens" in inspect.signature(getattr(tokenizer, name)).parameters
+        for name in names
+        if hasattr(tokenizer, name)
+    )
+
+
+def _ids(evaluation: Any) -> tuple[Any, Any]:
+    if hasattr(evaluation, "label_ids"):
+        evaluation = evaluation.predictions, evaluation.label_ids
+    predictions, labels = map(_array, evaluation[:2])
+    if predictions.ndim == 3 and predictions.dtype.kind == "f":
+        # The Trainer pads logits too, and the best of such a frame would be token 0.
+        padded = predictions[..., 0] == PADDING
+        padded[padded] = (predictions[padded] == PADDING).all(-1)
+        predictions = np.where(padded, PADDING, predictions.argmax(-1))
+    for name, ids in (("predictions", predictions), ("labels", labels)):
+        if ids.ndim != 2 or ids.dtype.kind not in "iu":
+            raise InputError(
+                f"the {name} are {ids.dtype} of shape {list(ids.shape)}; expected integer ids "
+                "[batch, length] or, for predictions, logits [batch, length, vocabulary]"
+            )
+    if len(predictions) != len(labels):
+        raise InputError(f"there are {len(predictions)} predictions but {len(labels)} labels")
+    return predictions, labels
+
+
+def _array(value: Any) -> Any:
+    if isinstance(value, tuple):
+        value = value[0]
+    if hasattr(value, "detach"):
+        value = value.detach().cpu()
+        # NumPy has no bfloat16.
+        value = value.float() if value.is_floating_point() else value
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise InputError("rows of predictions and labels must be padded with -100") from None
