@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard src/misheard/kernels/*.py src/misheard/kernels/*.pxd)
 
-.PHONY: demo test test-all lint bench clean
+.PHONY: demo test test-all test-gpu lint bench bench-training clean
 
 demo: $(VENV)/built
 	$(BIN)/misheard score examples/en/ref.txt examples/en/hyp.txt
@@ -15,10 +15,13 @@ test: $(VENV)/built $(VENV)/extra-test
 	$(BIN)/pytest -q --kernels $(or $(MISHEARD_KERNELS),installed)
 	$(BIN)/pytest -q --kernels python
 
-test-all: test $(VENV)/extra-bench $(VENV)/extra-all
+test-all: test $(VENV)/extra-bench $(VENV)/extra-all $(VENV)/funasr
 	$(BIN)/pytest -q -m slow
 
-lint: $(VENV)/extra-lint
+test-gpu: $(VENV)/built $(VENV)/extra-test $(VENV)/extra-cuda
+	$(BIN)/pytest -q -m slow tests/test_training_gpu.py
+
+lint: $(VENV)/extra-lint $(VENV)/extra-torch
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -28,6 +31,9 @@ bench: $(VENV)/built $(VENV)/extra-bench
 	$(BIN)/python benchmarks/compat.py
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/report.py
+
+bench-training: $(VENV)/built $(VENV)/extra-bench $(VENV)/extra-cuda $(VENV)/funasr
+	$(BIN)/python benchmarks/training.py
 
 clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/misheard/kernels/*.so
@@ -39,6 +45,11 @@ $(BIN)/python:
 $(VENV)/built: pyproject.toml setup.py $(KERNELS) | $(BIN)/python
 	rm -f src/misheard/kernels/*.so
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	touch $@
+
+# One of its files is an oracle, and needs none of its many requirements but six.
+$(VENV)/funasr: | $(VENV)/built
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps funasr==1.4.16 six
 	touch $@
 
 $(VENV)/extra-%: pyproject.toml | $(VENV)/built

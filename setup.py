@@ -21,6 +21,7 @@ DIRECTIVES = {
     "boundscheck": False,
     "wraparound": False,
     "cdivision": True,
+    "initializedcheck": False,
     "auto_pickle": False,
     "binding": False,
 }

@@ -16,6 +16,7 @@ LAYERS = [
     "formats",
     "scoring",
     "analysis",
+    "training",
     "report",
     "compat",
     "cli",

@@ -14,3 +14,12 @@ def test_every_job_agrees_with_its_peer(name, job, needs_compiled):
     result = subprocess.run([sys.executable, script, "--seconds=0"], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert f"| {job} |" in result.stdout
+
+
+@pytest.mark.slow
+def test_the_training_jobs_agree_with_their_peers(needs_compiled):
+    script = Path(__file__).parents[1] / "benchmarks/training.py"
+    command = [sys.executable, script, "--seconds=0", "--most-pairs=32"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert "| 32 | 1,000 |" in result.stdout

@@ -15,10 +15,12 @@ import misheard
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEED_PYTORCH = ("cuda", "loss", "metric", "texts", "triton_kernel")
 MODULES = [
     module.name
     for module in pkgutil.walk_packages(misheard.__path__, "misheard.")
     if not module.name.startswith(("misheard.__main__", "misheard.kernels"))
+    and module.name.removeprefix("misheard.training.") not in NEED_PYTORCH
 ]
 
 
@@ -33,7 +35,11 @@ def beside_the_examples(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(page, marks=[pytest.mark.slow] * (page.stem == "training")) for page in PAGES],
+    ids=lambda page: page.name,
+)
 def test_page(page, cli):
     for block in blocks(page, "console"):
         for example in re.split(r"^\$ ", block, flags=re.M)[1:]:

@@ -1,0 +1,134 @@
+"""Check a batch of token ids, whether arrays or tensors, and give it one shape."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from operator import index
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from misheard.errors import InputError, quote
+
+# A NumPy array or a PyTorch tensor; naming the second would import it.
+Array: TypeAlias = Any
+
+_LARGEST_ID = 2**63 - 1
+
+
+class Batch(NamedTuple):
+    """`ref` is [batch, length] and `hyp` is [batch, n, length], and lengths lack the last axis.
+
+    They are tensors if `device` is a CUDA one, and otherwise arrays. `device` is None for arrays.
+    """
+
+    ref: Array
+    hyp: Array
+    ref_lengths: Array | None
+    hyp_lengths: Array | None
+    device: Any
+    is_n_best: bool
+    on_cuda: bool
+
+    def as_given(self, values: Array) -> Array:
+        """Values for each hypothesis, in the shape, the kind and the place that the caller used."""
+        values = values if self.is_n_best else values[:, 0]
+        if self.device is not None and not self.on_cuda:
+            return sys.modules["torch"].as_tensor(values, device=self.device)
+        return values
+
+
+def check_batch(
+    ref: Array, hyp: Array, ref_lengths: Array, hyp_lengths: Array, needs_host: bool
+) -> Batch:
+    device = _device(ref)
+    if device != _device(hyp):
+        places = ("not a tensor" if at is None else f"on {at}" for at in (device, _device(hyp)))
+        raise InputError("ref is {} but hyp is {}; put both in one place".format(*places))
+    on_cuda = device is not None and not needs_host and ref.is_cuda
+    ref, hyp = _integers("ref", ref, on_cuda), _integers("hyp", hyp, on_cuda)
+    if ref.ndim != 2 or hyp.ndim not in (2, 3) or len(ref) != len(hyp):
+        raise InputError(
+            f"ref has the shape {tuple(ref.shape)} and hyp {tuple(hyp.shape)}; give ref as "
+            "[batch, length], and hyp as [batch, length] or [batch, n, length]"
+        )
+    if ref_lengths is not None:
+        ref_lengths = _lengths("ref", ref_lengths, ref, device, on_cuda)
+    if hyp_lengths is not None:
+        hyp_lengths = _lengths("hyp", hyp_lengths, hyp, device, on_cuda)
+    is_n_best = hyp.ndim == 3
+    if not is_n_best:
+        hyp, hyp_lengths = hyp[:, None], None if hyp_lengths is None else hyp_lengths[:, None]
+    return Batch(ref, hyp, ref_lengths, hyp_lengths, device, is_n_best, on_cuda)
+
+
+def dropped_ids(pad: int | None, blank: int | None, ignore: Iterable[int]) -> tuple[int, ...]:
+    try:
+        ids = {index(each) for each in (pad, blank, *ignore) if each is not None}
+    except TypeError:
+        ids = {_LARGEST_ID + 1}
+    if any(abs(each) > _LARGEST_ID for each in ids):
+        raise InputError(
+            f"pad and blank must be an id or None, and ignore a list of ids, not {quote(pad)}, "
+            f"{quote(blank)} and {quote(ignore)}"
+        )
+    return tuple(sorted(ids))
+
+
+def _device(values: Array) -> Any:
+    # A tensor cannot exist unless PyTorch has been imported.
+    torch = sys.modules.get("torch")
+    return values.device if torch is not None and isinstance(values, torch.Tensor) else None
+
+
+def _integers(name: str, values: Array, stays_a_tensor: bool) -> Array:
+    if _device(values) is not None:
+        dtype = values.dtype
+        if dtype.is_floating_point or dtype.is_complex or dtype is sys.modules["torch"].bool:
+            raise _not_integers(name, dtype)
+        if stays_a_tensor:
+            return values
+        values = (values if values.is_cpu else values.cpu()).numpy()
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"the rows of {name} differ in length; pad them to one") from None
+    if array.dtype.kind not in "iu" and array.size:
+        raise _not_integers(name, array.dtype)
+    readable = array.dtype in (np.int64, np.int32) and array.flags.aligned
+    return array if readable else array.astype(np.int64)
+
+
+def _not_integers(name: str, dtype: object) -> InputError:
+    return InputError(
+        f"{name} holds {dtype}, not integers; for logits take argmax(-1) first, "
+        "and for strings use batch_wer or batch_cer"
+    )
+
+
+def _lengths(side: str, lengths: Array, ids: Array, device: Any, on_cuda: bool) -> Array:
+    """Lengths may be on the host whatever the device, as PyTorch's own functions allow."""
+    name, place = f"{side}_lengths", _device(lengths)
+    on_host = place is None or place.type == "cpu"
+    if not on_host and place != device:
+        raise InputError(f"{name} is on {place}, but {side} is not; put both in one place")
+    lengths = _integers(name, lengths, on_cuda and not on_host)
+    if tuple(lengths.shape) != tuple(ids.shape[:-1]):
+        raise InputError(
+            f"{name} has the shape {tuple(lengths.shape)}; give one length for each row of "
+            f"{side}, in the shape {tuple(ids.shape[:-1])}"
+        )
+    if not isinstance(lengths, np.ndarray):
+        return lengths.long()
+    lengths = lengths.astype(np.int64)
+    # As unsigned numbers, negative lengths are too large as well.
+    if (wrong := lengths.view(np.uint64) > ids.shape[-1]).any():
+        raise InputError(
+            f"{name} holds {lengths[wrong][0]}, at {np.argwhere(wrong)[0].tolist()}; "
+            f"a length must be from 0 to {ids.shape[-1]}, the width of {side}"
+        )
+    if on_cuda:
+        # Only a copy from pinned memory leaves the host free to go on.
+        return sys.modules["torch"].from_numpy(lengths).pin_memory().to(device, non_blocking=True)
+    return lengths

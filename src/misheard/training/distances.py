@@ -1,0 +1,109 @@
+"""Edit distances and error counts for padded batches of token ids."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
+
+from misheard.extras import import_extra
+from misheard.training import cpu
+from misheard.training.batch import Array, Batch, check_batch, dropped_ids
+
+if TYPE_CHECKING:
+    from misheard.training.subwords import Vocabulary
+
+
+class Options(TypedDict, total=False):
+    blank: int | None
+    ignore: Iterable[int]
+    vocabulary: Vocabulary | None
+
+
+class ErrorCounts(NamedTuple):
+    substitutions: Array
+    deletions: Array
+    insertions: Array
+
+
+def edit_distance(
+    ref: Array,
+    hyp: Array,
+    ref_lengths: Array | None = None,
+    hyp_lengths: Array | None = None,
+    pad: int | None = -1,
+    **options: Unpack[Options],
+) -> Array:
+    """One distance for each row of `hyp`, as the same kind of array, on the same device.
+
+    Args:
+        ref: Integer ids, [batch, length].
+        hyp: The same, or N-best lists, [batch, n, length].
+        ref_lengths, hyp_lengths: Where each row ends. By default it is as long as the array.
+        pad: An id that is dropped wherever it stands.
+        blank: A CTC blank. Repeats in `hyp` are collapsed, and then blanks are dropped.
+        ignore: More ids to drop, such as those that start and end a sentence.
+        vocabulary: Counts words instead of ids: the subword pieces, or a function from ids to text.
+
+    >>> edit_distance([[1, 2, 3], [4, 5, -1]], [[1, 3], [4, 5]]).tolist()
+    [1, 0]
+    """
+    batch, counts = _count(ref, hyp, ref_lengths, hyp_lengths, pad, False, **options)
+    return batch.as_given(_column(counts, 2))
+
+
+def error_counts(
+    ref: Array,
+    hyp: Array,
+    ref_lengths: Array | None = None,
+    hyp_lengths: Array | None = None,
+    pad: int | None = -1,
+    **options: Unpack[Options],
+) -> ErrorCounts:
+    """S, D and I for each row, as `misheard.score` counts them. See `edit_distance`."""
+    batch, counts = _count(ref, hyp, ref_lengths, hyp_lengths, pad, True, **options)
+    substitutions = _column(counts, 3)
+    gaps = counts[..., 2] - substitutions
+    deletions = (gaps + counts[..., 0] - counts[..., 1]) // 2
+    return ErrorCounts(*map(batch.as_given, (substitutions, deletions, gaps - deletions)))
+
+
+def errors_and_lengths(
+    ref: Array,
+    hyp: Array,
+    ref_lengths: Array | None = None,
+    hyp_lengths: Array | None = None,
+    pad: int | None = -1,
+    **options: Unpack[Options],
+) -> tuple[Array, Array]:
+    """Each row's errors and reference tokens: the two halves of a rate. See `edit_distance`."""
+    batch, counts = _count(ref, hyp, ref_lengths, hyp_lengths, pad, False, **options)
+    return batch.as_given(_column(counts, 2)), batch.as_given(_column(counts, 0))
+
+
+def _count(
+    ref: Array,
+    hyp: Array,
+    ref_lengths: Array | None,
+    hyp_lengths: Array | None,
+    pad: int | None,
+    splits: bool,
+    *,
+    blank: int | None = None,
+    ignore: Iterable[int] = (),
+    vocabulary: Vocabulary | None = None,
+) -> tuple[Batch, Array]:
+    batch = check_batch(ref, hyp, ref_lengths, hyp_lengths, needs_host=vocabulary is not None)
+    dropped = dropped_ids(pad, blank, ignore)
+    if vocabulary is not None:
+        from misheard.training.subwords import count_words
+
+        return batch, count_words(batch, dropped, blank is not None, vocabulary)
+    if batch.on_cuda:
+        cuda = import_extra("misheard.training.cuda", "cuda", "counting on a GPU")
+        return batch, cuda.count_rows(*batch[:4], dropped, blank, splits)
+    return batch, cpu.count_rows(batch, dropped, blank is not None, splits)
+
+
+def _column(counts: Array, index: int) -> Array:
+    """Adding makes a contiguous copy, of an array or a tensor alike."""
+    return counts[..., index] + 0
