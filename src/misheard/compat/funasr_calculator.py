@@ -48,8 +48,9 @@ class ErrorCalculator:
         if not (self.report_cer or self.report_wer):
             return None, None
         hyp, ref = self._cut(ys_hat, ys_pad)
-        if not self.report_wer and self._letters is not None:
-            hyp_codes, ref_codes = self._letters[0].take(hyp), self._letters[1].take(ref)
+        if not self.report_wer and self._replaced is not None:
+            for_hyp, for_ref = self._replaced
+            hyp_codes, ref_codes = for_hyp.unspaced.take(hyp), for_ref.unspaced.take(ref)
             if _all_short(hyp_codes, ref_codes):
                 errors, lengths = errors_and_lengths(ref_codes, hyp_codes)
                 return _rate(errors.sum(), lengths.sum()), None
@@ -69,7 +70,7 @@ class ErrorCalculator:
         if _all_short(hyp_codes, ref_codes):
             errors, lengths = errors_and_lengths(ref_codes, hyp_codes)
             return _rate(errors[lengths > 0].sum(), lengths.sum())
-        hyps, refs = (spelling.text(ids).split(spelling.end) for ids in (hyp, ref))
+        hyps, refs = spelling.texts(hyp), spelling.texts(ref)
         total = sum(text_distance(r, h) for r, h in zip(refs, hyps, strict=True) if r)
         return _rate(total, sum(map(len, refs)))
 
@@ -97,10 +98,13 @@ class ErrorCalculator:
             raise InputError(f"the id {highest} is beyond char_list's {len(self.char_list)} tokens")
 
     def _texts(self, hyp: Any, ref: Any) -> tuple[list[str], list[str]]:
-        spelling = self._spelling
-        hyps = spelling.text(hyp).replace(self.space, " ").replace(self.blank, "")
-        refs = spelling.text(ref).replace(self.space, " ")
-        return hyps.split(spelling.end)[:-1], refs.split(spelling.end)[:-1]
+        if self._replaced is not None:
+            for_hyp, for_ref = self._replaced
+            return for_hyp.texts(hyp), for_ref.texts(ref)
+        return (
+            [t.replace(self.space, " ").replace(self.blank, "") for t in self._plain.texts(hyp)],
+            [t.replace(self.space, " ") for t in self._plain.texts(ref)],
+        )
 
     @cached_property
     def _ctc_spelling(self) -> _Spelling:
@@ -108,55 +112,53 @@ class ErrorCalculator:
         return _Spelling(["" if n in silent else token for n, token in enumerate(self.char_list)])
 
     @cached_property
-    def _spelling(self) -> _Spelling:
-        return _Spelling(self.char_list, self.space + self.blank)
+    def _plain(self) -> _Spelling:
+        return _Spelling(self.char_list)
 
     @cached_property
-    def _letters(self) -> tuple[Any, Any] | None:
-        """Each id's character in a hypothesis and in a reference, if its neighbours cannot matter.
+    def _replaced(self) -> tuple[_Spelling, _Spelling] | None:
+        """Hypotheses' and references' spellings, with the symbols replaced token by token.
 
-        The symbols are replaced in the joined text, so several tokens may spell one between them.
+        None where several tokens could spell a symbol between them, which FunASR replaces too.
         """
-        space, blank = self.space, self.blank
-        if space in blank or blank in space or " " in blank:
+        spaced = [token.replace(self.space, " ") for token in self.char_list]
+        if _may_span(self.space, self.char_list) or _may_span(self.blank, spaced):
             return None
-        openers = {symbol[0] for symbol in (space, blank) if len(symbol) > 1}
-        if openers & set(space[1:] + blank[1:]) or openers & ({space, blank} | {" "}):
-            return None
-        codes = [
-            _NOTHING if token in (space, " ") else _LONG if token in openers else _letter(token)
-            for token in [*self.char_list, ""]
-        ]
-        ref = np.array(codes, np.int32)
-        hyp = ref.copy()
-        hyp[[n for n, token in enumerate(self.char_list) if token == blank]] = _NOTHING
-        return hyp, ref
+        return _Spelling([token.replace(self.blank, "") for token in spaced]), _Spelling(spaced)
 
 
 class _Spelling:
     """Spells a whole batch at once. Each table ends with an empty token, which -1 picks."""
 
-    def __init__(self, tokens: Sequence[str], reserved: str = "") -> None:
-        used = set("".join(tokens) + reserved + " ")
-        self.end = next(char for char in map(chr, count()) if char not in used)
-        tokens = [*tokens, self.end, ""]
-        self.letters = np.array([_letter(token) for token in tokens], np.int32)
+    def __init__(self, tokens: Sequence[str]) -> None:
+        used = set("".join(tokens))
+        self._end = next(char for char in map(chr, count()) if char not in used)
+        tokens = [*tokens, self._end, ""]
+        self.letters = np.array([_letter(token) for token in tokens], "<i4")
+        self.unspaced = np.where(self.letters == ord(" "), _NOTHING, self.letters)
         self._sizes = np.array([len(token) for token in tokens], np.intp)
         self._stops = self._sizes.cumsum()
         self._codes = np.frombuffer("".join(tokens).encode("utf-32-le", "surrogatepass"), "<i4")
 
-    def text(self, ids: Any) -> str:
-        """The rows' spellings, each followed by `end`."""
+    def texts(self, ids: Any) -> list[str]:
         ended = np.empty((len(ids), ids.shape[1] + 1), np.intp)
         ended[:, :-1], ended[:, -1] = ids, len(self.letters) - 2
-        flat = ended[ended >= 0]
+        flat = ended.ravel()
         codes = self.letters.take(flat)
-        if codes.min(initial=0) < 0:
+        lowest = codes.min(initial=0)
+        if lowest == _LONG:
             sizes = self._sizes.take(flat)
             places = (self._stops.take(flat) - sizes.cumsum()).repeat(sizes)
             places += np.arange(len(places))
             codes = self._codes.take(places)
-        return str(codes.astype("<i4", copy=False).data, "utf-32-le", "surrogatepass")
+        elif lowest == _NOTHING:
+            codes = codes[codes >= 0]
+        return str(codes.data, "utf-32-le", "surrogatepass").split(self._end)[:-1]
+
+
+def _may_span(symbol: str, tokens: Sequence[str]) -> bool:
+    starts = tuple(symbol[:size] for size in range(1, len(symbol)))
+    return not symbol or any(token.endswith(starts) for token in tokens)
 
 
 def _pooled(hyps: Sequence[str], refs: Sequence[str], by_word: bool) -> float | None:
