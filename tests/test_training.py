@@ -1,5 +1,6 @@
 """Batches of ids as NumPy arrays, against `score`. Tensors are in the slow tests."""
 
+import pickle
 import random
 import subprocess
 import sys
@@ -119,6 +120,8 @@ def test_words_from_characters_or_a_decoder():
         (([[1]], [[1]], None, [-1]), {}, "hyp_lengths holds -1"),
         (([[1]], [[1]], [0.5]), {}, "ref_lengths holds float64"),
         (([[1]], [[[1]]], None, [1]), {}, r"in the shape \(1, 1\)"),
+        (([[1]], [[1]]), {"vocabulary": "my vocab.json"}, "a list of pieces"),
+        (([[1]], [[1]]), {"unit": "char"}, "give a vocabulary"),
         (([[1]], [[1]]), {"ignore": 3}, "a list of ids"),
         (([[1]], [[-100]]), {"vocabulary": ["▁a", "b"]}, "-100 is not in the vocabulary"),
         (([[1]], [[1]]), {"vocabulary": ["a", "b"]}, "no piece"),
@@ -128,6 +131,31 @@ def test_words_from_characters_or_a_decoder():
 def test_bad_input(arguments, options, message):
     with pytest.raises(misheard.InputError, match=message):
         edit_distance(*arguments, **options)
+
+
+def test_a_ctc_tokenizer_keeps_double_letters():
+    class Tokenizer:
+        def decode(self, ids, group_tokens=True):
+            ids = [token for token, _ in groupby(ids)] if group_tokens else ids
+            return "".join("_helo"[token] for token in ids)
+
+    for vocabulary in (Tokenizer(), Tokenizer().decode):
+        arrays = [[1, 2, 3, 3, 4]], [[1, 2, 3, 3, 4]]
+        assert counted(*arrays, blank=0, vocabulary=vocabulary) == [(1, 1, 0, 0)]
+        assert counted(*arrays, blank=0, vocabulary=vocabulary, unit="char") == [(5, 0, 1, 0)]
+
+
+@pytest.mark.slow
+def test_metrics_keep_their_own_settings():
+    torchmetrics = pytest.importorskip("torchmetrics")
+    from misheard.training import ErrorRate
+
+    both = torchmetrics.MetricCollection({"wer": ErrorRate(), "cer": ErrorRate(unit="char")})
+    both.update(["你好"], ["你坏"])
+    both.update(["hello world"], ["hallo world"])
+    assert both.compute() == pytest.approx({"wer": 2 / 4, "cer": 2 / 12})
+    metric = pickle.loads(pickle.dumps(ErrorRate(unit="char", vocabulary=["▁hello", "▁hallo"])))
+    assert metric([[0]], [[1]]) == pytest.approx(1 / 5)
 
 
 def test_arrays_do_not_import_pytorch():

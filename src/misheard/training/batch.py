@@ -101,10 +101,10 @@ def _integers(name: str, values: Array, stays_a_tensor: bool) -> Array:
 
 
 def _not_integers(name: str, dtype: object) -> InputError:
-    return InputError(
-        f"{name} holds {dtype}, not integers; for logits take argmax(-1) first, "
-        "and for strings use batch_wer or batch_cer"
-    )
+    remedy = "for logits take argmax(-1) first, and for strings use batch_wer or batch_cer"
+    if name.endswith("_lengths"):
+        remedy = "give each row's number of ids, not a fraction or a mask"
+    return InputError(f"{name} holds {dtype}, not integers; {remedy}")
 
 
 def _lengths(side: str, lengths: Array, ids: Array, device: Any, on_cuda: bool) -> Array:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
+from misheard.errors import InputError
 from misheard.extras import import_extra
+from misheard.scoring.settings import PairOptions, make_settings
 from misheard.training import cpu
 from misheard.training.batch import Array, Batch, check_batch, dropped_ids
 
 if TYPE_CHECKING:
-    from misheard.training.subwords import Vocabulary
+    from misheard.training.decoding import Vocabulary
 
 
-class Options(TypedDict, total=False):
+class Options(PairOptions, total=False):
     blank: int | None
     ignore: Iterable[int]
     vocabulary: Vocabulary | None
@@ -42,7 +44,8 @@ def edit_distance(
         pad: An id that is dropped wherever it stands.
         blank: A CTC blank. Repeats in `hyp` are collapsed, and then blanks are dropped.
         ignore: More ids to drop, such as those that start and end a sentence.
-        vocabulary: Counts words instead of ids: the subword pieces, or a function from ids to text.
+        vocabulary: Counts words instead of ids: the subword pieces, a tokenizer, or a function
+            from ids to text. With it, `unit`, `normalize` and the like apply as in `score`.
 
     >>> edit_distance([[1, 2, 3], [4, 5, -1]], [[1, 3], [4, 5]]).tolist()
     [1, 0]
@@ -91,13 +94,19 @@ def _count(
     blank: int | None = None,
     ignore: Iterable[int] = (),
     vocabulary: Vocabulary | None = None,
+    **text_options: Any,
 ) -> tuple[Batch, Array]:
     batch = check_batch(ref, hyp, ref_lengths, hyp_lengths, needs_host=vocabulary is not None)
     dropped = dropped_ids(pad, blank, ignore)
     if vocabulary is not None:
+        from misheard.training.decoding import decoder
         from misheard.training.subwords import count_words
 
-        return batch, count_words(batch, dropped, blank is not None, vocabulary)
+        decode = decoder(vocabulary)
+        return batch, count_words(batch, dropped, blank is not None, decode, text_options)
+    if text_options:
+        make_settings(**{"unit": "word", **text_options})
+        raise InputError(f"{' and '.join(text_options)} cannot apply to ids; give a vocabulary")
     if batch.on_cuda:
         cuda = import_extra("misheard.training.cuda", "cuda", "counting on a GPU")
         return batch, cuda.count_rows(*batch[:4], dropped, blank, splits)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from hashlib import sha256
 from typing import Any
 
 import torch
@@ -11,6 +12,8 @@ from torchmetrics import Metric
 from misheard.errors import InputError
 from misheard.scoring.api import score
 from misheard.scoring.settings import PairOptions, make_settings
+from misheard.training.batch import dropped_ids
+from misheard.training.decoding import Vocabulary, decoder
 from misheard.training.distances import errors_and_lengths
 
 
@@ -18,8 +21,8 @@ class ErrorRate(Metric):
     """All errors over all reference tokens, pooled across batches and processes.
 
     `pad`, `blank`, `ignore` and `vocabulary` apply to ids, as in `edit_distance`. The keywords
-    of `score` that apply to one pair, such as `unit` and `normalize`, apply to strings. Other
-    keywords go to `torchmetrics.Metric`.
+    of `score` that apply to one pair, such as `unit` and `normalize`, apply to strings and to
+    ids spelled out by a vocabulary. Other keywords go to `torchmetrics.Metric`.
     """
 
     is_differentiable = False
@@ -33,10 +36,10 @@ class ErrorRate(Metric):
     def __init__(
         self,
         *,
-        pad: int = -1,
+        pad: int | None = -1,
         blank: int | None = None,
         ignore: Iterable[int] = (),
-        vocabulary: Sequence[str] | None = None,
+        vocabulary: Vocabulary | None = None,
         **keywords: Any,
     ) -> None:
         text_options = {
@@ -44,17 +47,22 @@ class ErrorRate(Metric):
         }
         # A wrong setting should stop the run now, not after the first epoch.
         make_settings(**text_options)
+        dropped = dropped_ids(pad, blank, ignore)
         super().__init__(**keywords)
         self._text_options = text_options
         self._id_options: dict[str, Any] = {
             "pad": pad,
             "blank": blank,
-            "ignore": tuple(ignore),
-            "vocabulary": vocabulary,
+            "ignore": dropped,
+            "vocabulary": None if vocabulary is None else decoder(vocabulary),
+            **text_options,
         }
         # Integers, since a 32-bit float stops counting at 16 million.
         self.add_state("errors", torch.tensor(0), dist_reduce_fx="sum")
         self.add_state("ref_len", torch.tensor(0), dist_reduce_fx="sum")
+        # A MetricCollection merges metrics for good if their states agree after the first batch.
+        digest = sha256(repr(self._id_options).encode(errors="backslashreplace")).digest()
+        self.add_state("settings", torch.tensor(list(digest)), dist_reduce_fx="max")
 
     def update(
         self, preds: Any, target: Any, pred_lengths: Any = None, target_lengths: Any = None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable
 from typing import Any, Unpack
 
@@ -11,6 +10,7 @@ import numpy as np
 from misheard.errors import InputError, quote
 from misheard.scoring.api import cer, wer
 from misheard.scoring.settings import PairOptions, make_settings
+from misheard.training.decoding import groups_tokens
 
 PADDING = -100
 _INAPPLICABLE = {"word": ("count_spaces",), "char": ("segmenter", "dictionary")}
@@ -35,7 +35,7 @@ def compute_metrics(
     if "unit" in options:
         raise InputError("compute_metrics gives both WER and CER, so it takes no unit")
     by_word, by_char = _options_for("word", options), _options_for("char", options)
-    groups = _groups_tokens(tokenizer)
+    groups = groups_tokens(tokenizer)
     collapse = groups if ctc is None else ctc
     blank = getattr(tokenizer, "pad_token_id", None)
     if collapse and blank is None:
@@ -66,16 +66,6 @@ def _options_for(unit: str, options: PairOptions) -> dict[str, Any]:
     # A wrong setting should stop the run now, not at the first evaluation.
     make_settings(**chosen)
     return chosen
-
-
-def _groups_tokens(tokenizer: Any) -> bool:
-    """Whether the tokenizer merges repeats when decoding, unless told not to."""
-    names = ("batch_decode", "decode", "_decode", "convert_tokens_to_string")
-    return any(
-        "group_tokens" in inspect.signature(getattr(tokenizer, name)).parameters
-        for name in names
-        if hasattr(tokenizer, name)
-    )
 
 
 def _ids(evaluation: Any) -> tuple[Any, Any]:
