@@ -17,6 +17,7 @@ LAYERS = [
     "scoring",
     "analysis",
     "training",
+    "recognition",
     "report",
     "compat",
     "cli",

@@ -22,7 +22,11 @@ _COMMANDS = {
     "analyze": "explain the errors: what is confused, why, and for whom",
     "compare": "say whether a system is really better than a baseline",
     "report": "write one HTML file in which to see, search and share the errors",
-    "compat": "stand in for the scorer of FunASR, WeNet, Kaldi or jiwer",
+    "compat": "stand in for sclite, or the scorer of FunASR, WeNet, Kaldi or jiwer",
+    "transcribe": "run a recogniser on audio, and write what it heard",
+    "benchmark": "run models on test sets under conditions, and give one table",
+    "tune": "search a recogniser's settings, and confirm the gain on other speakers",
+    "augment": "write audio with noise, another speed, the telephone band or masks",
 }
 
 

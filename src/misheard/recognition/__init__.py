@@ -1,0 +1,1 @@
+"""From audio to text: running recognisers, under conditions, and tuning their settings."""
