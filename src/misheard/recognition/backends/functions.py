@@ -1,0 +1,153 @@
+"""A Python function as a recogniser: `function(samples, **settings)` returns one clip's text."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import redirect_stdout
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec, resolve_name
+from pathlib import Path
+from pkgutil import resolve_name as import_object
+from typing import Any
+
+from misheard.errors import InputError, quote
+from misheard.recognition.backends import fingerprints
+from misheard.recognition.backends.protocol import Samples
+from misheard.recognition.backends.settings import HOTWORD_NAMES, unknown_setting
+
+Function = Callable[..., Any]
+ANNOTATED = {"int": (int,), "float": (int, float), "bool": (bool,), "str": (str,)}
+
+
+class FunctionBackend:
+    batch_size = 1
+
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        self.name = f"the function {getattr(function, '__name__', type(function).__name__)}"
+        self.settings: dict[str, Any] = {}
+        parameters = inspect.signature(function).parameters.values()
+        self.takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)
+        self.parameters = {
+            p.name: p
+            for p in list(parameters)[1:]
+            if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
+        }
+
+    def configure(self, settings: Mapping[str, Any]) -> None:
+        for name, value in settings.items():
+            if name in self.parameters:
+                annotation = self.parameters[name].annotation
+                kind = str(getattr(annotation, "__name__", annotation))
+                if kind in ANNOTATED and not isinstance(value, ANNOTATED[kind]):
+                    raise InputError(f"{self.name} takes {name} as {kind}, not {quote(value)}")
+            elif not self.takes_any:
+                raise unknown_setting(self.name, name, self.parameters)
+        try:
+            inspect.signature(self.function).bind(None, **settings)
+        except TypeError as error:
+            raise InputError(
+                f"{self.name} is called with a clip's samples and the settings: {error}"
+            ) from None
+        self.settings = dict(settings)
+
+    def decode(self, batch: Sequence[Samples]) -> list[str]:
+        with redirect_stdout(sys.stderr):
+            texts = [self.function(samples, **self.settings) for samples in batch]
+        for text in texts:
+            if not isinstance(text, str):
+                raise TypeError(f"{self.name} returned {quote(text)}, not a string")
+        return texts
+
+
+def load(source: str | Function, device: str | None) -> FunctionBackend:
+    if device is not None:
+        raise InputError("a Python function chooses its own device; leave out the device")
+    if callable(source):
+        return FunctionBackend(source)
+    _module_name(source)
+    try:
+        with redirect_stdout(sys.stderr):
+            return FunctionBackend(import_object(source))
+    except Exception as error:
+        raise InputError(f"cannot load python:{source}: {type(error).__name__}: {error}") from error
+
+
+def hotword_settings(source: str | Function, words: list[str]) -> dict[str, Any]:
+    backend = load(source, None)
+    for name in HOTWORD_NAMES:
+        if name in backend.parameters:
+            as_text = backend.parameters[name].annotation in (str, "str")
+            as_text = as_text or isinstance(backend.parameters[name].default, str)
+            return {name: " ".join(words) if as_text else words}
+    raise InputError(f"{backend.name} cannot take hotwords; give it a parameter named hotwords")
+
+
+def fingerprint(source: str | Function) -> object:
+    """A named function is known by its module's source and that of the modules it imports.
+
+    They are read and not imported, since importing one may well load a model.
+    """
+    if callable(source):
+        return fingerprints.of_object(source)
+    found: dict[str, object] = {}
+    waiting = [_module_name(source)]
+    while waiting:
+        name = waiting.pop()
+        if name in found or (spec := _find(name)) is None:
+            continue
+        if not spec.has_location or name.partition(".")[0] == "misheard":
+            found[name] = None
+        elif fingerprints.is_installed(spec.origin):
+            found[name] = fingerprints.package_versions(name)
+        else:
+            found[name] = fingerprints.of_file(str(spec.origin))
+            waiting += [name.rpartition(".")[0], *_imports(spec)]
+    return source, sorted(found.items())
+
+
+def _module_name(source: str) -> str:
+    module, _, function = source.partition(":")
+    if not all(part.isidentifier() for part in f"{module}.{function}".split(".")):
+        raise InputError(
+            f"python:{source} is not python:MODULE:FUNCTION; "
+            "for transcribe() in my_asr.py, write python:my_asr:transcribe"
+        )
+    if os.getcwd() not in sys.path:  # as under `python -m`, but hiding no installed module
+        sys.path.append(os.getcwd())
+    if _find(module) is None:
+        raise InputError(f"python:{source}: no module {module} in this folder or on Python's path")
+    return module
+
+
+def _find(name: str) -> ModuleSpec | None:
+    """Where a module is, without importing the packages above it."""
+    parent, _, last = name.rpartition(".")
+    if not parent:
+        try:
+            return find_spec(name) if name else None
+        except ValueError:  # imported already, and not from a file
+            return None
+    above = _find(parent)
+    folders = above and above.submodule_search_locations
+    spec = PathFinder.find_spec(last, list(folders)) if folders else None
+    if spec:
+        spec.name = name
+    return spec
+
+
+def _imports(spec: ModuleSpec) -> Iterator[str]:
+    try:
+        tree = ast.parse(Path(str(spec.origin)).read_bytes())
+    except (SyntaxError, ValueError):  # compiled; or broken, which loading will report
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and (spec.parent or not node.level):
+            module = resolve_name("." * node.level + (node.module or ""), spec.parent)
+            yield from (module, *(f"{module}.{alias.name}" for alias in node.names))

@@ -1,0 +1,24 @@
+"""What a loaded recogniser can do."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+RATE = 16_000
+
+Samples: TypeAlias = "NDArray[np.float32]"  # one channel at RATE, from -1 to 1
+
+
+class Backend(Protocol):
+    batch_size: int  # the number of clips that it prefers in one call
+
+    def configure(self, settings: Mapping[str, Any]) -> None:
+        """Replace all earlier settings. One that the model would not act on is an InputError."""
+
+    def decode(self, batch: Sequence[Samples]) -> list[str]:
+        """The text of each clip, which does not depend on the other clips in the batch."""

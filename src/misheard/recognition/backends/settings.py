@@ -1,0 +1,74 @@
+"""Check decoding settings against what a model acts on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from misheard.errors import InputError, quote
+
+HOTWORD_NAMES = ("hotwords", "hotword", "prompt", "initial_prompt", "context")
+
+# One idea under the names that different libraries give it.
+SYNONYMS = (
+    ("beam_size", "num_beams", "beam", "beam_width"),
+    ("ctc_weight", "decoding_ctc_weight"),
+    ("length_penalty", "penalty"),
+    ("max_new_tokens", "max_length", "max_tokens"),
+    (*HOTWORD_NAMES, "prompt_ids"),
+)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """The values that a setting can take."""
+
+    description: str
+    accepts: Callable[[Any], bool]
+
+
+def whole(least: int) -> Kind:
+    return Kind(f"a whole number from {least}", lambda v: type(v) is int and v >= least)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def one_of(*choices: object) -> Kind:
+    return Kind(f"one of {', '.join(map(str, choices))}", lambda value: value in choices)
+
+
+NUMBER = Kind("a number", _is_number)
+POSITIVE = Kind("a number above 0", lambda value: _is_number(value) and value > 0)
+FRACTION = Kind("a number from 0 to 1", lambda value: _is_number(value) and 0 <= value <= 1)
+SWITCH = Kind("true or false", lambda value: isinstance(value, bool))
+TEXT = Kind("one string", lambda value: isinstance(value, str))
+
+
+def check(model: str, settings: Mapping[str, Any], kinds: Mapping[str, Kind]) -> None:
+    for name, value in settings.items():
+        if name not in kinds:
+            raise unknown_setting(model, name, kinds)
+        if not kinds[name].accepts(value):
+            raise InputError(f"{name} must be {kinds[name].description}, not {quote(value)}")
+
+
+def refuse(settings: Mapping[str, Any], names: Collection[str], reason: str) -> None:
+    """Refuse those of the settings that have no effect, given the model and the other settings."""
+    for name in names:
+        if name in settings:
+            raise InputError(f"{name} would have no effect {reason}")
+
+
+def unknown_setting(model: str, name: str, known: Collection[str]) -> InputError:
+    meant = [other for group in SYNONYMS if name in group for other in group if other in known]
+    if meant:
+        return InputError(f"{model} has no setting {quote(name)}; its name for that is {meant[0]}")
+    close = get_close_matches(str(name), known, n=1, cutoff=0.8)
+    hint = f" (did you mean {close[0]}?)" if close else ""
+    choices = f"its settings are {', '.join(known)}" if known else "it has none"
+    return InputError(f"{model} has no setting {quote(name)}{hint}; {choices}")
