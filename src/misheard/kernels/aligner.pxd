@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from misheard.kernels cimport machine
+from misheard.kernels cimport limits, machine
 from misheard.kernels.band cimport Band
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.corridor cimport Corridor

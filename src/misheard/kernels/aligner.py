@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from misheard.kernels import machine
+from misheard.kernels import limits, machine
 from misheard.kernels.band import Band
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.corridor import Corridor
@@ -22,6 +22,7 @@ class Aligner:
         self.corridor = corridor
 
     def reserve(self, n: int, m: int) -> int:
+        limits.require_tokens(max(n, m))
         self.ref = self.memory.ints(n + m)
         self.hyp = machine.skip(self.ref, n)
         self.n = n

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.job import Job
+from misheard.kernels.pulse import Pulse
 
 
 class Resampler(Job):
@@ -17,6 +18,7 @@ class Resampler(Job):
         self.value_memory = Buffer()
         self.pick_memory = Buffer()
         self.sum_memory = Buffer()
+        self.pulse = Pulse()
         self.values = self.value_memory.longs(self.width * self.height)
         self.picks = self.pick_memory.ints(self.height + 1)
         for column in range(self.width):
@@ -42,6 +44,7 @@ class Resampler(Job):
                 for row in range(self.height):
                     total += values[start + picks[row]]
                 self.sums[replication * self.width + column] = total
+            self.pulse.beat(self.height * (self.width + 1))
         return 0
 
     def pick_rows(self) -> None:

@@ -2,10 +2,11 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 
-from misheard.kernels cimport machine
+from misheard.kernels cimport limits, machine
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.job cimport Job
 from misheard.kernels.pair cimport Pair
+from misheard.kernels.pulse cimport Pulse
 from misheard.kernels.rule cimport Rule
 from misheard.kernels.scanner cimport Table
 from misheard.kernels.tally cimport Tally
@@ -18,6 +19,7 @@ cdef Rule default_rule
 cdef class Worker(Job):
     cdef Pair pair
     cdef Tally tally
+    cdef Pulse pulse
     cdef Table table
     cdef Buffer row_memory, deferred_memory, text_memory
     cdef PyObject** refs
@@ -29,7 +31,7 @@ cdef class Worker(Job):
     cdef int64_t errors, ref_len
 
     cdef Py_ssize_t run(self) except -1 nogil
-    cdef Py_ssize_t perform(self, int task, Py_ssize_t size) except -1
+    cdef Py_ssize_t perform(self, int task) except -1
     cdef list run_batch(self, int task, list refs, list hyps, Table table)
 
 cdef Worker hire()
@@ -41,6 +43,7 @@ cpdef measure_batch(list refs, list hyps, Table table)
 cpdef count_batch(list refs, list hyps, Table table, Rule rule=*)
 @cython.locals(head=Py_ssize_t, tail=Py_ssize_t, size=Py_ssize_t)
 cpdef str sequence_operations(ref, hyp, Rule rule)
+cdef tuple items(sequence)
 @cython.locals(numbers=dict)
 cdef load_items(Worker worker, tuple left, tuple right)
 cdef load_codes(Worker worker, PyObject* left, PyObject* right)

@@ -7,19 +7,21 @@ try again. Batches run without the GIL, so their lists must be the caller's own,
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from itertools import islice
 from typing import Any
 
-from misheard.kernels import machine
+from misheard.kernels import limits, machine, pulse
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.job import Job
 from misheard.kernels.pair import Pair
+from misheard.kernels.pulse import Pulse
 from misheard.kernels.rule import DEFAULT_RULE, Rule
 from misheard.kernels.scanner import Table
 from misheard.kernels.tally import Sums, Tally
 
-COMPILED = not __file__.endswith((".py", ".pyc"))
+COMPILED = pulse.COMPILED
 # Letting go of the GIL costs about as much as scoring a sentence.
-LONG_TEXT = 2_000
+LONG_TEXT = 4_000
 # A worker that has grown for a text this long is freed rather than kept for the next call.
 HUGE_TEXT = 20_000
 
@@ -39,6 +41,7 @@ class Worker(Job):
     def __init__(self) -> None:
         self.pair = Pair()
         self.tally = Tally()
+        self.pulse = Pulse()
         self.row_memory = Buffer()
         self.rows = self.row_memory.ints(0)
         self.deferred_memory = Buffer()
@@ -60,12 +63,14 @@ class Worker(Job):
             else:
                 errors += self.pair.distance()
                 ref_len += self.pair.ref.tokens
+            self.pulse.beat(4 * (self.pair.ref.size + self.pair.hyp.size + 16))
         self.errors = errors
         self.ref_len = ref_len
         return deferred
 
-    def perform(self, task: int, size: int) -> int:
+    def perform(self, task: int) -> int:
         self.task = task
+        size = self.pair.aligner.n + self.pair.aligner.m
         return machine.without_gil(self) if size > LONG_TEXT else self.run()
 
     def run_batch(self, task: int, refs: list[str], hyps: list[str], table: Table) -> list[int]:
@@ -101,7 +106,7 @@ def pair_rate(ref: Any, hyp: Any, table: Table | None) -> float | None:
     worker = hire()
     rate = None
     if worker.pair.load(machine.borrow(ref), machine.borrow(hyp), table):
-        errors = 0 if worker.pair.same else worker.perform(DISTANCE, worker.pair.aligner.m)
+        errors = 0 if worker.pair.same else worker.perform(DISTANCE)
         rate = float(errors) / max(worker.pair.ref.tokens, 1)
     release(worker)
     return rate
@@ -119,7 +124,7 @@ def pair_alignment(
         ref_tokens = hyp_tokens = pair.ref.spaced(worker.text_memory)
         if not pair.same:
             hyp_tokens = pair.hyp.spaced(worker.text_memory)
-            worker.perform(TRACE, pair.aligner.m)
+            worker.perform(TRACE)
         alignment = ref_tokens, hyp_tokens, pair.operations()
     release(worker)
     return alignment
@@ -183,30 +188,39 @@ def copy_codes(text: str, codes: machine.Array) -> None:
 
 def sequence_distance(left: Sequence[Hashable], right: Sequence[Hashable]) -> int:
     worker = hire()
-    load_items(worker, tuple(left), tuple(right))
+    load_items(worker, items(left), items(right))
     return symbol_distance(worker)
 
 
 def sequence_operations(ref: Sequence[Hashable], hyp: Sequence[Hashable], rule: Rule) -> str:
     """A letter for each step of the alignment of two strings, or two sequences of tokens."""
+    limits.require_tokens(len(ref))
     if ref == hyp or not (ref or hyp):
         return "C" * len(ref)
     worker = hire()
     if isinstance(ref, str) and isinstance(hyp, str):
         load_codes(worker, machine.borrow(ref), machine.borrow(hyp))
     else:
-        load_items(worker, tuple(ref), tuple(hyp))
+        load_items(worker, items(ref), items(hyp))
     aligner = worker.pair.aligner
     aligner.corridor.rule = rule
     size = aligner.n + aligner.m
     head = aligner.trim() if rule.trims else 0
     tail = len(ref) - head - aligner.n
     worker.pair.spelled = False
-    worker.perform(TRACE, aligner.m)
+    worker.perform(TRACE)
     operations = "C" * head + aligner.operations() + "C" * tail
     if size < HUGE_TEXT:
         release(worker)
     return operations
+
+
+def items(sequence: Sequence[Hashable]) -> tuple[Hashable, ...]:
+    """A copy that no other thread can change, and of an endless one just enough to refuse it."""
+    if type(sequence) is list:
+        limits.require_tokens(len(sequence))
+        return tuple(sequence)
+    return tuple(islice(sequence, limits.MOST_TOKENS + 1))
 
 
 def load_items(worker: Worker, left: tuple[Hashable, ...], right: tuple[Hashable, ...]) -> None:
@@ -223,7 +237,7 @@ def symbol_distance(worker: Worker) -> int:
     aligner = worker.pair.aligner
     size = aligner.n + aligner.m
     aligner.trim()
-    errors = worker.perform(DISTANCE, aligner.m)
+    errors = worker.perform(DISTANCE)
     if size < HUGE_TEXT:
         release(worker)
     return errors

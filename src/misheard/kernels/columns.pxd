@@ -3,10 +3,12 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
+from misheard.kernels.pulse cimport Pulse
 
 @cython.final
 cdef class Column:
     cdef Buffer rise_memory, fall_memory, match_memory, carry_memory, step_memory
+    cdef Pulse pulse
     cdef int32_t* ref
     cdef int32_t* hyp
     cdef uint64_t* rises

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
+from misheard.kernels.pulse import Pulse
 
 
 class Column:
@@ -19,6 +20,7 @@ class Column:
         self.match_memory = Buffer()
         self.carry_memory = Buffer()
         self.step_memory = Buffer()
+        self.pulse = Pulse()
 
     def load(self, ref: machine.Array, n: int, hyp: machine.Array, m: int) -> int:
         self.ref = ref
@@ -92,6 +94,7 @@ class Column:
                 self.advance_tile(block, hyp, count, carries, False)
             for row in range(rows):
                 matches[4 * ref[row] + (row >> 6)] = 0
+            self.pulse.beat(4 * count)
         self.top_cost += count
         return 0
 

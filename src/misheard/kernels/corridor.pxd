@@ -3,6 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
+from misheard.kernels.pulse cimport Pulse
 from misheard.kernels.rule cimport Rule
 from misheard.kernels.vocabulary cimport Vocabulary
 
@@ -14,6 +15,7 @@ cdef class Corridor:
     cdef Vocabulary vocabulary
     cdef Rule rule
     cdef Buffer first_memory, last_memory, cost_memory, move_memory, stack_memory, path_memory
+    cdef Pulse pulse
     cdef int32_t* ref
     cdef int32_t* hyp
     cdef int32_t* first

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
+from misheard.kernels.pulse import Pulse
 from misheard.kernels.rule import DEFAULT_RULE
 from misheard.kernels.vocabulary import Vocabulary
 
@@ -33,6 +34,7 @@ class Corridor:
         self.move_memory = Buffer()
         self.stack_memory = Buffer()
         self.path_memory = Buffer()
+        self.pulse = Pulse()
 
     def load(self, ref: machine.Array, n: int, hyp: machine.Array, m: int) -> int:
         self.ref = ref
@@ -147,6 +149,9 @@ class Corridor:
                     cell += 1
                 costs[row] = above = best
                 diagonal = left
+            # Narrow columns are over in a moment, however many.
+            if bottom - top > 16:
+                self.pulse.beat(2 * (bottom - top))
         return 0
 
     def wins(self, paired: int, gap: int) -> bool:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
+from misheard.kernels.pulse import Pulse
 
 
 class Diagonals:
     def __init__(self) -> None:
         self.memory = Buffer()
+        self.pulse = Pulse()
 
     def distance(self, ref: machine.Array, n: int, hyp: machine.Array, m: int, limit: int) -> int:
         """The distance, or `limit + 1` if it is more than `limit`."""
@@ -35,4 +37,7 @@ class Diagonals:
                 above = here
             if first <= n - m <= last and furthest[middle + n - m] == n:
                 return errors
+            # In a repetitive text, each diagonal may slide its whole length.
+            if errors > 64:
+                self.pulse.beat(n)
         return limit + 1

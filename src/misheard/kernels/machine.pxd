@@ -14,6 +14,7 @@ cdef extern from "Python.h" nogil:
 cdef extern from "Python.h":
     PyObject** borrow_items "PySequence_Fast_ITEMS"(list texts)
     bytes export "PyBytes_FromStringAndSize"(void* block, Py_ssize_t size)
+    int handle_signals "PyErr_CheckSignals"() except -1
     str PyUnicode_FromKindAndData(int width, void* storage, Py_ssize_t count)
 
 cdef extern from "stdlib.h" nogil:

@@ -103,5 +103,9 @@ def to_text(codes: Array, count: int) -> str:
     return "".join(map(chr, codes[:count]))
 
 
+def handle_signals() -> None:
+    """The interpreter does so between any two lines."""
+
+
 def without_gil(job: Job) -> int:
     return job.run()

@@ -2,7 +2,7 @@ cimport cython
 from cpython.object cimport PyObject
 from libc.stdint cimport int32_t
 
-from misheard.kernels cimport machine
+from misheard.kernels cimport limits, machine
 from misheard.kernels.aligner cimport Aligner
 from misheard.kernels.scanner cimport Scanner, Table
 from misheard.kernels.vocabulary cimport Vocabulary

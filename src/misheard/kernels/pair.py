@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from misheard.kernels import machine
+from misheard.kernels import limits, machine
 from misheard.kernels.aligner import Aligner
 from misheard.kernels.corridor import Corridor
 from misheard.kernels.scanner import Scanner, Table
@@ -25,13 +25,18 @@ class Pair:
 
     def load(self, ref: str, hyp: str, table: Table) -> int:
         """Return 1, or 0 if either is not a string that the table can scan."""
-        if not (machine.is_text(ref) and machine.is_text(hyp) and self.ref.scan(ref, table)):
+        if not (machine.is_text(ref) and machine.is_text(hyp)):
             return 0
+        limits.require_characters(max(machine.length(ref), machine.length(hyp)))
+        if not self.ref.scan(ref, table):
+            return 0
+        limits.require_tokens(self.ref.tokens)
         self.same = same_text(ref, hyp)
         if self.same:
             return 1
         if not self.hyp.scan(hyp, table):
             return 0
+        limits.require_tokens(self.hyp.tokens)
         self.load_middle()
         return 1
 

@@ -1,11 +1,12 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from misheard.kernels cimport machine
+from misheard.kernels cimport limits, machine
 from misheard.kernels.aligner cimport Aligner
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.corridor cimport Corridor
 from misheard.kernels.job cimport Job
+from misheard.kernels.pulse cimport Pulse
 from misheard.kernels.vocabulary cimport Vocabulary
 
 @cython.final
@@ -29,6 +30,7 @@ cdef class RowCounter(Job):
     cdef int64_t[:, :, :] counts
     cdef Aligner aligner
     cdef Buffer slot_memory
+    cdef Pulse pulse
     cdef int32_t* slots
     cdef Py_ssize_t start, end, choices, bits
     cdef bint splits

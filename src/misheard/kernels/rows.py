@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from misheard.kernels import machine
+from misheard.kernels import limits, machine
 from misheard.kernels.aligner import Aligner
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.corridor import Corridor
 from misheard.kernels.job import Job
+from misheard.kernels.pulse import Pulse
 from misheard.kernels.vocabulary import Vocabulary
 
 
@@ -83,6 +84,7 @@ class RowCounter(Job):
         self.splits = splits
         self.aligner = Aligner(Corridor(Vocabulary()))
         self.slot_memory = Buffer()
+        self.pulse = Pulse()
 
     def count(self, start: int, end: int) -> None:
         self.start = start
@@ -101,10 +103,12 @@ class RowCounter(Job):
                 self.counts[item, choice, 1] = m
                 self.counts[item, choice, 2] = errors
                 self.counts[item, choice, 3] = swaps
+                self.pulse.beat(8 * (self.ref.width + self.hyp.width + 8))
         return 0
 
     def load(self, n: int, m: int) -> int:
         """Give the aligner the part where the rows differ. It needs small symbols, not any ids."""
+        limits.require_tokens(max(n, m))
         ref = self.ref.tokens
         hyp = self.hyp.tokens
         while n and m and ref[n - 1] == hyp[m - 1]:

@@ -26,7 +26,7 @@ cdef class Scanner:
     cdef Py_ssize_t room, size, tokens, scripts
 
     cdef int scan(self, PyObject* text, Table table) except -1 nogil
-    @cython.locals(size=Py_ssize_t, joined=int32_t, seen=int32_t, previous=int32_t, char=int32_t)
+    @cython.locals(size=Py_ssize_t, joined=Py_ssize_t, seen=int32_t, previous=int32_t, char=int32_t)
     cdef inline int scan_storage(self, PyObject* text, int width, Table table) except -1 nogil
     cdef uint64_t fingerprint(self) noexcept nogil
     cdef str spaced(self, Buffer memory)

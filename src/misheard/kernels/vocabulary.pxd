@@ -4,6 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.diagonals cimport Diagonals
+from misheard.kernels.pulse cimport Pulse
 
 cdef int32_t COMPARED_CHARS
 
@@ -11,6 +12,7 @@ cdef int32_t COMPARED_CHARS
 cdef class Vocabulary:
     cdef Buffer slot_memory, start_memory, letter_memory, memo_memory
     cdef Diagonals diagonals
+    cdef Pulse pulse
     cdef int32_t* slots
     cdef int32_t* starts
     cdef int32_t* letters

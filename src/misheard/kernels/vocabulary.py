@@ -5,6 +5,7 @@ from __future__ import annotations
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.diagonals import Diagonals
+from misheard.kernels.pulse import Pulse
 
 # Spellings are compared by this many leading characters, so that the cost per pair is bounded.
 COMPARED_CHARS = 64
@@ -17,6 +18,7 @@ class Vocabulary:
         self.letter_memory = Buffer()
         self.memo_memory = Buffer()
         self.diagonals = Diagonals()
+        self.pulse = Pulse()
 
     def clear(self, tokens: int, chars: int) -> int:
         """Forget everything, and make room for this many tokens and characters."""
@@ -96,6 +98,7 @@ class Vocabulary:
         right_letters = machine.skip(self.letters, self.starts[right])
         n = min(self.starts[left + 1] - self.starts[left], COMPARED_CHARS)
         m = min(self.starts[right + 1] - self.starts[right], COMPARED_CHARS)
+        self.pulse.beat(n * m + 16)
         if letter_set(left_letters, n) & letter_set(right_letters, m) == 0:
             return scale
         longer = max(n, m)
