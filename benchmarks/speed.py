@@ -10,8 +10,10 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
-from itertools import compress
+from functools import partial
+from itertools import compress, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,12 +22,24 @@ import jiwer
 import kaldialign
 import rjieba
 import werx
-from corpora import DATA, corpus
+from corpora import DATA, corpus, untuned, untuned_long
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 from whisper_normalizer.english import EnglishTextNormalizer
 
 import misheard
+
+UNTUNED = (
+    "50% errors",
+    "100% errors",
+    "nothing shared",
+    "looping",
+    "punctuated",
+    "japanese",
+    "cyrillic",
+    "emoji",
+)
+SIZES = ("one pair", "test set", "hours", "million")
 
 
 class Job(NamedTuple):
@@ -271,6 +285,72 @@ def analysis_jobs(system, folder):
     )
 
 
+def untuned_job(name, kind, size, call):
+    """Each peer has a trial, and the fastest is the one to beat."""
+    refs, hyps = untuned_long(kind) if size == "hours" else untuned(kind)
+    clean = normalized(refs), normalized(hyps)
+    tokens = unspaced if call == "cer" or kind == "japanese" else str.split
+    peers = peers_of(call, tokens, size)
+    ours = getattr(misheard, call)
+    if kind == "japanese" and call == "score":
+        ours = partial(ours, unit="char")
+    peer = min(
+        peers, key=lambda name: min(timeit.repeat(partial(peers[name], *clean), number=1, repeat=3))
+    )
+    # Peers differ in what they count, so the answer is checked apart from the timing.
+    errors = distances(*clean, tokens)
+    expected = errors if call == "score" else errors / sum(len(tokens(ref)) for ref in clean[0])
+    answer = ours(refs, hyps)
+    agree(name, answer.errors if call == "score" else answer, "rapidfuzz", expected)
+    if size == "million":
+        times = 1_000_000 // len(refs) + 1
+        refs, hyps, *clean = (texts * times for texts in (refs, hyps, *clean))
+    if size == "one pair":
+        sides = lambda: list(map(ours, refs, hyps)), lambda: peers[peer](*clean)
+    else:
+        sides = lambda: ours(refs, hyps), lambda: peers[peer](*clean)
+    return Job(name, peer, 1, 1, *sides)
+
+
+def distances(refs, hyps, tokens, **options):
+    pairs = zip(refs, hyps, strict=True)
+    return sum([Levenshtein.distance(tokens(r), tokens(h), **options) for r, h in pairs])
+
+
+def peers_of(call, tokens, size):
+    """By name, functions of two lists of normalised texts."""
+    each_pair = editops if call == "score" else distances
+    name = "rapidfuzz editops" if call == "score" else "rapidfuzz"
+    peers = {name: partial(each_pair, tokens=tokens)}
+    if size == "hours":
+        peers[f"{name}, hinted"] = partial(each_pair, tokens=tokens, score_hint=64)
+    if call == "score":
+        return peers
+    rates = {"agwer": getattr(agwer, call)}
+    if call == "wer" and size != "hours":
+        rates["werx"] = werx.wer
+    if size == "one pair":
+        return peers | {name: partial(by_pair, rate) for name, rate in rates.items()}
+
+    def in_bulk(*sides):
+        sides = ([tokens(text) for text in texts] for texts in sides)
+        return cpdist(*sides, scorer=Levenshtein.distance, workers=-1).sum()
+
+    return peers | rates | {"rapidfuzz cpdist": in_bulk}
+
+
+def by_pair(rate, refs, hyps):
+    return [rate(ref, hyp) for ref, hyp in zip(refs, hyps, strict=True) if ref]
+
+
+def report_untuned(wanted, sizes, seconds):
+    for kind, size, call in product(UNTUNED, sizes, ("wer", "cer", "score")):
+        name = f"{kind}, {size}, {call}"
+        # No peer finds words in Japanese.
+        if wanted(name) and (kind, call) != ("japanese", "wer"):
+            print_times(untuned_job(name, kind, size, call), seconds)
+
+
 def best_times(job, seconds):
     """Each side's best time. They take turns, so that a busy spell falls on both."""
     best = [float("inf")] * 2
@@ -294,8 +374,21 @@ def main():
     parser.add_argument("--seconds", type=float, default=3, help="time to spend on each job")
     for name in ("english", "chinese", "long"):
         parser.add_argument(f"--{name}", metavar="SYSTEM", help="another system's hypotheses")
+    parser.add_argument(
+        "--untuned",
+        nargs="*",
+        choices=SIZES,
+        help="instead, time inputs that the kernels were not tuned to, in these sizes or all",
+    )
     args = parser.parse_args()
+
+    def wanted(name):
+        return not args.jobs or any(word in name for word in args.jobs)
+
     print_heading()
+    if args.untuned is not None:
+        report_untuned(wanted, args.untuned or SIZES, args.seconds)
+        return
     with tempfile.TemporaryDirectory() as folder:
         jobs = [
             *english_jobs(args.english, Path(folder)),
@@ -305,7 +398,7 @@ def main():
             *analysis_jobs(args.english, Path(folder)),
         ]
         for job in jobs:
-            if not args.jobs or any(word in job.name for word in args.jobs):
+            if wanted(job.name):
                 report(job, args.seconds)
 
 
@@ -316,9 +409,16 @@ def print_heading():
 
 
 def report(job, seconds):
-    answer, expected = (job.check or job.ours)(), job.theirs()
+    agree(job.name, (job.check or job.ours)(), job.peer, job.theirs())
+    print_times(job, seconds)
+
+
+def agree(name, answer, peer, expected):
     if abs(answer - expected) > 1e-9 * max(1, expected):
-        sys.exit(f"{job.name}: misheard gives {answer}, but {job.peer} gives {expected}")
+        sys.exit(f"{name}: misheard gives {answer}, but {peer} gives {expected}")
+
+
+def print_times(job, seconds):
     ours, theirs = best_times(job, seconds)
     ratio = theirs / ours
     reaches = "target" if ratio >= job.target else "floor" if ratio >= job.floor else "**neither**"
