@@ -12,7 +12,7 @@ from misheard.kernels.rule import RULES
 from misheard.text.checksum import checksum, function_name
 from misheard.text.normalization import Normalization
 from misheard.text.profile import NONE
-from misheard.text.tables import UNITS, Unit, prepared_table, raw_table
+from misheard.text.tables import UNITS, Unit, prepared_table, raw_table, scan_prepared
 
 if TYPE_CHECKING:
     from misheard.text.words import Words
@@ -93,6 +93,31 @@ class Tokenizer:
         )
         assert found is not None
         return self._split(found[0]), self._split(found[1]), found[2]
+
+    def tokens(self, text: str) -> list[str]:
+        """A reference's tokens."""
+        spaced = self.raw_table and calls.spaced_tokens(text, self.raw_table)
+        return self._split(self.spaced(text) if spaced is None else spaced)
+
+    def mixed_tokens(self, text: str) -> list[str]:
+        """The normalised text's `mixed` tokens, whatever the unit."""
+        return scan_prepared(self.normalize(text), NONE, "mixed").split()
+
+    def operations(self, ref: list[str], hyp: list[str]) -> str:
+        """A letter for each step of the alignment of two lists of tokens, none of them a space."""
+        table = prepared_table(NONE, "word")
+        found = calls.pair_alignment(" ".join(ref), " ".join(hyp), table, self.rule)
+        assert found is not None
+        return found[2]
+
+    def follows_reference(self, text: str) -> bool:
+        """Whether, with this text on either side, a hypothesis has no words of its own."""
+        return self._needs_words(text, "") and self._words.follows_reference(self.normalize(text))
+
+    def words_following(self, ref: list[str], normalized_hyp: str) -> list[str]:
+        """The hypothesis's words, as these words of the reference set them."""
+        spaced = " ".join(ref)
+        return self._words.following(spaced, spaced, normalized_hyp).split()
 
     def _prepare(self, text: str) -> str:
         return (

@@ -55,11 +55,19 @@ class Words:
             return ref, ref
         if self._each_side is not None:
             return ref, self.of_text(hyp, hyp)
+        return ref, self.following(written_ref, ref, hyp)
+
+    def follows_reference(self, text: str) -> bool:
+        """Whether a pair with this text in it takes the hypothesis's words from the reference."""
+        return self._each_side is None and _RUN.search(text) is not None
+
+    def following(self, written_ref: str, ref: str, hyp: str) -> str:
+        """The hypothesis, spaced like a reference that is in words already."""
         cut = self._cut_for(ref + hyp)
         # Spaced Japanese can be scored without its dictionary.
         if cut is self._sudachi and (_is_spaced(written_ref) or not _KANA.search(ref)):
             cut = str.split
-        return ref, carry_boundaries(ref, hyp, cut)
+        return carry_boundaries(ref, hyp, cut)
 
     def _cut_for(self, text: str) -> Cut:
         kana = len(_KANA.findall(text)) if _KANA.search(text) else 0

@@ -1,0 +1,132 @@
+"""Where a text's tokens stand in it as it was written, so that it can be cut between them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import cache
+from itertools import accumulate, chain
+
+from misheard.kernels import calls
+from misheard.kernels.rule import DEFAULT_RULE
+from misheard.text.characters import HAN_OR_KANA
+from misheard.text.tokenizer import Tokenizer
+
+_OPENING = "“‘（【《〈「『"
+_CLOSING = "，。、！？；：”’）】》〉」』…—,!?;:)"
+# A word or a Han character, with the spaces before it and the punctuation that clings to it.
+_ATOM = re.compile(
+    rf"\s*(?:[{_OPENING}]*(?:[^\s{HAN_OR_KANA}{_OPENING}]+|[{HAN_OR_KANA}][{_CLOSING}]*)|\S)"
+)
+
+
+class Correspondence:
+    """Carries positions from one list of tokens to another that is nearly the same.
+
+    A stretch where they differ is shared out in proportion.
+    """
+
+    def __init__(self, old: list[str], new: list[str]) -> None:
+        self._old_starts = [0]
+        self._stretches = [(0, 0, 0)]
+        old_end = new_end = 0
+        ops = calls.sequence_operations(old, new, DEFAULT_RULE)
+        for same, changed in re.findall("(C*)([SDI]+)", ops.rstrip("C")):
+            old_start, new_start = old_end + len(same), new_end + len(same)
+            old_end = old_start + len(changed) - changed.count("I")
+            new_end = new_start + len(changed) - changed.count("D")
+            self._old_starts.append(old_start)
+            self._stretches.append((old_end, new_start, new_end))
+
+    def span(self, index: int) -> tuple[int, int]:
+        """The new tokens, as the ends of a slice, that stand for an old one."""
+        number = bisect_right(self._old_starts, index) - 1
+        old_end, new_start, new_end = self._stretches[number]
+        if index >= old_end:
+            return new_end + index - old_end, new_end + index - old_end + 1
+        size, remaining = old_end - self._old_starts[number], old_end - index
+        new_size = new_end - new_start
+        return new_end - remaining * new_size // size, new_end - (remaining - 1) * new_size // size
+
+
+class Places:
+    """The places of one text's tokens.
+
+    Normalised one by one, its atoms give pieces that are nearly its `mixed` tokens, and an
+    alignment does the rest. So "21" stands at "twenty one", and a dropped "um" at no token.
+    """
+
+    def __init__(
+        self,
+        written: str,
+        tokens: list[str],
+        mixed_tokens: list[str],
+        pieces_of: Callable[[str], list[str]],
+    ) -> None:
+        self._atoms: list[str] = _ATOM.findall(written.rstrip())
+        self._offsets = list(accumulate(map(len, self._atoms), initial=0))
+        self._pieces = list(map(pieces_of, self._atoms))
+        self._first_pieces = list(accumulate(map(len, self._pieces), initial=0))
+        pieces = list(chain.from_iterable(self._pieces))
+        self._to_pieces = Correspondence(mixed_tokens, pieces)
+        self._letters = self._mixed_letters = None
+        if tokens is not mixed_tokens:
+            self._letters = list(accumulate(map(len, map(str.strip, tokens)), initial=0))
+            self._mixed_letters = list(accumulate(map(len, mixed_tokens), initial=0))
+
+    def start(self, index: int) -> int:
+        """Where to cut the text so that this token is the first after the cut."""
+        mixed, letters = self._in_mixed(index, 0)
+        piece = self._to_pieces.span(mixed)[0]
+        number = bisect_right(self._first_pieces, piece) - 1
+        if number == len(self._atoms):
+            return self._offsets[-1]
+        atom, pieces = self._atoms[number], self._pieces[number]
+        before = "".join(pieces[: piece - self._first_pieces[number]])
+        if not (before or letters):
+            return self._offsets[number] + len(atom) - len(atom.lstrip())
+        return self._offsets[number] + _inside(atom, "".join(pieces), len(before) + letters)
+
+    def end(self, index: int) -> int:
+        """The end of the last atom that went into this token."""
+        piece = self._to_pieces.span(self._in_mixed(index + 1, -1)[0])[1] - 1
+        return self._offsets[min(bisect_right(self._first_pieces, piece), len(self._atoms))]
+
+    def _in_mixed(self, index: int, shift: int) -> tuple[int, int]:
+        """The mixed token, and the letter of it, `shift` letters from the start of a token."""
+        if self._letters is None or self._mixed_letters is None:
+            return index + shift, 0
+        letter = max(0, self._letters[index] + shift)
+        mixed = bisect_right(self._mixed_letters, letter) - 1
+        return mixed, letter - self._mixed_letters[mixed]
+
+
+class Locator:
+    """Makes the `Places` of texts, normalising each distinct atom once."""
+
+    def __init__(self, tokenizer: Tokenizer, tokens_are_mixed: bool) -> None:
+        self._tokenizer = tokenizer
+        self._tokens_are_mixed = tokens_are_mixed
+        self._pieces_of = cache(tokenizer.mixed_tokens)
+
+    def places(self, written: str, tokens: list[str]) -> Places:
+        mixed = tokens if self._tokens_are_mixed else self._tokenizer.mixed_tokens(written)
+        return Places(written, tokens, mixed, self._pieces_of)
+
+
+def _inside(atom: str, letters: str, count: int) -> int:
+    """Where an atom has given `count` of its letters; its end, if they are not spelled in it."""
+    wanted, letters, at = len(_folded(letters[:count])), _folded(letters), 0
+    for offset, char in enumerate(atom):
+        folded = _folded(char)
+        if letters.startswith(folded, at):
+            if at >= wanted:
+                return offset
+            at += len(folded)
+    return len(atom)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).casefold().replace("’", "'")
