@@ -51,6 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     group.add_argument("--json", action="store_true", help="print one JSON object")
     options.add_scoring(parser)
+    options.add_matching(parser)
     options.add_text(parser)
     options.add_reading(parser, paired=True)
 

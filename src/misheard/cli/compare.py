@@ -40,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--seed", type=int, default=0, metavar="N", help="for the resampling")
     options.add_test_set(parser)
     options.add_scoring(parser)
+    options.add_matching(parser)
     options.add_text(parser)
     options.add_reading(parser, paired=True)
 

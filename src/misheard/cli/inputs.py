@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from argparse import Namespace
 
 import misheard
@@ -14,6 +15,7 @@ from misheard.formats.registry import FORMATS
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
 from misheard.report.progress import ProgressBar
+from misheard.scoring.matching import BY_TIME, PLAIN, REALIGNED, Matching
 from misheard.scoring.score import Score
 from misheard.text.hints import profile_hint
 
@@ -52,7 +54,8 @@ def score_against(args: Namespace, refs: Transcripts, hyp: str) -> Score:
 def read_files(args: Namespace, ref: str, hyp: str | None) -> tuple[Transcripts, Transcripts]:
     names = "hyp_format hyp_encoding ref_column hyp_column".split()
     chosen = {name: getattr(args, name) for name in (*_READING, *names)}
-    return misheard.read_pair(ref, hyp, **chosen)
+    whole = any(vars(args).get(name) for name in ("resegment", "speakers"))
+    return misheard.read_pair(ref, hyp, **chosen, resegment=whole)
 
 
 def read_references(args: Namespace, ref: str) -> Transcripts:
@@ -68,7 +71,7 @@ def keywords(args: Namespace) -> Transcripts | str | None:
 def note_inputs(
     args: Namespace, score: Score, refs: Transcripts, hyps: Transcripts, one_file: bool
 ) -> None:
-    _note_reading(refs, hyps, one_file)
+    _note_reading(refs, hyps, one_file, score.settings.matching)
     note_gaps(score, args.missing, hyps.source)
     _note_doubts(score, refs, hyps, args)
 
@@ -84,8 +87,10 @@ def describe(texts: Transcripts) -> str:
     return format.title + ("" if texts.column is None else f" (column {texts.column!r}{ids})")
 
 
-def _note_reading(refs: Transcripts, hyps: Transcripts, one_file: bool) -> None:
+def _note_reading(refs: Transcripts, hyps: Transcripts, one_file: bool, matching: Matching) -> None:
     paired = "paired by id" if refs.keyed else "paired by position"
+    if matching.speakers or matching.segments:
+        paired = "paired by time" if matching.segments == BY_TIME else "paired by recording"
     if one_file:
         note(f"read references from {refs.column!r} and hypotheses from {hyps.column!r}")
     elif describe(refs) == describe(hyps):
@@ -112,8 +117,22 @@ def _note_doubts(score: Score, refs: Transcripts, hyps: Transcripts, args: Names
         )
     if score.rate > _HOPELESS_RATE and args.encoding != "utf-8" and not args.hyp_encoding:
         note(f"both files were read as {args.encoding}; if they differ, add --hyp-encoding")
+    if refs.segments or refs.format == "trn":
+        _note_unused_marks(score.settings.matching, refs, hyps)
     if args.normalize == "basic" and score.errors:
+        if score.settings.matching is not PLAIN:
+            first = score.utterances[:2000]
+            refs = refs.replace(texts=[each.ref for each in first], keyed=False)
+            hyps = hyps.replace(texts=[each.hyp for each in first])
         by_position = not refs.keyed or refs.ids == hyps.ids
         sample = hyps.texts if by_position else [hyps.get(key, "") for key in refs.ids[:2000]]
         if hint := profile_hint(refs.texts, sample):
             note(f"{hint[1]}; --normalize {hint[0]} forgives that")
+
+
+def _note_unused_marks(matching: Matching, refs: Transcripts, hyps: Transcripts) -> None:
+    if matching.segments == REALIGNED and len(set(hyps.speakers.values())) > 1:
+        note("who spoke was not scored; for that, add --speakers cp, tcp or orc")
+    sample = " ".join(refs.texts[:2000])
+    if not (matching.optional_words or matching.speakers) and re.search(r"\(\S+\)", sample):
+        note("words in parentheses were scored like any others; --optional-words lets them go")

@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
+from argparse import (
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    Namespace,
+    _ArgumentGroup,
+)
 from typing import Any
 
+from misheard.formats.columns import Request
+from misheard.formats.reading import read_source
 from misheard.formats.registry import FORMATS
+from misheard.formats.source import Source
+from misheard.formats.transcripts import Transcripts
+from misheard.scoring.matching import SPEAKER_METRICS
 from misheard.scoring.settings import ALIGNERS, MISSING_POLICIES
 from misheard.text.normalization import PROFILES
 from misheard.text.tables import UNITS
@@ -44,6 +55,65 @@ def add_scoring(parser: ArgumentParser) -> None:
     )
 
 
+def add_matching(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("alternatives")
+    group.add_argument(
+        "--alternatives",
+        action=BooleanOptionalAction,
+        help="read { a / b / @ } as a choice; by default, only in trn, stm and ctm",
+    )
+    group.add_argument(
+        "--optional-words", action="store_const", const=True, help="(uh) may be left out"
+    )
+    group.add_argument(
+        "--fragments", action="store_const", const=True, help="th- matches any word begun so"
+    )
+    group.add_argument("--glm", metavar="FILE", help="rewrite both sides by NIST's GLM rules")
+    group.add_argument("--glm-encoding", default="utf-8", metavar="NAME", help="such as gbk")
+    group.add_argument(
+        "--other-ref",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="references that are right too; may be repeated",
+    )
+    group = parser.add_argument_group("recordings and meetings")
+    group.add_argument("--uem", metavar="FILE", help="the parts of each recording to score")
+    group.add_argument(
+        "--resegment",
+        action="store_const",
+        const=True,
+        help="HYP has a whole recording, and REF its pieces",
+    )
+    group.add_argument(
+        "--speakers", choices=SPEAKER_METRICS, help="score who said it too: cpWER, tcpWER, ORC-WER"
+    )
+    group.add_argument(
+        "--collar",
+        type=float,
+        metavar="SECONDS",
+        help="how far off tcp lets a word be (default: 5)",
+    )
+
+
+def matching_options(args: Namespace) -> dict[str, Any]:
+    """Just those that were given."""
+    names = "alternatives optional_words fragments uem resegment speakers collar".split()
+    given = {name: value for name in names if (value := vars(args).get(name)) is not None}
+    if vars(args).get("glm") is not None:
+        from misheard.formats.glm import read_glm
+
+        given["glm"] = read_glm(args.glm, encoding=args.glm_encoding)
+    if paths := vars(args).get("other_ref"):
+        given["other_refs"] = [_other_references(args, path) for path in paths]
+    return given
+
+
+def _other_references(args: Namespace, path: str) -> Transcripts:
+    request = Request({"ref": args.ref_column}, args.id_column, sheet=args.sheet)
+    return read_source(Source(path, args.encoding), args.format, request, if_undecided="lines")
+
+
 def add_text(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("normalising")
     group.add_argument(
@@ -76,7 +146,8 @@ def text_options(args: Namespace) -> dict[str, Any]:
 
 def scoring_options(args: Namespace) -> dict[str, Any]:
     names = "unit aligner missing count_spaces"
-    return {**text_options(args), **{name: getattr(args, name) for name in names.split()}}
+    chosen = {name: getattr(args, name) for name in names.split()}
+    return {**text_options(args), **chosen, **matching_options(args)}
 
 
 def add_breakdowns(group: _ArgumentGroup) -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from misheard.analysis.leakage import Leakage
 
 _INPUTS = "ref hyp rules dictionary keywords utterance_keywords vocabulary nbest speakers_file"
-_INPUTS += " train train_speakers_file"
+_INPUTS += " train train_speakers_file glm uem"
 
 
 def add_forms(group: _ArgumentGroup) -> None:
@@ -51,6 +51,7 @@ def check(args: Namespace, **outputs: str | None) -> None:
     from misheard.report.files import refuse_overwriting
 
     inputs = [getattr(args, name, None) for name in _INPUTS.split()] + getattr(args, "paths", [])
+    inputs += getattr(args, "other_ref", [])
     for option, path in paths.items():
         if path in ("", "-"):
             raise InputError(f"--{option} needs the name of a file; standard output is taken")

@@ -38,6 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_breakdowns(group)
     options.add_speakers(group)
     options.add_scoring(parser)
+    options.add_matching(parser)
     options.add_text(parser)
     options.add_reading(parser, paired=True)
 

@@ -43,6 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--language", metavar="NAME", help="the test set's language, likewise")
     options.add_test_set(parser)
     options.add_scoring(parser)
+    options.add_matching(parser)
     options.add_text(parser)
     options.add_reading(parser, paired=True)
 

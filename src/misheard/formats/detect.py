@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 from misheard.errors import InputError
@@ -11,7 +12,11 @@ from misheard.formats.registry import BY_EXTENSION
 from misheard.formats.source import Source
 
 # Read as lines, their times and headers would be scored as words.
-_UNSUPPORTED = (".stm", ".ctm", ".rttm", ".textgrid", ".sbv", ".lrc", ".ass", ".ssa", ".ttml")
+_UNSUPPORTED = (".uem", ".rttm", ".textgrid", ".sbv", ".lrc", ".ass", ".ssa", ".ttml")
+_TIMED = {
+    "ctm": r"\s*\S+\s+(?:\d+|[A-Za-z])(?:\s+\d+\.\d+){2}\s+\S+(?:\s+[\d.]+)?\s*$",
+    "stm": r"\s*\S+\s+(?:\d+|[A-Za-z])\s+\S+(?:\s+\d+\.\d+){2}(?:\s|$)",
+}
 
 
 def structured_format(source: Source, request: columns.Request) -> str | None:
@@ -35,6 +40,7 @@ def structured_format(source: Source, request: columns.Request) -> str | None:
     return (
         _by_first_lines(head, source)
         or named
+        or _timed_format(head, source)
         or ("trn" if _looks_like_trn(head) else _table_format(source, head, request))
     )
 
@@ -70,6 +76,18 @@ def _json_format(head: list[str], name: str) -> str:
     if re.search(r'"audios"\s*:\s*\[\s*\{', "".join(line[:1000] for line in head)):
         return "wenetspeech"
     return "jsonl" if len(head) == 1 and is_one_record(head[0]) else "json"
+
+
+def _timed_format(head: list[str], source: Source) -> str | None:
+    """Kaldi's recipes call these files just "stm" and "ctm"."""
+    name = os.path.basename(source.name).lower().removesuffix(".gz")
+    if name in ("stm", "ctm"):
+        return name
+    if not head or not (head[0].startswith(";;") or head[0].count(".") > 1):
+        return None
+    lines = [line for line in head if not trn.is_comment(line) and "<ALT" not in line]
+    fitting = (key for key, form in _TIMED.items() if all(re.match(form, x) for x in lines))
+    return next(fitting, None) if lines else "stm" * any(" LABEL " in x for x in head) or None
 
 
 def _looks_like_trn(head: list[str]) -> bool:

@@ -12,13 +12,17 @@ from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
 
 _EXTENSIONS = (".txt", ".lab", ".srt", ".vtt", ".json", ".nlp", ".tsv")
+_TIMED = (".stm", ".ctm")
 _NOT_TRANSCRIPTS = ("readme", "license", "licence")
 
 
 def parse(source: Source, request: Request) -> list[Transcripts]:
     files = [Source(path, source.encoding) for path in _paths(source.name)]
-    files = [file for file in files if file.extension in _EXTENSIONS]
+    files = [file for file in files if file.extension in (*_EXTENSIONS, *_TIMED)]
     files = [file for file in files if _kind(file) == request.preferred_format] or files
+    if {file.extension for file in files} in [{extension} for extension in _TIMED]:
+        return [_timed(source, files)]
+    files = [file for file in files if file.extension in _EXTENSIONS]
     if not files:
         raise InputError(
             f"{source.name} is a folder with no transcripts; it should have a file for each "
@@ -39,6 +43,29 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
         _text(file, key.rpartition("/")[2], request) for file, key in zip(files, keys, strict=True)
     ]
     return [Transcripts(keys, texts, source=source.name, format="folder")]
+
+
+def _timed(folder: Source, files: list[Source]) -> Transcripts:
+    """Where several ctm files have one recording, each is a speaker's or a separated stream's."""
+    from misheard.formats import ctm, segments, stm
+
+    if files[0].extension == ".stm":
+        turns = [turn for file in files for turn in stm.read_turns(file)]
+        return segments.of_turns(turns, folder.name, "stm")
+    heard: dict[str, list[segments.Segment]] = {
+        recordings.recording_name(file.name): [] for file in files
+    }
+    for file in files:
+        heard[recordings.recording_name(file.name)] += ctm.read_words(file)
+    files_of = Counter(name for each in heard.values() for name in {x.recording for x in each})
+    words = [
+        word._replace(speaker=word.speaker or name) if files_of[word.recording] > 1 else word
+        for name, each in heard.items()
+        for word in map(segments.without_remarks, each)
+    ]
+    if not words:
+        raise folder.empty()
+    return segments.of_words(words, folder.name)
 
 
 def _kind(file: Source) -> str:

@@ -57,6 +57,9 @@ class Starts:
         last_line = max(self.numbers, default=0)
         self.has_blank_or_one_word_lines = last_line > len(self.second_words)
 
+    def are_among(self, names: Collection[str]) -> bool:
+        return 2 * sum(token in names for token in self.tokens) > len(self.tokens)
+
     def shaped_like_ids(self) -> bool:
         """Whether most starts have the form of ids, or all are set off by a tab."""
         return 2 * len(self.odd) < len(self.tokens) or (self.tabbed and bool(self.second_words))
@@ -105,7 +108,7 @@ def one_has_ids(source: Source, other_ids: Collection[str] = ()) -> bool | None:
     """Decide for one file, given the other file's ids if it has any. None means either."""
     starts = Starts(source)
     known = set(other_ids)
-    if 2 * sum(token in known for token in starts.tokens) > len(starts.tokens):
+    if starts.are_among(known):
         return True
     if starts.shaped_like_ids():
         if not starts.second_words and not all(token.isascii() for token in starts.tokens):

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sized
+
 from misheard.errors import InputError, examples, plural
 from misheard.formats import columns, recordings
 from misheard.formats.registry import FORMATS
 from misheard.formats.transcripts import Transcripts, as_number
 
+RESEGMENT = "; for one long hypothesis against its pieces, add --resegment"
+
 _Pair = tuple[Transcripts, Transcripts]
 
 
 def join(refs: Transcripts, hyps: Transcripts) -> _Pair:
-    """Afterwards both are `keyed`, or neither is and their lengths are equal."""
-    if refs.keyed and hyps.keyed and refs.ids == hyps.ids:
+    """Unless they meet by recording, both come back `keyed`, or neither and equally long."""
+    if (refs.keyed and hyps.keyed and refs.ids == hyps.ids) or meet_by_recording(refs, hyps):
         return refs, hyps
     refs, hyps = _by_recording(refs, hyps), _by_recording(hyps, refs)
     if refs.is_recording and not refs.keyed:
@@ -29,6 +33,18 @@ def join(refs: Transcripts, hyps: Transcripts) -> _Pair:
     _require_an_order(refs, hyps)
     _require_equal_lengths(refs, hyps)
     return refs.replace(keyed=False), hyps.replace(keyed=False)
+
+
+def meet_by_recording(refs: Transcripts, hyps: object) -> bool:
+    """Whether the hypothesis is cut up otherwise than the references' timed segments."""
+    spoken = getattr(hyps, "segments", None)
+    if refs.format == "ctm" or not (refs.segments or (spoken and refs.recordings and refs.times)):
+        return False
+    if isinstance(hyps, Transcripts) and hyps.segments:
+        return not all(key in refs for key in hyps)
+    if isinstance(hyps, Mapping) and getattr(hyps, "keyed", True):
+        return not any(key in refs for key in hyps)
+    return len(refs) > 1 and (isinstance(hyps, str) or (isinstance(hyps, Sized) and len(hyps) == 1))
 
 
 def _by_recording(segments: Transcripts, other: Transcripts) -> Transcripts:
@@ -133,4 +149,6 @@ def _require_equal_lengths(refs: Transcripts, hyps: Transcripts) -> None:
     raise InputError(
         f"unequal lengths: {refs.source} has {plural(len(refs), 'utterance')} but {hyps.source} "
         f"has {len(hyps)}, and without ids in both they pair by position; {remedy}"
+        + RESEGMENT
+        * (len(hyps) == 1)
     )

@@ -1,4 +1,4 @@
-"""One JSON document: Whisper's output, a list of records, or an object from id to text."""
+"""One JSON document: Whisper's output, SegLST, a list of records, or an object from id to text."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import json
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.formats import columns, jsonl, recordings
+from misheard.formats import columns, jsonl, recordings, seglst
+from misheard.formats.json_text import load_document
 from misheard.formats.records import Records
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
@@ -25,7 +26,9 @@ def is_one_record(line: str) -> bool:
 
 
 def parse(source: Source, request: columns.Request) -> list[Transcripts]:
-    document = _load(source)
+    document = load_document(source)
+    if seglst.is_seglst(document) and not request.named():
+        return [seglst.of_document(document, source)]
     segments = _segments(document) if isinstance(document, dict) else None
     if segments is not None and not request.named():
         return [recordings.as_recording(source.name, "json", _pieces(source, document, segments))]
@@ -47,26 +50,6 @@ def parse(source: Source, request: columns.Request) -> list[Transcripts]:
             )
         records.add(number, jsonl.flatten(record))
     return records.transcripts(request)
-
-
-def _load(source: Source) -> Any:
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in found:
-                raise InputError(f"{source.name}: the key {quote(key)} is repeated; remove one")
-            found[key] = value
-        return found
-
-    if not source.head(1):
-        raise source.empty()
-    try:
-        return json.loads("\n".join(source.lines()), object_pairs_hook=unique)
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        line = getattr(error, "lineno", 1)
-        raise source.error(line, f"{jsonl.describe(error)}; mend it, or export it again") from None
 
 
 def _names_a_text(document: dict[str, Any]) -> bool:

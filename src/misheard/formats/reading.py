@@ -68,12 +68,14 @@ def read_pair(
     id_column: str | None = None,
     split: str | None = None,
     sheet: str | None = None,
+    resegment: bool = False,
 ) -> tuple[Transcripts, Transcripts]:
     """Read references and hypotheses, from two files or from one that holds both.
 
     This is how the commands read. The keywords are as in `read`; `format` and `encoding` apply to
     both files unless `hyp_format` or `hyp_encoding` is given. If only one file has ids, the two
-    are paired by position, and neither result is `keyed`.
+    are paired by position, and neither result is `keyed`. With `resegment`, the hypotheses are
+    whole recordings, and are left for `score` to pair.
     """
     if ref == hyp == STDIN:
         raise InputError("only one of the two files can be standard input")
@@ -87,6 +89,9 @@ def read_pair(
         hyp_format = _format_meant(format, hyp_source, ref_source)
     hyp_request = request._replace(sides={"hyp": hyp_column}, split=None)
     hyp_file = _File(hyp_source, hyp_format, hyp_request)
+    if resegment:
+        refs = ref_file.parse()[0]
+        return _in_split(refs, split), hyp_file.parse(refs, whole=True)[0]
     if ref_file.format is None and hyp_file.format is None:
         keyed = ids.both_have_ids(ref_file.source, hyp_file.source)
         ref_file.format = hyp_file.format = "kaldi" if keyed else "lines"
@@ -137,13 +142,20 @@ class _File:
         return self.format is not None and FORMATS[self.format].has_columns
 
     def parse(
-        self, other: Transcripts | None = None, if_undecided: str | None = None
+        self, other: Transcripts | None = None, if_undecided: str | None = None, whole: bool = False
     ) -> list[Transcripts]:
+        """`whole` says that its texts are recordings, of which `other` has the segments."""
         if self.request.named() and not self.has_columns():
             raise InputError(
                 f"{self.source.name} has no header with a column {self.request.named()[0]!r}; "
                 "leave that option out, or name the file's format with --format"
             )
+        if self.format is None and other is not None and (whole or other.segments):
+            names = recordings.names_in(other) if other.keyed else ()
+            if ids.Starts(self.source).are_among(names):
+                self.format = "kaldi"
+            elif whole and not (len(self.source.head(2)) > 1 and ids.clearly_has_ids(self.source)):
+                self.format = "lines"
         format = self.format or self._text_format(other, if_undecided)
         return registry.parse(self.source, format, self.request)
 

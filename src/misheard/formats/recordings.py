@@ -23,6 +23,17 @@ def possible_ids(recording: Transcripts) -> list[str]:
     return [".".join(parts[:size]) for size in range(len(parts), 0, -1)]
 
 
+def beginnings(key: str) -> list[str]:
+    """The recordings that a segment's id may name, longest first: call7-001 may be of call7."""
+    ends = [match.start() for match in re.finditer(r"[\W_]", key)]
+    return [key[:end] for end in reversed([*ends, len(key)])]
+
+
+def names_in(segments: Transcripts) -> set[str]:
+    """All that its recordings may be called."""
+    return {*segments.recordings.values(), *(name for key in segments for name in beginnings(key))}
+
+
 def recording_name(path: str) -> str:
     """The file's name without its extension, or the audio's: calls/a.mp3.words.json is a."""
     name = re.split(r"[/\\]", path)[-1].removesuffix(".gz")

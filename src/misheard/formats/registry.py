@@ -16,12 +16,16 @@ class Format(NamedTuple):
     extensions: tuple[str, ...] = ()
     has_columns: bool = False
     is_corpus: bool = False
+    has_braces: bool = False
 
 
 FORMATS = {
     "kaldi": Format("kaldi", "`id text` lines"),
     "lines": Format("lines", "plain lines without ids"),
-    "trn": Format("trn", "trn", (".trn",)),
+    "trn": Format("trn", "trn", (".trn",), has_braces=True),
+    "stm": Format("stm", "stm", (".stm",), has_braces=True),
+    "ctm": Format("ctm", "ctm", (".ctm",), has_braces=True),
+    "seglst": Format("seglst", "SegLST", (".seglst",)),
     "csv": Format("table", "CSV", (".csv",), has_columns=True),
     "tsv": Format("table", "TSV", (".tsv",), has_columns=True),
     "jsonl": Format("jsonl", "JSON Lines", (".jsonl", ".ndjson"), has_columns=True),

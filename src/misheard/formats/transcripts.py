@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from misheard.formats import columns
+
+if TYPE_CHECKING:
+    from misheard.formats.segments import Segment
 
 
 class Transcripts(Mapping[str, str]):
@@ -20,6 +23,7 @@ class Transcripts(Mapping[str, str]):
         column, id_column: The columns or JSON keys that the texts and ids came from, if any.
         fields: The file's other columns, each a list with a value for each text.
         unread_predictions: A column of hypotheses that was passed over for the references.
+        segments: The turns of an stm or SegLST file, ignored ones too, or a ctm's words.
     """
 
     def __init__(
@@ -35,6 +39,7 @@ class Transcripts(Mapping[str, str]):
         id_column: str | None = None,
         fields: Mapping[str, list[Any]] | None = None,
         unread_predictions: str | None = None,
+        segments: list[Segment] | None = None,
     ) -> None:
         self.ids = [str(number + 1) for number in range(len(texts))] if ids is None else ids
         self.texts = texts
@@ -46,6 +51,7 @@ class Transcripts(Mapping[str, str]):
         self.id_column = id_column
         self.fields = fields or {}
         self.unread_predictions = unread_predictions
+        self.segments = segments
 
     def replace(self, **changes: Any) -> Transcripts:
         """A copy, with these attributes changed."""
@@ -63,7 +69,12 @@ class Transcripts(Mapping[str, str]):
             return [values[row] for row in rows]
 
         fields = {name: pick(values) for name, values in self.fields.items()}
-        return self.replace(ids=pick(self.ids), texts=pick(self.texts), fields=fields)
+        ids, segments = pick(self.ids), self.segments
+        if segments and self.format != "ctm":
+            # What was said in a turn that is left out must not go to its neighbours.
+            kept = set(ids)
+            segments = [each._replace(ignored=each.id not in kept) for each in segments]
+        return self.replace(ids=ids, texts=pick(self.texts), fields=fields, segments=segments)
 
     @cached_property
     def _by_id(self) -> dict[str, str]:
@@ -77,6 +88,11 @@ class Transcripts(Mapping[str, str]):
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @cached_property
+    def has_structure(self) -> bool:
+        """Whether it has timed segments, or braces that its format reads as alternatives."""
+        return bool(self.segments) or (self.format == "trn" and any("{" in x for x in self.texts))
 
     @cached_property
     def metadata(self) -> dict[str, dict[str, Any]]:

@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from misheard.errors import InputError
 from misheard.formats.columns import Request
 from misheard.formats.keyed import gather
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
-
-_ALTERNATIVES = r"\{[^{}]*/[^{}]*\}"
 
 
 def is_comment(line: str) -> bool:
@@ -25,6 +24,17 @@ def split_id(line: str) -> tuple[str, str]:
     return text.strip(), re.sub(r" -\d+$", "", key) if " -" in key else key
 
 
+def check_braces(source: Source, number: int, text: str) -> None:
+    """Refuse, with its line, a text whose alternatives cannot be read."""
+    if "{" in text or "}" in text:
+        from misheard.text import alternatives
+
+        try:
+            alternatives.parse(text)
+        except InputError as error:
+            raise source.error(number, str(error)) from None
+
+
 def parse(source: Source, request: Request) -> list[Transcripts]:
     return [gather(source, "trn", _rows(source))]
 
@@ -36,9 +46,5 @@ def _rows(source: Source) -> Iterator[tuple[int, str, str]]:
         text, key = split_id(line)
         if not key:
             raise source.error(number, "no id; a trn line ends with one, as in: some words (utt1)")
-        # Scoring the choices as words would give a wrong number.
-        if "{" in text and re.search(_ALTERNATIVES, text):
-            raise source.error(
-                number, "alternatives such as { a / b } are not supported; write just one of them"
-            )
+        check_braces(source, number, text)
         yield number, key, text

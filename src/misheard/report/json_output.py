@@ -60,7 +60,22 @@ def score_fields(score: Score) -> dict[str, Any]:
         "scripts": {name: count_fields(counts) for name, counts in score.scripts.items()},
         "missing": score.missing,
         "extra": score.extra,
+        **_detail_fields(score),
     }
+
+
+def _detail_fields(score: Score) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    if score.groups:
+        fields["groups"] = {
+            by: [{"name": name, **count_fields(counts)} for name, counts in found.items()]
+            for by, found in score.groups.items()
+        }
+    if score.attribution is not None:
+        from misheard.report.attribution import attribution_fields
+
+        fields["attribution"] = attribution_fields(score)
+    return fields
 
 
 def count_fields(counts: Counts) -> dict[str, Any]:

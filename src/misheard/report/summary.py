@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from misheard.report.tables import Section, Table
+from misheard.report.tables import Section, Table, as_text
 from misheard.scoring.counts import Counts
 from misheard.scoring.score import Score
 
@@ -38,24 +39,42 @@ def format_summary(score: Score) -> str:
             f"  {name.capitalize():<6} {format_counts(counts, 6)}"
             for name, counts in score.scripts.items()
         ]
+    if details := _detail_sections(score):
+        lines += ["", as_text(details)]
     return "\n".join(lines)
 
 
 def score_sections(score: Score) -> list[Section]:
     """As a table, for where text is not set in columns."""
     parts = [("all", score), *(score.scripts.items() if _shows_scripts(score) else ())]
+    facts = "\n".join(format_summary(score).split("\n")[1:5])
+    return [_counts_table("", score.metric, parts), facts, *_detail_sections(score)]
+
+
+def _detail_sections(score: Score) -> list[Section]:
+    sections: list[Section] = []
+    if score.attribution is not None:
+        from misheard.report.attribution import attribution_sections
+
+        sections += attribution_sections(score)
+    return sections + [
+        _counts_table(by.capitalize(), score.metric, found.items())
+        for by, found in score.groups.items()
+    ]
+
+
+def _counts_table(title: str, metric: str, parts: Iterable[tuple[str, Counts]]) -> Table:
     names = "errors ref_len substitutions deletions insertions".split()
     rows = [
         (name, percent(each.rate), *(getattr(each, key) for key in names)) for name, each in parts
     ]
-    header = "", f"%{score.metric}", "Errors", "Tokens", "Sub", "Del", "Ins"
-    return [Table(header, rows, "<>>>>>>"), "\n".join(format_summary(score).split("\n")[1:5])]
+    return Table((title, f"%{metric}", "Errors", "Tokens", "Sub", "Del", "Ins"), rows, "<>>>>>>")
 
 
 def _shows_scripts(score: Score) -> bool:
     scripts = score.scripts
     code_switched = "latin" in scripts and ("han" in scripts or "kana" in scripts)
-    return code_switched or score.metric == "MixedER"
+    return code_switched or score.base_metric == "MixedER"
 
 
 def orthography_table(orthography: Orthography, punctuation: bool, capitalization: bool) -> Table:

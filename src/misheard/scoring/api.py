@@ -6,10 +6,12 @@ from collections.abc import Hashable, Sequence
 from typing import Any, Unpack
 
 from misheard.errors import InputError, quote
+from misheard.formats.transcripts import Transcripts
 from misheard.kernels import calls
 from misheard.scoring import engine
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import error_rate
+from misheard.scoring.matching import PLAIN, MatchingOptions, SpeakerMetric
 from misheard.scoring.pairing import pair_up
 from misheard.scoring.score import Score
 from misheard.scoring.settings import Missing, PairOptions, ProfileOptions, Settings, make_settings
@@ -19,19 +21,28 @@ from misheard.text.normalization import Normalizer
 from misheard.text.tables import Unit
 
 
-class Options(PairOptions, total=False):
-    """The keywords of `score`."""
+class AlignOptions(PairOptions, MatchingOptions, total=False):
+    """The keywords that one pair can take."""
+
+
+class Options(AlignOptions, total=False):
+    """The keywords of `score`, but for `speakers`, which other functions give a wider meaning."""
 
     missing: Missing
+    other_refs: Sequence[Texts]
     keep_utterances: bool
     progress: engine.Progress | None
+
+
+class ScoreOptions(Options, total=False):
+    speakers: SpeakerMetric | None
 
 
 _WORD_TABLE = make_settings(unit="word").tokenizer().raw_table
 _CHAR_TABLE = make_settings(unit="char").tokenizer().raw_table
 
 
-def score(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> Score:
+def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
     """Score hypotheses against references.
 
     `ref` and `hyp` are a string each; or lists, iterables or Series of strings, paired by
@@ -57,6 +68,16 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> Score:
             words. "jieba", "thulac", "sudachi" or a function cuts each side on its own, and
             "space" trusts both sides' spaces.
         dictionary: None; or words that a segmenter must keep whole, as a list or a path.
+        alternatives: None reads `{ a / b c / @ }` as a choice in trn, stm and ctm only; True
+            does so in any text, and False in none.
+        optional_words: False; True lets a word in parentheses be left out.
+        fragments: False; True lets `th-` match any word that starts so, and `-ing` likewise.
+        glm: None; or the path of a NIST GLM file, to rewrite both sides by.
+        other_refs: (); or further references, each given as `ref` is. The closest counts.
+        uem: None; or the path of a UEM file, with the parts of each recording to score.
+        resegment: False; True aligns one long hypothesis with all the references, in order.
+        speakers: None; or "cp", "tcp" or "orc", to score a meeting with its speakers.
+        collar: 5; the seconds by which "tcp" lets a word be out of place.
         keep_utterances: True; False keeps only totals, and streams iterables in constant memory.
         progress: None; or a function, called from any thread with each number of pairs finished.
 
@@ -72,7 +93,10 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> Score:
         keywords.pop("keep_utterances", True),
         keywords.pop("progress", None),
     )
-    return score_with(make_settings(**keywords), ref, hyp, keep_utterances, progress)
+    other_refs = keywords.pop("other_refs", None) or ()
+    if not isinstance(other_refs, list | tuple):
+        raise InputError("other_refs takes a list, each item of which is given as ref is")
+    return score_with(make_settings(**keywords), ref, hyp, keep_utterances, progress, other_refs)
 
 
 def score_with(
@@ -81,7 +105,12 @@ def score_with(
     hyp: Texts,
     keep_utterances: bool = True,
     progress: engine.Progress | None = None,
+    other_refs: Sequence[Texts] = (),
 ) -> Score:
+    if other_refs or not _are_plain(settings, ref, hyp):
+        from misheard.scoring.matched import score_matched
+
+        return score_matched(settings, ref, hyp, other_refs, progress)
     tokenizer = settings.tokenizer()
     pairing = pair_up(ref, hyp, settings.missing)
     totals, shards = engine.Totals(), []
@@ -94,7 +123,14 @@ def score_with(
     return Score(totals, settings, pairing.missing, pairing.extra, utterances)
 
 
-def wer(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> float:
+def _are_plain(settings: Settings, ref: Texts, hyp: Texts) -> bool:
+    return settings.matching is PLAIN and not (
+        (type(ref) is Transcripts and ref.has_structure)
+        or (type(hyp) is Transcripts and hyp.has_structure)
+    )
+
+
+def wer(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> float:
     """The word error rate, as a fraction. Takes the inputs and keywords of `score`.
 
     >>> wer("The cat sat down.", "the bat sat down")
@@ -107,7 +143,7 @@ def wer(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> float:
     return _rate(ref, hyp, "word", options)
 
 
-def cer(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> float:
+def cer(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> float:
     """The character error rate, as a fraction. Takes the inputs and keywords of `score`.
 
     Spaces are not counted unless `count_spaces=True`.
@@ -121,11 +157,13 @@ def cer(ref: Texts, hyp: Texts, **options: Unpack[Options]) -> float:
 
 
 def _rate(ref: Texts, hyp: Texts, unit: Unit, options: Any) -> float:
+    if "other_refs" in options:
+        return score(ref, hyp, **{"unit": unit, **options}).rate
     progress = options.pop("progress", None)
     options.pop("keep_utterances", None)
     settings = make_settings(**{"unit": unit, **options})
     tokenizer = settings.tokenizer()
-    if not tokenizer.rule.fewest_errors:
+    if not (tokenizer.rule.fewest_errors and _are_plain(settings, ref, hyp)):
         return score_with(settings, ref, hyp, False, progress).rate
     if progress is None and (rate := calls.pair_rate(ref, hyp, tokenizer.raw_table)) is not None:
         return rate
@@ -137,7 +175,7 @@ def _rate(ref: Texts, hyp: Texts, unit: Unit, options: Any) -> float:
     return error_rate(errors, ref_len)
 
 
-def align(ref: str, hyp: str, **options: Unpack[PairOptions]) -> Alignment:
+def align(ref: str, hyp: str, **options: Unpack[AlignOptions]) -> Alignment:
     """Align one pair, as `score` does with the same keywords.
 
     >>> print(align("take ibuprofen daily", "take uh ibuprofin daily"))
@@ -151,7 +189,10 @@ def align(ref: str, hyp: str, **options: Unpack[PairOptions]) -> Alignment:
                 f"align takes one string a side, but the {side} is {quote(text)}; "
                 "for many pairs, use score(ref, hyp).utterances"
             )
-    return Alignment(*make_settings(**options).tokenizer().align(ref, hyp))
+    settings = make_settings(**options)
+    if settings.matching is not PLAIN:
+        return score_with(settings, ref, hyp).utterances[0].alignment
+    return Alignment(*settings.tokenizer().align(ref, hyp))
 
 
 def normalize(text: str, profile: Normalizer = "basic", **options: Unpack[ProfileOptions]) -> str:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from misheard.errors import InputError, examples, plural, quote
-from misheard.formats.joining import join
+from misheard.formats.joining import RESEGMENT, join
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.settings import Missing
 from misheard.scoring.sides import HYPOTHESES, REFERENCES, Side, Texts, as_side
@@ -28,6 +28,9 @@ class Batch(NamedTuple):
     def copy(self) -> Batch:
         """A batch to keep: these lists may be the caller's, who is free to change them."""
         return Batch(self.ids, self.refs.copy(), self.hyps.copy())
+
+    def select(self, positions: Sequence[int]) -> Batch:
+        return Batch(*([items[position] for position in positions] for items in self))
 
     def pair(self, index: int) -> tuple[str, str]:
         for side, texts in (("reference", self.refs), ("hypothesis", self.hyps)):
@@ -87,21 +90,23 @@ def _by_id(refs: Side, hyps: Side, policy: Missing) -> Pairing:
             f"({examples(hyp_ids) or 'none'}); check that they are the same test set, "
             "with ids written the same way"
         )
-    if missing and policy == "error":
-        raise InputError(
-            f"no hypothesis in {hyps.name} for {plural(len(missing), 'reference')} "
-            f"({examples(missing)}); add them, or set missing to 'count' or 'skip'"
-        )
+    allow_missing(missing, policy, hyps.name)
     if policy == "skip":
         present = [index for index, text in enumerate(hyp_texts) if text is not _ABSENT]
-        batch = Batch(
-            *([items[index] for index in present] for items in (ids, ref_texts, hyp_texts))
-        )
+        batch = Batch(ids, ref_texts, hyp_texts).select(present)
     else:
         for index in absent:
             hyp_texts[index] = ""
         batch = Batch(ids, ref_texts, hyp_texts)
     return Pairing([batch], missing, list(unclaimed))
+
+
+def allow_missing(missing: list[Hashable], policy: Missing, source: str) -> None:
+    if missing and policy == "error":
+        raise InputError(
+            f"no hypothesis in {source} for {plural(len(missing), 'reference')} "
+            f"({examples(missing)}); add them, or set missing to 'count' or 'skip'"
+        )
 
 
 def _by_position(refs: Side, hyps: Side, labels: list[str] | None) -> Iterator[Batch]:
@@ -149,7 +154,7 @@ def _unequal(refs: Side, ref_count: int, hyps: Side, hyp_count: int, most: int =
     return InputError(
         f"unequal lengths: {size(refs, ref_count)} in {refs.name} but {size(hyps, hyp_count)} in "
         f"{hyps.name}; without ids they pair by position, so add an empty text for each one "
-        "that is absent, or give ids"
+        "that is absent, or give ids" + RESEGMENT * (hyp_count == 1)
     )
 
 

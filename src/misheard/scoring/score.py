@@ -3,18 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from misheard.errors import InputError
 from misheard.kernels.tally import SCRIPTS
-from misheard.scoring.counts import Counts, error_rate
+from misheard.scoring.counts import Counts, error_rate, pool
 from misheard.scoring.display import Displayed
 from misheard.scoring.engine import ROW, Totals, row_at
+from misheard.scoring.matching import SPEAKER_METRICS
 from misheard.scoring.settings import Settings
 from misheard.scoring.utterances import Utterances
 
 if TYPE_CHECKING:
+    from misheard.scoring.meetings.attribution import Attribution
     from misheard.scoring.orthography import Orthography
+
+
+class Details(NamedTuple):
+    """What only alternatives, times and speakers add to a score."""
+
+    chosen_paths: bool = False
+    groups: dict[str, dict[str, Counts]] = {}
+    attribution: Attribution | None = None
+
+    def plus(self, other: Details) -> Details:
+        groups = {by: {**found} for by, found in self.groups.items()}
+        for by, found in other.groups.items():
+            ours = groups.setdefault(by, {})
+            for name, counts in found.items():
+                ours[name] = pool([ours[name], counts]) if name in ours else counts
+        first, second = self.attribution, other.attribution
+        attribution = first + second if first and second else first or second
+        return Details(self.chosen_paths or other.chosen_paths, groups, attribution)
+
+
+_NO_DETAILS = Details()
 
 
 class Score(Counts, Displayed):
@@ -24,7 +47,7 @@ class Score(Counts, Displayed):
     without a reference.
     """
 
-    __slots__ = ("_settings", "_totals", "_utterances", "extra", "missing")
+    __slots__ = ("_details", "_settings", "_totals", "_utterances", "extra", "missing")
 
     def __init__(
         self,
@@ -33,9 +56,11 @@ class Score(Counts, Displayed):
         missing: list[Hashable],
         extra: list[Hashable],
         utterances: Utterances | None,
+        details: Details = _NO_DETAILS,
     ) -> None:
         super().__init__(*[sum(totals.by_script[field::ROW]) for field in range(ROW)])
         self._totals = totals
+        self._details = details
         self._settings = settings
         self._utterances = utterances
         self.missing = missing
@@ -56,7 +81,12 @@ class Score(Counts, Displayed):
 
     @property
     def metric(self) -> str:
-        """What the rate is called: "WER", "CER" or "MixedER"."""
+        """What the rate is called: "WER", "CER" or "MixedER"; in a meeting, such as "cpCER"."""
+        return SPEAKER_METRICS.get(self._settings.matching.speakers or "", "") + self.base_metric
+
+    @property
+    def base_metric(self) -> str:
+        """ "WER", "CER" or "MixedER", in a meeting too."""
         if (unit := self._settings.tokenization.unit) != "mixed":
             return "WER" if unit == "word" else "CER"
         unspaced = self._totals.unspaced
@@ -71,13 +101,28 @@ class Score(Counts, Displayed):
         return {name: Counts(*row) for name, row in zip(SCRIPTS, rows, strict=True) if any(row)}
 
     @property
+    def groups(self) -> dict[str, dict[str, Counts]]:
+        """For stm and SegLST references, the counts of each "speaker" and each "label"."""
+        return self._details.groups
+
+    @property
+    def attribution(self) -> Attribution | None:
+        """With `speakers`: who was matched with whom, and the errors that come from that."""
+        return self._details.attribution
+
+    @property
+    def chosen_paths(self) -> bool:
+        """Whether the references offer choices, so that `ref_len` depends on the hypotheses."""
+        return self._details.chosen_paths
+
+    @property
     def settings(self) -> Settings:
         return self._settings
 
     @property
     def signature(self) -> str:
         """Scores are comparable only if their signatures agree up to `|version:`."""
-        return self._settings.signature(self._totals.fingerprint)
+        return self._settings.signature(self._totals.fingerprint, self.chosen_paths)
 
     @property
     def utterances(self) -> Utterances:
@@ -110,6 +155,7 @@ class Score(Counts, Displayed):
             self.missing + other.missing,
             self.extra + other.extra,
             utterances,
+            self._details.plus(other._details),
         )
 
     def __radd__(self, other: int) -> Score:

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import lru_cache
 from os import PathLike
-from typing import Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
 
 from misheard.errors import InputError, quote, require_choice, strings
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_dictionary, read_rules
 from misheard.kernels.rule import RULES
+from misheard.scoring.matching import PLAIN, Matching, make_matching
 from misheard.text.normalization import Normalization, Normalizer
 from misheard.text.rules import Rules
 from misheard.text.tables import Unit
@@ -46,10 +47,11 @@ class Settings(NamedTuple):
     tokenization: Tokenization
     aligner: str
     missing: Missing
+    matching: Matching = PLAIN
 
     def tokenizer(self) -> Tokenizer:
         try:
-            hash(self)
+            hash(self[:2])
         except TypeError:
             return Tokenizer(self.normalization, self.tokenization, self.aligner)
         return _cached_tokenizer(self.normalization, self.tokenization, self.aligner)
@@ -58,10 +60,12 @@ class Settings(NamedTuple):
         return (
             f"{self.tokenization.describe()}|{self.normalization.describe()}"
             f"|aligner:{self.aligner}|missing:{self.missing}"
+            + ("" if self.matching is PLAIN else self.matching.describe())
         )
 
-    def signature(self, fingerprint: int) -> str:
-        return f"{self.describe()}|refs:{fingerprint:016x}|version:{VERSION}"
+    def signature(self, fingerprint: int, chosen_paths: bool = False) -> str:
+        length = "|length:chosen-path" * chosen_paths
+        return f"{self.describe()}{length}|refs:{fingerprint:016x}|version:{VERSION}"
 
 
 _cached_tokenizer = lru_cache(maxsize=32)(Tokenizer)
@@ -80,11 +84,9 @@ def make_settings(
     rules: Rules | Path | None = None,
     segmenter: Segmenter | None = None,
     dictionary: Iterable[str] | Path | None = None,
-    **unknown: object,
+    **matching: Any,
 ) -> Settings:
     """Settings from users' keywords, with the files that they name read."""
-    if unknown:
-        raise TypeError(f"unknown keyword {next(iter(unknown))!r}; see help(misheard.score)")
     require_choice("aligner", aligner, ALIGNERS)
     require_choice("missing policy", missing, MISSING_POLICIES)
     if isinstance(rules, str | PathLike):
@@ -97,6 +99,7 @@ def make_settings(
         Tokenization(unit, bool(count_spaces), segmenter or "reference", _words(dictionary)),
         aligner,
         missing,
+        make_matching(**matching) if matching else PLAIN,
     )
 
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate
-from typing import NamedTuple, overload
+from typing import TYPE_CHECKING, NamedTuple, overload
 
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import Counts
@@ -14,27 +14,40 @@ from misheard.scoring.engine import row_at
 from misheard.scoring.pairing import Batch
 from misheard.scoring.settings import Settings
 
+if TYPE_CHECKING:
+    from misheard.scoring.aligned import Aligned
+
 
 class Shard(NamedTuple):
     batch: Batch
     rows: array[int]
+    # By position, the pairs that their two texts alone would not align as they were scored.
+    aligned: Mapping[int, Aligned] = {}
 
 
 class Utterance(Counts):
     """One pair's counts. `ref` and `hyp` are the texts as given; `id` may be a position."""
 
-    __slots__ = ("_settings", "hyp", "id", "ref")
+    __slots__ = ("_aligned", "_settings", "hyp", "id", "ref")
 
     def __init__(self, shard: Shard, index: int, settings: Settings) -> None:
         super().__init__(*shard.rows[row_at(index)])
         self.id: Hashable = shard.batch.ids[index]
         self.ref = shard.batch.refs[index]
         self.hyp = shard.batch.hyps[index]
+        self._aligned = shard.aligned.get(index)
         self._settings = settings
+
+    @property
+    def chosen(self) -> tuple[str, str]:
+        """The two texts as they were scored: of any alternatives, just the chosen ones."""
+        return (self._aligned and self._aligned.chosen) or (self.ref, self.hyp)
 
     @property
     def alignment(self) -> Alignment:
         """The alignment behind the counts, worked out anew each time."""
+        if self._aligned:
+            return self._aligned.alignment
         return Alignment(*self._settings.tokenizer().align(self.ref, self.hyp))
 
     def _identity(self) -> tuple[object, ...]:

@@ -1,0 +1,86 @@
+"""NIST's ctm: `recording channel start duration word [confidence [type [speaker]]]`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import inf
+
+from misheard.errors import quote
+from misheard.formats import segments
+from misheard.formats.columns import Request
+from misheard.formats.segments import Segment
+from misheard.formats.source import Source
+from misheard.formats.transcripts import Transcripts, as_number
+from misheard.formats.trn import check_braces
+
+_LAYOUT = "a ctm line is: recording channel start duration word [confidence]"
+_BRACES = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
+_NO_VALUE = ("NA", "<NA>", "-", "*", "NULL", "UNKNOWN")
+
+_Rows = Iterator[tuple[int, list[str]]]
+
+
+def parse(source: Source, request: Request) -> list[Transcripts]:
+    if not (words := list(map(segments.without_remarks, read_words(source)))):
+        raise source.empty()
+    return [segments.of_words(words, source.name)]
+
+
+def read_words(source: Source) -> list[Segment]:
+    """In the file's order. An alternation is one word, `{ a / b }`, timed as its latest."""
+    rows = segments.rows(source)
+    return [
+        _alternation(source, number, cells, rows) if _brace(cells) else _word(source, number, cells)
+        for number, cells in rows
+    ]
+
+
+def _brace(cells: list[str]) -> str | None:
+    return _BRACES.get(cells[4].upper()) if len(cells) > 4 and cells[4][0] == "<" else None
+
+
+def _word(source: Source, number: int, cells: list[str]) -> Segment:
+    if len(cells) < 5:
+        raise source.error(number, f"too few fields; {_LAYOUT}")
+    try:
+        start, duration = float(cells[2]), float(cells[3])
+    except ValueError:
+        start = duration = inf
+    if not (-inf < start < inf and 0 <= duration < inf):
+        raise source.error(
+            number,
+            f"{quote(cells[2])} and {quote(cells[3])} are not a start and a duration; "
+            f"write them in seconds, such as 1.25 ({_LAYOUT})",
+        )
+    if len(cells) > 5 and as_number(cells[5]) is None and cells[5].upper() not in _NO_VALUE:
+        raise source.error(
+            number, f"{quote(cells[5])} is not a confidence; give each word a line of its own"
+        )
+    if "{" in cells[4] or "}" in cells[4]:
+        check_braces(source, number, cells[4])
+    speaker = cells[7] if len(cells) > 7 and cells[7].upper() not in _NO_VALUE else None
+    return Segment("", cells[0], cells[1], speaker, start, round(start + duration, 9), cells[4])
+
+
+def _alternation(source: Source, first: int, cells: list[str], rows: _Rows) -> Segment:
+    if _brace(cells) != "{":
+        raise source.error(first, f"{cells[4]} has no <ALT_BEGIN> before it; add one")
+    pieces, depth, words = ["{"], 1, []
+    for number, row in rows:
+        if row[:2] != cells[:2]:
+            break
+        if brace := _brace(row):
+            pieces += ["@"] * (brace != "{" and pieces[-1] in ("{", "/")) + [brace]
+            depth += (brace == "{") - (brace == "}")
+        elif row[2:5] == ["*", "*", "@"]:
+            pieces.append("@")
+        else:
+            words.append(_word(source, number, row))
+            pieces.append(words[-1].text)
+        if depth == 0:
+            # With one choice, the braces would be read as text.
+            text = " ".join(pieces if "/" in pieces else pieces[1:-1])
+            check_braces(source, first, text)
+            nothing = Segment("", cells[0], cells[1], None, 0.0, 0.0, "")
+            return max(words, key=lambda word: word.middle, default=nothing)._replace(text=text)
+    raise source.error(first, "this <ALT_BEGIN> has no <ALT_END>; add one after its last word")

@@ -1,0 +1,59 @@
+"""SegLST: a JSON list of segments, each with session_id, speaker, words and perhaps times."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from misheard.errors import InputError, quote
+from misheard.formats import columns, segments
+from misheard.formats.json_text import load_document
+from misheard.formats.segments import Segment
+from misheard.formats.source import Source
+from misheard.formats.transcripts import Transcripts
+
+_KEYS = ("sessionid", "words", "speaker", "starttime", "endtime", "channel")
+
+
+def is_seglst(document: Any) -> bool:
+    if not (isinstance(document, list) and document and isinstance(document[0], dict)):
+        return False
+    # A list with a "text" as well is a table of utterances.
+    names = set(map(columns.plain, document[0]))
+    texts = columns.TEXT + columns.REF + columns.HYP
+    return names >= {"sessionid", "words"} and names.isdisjoint(texts)
+
+
+def parse(source: Source, request: columns.Request) -> list[Transcripts]:
+    return [of_document(load_document(source), source)]
+
+
+def of_document(document: Any, source: Source) -> Transcripts:
+    turns = []
+    records: Any = document if isinstance(document, list) else [document]
+    for number, record in enumerate(records, 1):
+        try:
+            turns.append(_turn(record))
+        except InputError as error:
+            raise InputError(f"{source.name}, segment {number}: {error}") from None
+    return segments.of_turns(turns, source.name, "seglst", _other_columns(records))
+
+
+def _turn(record: Any) -> Segment:
+    if not isinstance(record, dict):
+        raise InputError(f"{quote(record)} is not a JSON object; write one for each segment")
+    by_name = {columns.plain(key): value for key, value in record.items()}
+    recording, text, speaker, start, end, channel = map(by_name.get, _KEYS)
+    if not isinstance(recording, str | int) or not isinstance(text, str):
+        raise InputError('it needs a "session_id", and its "words" as one string')
+    times = (None, None) if start is None and end is None else segments.span(start, end)
+    speaker = None if speaker is None else str(speaker)
+    return Segment(
+        "", str(recording), "" if channel is None else str(channel), speaker, *times, text
+    )
+
+
+def _other_columns(records: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
+    names = dict.fromkeys(key for record in records for key in record)
+    others = [name for name in names if columns.plain(name) not in _KEYS]
+    return {name: [record.get(name) for record in records] for name in others}

@@ -1,0 +1,119 @@
+"""Speech with its place in a recording, as stm, ctm and SegLST files give it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import inf
+from typing import Any, NamedTuple
+
+from misheard.errors import InputError, quote
+from misheard.formats.source import Source
+from misheard.formats.transcripts import Transcripts, as_number
+
+# In NIST's formats a word may carry remarks, as in `yes;loud`, and `\;` is a semicolon.
+_WORD_REMARKS = re.compile(r"(?<=[^\s\\;])(?:;+[A-Za-z][\w=.:-]*)+;*(?=[\s}/]|$)", re.ASCII)
+
+
+class Segment(NamedTuple):
+    """A turn, or a ctm's word. Times are in seconds. Nothing in an `ignored` one is scored."""
+
+    id: str
+    recording: str
+    channel: str
+    speaker: str | None
+    start: float | None
+    end: float | None
+    text: str
+    labels: tuple[str, ...] = ()
+    ignored: bool = False
+
+    @property
+    def middle(self) -> float:
+        # Rounded, so that a word whose middle is on a boundary stays on it.
+        return round(((self.start or 0.0) + (self.end or 0.0)) / 2, 9)
+
+
+def in_time_order(segments: Sequence[Segment]) -> list[Segment]:
+    return sorted(segments, key=lambda segment: segment.start or 0.0)
+
+
+def rows(source: Source, fields: int = -1) -> Iterator[tuple[int, list[str]]]:
+    """The lines that are not blank or comments, with their numbers, split at whitespace."""
+    for number, line in source.drain():
+        if (cells := line.split(None, fields)) and not cells[0].startswith(";;"):
+            yield number, cells
+
+
+def span(start: Any, end: Any) -> tuple[float, float]:
+    """Raises an `InputError` that does not yet say where."""
+    first, last = as_number(start), as_number(end)
+    if first is None or last is None or not -inf < first + last < inf:
+        raise InputError(
+            f"{quote(start)} and {quote(end)} are not times; write them in seconds, such as 1.25"
+        )
+    if last < first:
+        raise InputError(f"it ends at {end}, before it starts at {start}; correct the times")
+    return first, last
+
+
+def without_remarks(segment: Segment) -> Segment:
+    if ";" not in segment.text:
+        return segment
+    return segment._replace(text=_WORD_REMARKS.sub("", segment.text).replace("\\;", ";"))
+
+
+def of_turns(
+    turns: Sequence[Segment], source: str, format: str, more: dict[str, list[Any]] | None = None
+) -> Transcripts:
+    """A text for each turn that is scored. `more` has further columns, for those turns."""
+    named = list(_with_ids(turns))
+    scored = [each for each in named if not each.ignored]
+    if not scored:
+        raise InputError(f"{source} has no segment to score; check how it was made")
+    fields: dict[str, list[Any]] = {
+        "recording_id": [each.recording for each in scored],
+        **{
+            name: [getattr(each, name) for each in scored]
+            for name in ("channel", "speaker", "start", "end")
+        },
+        **_label_columns(scored),
+    }
+    ids, texts = [each.id for each in scored], [each.text for each in scored]
+    return Transcripts(
+        ids, texts, source=source, format=format, fields=(more or {}) | fields, segments=named
+    )
+
+
+def of_words(words: Sequence[Segment], source: str) -> Transcripts:
+    """A text for each recording, or for each channel where a recording has several."""
+    spoken: dict[tuple[str, str], list[Segment]] = {}
+    for word in words:
+        spoken.setdefault((word.recording, word.channel), []).append(word)
+    channels = Counter(recording for recording, _ in spoken)
+    ids = [name if channels[name] == 1 else f"{name}-{channel}" for name, channel in spoken]
+    texts = [" ".join([word.text for word in in_time_order(each)]) for each in spoken.values()]
+    fields = {"recording_id": [recording for recording, _ in spoken]}
+    return Transcripts(ids, texts, source=source, format="ctm", fields=fields, segments=[*words])
+
+
+def _with_ids(turns: Sequence[Segment]) -> Iterator[Segment]:
+    seen: Counter[str] = Counter()
+    for turn in turns:
+        key = "_".join(filter(None, (turn.recording, turn.speaker)))
+        if turn.start is not None:
+            key += f"_{turn.start:.10g}-{turn.end:.10g}"
+        seen[key] += 1
+        numbered = seen[key] > 1 or turn.start is None
+        yield turn._replace(id=f"{key}#{seen[key]}" if numbered else key)
+
+
+def _label_columns(turns: Sequence[Segment]) -> dict[str, list[Any]]:
+    """Each place in a list such as <O,F0,male> is a way to group, and so is the whole list."""
+    most = max(len(turn.labels) for turn in turns)
+    columns = {
+        f"label{place + 1}": ["".join(turn.labels[place : place + 1]) for turn in turns]
+        for place in range(most if most > 1 else 0)
+    }
+    return {"label": [", ".join(turn.labels) for turn in turns], **columns} if most else {}

@@ -1,0 +1,64 @@
+"""NIST's stm: `recording channel speaker start end [<labels>] text`."""
+
+from __future__ import annotations
+
+import re
+
+from misheard.errors import InputError
+from misheard.formats import segments
+from misheard.formats.columns import Request
+from misheard.formats.segments import Segment
+from misheard.formats.source import Source
+from misheard.formats.transcripts import Transcripts
+from misheard.formats.trn import check_braces
+
+_LAYOUT = "an stm line is: recording channel speaker start end text"
+_DECLARATION = r'\s*;;\s*LABEL\s+"([^"]*)"\s+"([^"]*)"'
+_IGNORE = re.compile("IGNORE_?TIME_?SEGMENT_?IN_?SCORING", re.IGNORECASE)
+_LABELS = re.compile(r"<([^\s<>]*(?:,\s*[^\s<>]*)*)>(?:\s+|$)")
+_WORDS_IN_BRACKETS = "unk noise sil eps s spoken_noise laughter hes foreign".split()
+
+
+def parse(source: Source, request: Request) -> list[Transcripts]:
+    return [segments.of_turns(read_turns(source), source.name, "stm")]
+
+
+def read_turns(source: Source) -> list[Segment]:
+    """As they are scored: with their labels, by the headings that the file gives them."""
+    found = (re.match(_DECLARATION, line) for line in source.lines() if ";;" in line)
+    headings = {match[1]: match[2].replace("\\", " ").strip() for match in found if match}
+    turns = read_segments(source)
+    matches = [_LABELS.match(turn.text) for turn in turns]
+    usual = 2 * sum(map(bool, matches)) > len(turns)
+    for index, match in enumerate(matches):
+        # sclite would take a first word <unk> for a label too.
+        if match and (
+            "," in match[1]
+            or match[1] in headings
+            or (usual and match[1].lower() not in _WORDS_IN_BRACKETS)
+        ):
+            keys = filter(None, map(str.strip, match[1].split(",")))
+            labels = tuple(f"{key} ({headings[key]})" if headings.get(key) else key for key in keys)
+            text = turns[index].text[match.end() :]
+            turns[index] = turns[index]._replace(text=text, labels=labels)
+    return list(map(segments.without_remarks, turns))
+
+
+def read_segments(source: Source) -> list[Segment]:
+    """As they are written, in the file's order: any labels still start the text."""
+    turns = []
+    for number, cells in segments.rows(source, 5):
+        if len(cells) < 5:
+            raise source.error(number, f"too few fields; {_LAYOUT}")
+        recording, channel, speaker, start, end, *rest = cells
+        try:
+            times = segments.span(start, end)
+        except InputError as error:
+            raise source.error(number, f"{error} ({_LAYOUT})") from None
+        text = "".join(rest).strip()
+        check_braces(source, number, text)
+        ignored = _IGNORE.search(text) is not None
+        turns.append(Segment("", recording, channel, speaker, *times, text, (), ignored))
+    if not turns:
+        raise source.empty()
+    return turns

@@ -1,0 +1,182 @@
+"""Pair a segmented reference with a hypothesis, recording by recording."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from misheard.errors import InputError, examples
+from misheard.formats import recordings
+from misheard.formats.segments import Segment, in_time_order
+from misheard.formats.transcripts import Transcripts
+from misheard.scoring.matching import Matching
+from misheard.scoring.pairing import Batch
+from misheard.scoring.sides import HYPOTHESES, REFERENCES, Texts, as_side
+from misheard.scoring.timed import channel_name, within_uem
+
+
+class Recording(NamedTuple):
+    """One recording, or one channel of it. `spoken` is None if the hypothesis lacks it."""
+
+    name: str
+    turns: list[Segment]
+    spoken: list[Segment] | None
+
+    @property
+    def scored(self) -> list[Segment]:
+        return [turn for turn in self.turns if not turn.ignored]
+
+
+def pair_sides(
+    ref: Texts, hyp: Texts, matching: Matching
+) -> tuple[list[Segment], list[Recording], list[Hashable]]:
+    """The reference's turns as given; the recordings; the names that only the hypothesis has."""
+    sources = getattr(ref, "source", REFERENCES), getattr(hyp, "source", HYPOTHESES)
+    if getattr(ref, "format", None) == "ctm":
+        raise InputError(f"{sources[0]} has words, not segments; give the references as stm")
+    turns, spoken = _segments_of(ref, hyp, REFERENCES), _segments_of(hyp, ref, HYPOTHESES)
+    if not turns:
+        raise InputError(f"nothing to score: {sources[0]} are empty")
+    by_id = {turn.id: turn for turn in turns}
+    if getattr(hyp, "segments", None) is None and any(
+        each.id in by_id and by_id[each.id].recording for each in spoken
+    ):
+        spoken = [_placed_as(each, by_id.get(each.id)) for each in spoken]
+    turns, spoken = _name_recordings(turns, spoken, hyp, sources[0])
+    are_words = getattr(hyp, "format", None) == "ctm"
+    if matching.uem:
+        turns, spoken = within_uem(matching.uem, turns, spoken, are_words)
+    # In a meeting, channels are microphones that all hear the same people.
+    channels = not matching.speakers and (are_words or _channels(turns) == _channels(spoken))
+    return turns, *_pair_recordings(turns, spoken, sources, channels)
+
+
+def _placed_as(said: Segment, turn: Segment | None) -> Segment:
+    """A hypothesis under a reference segment's id has that segment's place."""
+    return turn._replace(text=said.text, speaker=said.speaker) if turn else said
+
+
+def _channels(segments: list[Segment]) -> set[str]:
+    return set(map(channel_name, segments))
+
+
+def _segments_of(texts: Texts, other: Texts, name: str) -> list[Segment]:
+    """Any input as segments. Those that name no recording get the recording ""."""
+    if isinstance(texts, Transcripts) and texts.segments is not None:
+        return (
+            texts.segments if name == REFERENCES else [x for x in texts.segments if not x.ignored]
+        )
+    side = as_side(texts, other, name)
+    listed = list(side.texts)
+    ids: Any = getattr(texts, "ids", None) or side.ids or range(len(listed))
+    batch = Batch(ids, listed, [""] * len(listed))
+    for position in range(len(listed)):
+        (batch if name == REFERENCES else Batch(ids, batch.hyps, listed)).pair(position)
+    if not isinstance(texts, Transcripts):
+        texts = Transcripts([], [], source=name, format="lines")
+    return [
+        Segment(
+            key,
+            texts.recordings.get(key, ""),
+            "",
+            texts.speakers.get(key),
+            *texts.times.get(key, (None, None)),
+            text,
+        )
+        for key, text in zip(ids, listed, strict=True)
+    ]
+
+
+def _name_recordings(
+    turns: list[Segment], spoken: list[Segment], hyp: Texts, source: str
+) -> tuple[list[Segment], list[Segment]]:
+    """Give a recording to the segments that name none, from the ids or from the other side."""
+    named = {turn.recording for turn in turns}
+    if not all(each.recording for each in spoken):
+        if _is_keyed(hyp) and not any(each.speaker for each in spoken):
+            spoken = [each._replace(recording=each.recording or str(each.id)) for each in spoken]
+        else:
+            sole = _sole_recording(named, hyp, source)
+            spoken = [each._replace(recording=sole) for each in spoken]
+    heard = {each.recording for each in spoken}
+    if "" in named:
+        turns = [turn._replace(recording=_recording_of(turn.id, heard)) for turn in turns]
+        if len(heard) == 1 and heard.isdisjoint(turn.recording for turn in turns):
+            turns = [turn._replace(recording=spoken[0].recording) for turn in turns]
+    return turns, spoken
+
+
+def _is_keyed(texts: Texts) -> bool:
+    return getattr(texts, "keyed", isinstance(texts, Mapping) or hasattr(texts, "iloc"))
+
+
+def _sole_recording(named: set[str], hyp: Texts, source: str) -> str:
+    if isinstance(hyp, Transcripts) and hyp.is_recording:
+        if found := [name for name in recordings.possible_ids(hyp) if name in named]:
+            return found[0]
+    if len(named) > 1:
+        raise InputError(
+            f"{source} has several recordings ({examples(sorted(named))}), and "
+            f"{getattr(hyp, 'source', 'the hypothesis')} does not say which it is; start each "
+            "of its texts with the recording's name"
+        )
+    return next(iter(named), "")
+
+
+def _recording_of(key: Hashable, heard: set[str]) -> str:
+    """A segment of no recording that was heard stands alone, under its id."""
+    return next(filter(heard.__contains__, recordings.beginnings(str(key))), str(key))
+
+
+def _pair_recordings(
+    turns: Sequence[Segment], spoken: Sequence[Segment], sources: Sequence[str], channels: bool
+) -> tuple[list[Recording], list[Hashable]]:
+    """The recordings, with each side in order of time; and the names that only the hypothesis has.
+
+    With `channels`, the channels of a recording are scored apart.
+    """
+    refs, hyps = (_grouped(side, lambda each: each.recording) for side in (turns, spoken))
+    # NIST's tools ignore the case of names, so their files vary in it.
+    respelled = {name.casefold(): name for name in hyps if name not in refs}
+    paired: list[Recording] = []
+    extra: list[Hashable] = []
+    for name, own in refs.items():
+        heard = hyps.pop(name, None) or hyps.pop(respelled.pop(name.casefold(), name), None)
+        if heard and channels:
+            paired += _pair_channels(name, own, heard, extra)
+        else:
+            paired.append(Recording(name, in_time_order(own), heard and in_time_order(heard)))
+    if spoken and all(each.spoken is None for each in paired):
+        raise InputError(
+            f"no recording in common between {sources[0]} ({_names(turns, extra)}) and "
+            f"{sources[1]} ({_names(spoken, extra)}); check that they are the same test set, "
+            "with names written the same way"
+        )
+    return paired, [*extra, *hyps]
+
+
+def _pair_channels(
+    name: str, turns: list[Segment], spoken: list[Segment], extra: list[Hashable]
+) -> list[Recording]:
+    refs, hyps = _grouped(turns, channel_name), _grouped(spoken, channel_name)
+    # One channel may be called anything, unless the two sides name opposite ends of a call.
+    alone = len(refs) == len(hyps) == 1 and refs.keys() | hyps.keys() != {"1", "2"}
+    if alone or "" in refs or "" in hyps:
+        return [Recording(name, in_time_order(turns), in_time_order(spoken))]
+    extra += [f"{name}-{each[0].channel}" for key, each in hyps.items() if key not in refs]
+    return [
+        Recording(name, in_time_order(own), in_time_order(hyps[key]) if key in hyps else None)
+        for key, own in refs.items()
+    ]
+
+
+def _grouped(segments: Iterable[Segment], by: Callable[[Segment], str]) -> dict[str, list[Segment]]:
+    groups: dict[str, list[Segment]] = {}
+    for segment in segments:
+        groups.setdefault(by(segment), []).append(segment)
+    return groups
+
+
+def _names(segments: Iterable[Segment], with_channels: object) -> str:
+    names = (f"{each.recording} {each.channel if with_channels else ''}" for each in segments)
+    return examples(dict.fromkeys(map(str.strip, names)))

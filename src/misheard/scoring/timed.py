@@ -1,0 +1,111 @@
+"""Give a recogniser's timed words to the reference's segments."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from math import inf
+
+from misheard.errors import InputError, examples
+from misheard.formats.segments import Segment, in_time_order
+from misheard.formats.uem import Uem
+
+
+class Regions:
+    """Stretches of one recording, which may overlap."""
+
+    def __init__(self, segments: Iterable[Segment]) -> None:
+        ordered = in_time_order(list(segments))
+        self._starts = [each.start or 0.0 for each in ordered]
+        self._reach = [-inf, *accumulate((each.end or 0.0 for each in ordered), max)]
+
+    def hold(self, segment: Segment) -> bool:
+        """Whether its middle is in one."""
+        return self._reach[bisect_right(self._starts, segment.middle)] > segment.middle
+
+    def overlap(self, segment: Segment) -> bool:
+        return self._reach[bisect_left(self._starts, segment.end or 0.0)] > (segment.start or 0.0)
+
+
+def share_out(segments: Sequence[Segment], words: Sequence[Segment]) -> list[list[Segment]]:
+    """sclite's rule: each segment takes the next words whose middle is before its end.
+
+    So a word in a gap joins the next segment, and the last takes all that remain.
+    """
+    middles = [word.middle for word in words]
+    shares, taken = [], 0
+    for segment in segments[:-1]:
+        first, end = taken, segment.end or 0.0
+        while taken < len(words) and middles[taken] < end:
+            taken += 1
+        shares.append(list(words[first:taken]))
+    return [*shares, list(words[taken:])]
+
+
+def without_ignored(turns: Sequence[Segment], spoken: Sequence[Segment]) -> list[Segment]:
+    """Drop what was said during an ignored turn, unless a scored turn covers it too."""
+    if not (ignored := [turn for turn in turns if turn.ignored and turn.start is not None]):
+        return list(spoken)
+    inside, scored = Regions(ignored), Regions(turn for turn in turns if not turn.ignored)
+    return [each for each in spoken if not inside.hold(each) or scored.hold(each)]
+
+
+def within_uem(
+    uem: Uem, turns: Sequence[Segment], spoken: Sequence[Segment], are_words: bool
+) -> tuple[list[Segment], list[Segment]]:
+    """A turn that touches a region is scored whole, with its words; the other turns are ignored.
+
+    A recording that the UEM does not name is scored whole.
+    """
+    if any(each.start is None for each in (*turns, *spoken)):
+        raise InputError(f"{uem.source} needs times on both sides; give every segment its times")
+    listed = _by_recording(uem.regions)
+    if listed.keys().isdisjoint(_by_recording(turns)):
+        raise InputError(
+            f"no recording in common between {uem.source} ({examples(listed)}) and the "
+            f"references ({examples(_by_recording(turns))}); check that it is this test set's"
+        )
+    regions = _RegionsByChannel(uem.regions)
+    marked = [turn if regions.overlap(turn) else turn._replace(ignored=True) for turn in turns]
+    if all(turn.ignored for turn in marked):
+        raise InputError(f"no reference segment is inside {uem.source}; check its times")
+    if not are_words:
+        return marked, [each for each in spoken if regions.overlap(each)]
+    scored = _RegionsByChannel(turn for turn in marked if not turn.ignored)
+    return marked, [each for each in spoken if regions.hold(each) or scored.hold(each, False)]
+
+
+class _RegionsByChannel:
+    """A channel that has no regions of its own takes all of its recording's."""
+
+    def __init__(self, regions: Iterable[Segment]) -> None:
+        self._regions: dict[tuple[str, str | None], Regions] = {}
+        for name, found in _by_recording(regions).items():
+            self._regions[name, None] = Regions(found)
+            for channel in {channel_name(each) for each in found}:
+                own = (each for each in found if channel_name(each) == channel)
+                self._regions[name, channel] = Regions(own)
+
+    def _of(self, segment: Segment) -> Regions | None:
+        name = segment.recording.casefold()
+        return self._regions.get((name, channel_name(segment))) or self._regions.get((name, None))
+
+    def overlap(self, segment: Segment) -> bool:
+        return (regions := self._of(segment)) is None or regions.overlap(segment)
+
+    def hold(self, segment: Segment, if_unnamed: bool = True) -> bool:
+        return if_unnamed if (regions := self._of(segment)) is None else regions.hold(segment)
+
+
+def channel_name(segment: Segment) -> str:
+    """The two sides of a call go by 1 and 2, or A and B."""
+    name = segment.channel.casefold()
+    return {"a": "1", "b": "2"}.get(name, name)
+
+
+def _by_recording(segments: Iterable[Segment]) -> dict[str, list[Segment]]:
+    found: dict[str, list[Segment]] = {}
+    for segment in segments:
+        found.setdefault(segment.recording.casefold(), []).append(segment)
+    return found
