@@ -1,0 +1,138 @@
+"""Options that `transcribe`, `augment`, `benchmark` and `tune` share."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
+from collections.abc import Mapping
+from itertools import islice
+from typing import Any
+
+from misheard.cli.console import note
+from misheard.cli.options import positive
+from misheard.errors import InputError, plural, quote
+from misheard.recognition.clips import AudioSet, read_audio
+
+_FAILURES_SHOWN = 20
+
+
+def add_audio(parser: ArgumentParser) -> _ArgumentGroup:
+    """AUDIO and how to read it, for `audio_set`."""
+    parser.add_argument(
+        "audio", metavar="AUDIO", help="a wav.scp, a manifest, a folder, a corpus or an audio file"
+    )
+    group = parser.add_argument_group("reading")
+    group.add_argument("--ref", metavar="FILE", help="the references, if AUDIO comes without")
+    group.add_argument("--split", metavar="NAME", help="one part of a corpus, such as test-clean")
+    group.add_argument("--encoding", default="utf-8", metavar="NAME", help="such as gbk or utf-16")
+    add_allow_commands(group)
+    return group
+
+
+def add_allow_commands(group: _ArgumentGroup) -> None:
+    group.add_argument(
+        "--allow-commands", action="store_true", help="run the shell commands in a wav.scp"
+    )
+
+
+def audio_set(args: Namespace) -> AudioSet:
+    chosen = {name: getattr(args, name) for name in ("split", "allow_commands", "encoding")}
+    return read_audio(args.audio, references=args.ref, **chosen)
+
+
+def add_model(parser: ArgumentParser) -> _ArgumentGroup:
+    """--model, and --set for `settings`."""
+    group = parser.add_argument_group("the recogniser")
+    group.add_argument(
+        "--model",
+        required=True,
+        metavar="BACKEND:NAME",
+        help="the back end is transformers, faster-whisper, funasr, command or python",
+    )
+    group.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        type=_setting,
+        metavar="NAME=VALUE",
+        help="a decoding setting under the back end's own name; repeat it for more",
+    )
+    return group
+
+
+def settings(args: Namespace) -> dict[str, Any]:
+    chosen: dict[str, Any] = {}
+    for name, value in args.set:
+        if name in chosen:
+            raise InputError(f"--set gives {quote(name)} twice; keep one")
+        chosen[name] = value
+    return chosen
+
+
+def setting_value(text: str) -> Any:
+    """A number, true, false, null, a list or a quoted string as in JSON; otherwise the text."""
+    spelled = {"True": "true", "False": "false", "None": "null"}.get(text, text)
+    try:
+        # Nan and Infinity are more likely hotwords than numbers.
+        return json.loads(spelled, parse_constant=str)
+    except ValueError:
+        return text
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not (equals and name.strip()):
+        raise ArgumentTypeError(f"expected NAME=VALUE, such as beam_size=5, not {text!r}")
+    return name.strip(), setting_value(value)
+
+
+def add_condition(group: _ArgumentGroup, **keywords: Any) -> None:
+    """`keywords` go to argparse, to make it required or repeatable."""
+    group.add_argument(
+        "--condition",
+        metavar="CONDITION",
+        help="noise:snr=10[,source=pink|brown|PATH], speed:0.9, telephone, time-warp:0.4, "
+        "time-mask:10%% or frequency-mask:20%%; join several with +",
+        **keywords,
+    )
+
+
+def add_seed(group: _ArgumentGroup) -> None:
+    group.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="for all that is random (default: 0)"
+    )
+
+
+def add_running(parser: ArgumentParser) -> _ArgumentGroup:
+    """The options behind `running_options`."""
+    group = parser.add_argument_group("running")
+    caches = group.add_mutually_exclusive_group()
+    caches.add_argument(
+        "--cache",
+        default=True,
+        metavar="FOLDER",
+        help="where results are kept (default: $MISHEARD_CACHE, or ~/.cache/misheard)",
+    )
+    caches.add_argument(
+        "--no-cache", dest="cache", action="store_false", help="decode everything, keep nothing"
+    )
+    group.add_argument(
+        "--device", metavar="NAME", help="cpu or cuda:0, say (default: a GPU if any)"
+    )
+    group.add_argument(
+        "--batch-size", type=positive, metavar="N", help="clips at once (default: the back end's)"
+    )
+    group.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
+    return group
+
+
+def running_options(args: Namespace) -> dict[str, Any]:
+    """Keywords for `transcribe` and `Transcriber`."""
+    return {name: getattr(args, name) for name in ("cache", "device", "batch_size", "scheduler")}
+
+
+def note_failures(failed: Mapping[str, str]) -> None:
+    for key, reason in islice(failed.items(), _FAILURES_SHOWN):
+        note(f"{quote(key)} failed: {reason}")
+    if len(failed) > _FAILURES_SHOWN:
+        note(f"and {plural(len(failed) - _FAILURES_SHOWN, 'other clip')} failed")

@@ -1,0 +1,229 @@
+"""Any list of audio, as clips and whatever references come with them."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from contextlib import suppress
+from typing import NamedTuple
+
+from misheard.errors import InputError, examples, quote
+from misheard.formats import columns, wav_scp
+from misheard.formats.audio_files import audio_files, is_audio, locate
+from misheard.formats.corpora.layouts import corpus_at
+from misheard.formats.detect import structured_format
+from misheard.formats.keyed import gather
+from misheard.formats.reading import read, read_source
+from misheard.formats.recordings import recording_name
+from misheard.formats.registry import FORMATS
+from misheard.formats.source import Source
+from misheard.formats.transcripts import Transcripts, as_number
+
+_REFERENCE_FILES = ("text", "ref.txt", "text.txt")
+# FunASR's manifests have the audio under "source".
+_AUDIO_COLUMNS = (*columns.AUDIO, "source")
+_KINDS = "give a wav.scp, a manifest with a column such as audio_filepath, or a folder of audio"
+
+
+class Recording(NamedTuple):
+    """An absolute path; or a shell command, and the folder to run it in."""
+
+    location: str
+    run_in: str | None = None
+
+
+class Clip(NamedTuple):
+    """A recording, or a part of it in seconds. Without a channel, all are mixed."""
+
+    id: str
+    recording: Recording
+    start: float = 0.0
+    end: float | None = None
+    channel: int | None = None
+
+
+class Listing(NamedTuple):
+    """`files` are those it was read from, and `folder` is where a utt2spk would be."""
+
+    clips: list[Clip]
+    references: Transcripts | None
+    files: list[str]
+    folder: str | None = None
+
+
+def read_listing(path: str, split: str | None, allow_commands: bool, encoding: str) -> Listing:
+    scp = os.path.join(path, "wav.scp")
+    source = Source(scp if os.path.isfile(scp) else path, encoding)
+    if source.is_folder and not corpus_at(path):
+        listing = _folder(path, encoding)
+    elif source.is_plain_file and is_audio(path):
+        listing = Listing([Clip(_name(path), _file(path))], None, [])
+    elif source.extension == ".scp":
+        listing = _kaldi(source, allow_commands)
+    else:
+        format = structured_format(source, columns.Request({"ref": None}))
+        if format is not None:
+            return _manifest(source, format, split)
+        listing = _text_file(source, allow_commands)
+    if split is not None:
+        raise InputError(f"{path} has no splits; leave out --split")
+    return listing
+
+
+def _file(path: str) -> Recording:
+    return Recording(os.path.join(os.getcwd(), path))
+
+
+def _name(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0].strip() or recording_name(path)
+
+
+def _named(paths: list[str], root: str) -> list[Clip]:
+    """Ids are the shortest of the name, the path, and the path with its extension that differ."""
+    ids = [_name(path) for path in paths]
+    if len(set(ids)) < len(ids):
+        relative = [os.path.relpath(path, root).replace(os.sep, "/") for path in paths]
+        ids = [os.path.splitext(path)[0] for path in relative]
+        ids = ids if len(set(ids)) == len(ids) else relative
+    return [Clip(key, _file(path)) for key, path in zip(ids, paths, strict=True)]
+
+
+def _folder(folder: str, encoding: str) -> Listing:
+    manifest = os.path.join(folder, "manifest.jsonl")
+    if os.path.isfile(manifest):
+        return _manifest(Source(manifest, encoding), "jsonl", None)
+    paths = audio_files(folder)
+    if not paths:
+        raise InputError(f"{folder} has no audio files; {_KINDS}")
+    references = _references_in(folder, encoding)
+    stems = [os.path.splitext(path)[0] for path in paths]
+    if references is None and any(
+        os.path.isfile(stem + ending) for stem in stems for ending in (".txt", ".lab")
+    ):
+        references = read(folder, format="folder", encoding=encoding)
+    return Listing(_named(paths, folder), references, [], folder)
+
+
+def _references_in(folder: str, encoding: str) -> Transcripts | None:
+    paths = (os.path.join(folder, name) for name in _REFERENCE_FILES)
+    path = next((path for path in paths if os.path.isfile(path) and os.path.getsize(path)), None)
+    if path is None:
+        return None
+    request = columns.Request({"ref": None}, alone=True)
+    source = Source(path, encoding)
+    return read_source(source, structured_format(source, request) or "kaldi", request)
+
+
+def _kaldi(source: Source, allow_commands: bool) -> Listing:
+    entries = wav_scp.read_wav_scp(source, allow_commands)
+    folder, name = os.path.split(source.name)
+    # Another list in the folder may be of other audio than its `segments` and `text` describe.
+    is_data_folder = name.lower().removesuffix(".gz") == "wav.scp"
+    files = [source.name]
+    if is_data_folder and os.path.isfile(segments := os.path.join(folder, "segments")):
+        entries = wav_scp.read_segments(Source(segments, source.encoding), entries)
+        files.append(segments)
+    recordings = {
+        entry: Recording(entry[:-1].rstrip(), os.getcwd())
+        if wav_scp.is_command(entry)
+        else _file(locate(entry, source.name))
+        for entry in set(entries.texts)
+    }
+    clips = [Clip(key, recordings[entries[key]], **entries.metadata[key]) for key in entries]
+    if not is_data_folder:
+        return Listing(clips, None, files)
+    return Listing(clips, _references_in(folder, source.encoding), files, folder)
+
+
+def _text_file(source: Source, allow_commands: bool) -> Listing:
+    """Paths, one a line, or a wav.scp under another name."""
+    head = [line.strip() for _, line in source.head(columns.TITLE_ROWS)]
+    if not any(is_audio(line) or wav_scp.is_command(line) for line in head):
+        raise InputError(f"{source.name} names no audio; {_KINDS}")
+    if not any(" " not in line.replace("\t", " ") or _exists(line, source) for line in head):
+        return _kaldi(source, allow_commands)
+    rows = ((number, line.strip(), "") for number, line in source.drain() if line.strip())
+    paths = [locate(path, source.name) for path in gather(source, "lines", rows)]
+    return Listing(_named(paths, os.path.dirname(source.name) or "."), None, [source.name])
+
+
+def _exists(path: str, source: Source) -> bool:
+    return os.path.isfile(locate(path, source.name))
+
+
+def _manifest(source: Source, format: str, split: str | None) -> Listing:
+    rows, has_texts = _rows(source, format, split)
+    found = columns.matching(rows.fields, _AUDIO_COLUMNS)
+    # Of "file" and "audio", say, the one that holds whole paths.
+    found.sort(key=lambda name: not _exists(str(rows.fields[name][0]), source))
+    if not has_texts or (not found and all(map(is_audio, rows.texts))):
+        paths, has_texts = rows.texts, False
+    elif found:
+        paths = rows.fields[found[0]]
+    else:
+        raise InputError(f"{source.name} names no audio; {_KINDS}")
+    is_corpus = FORMATS[rows.format].is_corpus
+    named = [row for row, path in enumerate(paths) if isinstance(path, str) and path.strip()]
+    if len(named) < len(rows):
+        # A corpus may be unpacked in part.
+        if not (is_corpus and named):
+            unnamed = sorted(set(range(len(rows))) - set(named))
+            ids = examples(rows.ids[row] for row in unnamed)
+            raise InputError(f"{source.name} names no audio for {ids}; give each row a path")
+        rows, paths = rows.select(named), [paths[row] for row in named]
+    paths = [path.strip() for path in paths]
+    spans = _spans(rows, paths)
+    if not rows.keyed:
+        pairs = zip(paths, spans, strict=True)
+        ids = [f"{path}@{start:.10g}" if start else path for path, (start, _) in pairs]
+        rows = rows.with_ids(ids)
+        if len(set(ids)) < len(ids):
+            repeated = Counter(ids).most_common(1)[0][0]
+            raise InputError(f"{source.name} lists {quote(repeated)} twice; give each row an id")
+    files = {path: _file(path if is_corpus else locate(path, source.name)) for path in set(paths)}
+    clips = [
+        Clip(key, files[path], *span) for key, path, span in zip(rows, paths, spans, strict=True)
+    ]
+    labelled = has_texts and any(map(str.strip, rows.texts))
+    return Listing(clips, rows if labelled else None, [source.name])
+
+
+def _rows(source: Source, format: str, split: str | None) -> tuple[Transcripts, bool]:
+    """The rows with their references; or else with their paths for texts."""
+    try:
+        return read_source(source, format, columns.Request({"ref": None}, split=split)), True
+    except InputError:
+        for name in _AUDIO_COLUMNS if FORMATS[format].has_columns and not source.is_pipe else ():
+            with suppress(InputError):
+                request = columns.Request({"ref": name}, split=split)
+                rows = read_source(Source(source.name, source.encoding), format, request)
+                if not columns.matching(rows.fields, columns.REF + columns.TEXT):
+                    return rows, False
+        raise
+
+
+def _spans(rows: Transcripts, paths: list[str]) -> list[tuple[float, float | None]]:
+    """A duration alone only describes a file, unless other rows share that file."""
+    uses = Counter(paths)
+    starts, ends, durations = (
+        _seconds(rows, names) for names in (columns.START, columns.END, columns.DURATION)
+    )
+    spans = []
+    for path, start, end, duration in zip(paths, starts, ends, durations, strict=True):
+        if end is None and duration is not None and (start is not None or uses[path] > 1):
+            end = (start or 0.0) + duration
+        spans.append((start or 0.0, end))
+    return spans
+
+
+def _seconds(rows: Transcripts, names: tuple[str, ...]) -> list[float | None]:
+    found = columns.matching(rows.fields, names)
+    values = rows.fields[found[0]] if found else [None] * len(rows)
+    numbers = [as_number(value) for value in values]
+    for key, value, number in zip(rows.ids, values, numbers, strict=True):
+        if value not in (None, "") and (number is None or not 0 <= number < float("inf")):
+            raise InputError(
+                f"{rows.source}: the {found[0]} of {quote(key)} is {quote(value)}; "
+                "give seconds, such as 1.5"
+            )
+    return numbers

@@ -1,0 +1,187 @@
+"""Audio in any usual format to mono samples at 16 kHz, and back to a WAV file."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import stat
+import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from misheard.errors import InputError
+from misheard.extras import import_extra
+from misheard.formats.audio_lists import Clip, Recording
+from misheard.recognition.backends.protocol import RATE
+
+if TYPE_CHECKING:
+    from misheard.recognition.backends.protocol import Samples
+
+# Playlists are left out, and no protocol is allowed: a file cannot make FFmpeg open anything else.
+_OPTIONS = {
+    "format_whitelist": "aac,ac3,aiff,amr,asf,au,avi,caf,flac,matroska,mov,mp3,nistsphere,ogg,"
+    "shn,w64,wav,wv",
+    "protocol_whitelist": "none",
+}
+_BLOCK_SAMPLES = 1 << 16
+# As in Kaldi, a segment may end this many seconds after its recording does.
+_OVERSHOOT = 0.5
+
+
+class ClipError(Exception):
+    """One clip's trouble, which does not end a run."""
+
+
+def library(name: str) -> Any:
+    return import_extra(name, "audio", "working with audio")
+
+
+@contextmanager
+def _opened(recording: Recording) -> Iterator[BinaryIO]:
+    location = recording.location
+    try:
+        if recording.run_in is not None:
+            yield BytesIO(_output(location, recording.run_in))
+            return
+        if not stat.S_ISREG(os.stat(location).st_mode):
+            raise ClipError(f"{location} is not a file")
+        with open(location, "rb") as file:
+            yield file
+    except (OSError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        problem = getattr(error, "strerror", None) or error
+        if "://" in location and recording.run_in is None:
+            problem = "addresses are not fetched; download it first"
+        raise ClipError(f"cannot read {location}: {problem}") from None
+
+
+def _output(command: str, folder: str) -> bytes:
+    done = subprocess.run(
+        command, shell=True, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True
+    )
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise ClipError(f"`{command}` ended with status {done.returncode}: {said}".rstrip(": "))
+    return done.stdout
+
+
+def _digest(file: Any) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def identify(recording: Recording) -> tuple[str, int]:
+    """The SHA-256 of the recording's bytes, and how many there are."""
+    with _opened(recording) as file:
+        return _digest(file), file.seek(0, os.SEEK_END)
+
+
+def load(recording: Recording, channel: int | None = None) -> tuple[Samples, str]:
+    """The samples, and the digest of the bytes that they came from."""
+    av = library("av")
+    with _opened(recording) as file:
+        digest = _digest(file)
+        file.seek(0)
+        try:
+            with av.open(file, options=_OPTIONS, metadata_errors="ignore") as container:
+                return _decode(container, channel), digest
+        except (av.FFmpegError, OSError) as error:
+            problem = f"it is damaged, or not audio ({error.strerror})"
+        except ClipError as error:
+            problem = str(error)
+    raise ClipError(f"cannot read {recording.location}: {problem}")
+
+
+def _decode(container: Any, channel: int | None) -> Samples:
+    np = library("numpy")
+    if not container.streams.audio:
+        raise ClipError("it has no sound track")
+    pieces, resampler = [], None
+    for block, rate in _blocks(container):
+        if channel is not None and channel >= block.shape[1]:
+            raise ClipError(f"it has no channel {channel}, counting from 0")
+        mono = block.mean(axis=1) if channel is None else block[:, channel].copy()
+        if rate != RATE:
+            resampler = resampler or library("soxr").ResampleStream(rate, RATE, 1)
+            mono = resampler.resample_chunk(mono)
+        pieces.append(mono)
+    if not pieces:
+        raise ClipError("it has no samples")
+    if resampler:
+        pieces.append(resampler.resample_chunk(np.zeros(0, np.float32), last=True))
+    samples: Samples = np.concatenate(pieces)
+    if not np.isfinite(samples).all():
+        raise ClipError("some of its samples are not numbers")
+    return samples
+
+
+def _blocks(container: Any) -> Iterator[tuple[Any, int]]:
+    """Floats with a column for each channel, and their rate."""
+    to_floats = library("av").AudioResampler(format="flt", frame_size=_BLOCK_SAMPLES)
+
+    def frames() -> Iterator[Any]:
+        for frame in container.decode(audio=0):
+            frame.pts = None
+            yield frame
+        yield None
+
+    for frame in frames():
+        for block in to_floats.resample(frame):
+            yield block.to_ndarray().reshape(block.samples, -1), block.sample_rate
+
+
+class ClipReader:
+    """Keeps the last recording, so that its segments cost one decoding between them."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._kept: tuple[object, tuple[Samples, str] | str] | None = None
+
+    def read(self, clip: Clip, version: str = "") -> tuple[Samples, str]:
+        """As `load`. `version` tells apart the contents that one path has had."""
+        if not clip.start and clip.end is None:
+            return load(clip.recording, clip.channel)
+        with self._lock:
+            key = clip.recording, clip.channel, version
+            if self._kept is None or self._kept[0] != key:
+                self._kept = None
+                try:
+                    self._kept = key, load(clip.recording, clip.channel)
+                except ClipError as error:
+                    self._kept = key, str(error)
+            loaded = self._kept[1]
+        if isinstance(loaded, str):
+            raise ClipError(loaded)
+        return _cut(loaded[0], clip), loaded[1]
+
+    def forget(self) -> None:
+        with self._lock:
+            self._kept = None
+
+
+def _cut(samples: Samples, clip: Clip) -> Samples:
+    length = len(samples) / RATE
+    end = length if clip.end is None else clip.end
+    span = f"{clip.start:g} to {end:g} s"
+    if clip.start >= length or end > length + _OVERSHOOT:
+        raise ClipError(f"{span} is past the end of {clip.recording.location}, at {length:g} s")
+    first, last = round(clip.start * RATE), round(end * RATE)
+    if last <= first:
+        raise ClipError(f"{span} is an empty segment")
+    return samples[first:last].copy()
+
+
+def as_wav(samples: Samples) -> bytes:
+    """Mono at 16 kHz, with 32-bit floats or 16-bit integers, as the samples are."""
+    av = library("av")
+    form, codec = ("flt", "pcm_f32le") if samples.dtype.kind == "f" else ("s16", "pcm_s16le")
+    frame = av.AudioFrame.from_ndarray(samples[None], format=form, layout="mono")
+    frame.sample_rate = RATE
+    file = BytesIO()
+    with av.open(file, "w", format="wav", options={"fflags": "+bitexact"}) as container:
+        stream = container.add_stream(codec, rate=RATE, layout="mono")
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return file.getvalue()

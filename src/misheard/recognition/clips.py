@@ -1,0 +1,119 @@
+"""A test set's audio, with its references and speakers."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from misheard.analysis.speakers import find_speakers
+from misheard.errors import InputError, examples, quote
+from misheard.formats.audio_lists import Clip, read_listing
+from misheard.formats.columns import Request
+from misheard.formats.joining import join
+from misheard.formats.reading import read, read_source
+from misheard.formats.source import Path, Source
+from misheard.formats.transcripts import Transcripts
+
+
+@dataclass(frozen=True, repr=False)
+class AudioSet:
+    """Clips in the order of their list. None is opened until it is needed.
+
+    Attributes:
+        references: All that came with the audio, so one without a clip counts as missing.
+        speakers: The speaker of each id that has one.
+        lists: The files that it was read from, other than audio.
+    """
+
+    source: str
+    clips: list[Clip]
+    references: Transcripts | None = None
+    speakers: dict[str, str] = field(default_factory=dict)
+    lists: list[str] = field(default_factory=list)
+
+    @property
+    def ids(self) -> list[str]:
+        return [clip.id for clip in self.clips]
+
+    def subset(self, ids: Iterable[str]) -> AudioSet:
+        """Just these utterances, in the set's own order."""
+        wanted, refs = set(ids), self.references
+        if unknown := wanted.difference(self.ids, refs or ()):
+            raise InputError(f"{self.source} has no utterance {examples(sorted(unknown))}")
+        if refs is not None:
+            refs = refs.select([row for row, key in enumerate(refs) if key in wanted])
+        return replace(
+            self,
+            clips=[clip for clip in self.clips if clip.id in wanted],
+            references=refs,
+            speakers={key: name for key, name in self.speakers.items() if key in wanted},
+        )
+
+    def __len__(self) -> int:
+        return len(self.clips)
+
+    def __repr__(self) -> str:
+        return f"<AudioSet: {len(self)} clips from {self.source}>"
+
+
+def read_audio(
+    source: Path,
+    *,
+    split: str | None = None,
+    allow_commands: bool = False,
+    references: Path | None = None,
+    encoding: str = "utf-8",
+) -> AudioSet:
+    """Read a wav.scp, a manifest, a folder, a known corpus, a list of paths or one audio file.
+
+    Args:
+        split: The one part of a corpus to read, such as "test-clean".
+        allow_commands: Whether a wav.scp may hold shell commands, which are then run.
+        references: A file to use instead of any references that come with the audio.
+        encoding: That of the lists and references.
+    """
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"expected the path of audio or of a list of it, not {quote(source)}")
+    name = os.fspath(source)
+    listing = read_listing(name, split, allow_commands, encoding)
+    clips, refs, lists = listing.clips, listing.references, listing.files
+    listed = Transcripts(
+        [clip.id for clip in clips], [""] * len(clips), source=name, format="kaldi"
+    )
+    if references is not None:
+        request = Request({"ref": None}, alone=True)
+        refs = read_source(Source(references, encoding), None, request, other=listed)
+    if refs is not None:
+        lists = [*lists, refs.source]
+        refs = _under_ids_of(listed, refs)
+        if refs is None and references is not None:
+            raise InputError(
+                f"{os.fspath(references)} has none of the ids of {name} ({examples(listed)}); "
+                "start each reference with its clip's id"
+            )
+    speakers = dict(refs.speakers) if refs else {}
+    utt2spk = os.path.join(listing.folder or "", "utt2spk")
+    if listing.folder is not None and os.path.isfile(utt2spk):
+        speakers = dict(read(utt2spk, format="kaldi", encoding=encoding))
+        lists = [*lists, utt2spk]
+    elif not speakers:
+        names = find_speakers(listed.ids, None, None) or ()
+        speakers = {key: name for key, name in zip(listed, names, strict=False) if name}
+    speakers = {key: speakers[key] for key in [*listed, *(refs or ())] if speakers.get(key)}
+    return AudioSet(name, clips, refs, speakers, lists)
+
+
+def _under_ids_of(listed: Transcripts, refs: Transcripts) -> Transcripts | None:
+    """The references, with their ids spelled as the clips' are; None if they are of other audio."""
+    if not refs.keyed:
+        one_recording = len(listed) == 1 and refs.format == "lines"
+        refs = (
+            refs.replace(ids=listed.ids, texts=["\n".join(refs.texts)]) if one_recording else refs
+        )
+        return refs.with_ids(listed.ids) if len(listed) == len(refs) == 1 else None
+    refs, joined = join(refs, listed)
+    own = dict(zip(joined.ids, listed.ids, strict=True))
+    if own.keys().isdisjoint(refs.ids):
+        return None
+    return refs.with_ids([own.get(key, key) for key in refs])

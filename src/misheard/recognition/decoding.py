@@ -1,0 +1,139 @@
+"""One batch, from files to texts. This is the part that runs on a cluster's workers."""
+
+from __future__ import annotations
+
+import re
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from misheard.errors import quote
+from misheard.formats.audio_lists import Clip, Recording
+from misheard.recognition.audio import ClipError, ClipReader, identify
+from misheard.recognition.backends.protocol import RATE, Backend
+from misheard.recognition.backends.registry import Model
+from misheard.recognition.conditions import Condition
+from misheard.recognition.store import Heard
+
+if TYPE_CHECKING:
+    from misheard.recognition.backends.protocol import Samples
+
+# No file of transcripts can hold these.
+_UNWRITABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class Pending(NamedTuple):
+    """A clip, and the digest that its recording had when the run began."""
+
+    clip: Clip
+    digest: str
+
+
+class Ready(NamedTuple):
+    samples: Samples
+    digest: str
+
+
+class Done(NamedTuple):
+    heard: Heard
+    digest: str
+
+
+@dataclass
+class _Loaded:
+    backend: Backend
+    settings_key: str | None = None
+
+
+# A process loads each model once, and its threads take turns with it.
+_models: dict[tuple[str, str | None], _Loaded] = {}
+_turn = threading.RLock()
+_reader = ClipReader()
+
+
+def survey(recordings: Sequence[Recording]) -> list[tuple[str, int] | str]:
+    """Each recording's digest and size, or why it has none."""
+    found: list[tuple[str, int] | str] = []
+    for recording in recordings:
+        try:
+            found.append(identify(recording))
+        except ClipError as error:
+            found.append(str(error))
+    return found
+
+
+def unload(fingerprint: str, device: str | None) -> None:
+    with _turn:
+        _models.pop((fingerprint, device), None)
+    _reader.forget()
+
+
+@dataclass(frozen=True)
+class Job:
+    """In the lists that its methods take and give, a string is the reason a clip failed."""
+
+    model: Model
+    fingerprint: str
+    device: str | None
+    settings: Mapping[str, Any]
+    settings_key: str
+    condition: Condition
+
+    def backend(self) -> Backend:
+        with _turn:
+            key = self.fingerprint, self.device
+            if key not in _models:
+                _models[key] = _Loaded(self.model.load(self.device))
+            loaded = _models[key]
+            if loaded.settings_key != self.settings_key:
+                loaded.settings_key = None
+                loaded.backend.configure(self.settings)
+                loaded.settings_key = self.settings_key
+            return loaded.backend
+
+    def batch_size(self) -> int:
+        return self.backend().batch_size
+
+    def load(self, batch: Sequence[Pending]) -> list[Ready | str]:
+        loaded: list[Ready | str] = []
+        for clip, expected in batch:
+            try:
+                samples, digest = _reader.read(clip, expected)
+                loaded.append(Ready(self.condition.apply(samples, clip.id), digest))
+            except ClipError as error:
+                loaded.append(str(error))
+        return loaded
+
+    def decode(self, batch: Sequence[Ready | str]) -> list[Done | str]:
+        with _turn:
+            ready = [clip for clip in batch if isinstance(clip, Ready)]
+            results = iter(_decode(self.backend(), ready) if ready else ())
+        return [clip if isinstance(clip, str) else next(results) for clip in batch]
+
+
+def _decode(backend: Backend, batch: list[Ready]) -> list[Done | str]:
+    # A back end may change its input, which a second try would then hear.
+    inputs = [clip.samples.copy() if len(batch) > 1 else clip.samples for clip in batch]
+    began = time.perf_counter()
+    try:
+        texts = backend.decode(inputs)
+        if len(texts) != len(batch) or not all(isinstance(text, str) for text in texts):
+            raise ValueError(f"expected a text for each clip, not {quote(texts)}")
+    except Exception as error:
+        problem = f"decoding failed: {type(error).__name__}: {error}".rstrip(": ")
+    else:
+        pace = (time.perf_counter() - began) / max(1, sum(len(clip.samples) for clip in batch))
+        return [
+            Done(Heard(_one_line(text), len(samples) / RATE, len(samples) * pace), digest)
+            for (samples, digest), text in zip(batch, texts, strict=True)
+        ]
+    # Outside the handler, so that the memory of a batch that ran out of it is free again.
+    if len(batch) == 1:
+        return [problem]
+    return [result for clip in batch for result in _decode(backend, [clip])]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(_UNWRITABLE.sub("\ufffd", text).split())

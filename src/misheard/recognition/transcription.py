@@ -1,0 +1,278 @@
+"""Run a recogniser on a set of clips, decoding only what the store does not have."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, Self, TypeAlias, TypeVar
+
+from misheard.errors import InputError, plural, quote
+from misheard.formats.audio_lists import Clip, Recording
+from misheard.formats.source import Path
+from misheard.recognition.backends.registry import Model, parse_model
+from misheard.recognition.clips import AudioSet, read_audio
+from misheard.recognition.conditions import Condition, as_condition
+from misheard.recognition.decoding import Done, Job, Pending, survey, unload
+from misheard.recognition.executors import Executor, Lost, open_executor
+from misheard.recognition.store import Heard, Store, result_key
+
+Item = TypeVar("Item")
+Progress: TypeAlias = Callable[[int], object]
+
+_SURVEYED_AT_ONCE = 32
+# A batch of long recordings is cut short, to bound both memory and what a killed run loses.
+_BATCH_SECONDS = 1800
+# About FLAC's rate: until a file is decoded, its size stands in for its length.
+_BYTES_A_SECOND = 16_000
+_KILLED = "it killed every worker that tried it"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Transcription(Mapping[str, str]):
+    """A mapping from id to text, in the order of the clips.
+
+    Attributes:
+        heard: Each id's text, seconds of audio, and share of its batch's decoding time.
+        failed: Why each clip that is absent from the mapping failed.
+        reused: How many texts came from the store. Their times are those of the earlier run.
+    """
+
+    heard: dict[str, Heard]
+    failed: dict[str, str]
+    reused: int
+
+    @property
+    def audio_seconds(self) -> float:
+        return sum(each.audio_seconds for each in self.heard.values())
+
+    @property
+    def decode_seconds(self) -> float:
+        """Time inside the recogniser, summed over workers; not loading it, or the audio."""
+        return sum(each.decode_seconds for each in self.heard.values())
+
+    @property
+    def rtf(self) -> float:
+        """The real-time factor: seconds of decoding for each second of audio."""
+        return self.decode_seconds / (self.audio_seconds or 1)
+
+    def __getitem__(self, key: str) -> str:
+        return self.heard[key].text
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.heard)
+
+    def __len__(self) -> int:
+        return len(self.heard)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Transcription: {len(self)} texts, {self.reused} reused, {len(self.failed)} failed>"
+        )
+
+
+class Transcriber:
+    """One model, store and executor for many calls. The model loads when a clip first needs it.
+
+    Use it in a `with` block. The arguments are as in `transcribe`.
+    """
+
+    def __init__(
+        self,
+        model: str | Callable[..., Any] | Model,
+        *,
+        cache: Path | bool = True,
+        device: str | None = None,
+        batch_size: int | None = None,
+        scheduler: str | None = None,
+    ) -> None:
+        if batch_size is not None and (type(batch_size) is not int or batch_size < 1):
+            raise InputError(f"batch_size must be a whole number above 0, not {quote(batch_size)}")
+        if cache is None:
+            raise InputError("cache is a folder, True for the default one, or False for none")
+        self.model = parse_model(model)
+        self._device, self._batch_size = device, batch_size
+        with ExitStack() as opened:
+            self._store = Store(cache)
+            opened.callback(self._store.close)
+            self._executor: Executor = open_executor(scheduler)
+            opened.callback(self._executor.close)
+            self._opened = opened.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        fingerprint = self.model.fingerprint()
+        self._opened.callback(self._executor.everywhere, partial(unload, fingerprint, self._device))
+        return fingerprint
+
+    def transcribe(
+        self,
+        audio: AudioSet | Path,
+        *,
+        settings: Mapping[str, Any] | None = None,
+        condition: Condition | str | None = None,
+        progress: Progress | None = None,
+    ) -> Transcription:
+        clips = (audio if isinstance(audio, AudioSet) else read_audio(audio)).clips
+        job = self._job(settings, condition)
+        advance = progress or (lambda count: None)
+        contents = self._survey(clips)
+
+        def key(clip: Clip, digest: str) -> str:
+            part = [clip.start, clip.end, clip.channel]
+            applied = job.condition.key(clip.id)
+            return result_key(digest, part, job.fingerprint, job.settings_key, applied)
+
+        # Clips with one key are the same work, whatever they are called.
+        alike: dict[str, list[Pending]] = {}
+        outcomes: dict[str, Heard | str] = {}
+        for clip in clips:
+            if isinstance(content := contents[clip.recording], str):
+                outcomes[clip.id] = content
+            else:
+                alike.setdefault(key(clip, content[0]), []).append(Pending(clip, content[0]))
+        reused = 0
+        for stored, heard in self._store.find(alike).items():
+            reused += len(alike[stored])
+            outcomes.update((clip.id, heard) for clip, _ in alike.pop(stored))
+        advance(len(outcomes))
+
+        twins = {group[0].clip.id: group for group in alike.values()}
+        sizes = {name: found[1] for name, found in contents.items() if not isinstance(found, str)}
+        for results in self._decode(job, [group[0] for group in alike.values()], sizes):
+            # A file may have changed since the survey: the key is that of the bytes decoded.
+            done = [(clip, result) for clip, result in results if isinstance(result, Done)]
+            self._store.add({key(clip, result.digest): result.heard for clip, result in done})
+            for clip, result in results:
+                outcome = result if isinstance(result, str) else result.heard
+                outcomes.update((twin.id, outcome) for twin, _ in twins[clip.id])
+                advance(len(twins[clip.id]))
+        return _gathered([(clip.id, outcomes[clip.id]) for clip in clips], reused)
+
+    def check(self, settings: Mapping[str, Any] | None = None) -> int:
+        """Load the model now, and refuse bad settings. Returns the batch size it prefers."""
+        return self._preferred_size(self._job(settings, None))
+
+    def _job(self, settings: Mapping[str, Any] | None, condition: Condition | str | None) -> Job:
+        if not isinstance(settings, Mapping | None):
+            raise InputError(f"settings must map names to values, not {quote(settings)}")
+        chosen = dict(settings or {})
+        applied, key = as_condition(condition), self.model.settings_key(chosen)
+        return Job(self.model, self._fingerprint, self._device, chosen, key, applied)
+
+    def _preferred_size(self, job: Job) -> int:
+        [(_, size)] = self._executor.run(_unchanged, Job.batch_size, [job])
+        if isinstance(size, Lost):
+            raise InputError(f"loading {self.model.name} killed the workers; give them more memory")
+        return size
+
+    def _survey(self, clips: Sequence[Clip]) -> dict[Recording, tuple[str, int] | str]:
+        names = list(dict.fromkeys(clip.recording for clip in clips))
+        groups = [
+            names[at : at + _SURVEYED_AT_ONCE] for at in range(0, len(names), _SURVEYED_AT_ONCE)
+        ]
+        contents: dict[Recording, tuple[str, int] | str] = {}
+        for group, found in self._executor.run(_unchanged, survey, groups):
+            listed = [_KILLED] * len(group) if isinstance(found, Lost) else found
+            contents.update(zip(group, listed, strict=True))
+        return contents
+
+    def _decode(
+        self, job: Job, pending: list[Pending], sizes: Mapping[Recording, int]
+    ) -> Iterator[list[tuple[Clip, Done | str]]]:
+        if not pending:
+            return
+        preferred = self._preferred_size(job)
+        batches = list(_batches(pending, sizes, self._batch_size or preferred))
+        while batches:
+            running, batches = batches, []
+            for batch, results in self._executor.run(job.load, job.decode, running):
+                if not isinstance(results, Lost):
+                    yield [(each.clip, result) for each, result in zip(batch, results, strict=True)]
+                elif len(batch) > 1:
+                    batches += [[each] for each in batch]
+                else:
+                    yield [(batch[0].clip, _KILLED)]
+
+
+def transcribe(
+    audio: AudioSet | Path,
+    model: str | Callable[..., Any] | Model,
+    *,
+    settings: Mapping[str, Any] | None = None,
+    condition: Condition | str | None = None,
+    cache: Path | bool = True,
+    device: str | None = None,
+    batch_size: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Transcription:
+    """Run a recogniser on audio. The result can be the `hyp` of `score`.
+
+    Args:
+        audio: From `read_audio`, or a path for it to read.
+        model: "BACKEND:NAME", or a function from one clip's samples, mono at 16 kHz, to text.
+        settings: For decoding, under the back end's own names.
+        condition: Such as "noise:snr=10", or from `parse_condition`.
+        cache: The store's folder; True for the default one; False to keep nothing.
+        device: Such as "cpu" or "cuda:1". By default a GPU, if there is one.
+        batch_size: Clips in one call. By default the back end's choice.
+        scheduler: The address of a Dask scheduler, whose workers then do the work.
+        progress: A function, called with each number of clips finished.
+
+    Raises:
+        InputError: The list, model or settings are bad, or every clip failed.
+    """
+    options: dict[str, Any] = {"device": device, "batch_size": batch_size, "scheduler": scheduler}
+    with Transcriber(model, cache=cache, **options) as runner:
+        return runner.transcribe(audio, settings=settings, condition=condition, progress=progress)
+
+
+def _unchanged(item: Item) -> Item:
+    return item
+
+
+def _batches(
+    pending: list[Pending], sizes: Mapping[Recording, int], size: int
+) -> Iterator[list[Pending]]:
+    """Like lengths together, which wastes least on padding, and a recording's segments in a row."""
+
+    def seconds(clip: Clip) -> float:
+        whole = sizes[clip.recording] / _BYTES_A_SECOND
+        return (whole if clip.end is None else clip.end) - clip.start
+
+    def order(each: Pending) -> tuple[object, ...]:
+        clip = each.clip
+        return -sizes[clip.recording], clip.recording.location, str(clip.channel), -seconds(clip)
+
+    batch: list[Pending] = []
+    total = 0.0
+    for each in sorted(pending, key=order):
+        total += seconds(each.clip)
+        if batch and (len(batch) == size or total > _BATCH_SECONDS):
+            yield batch
+            batch, total = [], seconds(each.clip)
+        batch.append(each)
+    yield batch
+
+
+def _gathered(outcomes: list[tuple[str, Heard | str]], reused: int) -> Transcription:
+    heard = {key: outcome for key, outcome in outcomes if isinstance(outcome, Heard)}
+    failed = {key: outcome for key, outcome in outcomes if isinstance(outcome, str)}
+    if failed and not heard:
+        key, reason = next(iter(failed.items()))
+        raise InputError(
+            f"nothing was transcribed: {plural(len(failed), 'clip')} failed, "
+            f"starting with {quote(key)}: {reason}"
+        )
+    return Transcription(heard, failed, reused)
