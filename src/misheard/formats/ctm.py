@@ -35,6 +35,19 @@ def read_words(source: Source) -> list[Segment]:
     ]
 
 
+def confidences_of(words: list[Segment]) -> tuple[float, ...]:
+    """Those of the words joined into one text. A word without one gets 0, if any has one."""
+    if not any(word.confidences for word in words):
+        return ()
+    return tuple(
+        confidence
+        for word in words
+        if word.text != "@"
+        for confidence in word.confidences
+        or [0.0 for piece in word.text.split() if piece not in ("{", "/", "}", "@")]
+    )
+
+
 def _brace(cells: list[str]) -> str | None:
     return _BRACES.get(cells[4].upper()) if len(cells) > 4 and cells[4][0] == "<" else None
 
@@ -52,14 +65,16 @@ def _word(source: Source, number: int, cells: list[str]) -> Segment:
             f"{quote(cells[2])} and {quote(cells[3])} are not a start and a duration; "
             f"write them in seconds, such as 1.25 ({_LAYOUT})",
         )
-    if len(cells) > 5 and as_number(cells[5]) is None and cells[5].upper() not in _NO_VALUE:
+    confidence = as_number(cells[5]) if len(cells) > 5 else None
+    if len(cells) > 5 and confidence is None and cells[5].upper() not in _NO_VALUE:
         raise source.error(
             number, f"{quote(cells[5])} is not a confidence; give each word a line of its own"
         )
     if "{" in cells[4] or "}" in cells[4]:
         check_braces(source, number, cells[4])
     speaker = cells[7] if len(cells) > 7 and cells[7].upper() not in _NO_VALUE else None
-    return Segment("", cells[0], cells[1], speaker, start, round(start + duration, 9), cells[4])
+    end, confidences = round(start + duration, 9), () if confidence is None else (confidence,)
+    return Segment("", cells[0], cells[1], speaker, start, end, cells[4], (), False, confidences)
 
 
 def _alternation(source: Source, first: int, cells: list[str], rows: _Rows) -> Segment:
@@ -82,5 +97,6 @@ def _alternation(source: Source, first: int, cells: list[str], rows: _Rows) -> S
             text = " ".join(pieces if "/" in pieces else pieces[1:-1])
             check_braces(source, first, text)
             nothing = Segment("", cells[0], cells[1], None, 0.0, 0.0, "")
-            return max(words, key=lambda word: word.middle, default=nothing)._replace(text=text)
+            latest = max(words, key=lambda word: word.middle, default=nothing)
+            return latest._replace(text=text, confidences=confidences_of(words))
     raise source.error(first, "this <ALT_BEGIN> has no <ALT_END>; add one after its last word")

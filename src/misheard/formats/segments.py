@@ -28,6 +28,8 @@ class Segment(NamedTuple):
     text: str
     labels: tuple[str, ...] = ()
     ignored: bool = False
+    # For each word of a ctm's text but `@`, if any of them has one.
+    confidences: tuple[float, ...] = ()
 
     @property
     def middle(self) -> float:

@@ -25,23 +25,32 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
 
 def read_turns(source: Source) -> list[Segment]:
     """As they are scored: with their labels, by the headings that the file gives them."""
-    found = (re.match(_DECLARATION, line) for line in source.lines() if ";;" in line)
-    headings = {match[1]: match[2].replace("\\", " ").strip() for match in found if match}
+    headings = declared_labels(source)
     turns = read_segments(source)
-    matches = [_LABELS.match(turn.text) for turn in turns]
-    usual = 2 * sum(map(bool, matches)) > len(turns)
-    for index, match in enumerate(matches):
-        # sclite would take a first word <unk> for a label too.
-        if match and (
-            "," in match[1]
-            or match[1] in headings
-            or (usual and match[1].lower() not in _WORDS_IN_BRACKETS)
-        ):
+    for index, match in enumerate(find_labels(turns, headings)):
+        if match:
             keys = filter(None, map(str.strip, match[1].split(",")))
             labels = tuple(f"{key} ({headings[key]})" if headings.get(key) else key for key in keys)
             text = turns[index].text[match.end() :]
             turns[index] = turns[index]._replace(text=text, labels=labels)
     return list(map(segments.without_remarks, turns))
+
+
+def declared_labels(source: Source) -> dict[str, str]:
+    """Each one's heading. Ask before `read_segments`, which uses the lines up."""
+    found = (re.match(_DECLARATION, line) for line in source.lines() if ";;" in line)
+    return {match[1]: match[2].replace("\\", " ").strip() for match in found if match}
+
+
+def find_labels(turns: list[Segment], declared: dict[str, str]) -> list[re.Match[str] | None]:
+    """The `<labels>` that start each text. sclite would take a first word <unk> for one too."""
+    matches = [_LABELS.match(turn.text) for turn in turns]
+    usual = 2 * sum(map(bool, matches)) > len(turns)
+
+    def are_labels(keys: str) -> bool:
+        return "," in keys or keys in declared or (usual and keys.lower() not in _WORDS_IN_BRACKETS)
+
+    return [match if match and are_labels(match[1]) else None for match in matches]
 
 
 def read_segments(source: Source) -> list[Segment]:
