@@ -40,6 +40,17 @@ def of_folder(folder: Path) -> str:
     return digest(sorted(found))
 
 
+def of_named(text: str) -> str | None:
+    """What the text names, if that is a file other than a log, or is plainly a folder's path."""
+    if os.path.isfile(text):
+        return None if text.endswith(".log") else of_file(text)
+    is_path = "/" in text.replace(os.sep, "/") or "model" in text.lower()
+    # A folder that holds the working folder holds our own outputs too.
+    if is_path and os.path.isdir(text) and not Path.cwd().is_relative_to(Path(text).resolve()):
+        return of_folder(Path(text))
+    return None
+
+
 def versions(*packages: str) -> list[str | None]:
     """The installed releases, found without importing them."""
     found = (next(iter(metadata.distributions(name=package)), None) for package in packages)
@@ -50,7 +61,7 @@ def setting_value(value: object) -> object:
     """A setting's value as JSON can hold it, with the content of any file that it names."""
     if isinstance(value, str | os.PathLike):
         text = os.fspath(value)
-        return {"file": text, "content": of_file(text)} if os.path.isfile(text) else text
+        return {"path": text, "content": content} if (content := of_named(text)) else text
     if value is None or isinstance(value, bool | int | float):
         return value
     if isinstance(value, list | tuple):
@@ -112,7 +123,9 @@ def _parts(value: Any) -> tuple[object, ...] | None:
         return value.__name__, None if is_installed(path) else of_file(str(path))
     if isinstance(value, FunctionType):
         cells = [cell.cell_contents for cell in value.__closure__ or ()]
-        if is_installed(value.__code__.co_filename) or value.__module__.startswith("misheard."):
+        if is_installed(value.__code__.co_filename) or str(value.__module__).startswith(
+            "misheard."
+        ):
             return value.__module__, value.__qualname__, cells
         scope = value.__globals__
         used = [(name, scope[name]) for name in _names(value.__code__) if name in scope]

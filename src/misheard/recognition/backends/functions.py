@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import ast
 import inspect
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
-from importlib.machinery import ModuleSpec, PathFinder
-from importlib.util import find_spec, resolve_name
-from pathlib import Path
 from pkgutil import resolve_name as import_object
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.recognition.backends import fingerprints
+from misheard.recognition.backends import fingerprints, python_sources
 from misheard.recognition.backends.protocol import Samples
 from misheard.recognition.backends.settings import HOTWORD_NAMES, unknown_setting
 
@@ -88,26 +84,9 @@ def hotword_settings(source: str | Function, words: list[str]) -> dict[str, Any]
 
 
 def fingerprint(source: str | Function) -> object:
-    """A named function is known by its module's source and that of the modules it imports.
-
-    They are read and not imported, since importing one may well load a model.
-    """
     if callable(source):
         return fingerprints.of_object(source)
-    found: dict[str, object] = {}
-    waiting = [_module_name(source)]
-    while waiting:
-        name = waiting.pop()
-        if name in found or (spec := _find(name)) is None:
-            continue
-        if not spec.has_location or name.partition(".")[0] == "misheard":
-            found[name] = None
-        elif fingerprints.is_installed(spec.origin):
-            found[name] = fingerprints.package_versions(name)
-        else:
-            found[name] = fingerprints.of_file(str(spec.origin))
-            waiting += [name.rpartition(".")[0], *_imports(spec)]
-    return source, sorted(found.items())
+    return source, python_sources.of_modules([_module_name(source)], os.getcwd())
 
 
 def _module_name(source: str) -> str:
@@ -119,35 +98,6 @@ def _module_name(source: str) -> str:
         )
     if os.getcwd() not in sys.path:  # as under `python -m`, but hiding no installed module
         sys.path.append(os.getcwd())
-    if _find(module) is None:
+    if python_sources.find(module, os.getcwd()) is None:
         raise InputError(f"python:{source}: no module {module} in this folder or on Python's path")
     return module
-
-
-def _find(name: str) -> ModuleSpec | None:
-    """Where a module is, without importing the packages above it."""
-    parent, _, last = name.rpartition(".")
-    if not parent:
-        try:
-            return find_spec(name) if name else None
-        except ValueError:  # imported already, and not from a file
-            return None
-    above = _find(parent)
-    folders = above and above.submodule_search_locations
-    spec = PathFinder.find_spec(last, list(folders)) if folders else None
-    if spec:
-        spec.name = name
-    return spec
-
-
-def _imports(spec: ModuleSpec) -> Iterator[str]:
-    try:
-        tree = ast.parse(Path(str(spec.origin)).read_bytes())
-    except (SyntaxError, ValueError):  # compiled; or broken, which loading will report
-        return
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and (spec.parent or not node.level):
-            module = resolve_name("." * node.level + (node.module or ""), spec.parent)
-            yield from (module, *(f"{module}.{alias.name}" for alias in node.names))

@@ -12,7 +12,8 @@ from misheard.errors import InputError, quote, strings
 from misheard.recognition.backends.fingerprints import digest, setting_value
 from misheard.recognition.backends.protocol import Backend
 
-# Each module has fingerprint(source), load(source, device) and hotword_settings(source, words).
+# Each module has fingerprint(source), load(source, device) and hotword_settings(source, words),
+# and models_in(settings) if a setting can name a further model.
 MODULES = {
     "transformers": "transformers_models",
     "faster-whisper": "faster_whisper_models",
@@ -37,6 +38,8 @@ class Model:
     def settings_key(self, settings: Mapping[str, Any]) -> str:
         """The same for equal settings in any order. A file's content counts too."""
         values = {name: setting_value(value) for name, value in settings.items()}
+        if models_in := getattr(self._module(), "models_in", None):
+            values.update(models_in(settings))
         return json.dumps(values, sort_keys=True)
 
     def load(self, device: str | None = None) -> Backend:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
 from misheard.errors import InputError, quote
+from misheard.formats.word_lists import read_phrases
 
 HOTWORD_NAMES = ("hotwords", "hotword", "prompt", "initial_prompt", "context")
 
@@ -47,6 +49,20 @@ POSITIVE = Kind("a number above 0", lambda value: _is_number(value) and value > 
 FRACTION = Kind("a number from 0 to 1", lambda value: _is_number(value) and 0 <= value <= 1)
 SWITCH = Kind("true or false", lambda value: isinstance(value, bool))
 TEXT = Kind("one string", lambda value: isinstance(value, str))
+PATH = Kind("a name or a path", lambda value: isinstance(value, str | os.PathLike))
+WORDS = Kind(
+    "a string, a list of strings or a .txt file",
+    lambda v: PATH.accepts(v) or (isinstance(v, list | tuple) and all(map(TEXT.accepts, v))),
+)
+
+
+def phrases(value: Any, split: bool = False) -> list[str]:
+    """The phrases in a list, a .txt file, or a string: whole, or if `split` word by word."""
+    if isinstance(value, os.PathLike) or (isinstance(value, str) and value[-4:].lower() == ".txt"):
+        value = read_phrases(value)
+    elif isinstance(value, str):
+        value = value.replace(",", " ").replace("，", " ").split() if split else [value]
+    return [phrase.strip() for phrase in value if phrase.strip()]
 
 
 def check(model: str, settings: Mapping[str, Any], kinds: Mapping[str, Kind]) -> None:

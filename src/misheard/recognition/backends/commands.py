@@ -1,0 +1,147 @@
+"""An external program as a recogniser: it is given a WAV file, and prints the text."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+import wave
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from misheard.errors import InputError, quote
+from misheard.recognition.backends import fingerprints, python_sources
+from misheard.recognition.backends.protocol import RATE, Samples
+from misheard.recognition.backends.settings import HOTWORD_NAMES, POSITIVE, Kind, check
+
+PLACEHOLDER = re.compile(r"(?<![${])\{([A-Za-z_]\w*)(?:=([^{}]*))?\}")  # {name} or {name=default}
+RUNS_CODE = re.compile(r"-[a-z]*[ce]|--eval")  # as in sh -c, python -c and perl -e
+SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1", "2>/dev/null"}
+ARGUMENT = Kind("text without a null character", lambda value: "\0" not in _text(value))
+
+
+class Command:
+    batch_size = 1
+
+    def __init__(self, source: str, device: str | None = None) -> None:
+        if device is not None:
+            raise InputError("a command chooses its own device; leave out the device")
+        self.words = _split(source)
+        # A value pasted into a quoted script would be run, so only the audio's path goes there.
+        self.scripts = {
+            place
+            for place, (option, word) in enumerate(pairwise(self.words), 1)
+            if RUNS_CODE.fullmatch(option) and not re.fullmatch(r"([\w.-]+=)?\{[^{}]+\}", word)
+        }
+        arguments = [word for place, word in enumerate(self.words) if place not in self.scripts]
+        found = [match for word in arguments[1:] for match in PLACEHOLDER.finditer(word)]
+        self.defaults = {match[1]: match[2] for match in found if match[1] != "audio"}
+        self.settings: dict[str, Any] = {}
+
+    def configure(self, settings: Mapping[str, Any]) -> None:
+        kinds = {"timeout": POSITIVE, **dict.fromkeys(self.defaults, ARGUMENT)}
+        if unused := [name for name in settings if name not in kinds]:
+            raise InputError(
+                f"the command never uses the setting {quote(unused[0])}; write {{{unused[0]}}} "
+                "where it belongs, as an argument and not inside a quoted script"
+            )
+        check("the command", settings, kinds)
+        for name, default in self.defaults.items():
+            if default is None and name not in settings:
+                raise InputError(
+                    f"the command needs the setting {name}; set it, or give it a default "
+                    f"by writing {{{name}=VALUE}}"
+                )
+        self.settings = dict(settings)
+
+    def decode(self, batch: Sequence[Samples]) -> list[str]:
+        with tempfile.TemporaryDirectory(prefix="misheard-") as folder:
+            return [self._run(clip, os.path.join(folder, "clip.wav")) for clip in batch]
+
+    def _run(self, clip: Samples, path: str) -> str:
+        _write_wav(clip, path)
+        program, timeout = self.words[0], 600 + 10 * len(clip) / RATE
+        if "timeout" not in self.defaults:
+            timeout = self.settings.get("timeout", timeout)
+        try:
+            done = subprocess.run(
+                self._arguments(path),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=timeout,
+            )
+        except subprocess.TimeoutExpired:
+            raise TimeoutError(f"{program} took over {timeout:g} s; set a longer timeout") from None
+        if done.returncode:
+            last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise RuntimeError(f"{program} ended with status {done.returncode}: {quote(last, 200)}")
+        return " ".join(done.stdout.decode("utf-8-sig").split())
+
+    def _arguments(self, path: str) -> list[str]:
+        values = {**self.settings, "audio": path}
+
+        def fill(match: re.Match[str]) -> str:
+            return _text(values.get(match[1], match[2] or ""))
+
+        return [
+            word.replace("{audio}", path) if place in self.scripts else PLACEHOLDER.sub(fill, word)
+            for place, word in enumerate(self.words)
+        ]
+
+
+load = Command
+
+
+def fingerprint(source: str) -> object:
+    """The words, the program, each file that an argument names, and a Python script's imports."""
+    words = _split(source)
+    named = [word.rpartition("=")[2].rstrip("}") for word in words[1:]]
+    scripts = [word for word in named if word.endswith(".py") and os.path.isfile(word)]
+    modules = [word for option, word in pairwise(words) if option == "-m"]
+    return (
+        words,
+        fingerprints.of_file(str(shutil.which(words[0]))),
+        [fingerprints.of_named(word) for word in named],
+        [python_sources.of_script(script) for script in scripts],
+        python_sources.of_modules(modules, os.getcwd()) if "python" in words[0] else None,
+    )
+
+
+def hotword_settings(source: str, words: list[str]) -> dict[str, Any]:
+    for name in HOTWORD_NAMES:
+        if name in Command(source).defaults:
+            return {name: " ".join(words)}
+    raise InputError("the command cannot take hotwords; write {hotwords=} where they belong")
+
+
+def _split(source: str) -> list[str]:
+    try:
+        words = shlex.split(source.replace("\\", "\\\\") if os.name == "nt" else source)
+    except ValueError as error:
+        raise InputError(f"cannot read the command {quote(source)}: {error}") from None
+    if operators := SHELL_OPERATORS.intersection(words):
+        raise InputError(
+            f"the command runs without a shell, so {min(operators)} would not work; "
+            "put the steps in a script"
+        )
+    words = [os.path.expanduser(word) for word in words]
+    if not shutil.which(words[0]):
+        raise InputError(f"there is no program {quote(words[0])}; check its path and permissions")
+    return words if any("{audio}" in word for word in words) else [*words, "{audio}"]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return " ".join(map(_text, value))
+    return json.dumps(value) if isinstance(value, bool) else str(value)
+
+
+def _write_wav(clip: Samples, path: str) -> None:
+    with wave.open(path, "wb") as file:
+        file.setparams((1, 2, RATE, len(clip), "NONE", ""))
+        file.writeframes((clip * 32768).round().clip(-32768, 32767).astype("int16").tobytes())

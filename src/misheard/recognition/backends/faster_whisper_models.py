@@ -1,0 +1,119 @@
+"""Whisper through faster-whisper, which decodes one recording at a time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from misheard.errors import InputError, quote
+from misheard.recognition.backends import fingerprints, hubs, whisper_settings
+from misheard.recognition.backends.libraries import library, loading, quiet
+from misheard.recognition.backends.protocol import Samples
+from misheard.recognition.backends.settings import (
+    FRACTION,
+    NUMBER,
+    POSITIVE,
+    SWITCH,
+    TEXT,
+    WORDS,
+    check,
+    phrases,
+    refuse,
+    whole,
+)
+
+BACKEND = "faster-whisper"
+PROMPTS = "hotwords", "initial_prompt"
+SETTINGS = {
+    "beam_size": whole(1),
+    "length_penalty": NUMBER,
+    "patience": POSITIVE,
+    **dict.fromkeys(PROMPTS, WORDS),
+    **whisper_settings.SETTINGS,
+    "condition_on_previous_text": SWITCH,
+    "without_timestamps": SWITCH,
+    "no_speech_threshold": FRACTION,
+    "log_prob_threshold": NUMBER,
+    "vad_filter": SWITCH,
+    "compute_type": TEXT,
+}
+
+
+class FasterWhisper:
+    batch_size = 1
+
+    def __init__(self, source: str, device: str | None) -> None:
+        self.name = f"{BACKEND}:{source}"
+        with loading(self.name):
+            self.library = library("faster_whisper", BACKEND)
+            self.folder = _locate(source).complete()
+        # Without a tokenizer the library would download one, which may be another model's.
+        for file in ("model.bin", "tokenizer.json"):
+            if not (self.folder / file).is_file():
+                raise InputError(
+                    f"{self.name} has no {file}; convert the model with ct2-transformers-converter "
+                    "--copy_files tokenizer.json preprocessor_config.json"
+                )
+        named = re.fullmatch(r"(auto|cpu|cuda)(?::(\d+))?", device or "auto")
+        if not named:
+            raise InputError(f"{BACKEND} has no device {quote(device)}; use cpu, cuda or cuda:N")
+        self.device = {"device": named[1], "device_index": int(named[2] or 0)}
+        self.compute_type = ""
+        self.configure({})
+
+    def configure(self, settings: Mapping[str, Any]) -> None:
+        check(self.name, settings, SETTINGS)
+        if settings.get("beam_size") == 1:
+            reason = "without beam search; set beam_size above 1"
+            refuse(settings, ["length_penalty", "patience"], reason)
+        options = {**settings, "temperature": 0}  # by default it samples when it is unsure
+        self._use_precision(options.pop("compute_type", "default"))
+        multilingual = self.model.model.is_multilingual
+        whisper_settings.check_language(
+            settings, self.model.supported_languages if multilingual else ()
+        )
+        tokens = 0
+        for name in PROMPTS:
+            if text := ", ".join(phrases(options.pop(name, ""))):
+                options[name] = text
+                tokens += len(self.model.hf_tokenizer.encode(f" {text}", add_special_tokens=False))
+        conditioned = settings.get("condition_on_previous_text", True)
+        whisper_settings.check_room(settings, tokens, conditioned)
+        self.options = options
+
+    def decode(self, batch: Sequence[Samples]) -> list[str]:
+        with quiet():
+            decoded = (self.model.transcribe(clip, **self.options)[0] for clip in batch)
+            return ["".join(part.text for part in segments).strip() for segments in decoded]
+
+    def _use_precision(self, compute_type: str) -> None:
+        if compute_type != self.compute_type:
+            with loading(self.name):
+                self.model = self.library.WhisperModel(
+                    str(self.folder), compute_type=compute_type, **self.device
+                )
+            self.compute_type = compute_type
+
+
+load = FasterWhisper
+
+
+def fingerprint(source: str) -> object:
+    return _locate(source).fingerprint(), fingerprints.versions(BACKEND, "ctranslate2")
+
+
+def hotword_settings(source: str, words: list[str]) -> dict[str, Any]:
+    return {"hotwords": ", ".join(words)}
+
+
+def _locate(source: str) -> hubs.Folder | hubs.HuggingFace:
+    if folder := hubs.own_folder(source):
+        return hubs.Folder(folder)
+    sizes = hubs.short_names(BACKEND, "utils.py", "_MODELS")
+    if "/" not in source and source not in sizes:
+        raise InputError(
+            f"{BACKEND}:{source} is not a folder, a repository or one of {', '.join(sizes)}"
+        )
+    small = "preprocessor_config.json", "tokenizer.json", "vocabulary.*"
+    return hubs.HuggingFace(sizes.get(source, source), BACKEND, "config.json", small, ["model.bin"])

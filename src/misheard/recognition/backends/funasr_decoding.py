@@ -1,0 +1,154 @@
+"""Decode with FunASR, which ignores any setting that a model does not read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from misheard.errors import InputError, examples
+from misheard.recognition.backends.funasr_models import CONTEXTUAL, build
+from misheard.recognition.backends.libraries import long_enough, quiet
+from misheard.recognition.backends.protocol import RATE, Samples
+from misheard.recognition.backends.settings import (
+    FRACTION,
+    NUMBER,
+    PATH,
+    SWITCH,
+    WORDS,
+    Kind,
+    check,
+    one_of,
+    phrases,
+    refuse,
+    whole,
+)
+
+PARAFORMERS = "Paraformer", "BiCifParaformer", *CONTEXTUAL
+ATTENTION = "Branchformer", "EBranchformer", "Conformer", "Transformer"
+
+BEAM = {"beam_size": whole(1), "penalty": NUMBER}
+CTC_BEAM = {**BEAM, "decoding_ctc_weight": FRACTION}
+VAD_TIMES = {"max_single_segment_time": whole(1), "max_end_silence_time": whole(1)}
+SETTINGS: dict[str, dict[str, Kind]] = {
+    **dict.fromkeys([*PARAFORMERS, *ATTENTION], CTC_BEAM),
+    "ContextualParaformer": {**CTC_BEAM, "hotword": WORDS, "clas_scale": NUMBER},
+    "SeacoParaformer": {**CTC_BEAM, "hotword": WORDS},
+    "UniASR": {
+        **BEAM,
+        "decoding_model": one_of("fast", "normal", "offline"),
+        "token_num_relax": whole(0),
+    },
+    "SenseVoiceSmall": {
+        "language": one_of("auto", "zh", "en", "yue", "ja", "ko"),
+        "use_itn": SWITCH,
+    },
+}
+HAN_OR_OTHER = re.compile(r"[\u4e00-\u9fa5]|[^\s\u4e00-\u9fa5]+")
+
+
+class FunAsr:
+    def __init__(self, source: str, device: str | None) -> None:
+        self.auto = build(source, device, SETTINGS)
+        self.model, config = self.auto.model, self.auto.kwargs
+        self.kind = config["model"]
+        self.name = f"funasr:{source} ({self.kind})"
+        # The other models decode a batch differently: Branchformer, for one, skips its search.
+        self.together = (
+            self.kind in ("Paraformer", "ContextualParaformer")
+            and (config["encoder"], config["predictor"]) == ("SANMEncoder", "CifPredictorV2")
+            and config["encoder_conf"].get("input_layer") == "pe"
+            and self.model.normalize is None
+            and self.model.predictor.tail_mask
+        )
+        if self.together:
+            self.model.encoder.register_forward_hook(_silence_padding)
+        self.batch_size = 8 if self.together else 1
+        if self.kind in CONTEXTUAL:
+            # The library's own reader runs again for every clip, and fetches what looks like a URL.
+            self.spell = self.model.generate_hotwords_list
+            self.model.generate_hotwords_list = lambda *_, **__: self.hotwords
+        self.vad: Any = None
+        self.vad_settings: dict[str, Any] = {}
+        self.configure({})
+
+    def configure(self, settings: Mapping[str, Any]) -> None:
+        self._check(settings)
+        options = dict(settings)
+        hotwords = self._hotword_ids(options.pop("hotword", ""))
+        if not hotwords:
+            refuse(settings, ["clas_scale"], "without hotword")
+        self._use_vad({n: options.pop(n) for n in ("vad_model", *VAD_TIMES) if n in options})
+        self.hotwords, self.options = hotwords, options
+        self.model.beam_search = None  # or the first search's settings stay for good
+
+    def decode(self, batch: Sequence[Samples]) -> list[str]:
+        with quiet():
+            speech = [self._speech(clip) if self.vad else [clip] for clip in batch]
+            pieces = [long_enough(piece) for piece in chain.from_iterable(speech)]
+            size = max(self.batch_size, len(batch)) if self.together else 1
+            groups = (pieces[start : start + size] for start in range(0, len(pieces), size))
+            texts = chain.from_iterable(map(self._generate, groups))
+            return [" ".join(filter(None, islice(texts, len(parts)))) for parts in speech]
+
+    def _generate(self, clips: list[Samples]) -> list[str]:
+        results = self.auto.generate(clips, batch_size=len(clips), fs=RATE, **self.options)
+        if len(results) < len(clips):  # how it says that it heard nothing in any of them
+            return [""] * len(clips)
+        return [re.sub(r"<\|[^|]*\|>", "", result["text"]).strip() for result in results]
+
+    def _speech(self, clip: Samples) -> list[Samples]:
+        """Cut here, because the library's own VAD path batches models that cannot be batched."""
+        spans = self.vad.generate(long_enough(clip), fs=RATE)[0]["value"]
+        return [clip[start * RATE // 1000 : end * RATE // 1000] for start, end in spans]
+
+    def _check(self, settings: Mapping[str, Any]) -> None:
+        refuse(settings, ["lm_weight", "lm_file"], "since FunASR's search has no language model")
+        if self.kind not in CONTEXTUAL:
+            reason = f"on {self.name}; only contextual and SeACo models read hotword"
+            refuse(settings, ["hotword", "hotwords"], reason)
+        check(self.name, settings, {**SETTINGS[self.kind], "vad_model": PATH, **VAD_TIMES})
+        if self.kind in PARAFORMERS and self.model.ctc is None:
+            refuse(settings, CTC_BEAM, f"on {self.name}, which has no CTC head and so is greedy")
+        elif self.kind in PARAFORMERS:
+            if {**self.auto.kwargs, **settings}.get("decoding_ctc_weight", 0) <= 1e-5:
+                refuse(settings, BEAM, "while decoding is greedy; set decoding_ctc_weight above 0")
+        elif self.kind in ATTENTION and self.model.ctc is None:
+            refuse(settings, ["decoding_ctc_weight"], f"on {self.name}, which has no CTC head")
+        if not settings.get("vad_model"):
+            refuse(settings, VAD_TIMES, "without vad_model")
+
+    def _hotword_ids(self, hotword: Any) -> list[list[int]] | None:
+        spelled = {phrase: HAN_OR_OTHER.findall(phrase) for phrase in phrases(hotword, split=True)}
+        if not spelled:
+            return None
+        tokenizer, frontend = self.auto.kwargs["tokenizer"], self.auto.kwargs["frontend"]
+        # Between spaces, the text can be taken for neither a URL nor a file.
+        units = f" {' '.join(chain.from_iterable(spelled.values()))} "
+        with quiet():
+            *each, end = self.spell(units, tokenizer=tokenizer, frontend=frontend)
+        rest = iter(each)
+        ids = {word: [*chain(*islice(rest, len(parts)))] for word, parts in spelled.items()}
+        if unknown := [word for word in ids if tokenizer.unk_id in ids[word]]:
+            raise InputError(
+                f"{self.name} cannot spell the hotwords {examples(unknown)} with its vocabulary "
+                "and seg_dict; leave them out"
+            )
+        return [*ids.values(), end]
+
+    def _use_vad(self, settings: dict[str, Any]) -> None:
+        if settings != self.vad_settings:
+            times = dict(settings)
+            source, device = str(times.pop("vad_model", "")), self.auto.kwargs["device"]
+            self.vad = build(source, device, ["FsmnVADStreaming"], **times) if source else None
+            self.vad_settings = settings
+
+
+def _silence_padding(encoder: Any, inputs: Any, outputs: tuple[Any, ...]) -> None:
+    """Paraformer's predictor reads past a clip's end, where a lone clip has zeros."""
+    hidden, lengths = outputs[:2]
+    for row, length in zip(
+        hidden[0] if isinstance(hidden, tuple) else hidden, lengths, strict=True
+    ):
+        row[length:] = 0

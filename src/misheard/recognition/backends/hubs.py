@@ -1,0 +1,124 @@
+"""Find a model's folder: the user's own, or a hub's copy, fetched once and never updated."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from misheard.errors import InputError
+from misheard.recognition.backends import fingerprints
+from misheard.recognition.backends.libraries import library, loading
+
+_REMEDY = "check the name and the network, or give the path of a model's folder"
+
+
+def own_folder(name: str) -> Path | None:
+    """The folder so named. A mistyped path is an error, and is not sent to a hub."""
+    path = Path(name).expanduser()
+    if os.path.isdir(path):
+        return path.resolve()
+    if os.path.exists(path):
+        raise InputError(f"{name} is a file; give the folder that holds the whole model")
+    if not re.fullmatch(r"(\w[\w.+-]*/)?\w[\w.+-]*", name, re.ASCII):
+        raise InputError(f"there is no model folder {name}; check the path")
+    return None
+
+
+def short_names(backend: str, file: str, table: str) -> dict[str, str]:
+    """A library's table of aliases, read from its source because importing it takes seconds."""
+    package = backend.replace("-", "_")
+    spec = find_spec(package)
+    origin = spec.origin if spec else library(package, backend).__file__
+    for node in ast.parse(Path(str(origin)).parent.joinpath(file).read_bytes()).body:
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == table:
+            return dict(ast.literal_eval(node.value))
+    return {}
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    def fingerprint(self) -> str:
+        return fingerprints.of_folder(self.path)
+
+    def file(self, name: str) -> Path:
+        return self.path / name
+
+    def complete(self) -> Path:
+        return self.path
+
+
+@dataclass(frozen=True)
+class HuggingFace:
+    """The cached revision of a repository. `weights` are alternatives, the preferred one first."""
+
+    repository: str
+    backend: str
+    config: str
+    others: Sequence[str]
+    weights: Sequence[str]
+
+    def fingerprint(self) -> str:
+        return self._snapshot().name
+
+    def file(self, name: str) -> Path:
+        path = self._snapshot() / name
+        return path if path.exists() else self.complete() / name
+
+    def complete(self) -> Path:
+        snapshot = self._snapshot()
+        cached = [pattern for pattern in self.weights if any(snapshot.glob(pattern))]
+        with loading(self.repository, _REMEDY):
+            hub = library("huggingface_hub", self.backend)
+            for pattern in cached or self.weights:
+                try:
+                    hub.snapshot_download(
+                        self.repository,
+                        revision=snapshot.name,
+                        cache_dir=_hub_cache(),
+                        allow_patterns=[self.config, *self.others, pattern],
+                        ignore_patterns=["*/*", "*.fp32*"],
+                    )
+                except Exception:
+                    if not cached:  # else we are offline, with what the library itself fetched
+                        raise
+                if any(snapshot.glob(pattern)):
+                    break
+        return snapshot
+
+    def _snapshot(self) -> Path:
+        """Fetching one small file settles the revision, so the weights can wait."""
+        cached = _hub_cache() / f"models--{self.repository.replace('/', '--')}"
+        head = cached / "refs" / "main"
+        if not head.is_file() or not head.stat().st_size:
+            with loading(self.repository, _REMEDY):
+                hub = library("huggingface_hub", self.backend)
+                config = hub.hf_hub_download(self.repository, self.config, cache_dir=_hub_cache())
+            return Path(config).parent
+        return cached / "snapshots" / head.read_text().strip()
+
+
+def _hub_cache() -> Path:
+    """Where the hub's client keeps models, by the variables that it documents."""
+    get = os.environ.get
+    home = get("HF_HOME") or os.path.join(get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    folder = get("HF_HUB_CACHE") or get("HUGGINGFACE_HUB_CACHE") or os.path.join(home, "hub")
+    return Path(os.path.expandvars(folder)).expanduser()
+
+
+def from_modelscope(repository: str) -> Folder:
+    """ModelScope's cache records no revision, so the model is known by its files."""
+    with loading(repository, f"{_REMEDY}; for a model on Hugging Face, write hf://OWNER/NAME"):
+        download = library("modelscope_hub.compat", "funasr").snapshot_download
+        with suppress(Exception):
+            folder = Path(download(repository, local_files_only=True))
+            if (folder / "config.yaml").is_file() and any(folder.glob("*.p[tb]")):
+                return Folder(folder)
+        return Folder(Path(download(repository)))
