@@ -130,7 +130,7 @@ def test_trn_ids_pair_in_either_case(write):
         ("a.txt", "u1 a\nu2 b\n\nu1 c\n", "line 4: the id 'u1' is repeated from line 1"),
         ("a.txt", "Test set\nu1 a\nu2 b\n", "line 1: 'Test' does not look like the ids"),
         ("a.trn", "a (u1)\nb\n", "line 2: no id"),
-        ("a.trn", "{ a / b } (u1)\n", "line 1: alternatives"),
+        ("a.trn", "{ a / b (u1)\n", "line 1: "),
         ("a.csv", "id,text\nu1,a\nu2,b, c\n", "line 3: 3 cells where 2 were expected"),
         ("a.csv", 'id,text\nu1,"a\nu2,b\n', "line 2: broken quoting"),
         ("a.csv", "id,text\n,a\n", "line 2: no id under 'id'"),

@@ -21,12 +21,17 @@ def looks_like_id(token: str) -> bool:
     """Whether it has a digit or an underscore, or is a path, and is not plainly prose."""
     if not token or token[-1] in _ENDS_A_CLAUSE or " " in token or token[0] in "<[($":
         return False
-    if "," in token and re.fullmatch(_SPOKEN_NUMBER, token):
+    if "," in token and _is_number(token):
         return False
-    if "_" in token or ("/" in token and "." in token):
+    if token[-1].isdecimal() or "_" in token or ("/" in token and "." in token):
         return True
     # Unspaced Chinese may have a digit anywhere.
     return any(map(str.isdecimal, token if token.isascii() else token[-1]))
+
+
+def _is_number(token: str) -> bool:
+    # Most ids are ruled out before the pattern has to be compiled.
+    return not (token[0].isalpha() or "-" in token) and bool(re.fullmatch(_SPOKEN_NUMBER, token))
 
 
 def is_heading(line: str) -> bool:
@@ -77,7 +82,7 @@ class Starts:
         return len(self.tokens) == 1 and not self.tokens[0].startswith("0")
 
     def are_numbers(self) -> bool:
-        return all(re.fullmatch(_SPOKEN_NUMBER, token) for token in self.tokens)
+        return all(map(_is_number, self.tokens))
 
     def could_be_ids(self) -> bool:
         """Whether starts that look like words could still be ids."""
@@ -170,10 +175,10 @@ def _line_for_line(refs: Starts, hyps: Starts, shared: set[str]) -> bool:
 
 def _refuse_stray_lines(starts: Starts, known: set[str]) -> None:
     """A title or a wrapped line would be scored as an utterance, with its first word for an id."""
-    if starts.tabbed:
+    if starts.tabbed or not starts.odd:
         return
     # Among numbers, a word is as likely to show that none of them is an id.
-    if all(re.fullmatch(_SPOKEN_NUMBER, token) for token in {*starts.tokens} - {*starts.odd}):
+    if all(map(_is_number, {*starts.tokens} - {*starts.odd})):
         known = set()
     for token in starts.odd:
         if token not in known or token == starts.tokens[0]:

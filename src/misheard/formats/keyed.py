@@ -16,6 +16,12 @@ def gather(source: Source, format: str, rows: Iterable[tuple[int, str, str]]) ->
         lines.append(line)
         ids.append(key)
         texts.append(text)
+    return from_columns(source, format, lines, ids, texts)
+
+
+def from_columns(
+    source: Source, format: str, lines: Sequence[int], ids: list[str], texts: list[str]
+) -> Transcripts:
     if not ids:
         raise source.empty()
     otherwise = "pass --format lines if the file has none"

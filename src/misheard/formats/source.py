@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from typing import BinaryIO, TypeAlias
 
 from misheard.errors import InputError
@@ -15,7 +15,11 @@ from misheard.errors import InputError
 Path: TypeAlias = str | os.PathLike[str]
 
 STDIN = "-"
-_BLOCK_BYTES = 1 << 20
+LONGEST_LINE = 256 << 20
+# Past this size, a compressed file may grow only as much as any real text does.
+FREELY_UNPACKED = 256 << 20
+MOST_GROWTH = 100
+_BLOCK_BYTES = 1 << 16
 _OTHER_ENCODING = (
     "name its encoding with --encoding (usually gbk, utf-16 or utf-16-le), "
     "and the hypotheses' with --hyp-encoding if the two files differ"
@@ -61,21 +65,27 @@ class Source:
 
     def head(self, count: int) -> list[tuple[int, str]]:
         """The first lines that are not blank, with their numbers."""
-        while True:
-            numbered = enumerate(self._lines, 1)
-            head = list(islice(((n, line) for n, line in numbered if line.strip()), count))
-            if len(head) == count or not (more := next(self._unread, None)):
-                return head
-            self._lines += more
+        head: list[tuple[int, str]] = []
+        more: list[str] | None = self._lines
+        while more is not None:
+            numbered = enumerate(more, len(self._lines) - len(more) + 1)
+            head += islice(compress(numbered, map(str.strip, more)), count - len(head))
+            if more := None if len(head) == count else next(self._unread, None):
+                self._lines += more
+        return head
 
     def lines(self) -> list[str]:
         self._lines += chain.from_iterable(self._unread)
         return self._lines
 
+    def drain_blocks(self) -> Iterator[list[str]]:
+        """Every line, many at a time, for the last time."""
+        lines, self._lines = self._lines, []
+        return chain(_let_go(lines), self._unread)
+
     def drain(self) -> Iterator[tuple[int, str]]:
         """Every line, with its number, for the last time."""
-        lines, self._lines = self._lines, []
-        return enumerate(chain(_let_go(lines), chain.from_iterable(self._unread)), 1)
+        return enumerate(chain.from_iterable(self.drain_blocks()), 1)
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {problem}")
@@ -84,10 +94,11 @@ class Source:
         return InputError(f"{self.name} is empty; check how it was made")
 
 
-def _let_go(lines: list[str]) -> Iterator[str]:
-    lines.reverse()
-    while lines:
-        yield lines.pop()
+def _let_go(lines: list[str]) -> Iterator[list[str]]:
+    blocks = [lines[start : start + 1000] for start in reversed(range(0, len(lines), 1000))]
+    lines.clear()
+    while blocks:
+        yield blocks.pop()
 
 
 def _byte_blocks(path: Path, name: str) -> Iterator[bytes]:
@@ -109,12 +120,34 @@ def _unzipped_blocks(file: BinaryIO, name: str) -> Iterator[bytes]:
         yield start + file.read(_BLOCK_BYTES)
         yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
         return
+    packed = start + file.read()
+    checked = False
+    for block, growth in _gunzipped(packed, name):
+        # Unpacking alone is quick, so a file that may be refused is refused before it is parsed.
+        if growth > MOST_GROWTH and not checked:
+            checked = all(_gunzipped(packed, name))
+        yield block
+
+
+def require_modest_growth(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > max(FREELY_UNPACKED, MOST_GROWTH * packed):
+        raise InputError(
+            f"{name} unpacks to over {FREELY_UNPACKED >> 20} MiB and over {MOST_GROWTH} times its "
+            "size, which no real transcript does; if it is one, give it as uncompressed text"
+        )
+
+
+def _gunzipped(packed: bytes, name: str) -> Iterator[tuple[bytes, float]]:
+    """Each block, with how many times larger the file has grown so far."""
     import gzip
     import zlib
 
+    stream = BytesIO(packed)
     try:
-        with gzip.open(BytesIO(start + file.read())) as unzipped:
-            yield from iter(lambda: unzipped.read(_BLOCK_BYTES), b"")
+        with gzip.open(stream) as unzipped:
+            while block := unzipped.read(16 * _BLOCK_BYTES):
+                require_modest_growth(name, stream.tell(), unzipped.tell())
+                yield block, unzipped.tell() / stream.tell()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{name} is a damaged gzip file ({error}); copy it again") from None
 
@@ -122,10 +155,10 @@ def _unzipped_blocks(file: BinaryIO, name: str) -> Iterator[bytes]:
 def _line_blocks(
     blocks: Iterator[bytes], encoding: str, name: str, remedy: str, marks: list[int]
 ) -> Iterator[list[str]]:
-    """`marks` gets the number of byte-order marks dropped from each block."""
+    """`marks` gets whether byte-order marks were dropped from each block."""
     decoder = codecs.getincrementaldecoder(encoding)()
     unfinished: list[str] = []
-    count = 0
+    count = unfinished_bytes = 0
     for block in chain(filter(None, blocks), [b""]):
         try:
             text = decoder.decode(block, final=not block)
@@ -135,10 +168,17 @@ def _line_blocks(
         if "\0" in text:
             line = count + text.count("\n", 0, text.index("\0")) + 1
             raise _not_text(name, line, encoding, remedy, binary=True)
-        end = text.rfind("\n") + 1
+        # A last return may be the start of a line end that the next block finishes.
+        end = text.rfind("\n") + 1 or text.rstrip("\r").rfind("\r") + 1
+        unfinished_bytes = 0 if end else unfinished_bytes + len(block)
+        if unfinished_bytes > LONGEST_LINE:
+            raise InputError(
+                f"{name}, line {count + 1}: the line is over {LONGEST_LINE >> 20} MiB; "
+                "give each utterance a line of its own, as in JSON Lines"
+            )
         if end or not block:
             whole = "".join([*unfinished, text[:end] if block else text])
-            marks.append(whole.startswith("\ufeff") + whole.count("\n\ufeff"))
+            marks.append(whole.startswith("\ufeff") or "\n\ufeff" in whole)
             lines = _split(whole)
             unfinished.clear()
             count += len(lines)
