@@ -111,9 +111,9 @@ def _is_keyed(texts: Texts) -> bool:
 
 
 def _sole_recording(named: set[str], hyp: Texts, source: str) -> str:
-    if isinstance(hyp, Transcripts) and hyp.is_recording:
-        if found := [name for name in recordings.possible_ids(hyp) if name in named]:
-            return found[0]
+    own = recordings.possible_ids(hyp) if isinstance(hyp, Transcripts) and hyp.is_recording else ()
+    if found := [name for name in own if name in named]:
+        return found[0]
     if len(named) > 1:
         raise InputError(
             f"{source} has several recordings ({examples(sorted(named))}), and "

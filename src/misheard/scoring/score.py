@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 class Details(NamedTuple):
     """What only alternatives, times and speakers add to a score."""
 
-    chosen_paths: bool = False
-    groups: dict[str, dict[str, Counts]] = {}
-    attribution: Attribution | None = None
+    chosen_paths: bool
+    groups: dict[str, dict[str, Counts]]
+    attribution: Attribution | None
 
     def plus(self, other: Details) -> Details:
         groups = {by: {**found} for by, found in self.groups.items()}
@@ -35,9 +35,6 @@ class Details(NamedTuple):
         first, second = self.attribution, other.attribution
         attribution = first + second if first and second else first or second
         return Details(self.chosen_paths or other.chosen_paths, groups, attribution)
-
-
-_NO_DETAILS = Details()
 
 
 class Score(Counts, Displayed):
@@ -56,11 +53,11 @@ class Score(Counts, Displayed):
         missing: list[Hashable],
         extra: list[Hashable],
         utterances: Utterances | None,
-        details: Details = _NO_DETAILS,
+        details: Details | None = None,
     ) -> None:
         super().__init__(*[sum(totals.by_script[field::ROW]) for field in range(ROW)])
         self._totals = totals
-        self._details = details
+        self._details = details or Details(False, {}, None)
         self._settings = settings
         self._utterances = utterances
         self.missing = missing
