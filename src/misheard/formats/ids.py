@@ -21,12 +21,17 @@ def looks_like_id(token: str) -> bool:
     """Whether it has a digit or an underscore, or is a path, and is not plainly prose."""
     if not token or token[-1] in _ENDS_A_CLAUSE or " " in token or token[0] in "<[($":
         return False
-    if "," in token and re.fullmatch(_SPOKEN_NUMBER, token):
+    if "," in token and _is_number(token):
         return False
-    if "_" in token or ("/" in token and "." in token):
+    if token[-1].isdecimal() or "_" in token or ("/" in token and "." in token):
         return True
     # Unspaced Chinese may have a digit anywhere.
     return any(map(str.isdecimal, token if token.isascii() else token[-1]))
+
+
+def _is_number(token: str) -> bool:
+    # Most ids are ruled out before the pattern has to be compiled.
+    return not (token[0].isalpha() or "-" in token) and bool(re.fullmatch(_SPOKEN_NUMBER, token))
 
 
 def is_heading(line: str) -> bool:
@@ -57,6 +62,9 @@ class Starts:
         last_line = max(self.numbers, default=0)
         self.has_blank_or_one_word_lines = last_line > len(self.second_words)
 
+    def are_among(self, names: Collection[str]) -> bool:
+        return 2 * sum(token in names for token in self.tokens) > len(self.tokens)
+
     def shaped_like_ids(self) -> bool:
         """Whether most starts have the form of ids, or all are set off by a tab."""
         return 2 * len(self.odd) < len(self.tokens) or (self.tabbed and bool(self.second_words))
@@ -74,7 +82,7 @@ class Starts:
         return len(self.tokens) == 1 and not self.tokens[0].startswith("0")
 
     def are_numbers(self) -> bool:
-        return all(re.fullmatch(_SPOKEN_NUMBER, token) for token in self.tokens)
+        return all(map(_is_number, self.tokens))
 
     def could_be_ids(self) -> bool:
         """Whether starts that look like words could still be ids."""
@@ -105,7 +113,7 @@ def one_has_ids(source: Source, other_ids: Collection[str] = ()) -> bool | None:
     """Decide for one file, given the other file's ids if it has any. None means either."""
     starts = Starts(source)
     known = set(other_ids)
-    if 2 * sum(token in known for token in starts.tokens) > len(starts.tokens):
+    if starts.are_among(known):
         return True
     if starts.shaped_like_ids():
         if not starts.second_words and not all(token.isascii() for token in starts.tokens):
@@ -167,10 +175,10 @@ def _line_for_line(refs: Starts, hyps: Starts, shared: set[str]) -> bool:
 
 def _refuse_stray_lines(starts: Starts, known: set[str]) -> None:
     """A title or a wrapped line would be scored as an utterance, with its first word for an id."""
-    if starts.tabbed:
+    if starts.tabbed or not starts.odd:
         return
     # Among numbers, a word is as likely to show that none of them is an id.
-    if all(re.fullmatch(_SPOKEN_NUMBER, token) for token in {*starts.tokens} - {*starts.odd}):
+    if all(map(_is_number, {*starts.tokens} - {*starts.odd})):
         known = set()
     for token in starts.odd:
         if token not in known or token == starts.tokens[0]:
