@@ -6,6 +6,7 @@ from misheard.kernels.band cimport Band
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.corridor cimport Corridor
 from misheard.kernels.diagonals cimport Diagonals
+from misheard.kernels.frontier cimport Frontier
 
 cdef Py_ssize_t FEW_ERRORS
 
@@ -15,6 +16,7 @@ cdef class Aligner:
     cdef Diagonals diagonals
     cdef Band band
     cdef Corridor corridor
+    cdef Frontier frontier
     cdef int32_t* ref
     cdef int32_t* hyp
     cdef Py_ssize_t n, m
@@ -28,5 +30,6 @@ cdef class Aligner:
     cdef Py_ssize_t substitutions(self, Py_ssize_t errors) except -1 nogil
     cdef int trace(self, Py_ssize_t errors, bint spelled) except -1 nogil
     cdef str operations(self)
+    cdef bint next_wide_stretch(self, Py_ssize_t errors) noexcept nogil
     @cython.locals(length_gap=Py_ssize_t, swaps=Py_ssize_t)
     cdef int find_corridor(self, Py_ssize_t errors) except -1 nogil

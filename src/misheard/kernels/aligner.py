@@ -7,6 +7,7 @@ from misheard.kernels.band import Band
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.corridor import Corridor
 from misheard.kernels.diagonals import Diagonals
+from misheard.kernels.frontier import Frontier
 
 # With up to this many errors, all nearby diagonals cost less than finding the exact corridor.
 FEW_ERRORS = 12
@@ -20,6 +21,7 @@ class Aligner:
         self.diagonals = Diagonals()
         self.band = Band()
         self.corridor = corridor
+        self.frontier = Frontier(corridor)
 
     def reserve(self, n: int, m: int) -> int:
         limits.require_tokens(max(n, m))
@@ -51,12 +53,16 @@ class Aligner:
         if n == 1 and m == 1:
             return self.ref[0] != self.hyp[0]
         # Diagonals cost the square of the errors; give up once bit vectors would have finished.
-        limit = 8
+        limit = 6
         while limit * limit < m:
             limit += limit >> 1
-        errors = self.diagonals.distance(self.ref, n, self.hyp, m, min(limit, max(n, m) - 1))
-        if errors <= limit:
-            return errors
+        if max(n, m) > 64:
+            errors = self.diagonals.distance(self.ref, n, self.hyp, m, limit)
+            if errors <= limit:
+                return errors
+        # Blocks overlap in the processor and columns cannot, so the longer side runs down.
+        if n < m:
+            return self.band.distance(self.hyp, m, self.ref, n, False)
         return self.band.distance(self.ref, n, self.hyp, m, False)
 
     def measure(self) -> int:
@@ -77,10 +83,15 @@ class Aligner:
         if beyond_gap < 2:
             return beyond_gap
         self.find_corridor(errors)
+        while self.next_wide_stretch(errors):
+            self.frontier.narrow(False)
         return self.corridor.substitutions(errors)
 
     def trace(self, errors: int, spelled: bool) -> int:
         self.find_corridor(errors)
+        while self.next_wide_stretch(errors):
+            if not spelled or self.frontier.is_spelled_apart():
+                self.frontier.narrow(False)
         return self.corridor.trace(errors, spelled)
 
     def operations(self) -> str:
@@ -88,7 +99,12 @@ class Aligner:
         path = machine.export(self.corridor.path_memory.block, self.n + self.m)
         return path[self.corridor.path_start :].decode()
 
+    def next_wide_stretch(self, errors: int) -> bool:
+        """After `find_corridor`: move `frontier` to the next stretch that it could narrow."""
+        return errors > FEW_ERRORS and self.corridor.rule.refines and self.frontier.next_stretch()
+
     def find_corridor(self, errors: int) -> int:
+        self.frontier.rewind()
         self.corridor.load(self.ref, self.n, self.hyp, self.m)
         if not self.corridor.rule.fewest_errors:
             # The path with the fewest errors bounds the cost, and so the gaps, of the cheapest.

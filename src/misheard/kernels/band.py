@@ -30,16 +30,24 @@ class Band:
         self.column.load(ref, n, hyp, m)
         self.n = n
         self.m = m
+        if n <= 256 and not checkpoints:
+            self.column.rewind()
+            self.column.set_bottom(4)
+            self.column.advance(0, m, False)
+            return self.column.cost_at(n)
         # Stripes as wide as they are many balance the checkpoints against one recorded stripe.
         self.stripe = 256
         while self.stripe * self.stripe * 2 < m:
             self.stripe *= 2
         bound = max(n, m)
         margin = 2
-        # A beam is worth its cost while it is much narrower than the band that the bound allows.
-        while 3 * (2 * margin + (self.stripe >> 6)) * 64 < bound:
+        # A beam is worth its cost while it is much narrower than what a better bound could save.
+        while 3 * (2 * margin + (self.stripe >> 6)) * 64 < bound - max(n - m, m - n):
             bound = min(bound, self.follow_beam(margin))
             margin *= 16
+        # Each tile is set up once a stripe, so a tall band does better with wide ones.
+        while 32 * self.stripe < min(bound, 2 * n) and self.stripe < (512 if checkpoints else 2048):
+            self.stripe *= 2
         return self.cross(bound, checkpoints)
 
     def follow_beam(self, margin: int) -> int:

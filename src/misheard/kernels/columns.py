@@ -3,7 +3,8 @@
 The reference runs down the table and the hypothesis across. A block is 64 rows of a column, held
 as two words: the rows that cost one more than the row above (`rises`), and one less (`falls`).
 Only the blocks from `top` to `bottom` are live. Rows outside them count as reached by insertions
-or deletions alone, so every value is the cost of some real path.
+or deletions alone, so every value is the cost of some real path. A tile is up to four blocks, which
+cross a stripe of columns together, held in registers, so that their steps overlap.
 """
 
 from __future__ import annotations
@@ -11,6 +12,9 @@ from __future__ import annotations
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.pulse import Pulse
+
+# With fewer live blocks, the half tiles at each end cost more than twins save.
+FEWEST_TWINNED = 12
 
 
 class Column:
@@ -27,16 +31,19 @@ class Column:
         self.n = n
         self.hyp = hyp
         self.blocks = (n + 63) >> 6
-        self.rises = self.rise_memory.words(self.blocks + 4)
-        self.falls = self.fall_memory.words(self.blocks + 4)
+        self.rises = self.rise_memory.words(self.blocks)
+        self.falls = self.fall_memory.words(self.blocks)
         symbol_bits = 0
         for row in range(n):
             symbol_bits |= ref[row]
         for column in range(m):
             symbol_bits |= hyp[column]
-        # For each symbol, the rows that hold it in the four blocks in hand; all zero between uses.
-        self.match_memory.reserve_zeroed(32 * (machine.wide(symbol_bits) + 1))
-        self.matches = machine.as_words(self.match_memory.block, 4 * (symbol_bits + 1))
+        # For each symbol, the rows that hold it in a tile; all zero between uses. A tall column
+        # has two tiles in hand at once, and so a second table.
+        self.table_size = 4 * (machine.wide(symbol_bits) + 1)
+        size = 2 * self.table_size if self.blocks >= FEWEST_TWINNED else self.table_size
+        self.match_memory.reserve_zeroed(8 * size)
+        self.matches = machine.as_words(self.match_memory.block, size)
         return 0
 
     def rewind(self) -> None:
@@ -61,9 +68,9 @@ class Column:
         self.top += 1
 
     def set_bottom(self, bottom: int) -> None:
-        """End the live blocks at `bottom`, or just past it, so that they come in fours."""
-        bottom = max(min(bottom, self.blocks), self.top + 1)
-        bottom += (self.top - bottom) & 3
+        """End the live blocks at `bottom`, or just past it, so that they make whole tiles."""
+        bottom = max(bottom, self.top + 1)
+        bottom = min(bottom + ((self.top - bottom) & 3), self.blocks)
         for block in range(self.bottom, bottom):
             self.rises[block] = machine.word(-1)
             self.falls[block] = 0
@@ -75,47 +82,69 @@ class Column:
         With `record`, `steps` gets three words for each block of each column: the cells that a
         cheapest path can enter from above, from the left, and diagonally.
         """
-        carries = self.carry_memory.octets(count)
+        carries = self.carries = self.carry_memory.octets(count)
         for column in range(count):
             carries[column] = 1
-        self.steps = self.step_memory.words(3 * count * (self.bottom - self.top) if record else 0)
-        hyp = machine.skip(self.hyp, start)
-        for tile in range((self.bottom - self.top) >> 2):
-            block = self.top + 4 * tile
-            ref = machine.skip(self.ref, min(64 * block, self.n))
-            rows = min(256, self.n - 64 * block)
-            matches = self.matches
-            for row in range(rows):
-                matches[4 * ref[row] + (row >> 6)] |= machine.word(1) << (row & 63)
-            # A constant `record` lets the C compiler drop the stores from the hotter loop.
+        self.stripe = machine.skip(self.hyp, start)
+        if record:
+            self.steps = self.step_memory.words(3 * count * (self.bottom - self.top))
+        block = self.top
+        if machine.HAS_TWINS and not record and self.bottom - block >= FEWEST_TWINNED:
+            block = self.advance_twinned(count)
+        while block < self.bottom:
+            self.mark(block, 0)
+            # Constants let the C compiler make a tight loop for each case.
             if record:
-                self.advance_tile(block, hyp, count, carries, True)
+                self.advance_any_tile(block, count, True)
             else:
-                self.advance_tile(block, hyp, count, carries, False)
-            for row in range(rows):
-                matches[4 * ref[row] + (row >> 6)] = 0
-            self.pulse.beat(4 * count)
+                self.advance_any_tile(block, count, False)
+            self.unmark(block, 0)
+            block += 4
         self.top_cost += count
+        self.pulse.beat(count * (self.bottom - self.top))
         return 0
 
-    def advance_tile(
-        self, block: int, hyp: machine.Array, count: int, carries: machine.Array, record: bool
-    ) -> None:
-        """Four blocks at once, held in registers, so that their steps overlap in the processor."""
+    def mark(self, block: int, table: int) -> None:
+        ref = machine.skip(self.ref, 64 * block)
         matches = self.matches
-        steps = self.steps
+        for row in range(min(256, self.n - 64 * block)):
+            matches[table + 4 * machine.wide(ref[row]) + (row >> 6)] |= machine.word(1) << (row & 63)
+
+    def unmark(self, block: int, table: int) -> None:
+        ref = machine.skip(self.ref, 64 * block)
+        matches = self.matches
+        for row in range(min(256, self.n - 64 * block)):
+            matches[table + 4 * machine.wide(ref[row]) + (row >> 6)] = 0
+
+    def advance_any_tile(self, block: int, count: int, record: bool) -> None:
+        if self.bottom - block == 1:
+            self.advance_tile(block, 1, 0, 0, count, record)
+        elif self.bottom - block == 2:
+            self.advance_tile(block, 2, 0, 0, count, record)
+        elif self.bottom - block == 3:
+            self.advance_tile(block, 3, 0, 0, count, record)
+        else:
+            self.advance_tile(block, 4, 0, 0, count, record)
+
+    def advance_tile(
+        self, block: int, lanes: int, table: int, start: int, end: int, record: bool
+    ) -> None:
+        """Take `lanes` blocks over the stripe's columns from `start` to `end`."""
+        matches = self.matches
+        hyp = self.stripe
+        carries = self.carries
         rises = [0, 0, 0, 0]
         falls = [0, 0, 0, 0]
-        for lane in range(4):
+        for lane in range(lanes):
             rises[lane] = self.rises[block + lane]
             falls[lane] = self.falls[block + lane]
         height = self.bottom - self.top
         offset = block - self.top
-        for column in range(count):
-            symbol = 4 * machine.wide(hyp[column])
+        for column in range(start, end):
+            symbol = table + 4 * machine.wide(hyp[column])
             carry_rise = machine.word(carries[column] & 1)
             carry_fall = machine.word(carries[column] >> 1)
-            for lane in range(4):
+            for lane in range(lanes):
                 match = matches[symbol + lane]
                 rise = rises[lane]
                 free = match | falls[lane] | carry_fall
@@ -130,13 +159,75 @@ class Column:
                 falls[lane] = shifted_rise & free
                 if record:
                     step = 3 * (column * height + offset + lane)
-                    steps[step] = rises[lane]
-                    steps[step + 1] = rise_across
-                    steps[step + 2] = match | machine.word(~free)
+                    self.steps[step] = rises[lane]
+                    self.steps[step + 1] = rise_across
+                    self.steps[step + 2] = match | machine.word(~free)
             carries[column] = carry_rise + 2 * carry_fall
-        for lane in range(4):
+        for lane in range(lanes):
             self.rises[block + lane] = rises[lane]
             self.falls[block + lane] = falls[lane]
+
+    def advance_twinned(self, count: int) -> int:
+        """Take the whole tiles across, and return the block after them.
+
+        While one crosses the second half of the stripe, the one below it can cross the first.
+        """
+        block = self.top
+        table = machine.wide(0)
+        half = count >> 1
+        self.mark(block, table)
+        self.advance_tile(block, 4, table, 0, count - half, False)
+        while block + 8 <= self.bottom:
+            lower_table = self.table_size - table
+            self.mark(block + 4, lower_table)
+            self.advance_twins(block, table, count - half, half)
+            if count & 1:
+                self.advance_tile(block + 4, 4, lower_table, half, half + 1, False)
+            self.unmark(block, table)
+            table = lower_table
+            block += 4
+        self.advance_tile(block, 4, table, count - half, count, False)
+        self.unmark(block, table)
+        return block + 4
+
+    def advance_twins(self, block: int, table: int, lead: int, count: int) -> None:
+        """The steps of `advance_tile`, for a tile from column `lead` and the next from column 0."""
+        matches = self.matches
+        hyp = self.stripe
+        carries = self.carries
+        lower_table = self.table_size - table
+        low_bits = machine.twin(1, 1)
+        rises = [low_bits, low_bits, low_bits, low_bits]
+        falls = [low_bits, low_bits, low_bits, low_bits]
+        for lane in range(4):
+            rises[lane] = machine.twin(self.rises[block + lane], self.rises[block + 4 + lane])
+            falls[lane] = machine.twin(self.falls[block + lane], self.falls[block + 4 + lane])
+        for column in range(count):
+            upper = table + 4 * machine.wide(hyp[lead + column])
+            lower = lower_table + 4 * machine.wide(hyp[column])
+            carry = machine.twin(carries[lead + column], carries[column])
+            carry_rise = carry & low_bits
+            carry_fall = machine.words(carry >> 1)
+            for lane in range(4):
+                rise = rises[lane]
+                free = machine.twin(matches[upper + lane], matches[lower + lane])
+                free |= falls[lane] | carry_fall
+                free |= machine.words((free & rise) + rise) ^ rise
+                rise_across = falls[lane] | machine.words(~(free | rise))
+                fall_across = rise & free
+                shifted_rise = machine.words(rise_across << 1) | carry_rise
+                shifted_fall = machine.words(fall_across << 1) | carry_fall
+                carry_rise = machine.words(rise_across >> 63)
+                carry_fall = machine.words(fall_across >> 63)
+                rises[lane] = shifted_fall | machine.words(~(free | shifted_rise))
+                falls[lane] = shifted_rise & free
+            carry = carry_rise | carry_fall << 1
+            carries[lead + column] = machine.word_of(carry, 0)
+            carries[column] = machine.word_of(carry, 1)
+        for lane in range(4):
+            for half in range(2):
+                self.rises[block + 4 * half + lane] = machine.word_of(rises[lane], half)
+                self.falls[block + 4 * half + lane] = machine.word_of(falls[lane], half)
 
     def enters(self, column: int, row: int, way: int) -> bool:
         """Whether a cheapest path enters a recorded cell from above (0), left (1) or between."""

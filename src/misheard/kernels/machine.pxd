@@ -20,6 +20,28 @@ cdef extern from "Python.h":
 cdef extern from "stdlib.h" nogil:
     void free(void* block)
 
+# Two words in one vector register, as every x86-64 and ARM64 has. MSVC has no operators for them.
+cdef extern from * nogil:
+    """
+    #include <stdint.h>
+    #ifdef __GNUC__
+    typedef uint64_t misheard_twin __attribute__((vector_size(16)));
+    #define misheard_twin_of(first, second) ((misheard_twin){first, second})
+    #define misheard_word_of(twin, index) ((twin)[index])
+    #else
+    typedef uint64_t misheard_twin;
+    #define misheard_twin_of(first, second) (first)
+    #define misheard_word_of(twin, index) (twin)
+    #endif
+    """
+    ctypedef uint64_t Twin "misheard_twin"
+    const bint HAS_TWINS "(sizeof(misheard_twin) == 16)"
+    Twin twin "misheard_twin_of"(uint64_t first, uint64_t second)
+    uint64_t word_of "misheard_word_of"(Twin value, int index)
+
+cdef inline Twin words(Twin value) noexcept nogil:
+    return value
+
 cdef inline void* allocated(void* block) except NULL nogil:
     if block == NULL:
         with gil:
@@ -61,6 +83,9 @@ cdef inline PyObject* borrow(object text) noexcept:
 
 cdef inline bint same_storage(void* left, void* right, Py_ssize_t size) noexcept nogil:
     return string.memcmp(left, right, size) == 0
+
+cdef inline void* as_storage(int32_t* codes, Py_ssize_t count) noexcept nogil:
+    return codes
 
 cdef inline str to_text(int32_t* codes, Py_ssize_t count):
     return PyUnicode_FromKindAndData(4, codes, count)

@@ -14,6 +14,9 @@ from misheard.kernels.job import Job
 Block: TypeAlias = bytearray
 Array: TypeAlias = memoryview
 
+HAS_TWINS = True
+_BOTH_WORDS = 0xFFFF_FFFF_FFFF_FFFF * (1 | 1 << 128)
+
 
 def no_block() -> Block:
     return bytearray()
@@ -61,6 +64,20 @@ def word(value: int) -> int:
     return value & 0xFFFF_FFFF_FFFF_FFFF
 
 
+def twin(first: int, second: int) -> int:
+    """Two words that each operator works on at once, with room between for what they spill."""
+    return first | second << 128
+
+
+def words(value: int) -> int:
+    """Wrap both words of a twin."""
+    return value & _BOTH_WORDS
+
+
+def word_of(value: int, index: int) -> int:
+    return word(value >> 128 * index)
+
+
 def wide(value: int) -> int:
     """Widen to a signed 64-bit integer."""
     return value
@@ -97,6 +114,11 @@ def code_at(width: int, storage: str, index: int) -> int:
 
 def same_storage(left: str, right: str, size: int) -> bool:
     return left == right
+
+
+def as_storage(codes: Array, count: int) -> str:
+    """Code points as the storage of a string of width 4."""
+    return to_text(codes, count)
 
 
 def to_text(codes: Array, count: int) -> str:

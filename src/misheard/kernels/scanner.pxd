@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint64_t
 from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
 
-cdef int32_t UNSCANNABLE, MOST_CONTEXTS
+cdef int32_t UNSCANNABLE, REPLACED, MOST_CONTEXTS, LONGEST_REPLACEMENT
 
 @cython.final
 cdef class Table:
@@ -13,21 +13,27 @@ cdef class Table:
     cdef Buffer entry_memory, mark_memory
     cdef int32_t* entries
     cdef int32_t* marks
+    cdef bint joins
 
     cdef int learn(self, Py_ssize_t code) except -1 with gil
-    cdef int32_t entry_at(self, PyObject* text, Py_ssize_t index) except -2 nogil
-    cdef int32_t kind_bit(self, PyObject* text, Py_ssize_t index) except -1 nogil
-    cdef int32_t resolve(self, PyObject* text, Py_ssize_t index) except -2 nogil
+    cdef inline int32_t entry_of(self, Py_ssize_t code) except -2 nogil
 
 @cython.final
 cdef class Scanner:
-    cdef Buffer memory
+    cdef Buffer memory, replaced_memory
+    cdef void* storage
     cdef int32_t* chars
-    cdef Py_ssize_t room, size, tokens, scripts
+    cdef Py_ssize_t length, room, size, tokens, scripts
+    cdef int width
 
     cdef int scan(self, PyObject* text, Table table) except -1 nogil
+    cdef int scan_storage(self, Table table) except -2 nogil
     @cython.locals(size=Py_ssize_t, joined=Py_ssize_t, seen=int32_t, previous=int32_t, char=int32_t)
-    cdef inline int scan_storage(self, PyObject* text, int width, Table table) except -1 nogil
+    cdef inline int scan_as(self, int width, bint joins, Table table) except -2 nogil
+    cdef int32_t resolve(self, Py_ssize_t index, Table table) except -2 nogil
+    cdef int32_t kind_bit(self, Py_ssize_t index, Table table) except -1 nogil
+    @cython.locals(count=Py_ssize_t, replacement=int32_t)
+    cdef int replace(self, Table table) except -1 nogil
     cdef uint64_t fingerprint(self) noexcept nogil
     cdef str spaced(self, Buffer memory)
 

@@ -7,7 +7,8 @@ The scanner knows no language. A `Table` says what becomes of each character, in
     bits 2-4     its kind, which only neighbouring marks look at
     bits 5-9     its script, one bit each
     bits 10-30   the code point it becomes
-    bit  31      special: a mark, with its number for a code point, or else not scannable
+    bit  31      special: a mark, with its number for a code point; or, with bit 0, replaced by up
+                 to three ASCII characters, seven bits each; or, with all bits, not scannable
 
 A scanned text is the entries of its kept characters, with bit 0 cleared where a token starts.
 """
@@ -22,7 +23,9 @@ from misheard.kernels.buffer import Buffer
 CODE_POINTS = 0x110000
 SPECIAL = -0x8000_0000
 UNSCANNABLE = -1
+REPLACED = -3
 MOST_CONTEXTS = 3
+LONGEST_REPLACEMENT = 3
 
 
 def kept_entry(code: int, kind: int, script: int, joins: bool) -> int:
@@ -38,6 +41,14 @@ def unscannable_entry() -> int:
     return UNSCANNABLE
 
 
+def replaced_entry(replacement: str) -> int:
+    """For a character that is read as if this text, which may be empty, stood in its place."""
+    if len(replacement) > LONGEST_REPLACEMENT or not replacement.isascii() or "\0" in replacement:
+        return UNSCANNABLE
+    codes = sum([ord(char) << 7 * place for place, char in enumerate(replacement)])
+    return SPECIAL | codes << 10 | 1
+
+
 def mark_entry(number: int, kind: int) -> int:
     return SPECIAL | number << 10 | kind << 2
 
@@ -51,13 +62,18 @@ class Table:
     """Entries by code point, each asked of `describe` when its character first appears.
 
     A mark is kept only between certain neighbours; `marks` gives each one's entry when it is
-    kept, and its contexts. Beyond the ends of a text lies kind 0.
+    kept, which may be unscannable, and its contexts. Beyond the ends of a text lies kind 0.
+    Where no entry `joins`, saying so makes the scan quicker.
     """
 
     def __init__(
-        self, describe: Callable[[str], int], marks: Sequence[tuple[int, Sequence[int]]]
+        self,
+        describe: Callable[[str], int],
+        marks: Sequence[tuple[int, Sequence[int]]],
+        joins: bool = True,
     ) -> None:
         self.describe = describe
+        self.joins = joins
         self.entry_memory = Buffer()
         self.entry_memory.reserve_zeroed(4 * CODE_POINTS)
         self.entries = machine.as_ints(self.entry_memory.block, CODE_POINTS)
@@ -73,32 +89,10 @@ class Table:
         self.entries[code] = self.describe(chr(code))
         return 0
 
-    def entry_at(self, text: str, index: int) -> int:
-        if index < 0 or index >= machine.length(text):
-            return 0
-        code = machine.code_at(machine.width(text), machine.storage(text), index)
+    def entry_of(self, code: int) -> int:
         if self.entries[code] == 0:
             self.learn(code)
         return self.entries[code]
-
-    def kind_bit(self, text: str, index: int) -> int:
-        return 1 << (self.entry_at(text, index) >> 2 & 7)
-
-    def resolve(self, text: str, index: int) -> int:
-        """The entry for a new or special character: 0 for a mark that is not kept here."""
-        entry = self.entry_at(text, index)
-        if entry >= UNSCANNABLE:
-            return entry
-        found = (
-            self.kind_bit(text, index - 1)
-            | self.kind_bit(text, index + 1) << 8
-            | self.kind_bit(text, index + 2) << 16
-        )
-        record = (entry >> 10 & 0xFF) * (1 + MOST_CONTEXTS)
-        for field in range(1, 1 + MOST_CONTEXTS):
-            if self.marks[record + field] & found == found:
-                return self.marks[record]
-        return 0
 
 
 class Scanner:
@@ -106,6 +100,7 @@ class Scanner:
 
     def __init__(self) -> None:
         self.memory = Buffer()
+        self.replaced_memory = Buffer()
         self.room = 0
         self.chars = self.memory.ints(1)
         self.size = 0
@@ -114,41 +109,98 @@ class Scanner:
 
     def scan(self, text: str, table: Table) -> int:
         """Return 1, or 0 if the text holds a character that is not scannable."""
-        length = machine.length(text)
-        if length > self.room:
-            self.chars = self.memory.ints(length + 1)
-            self.room = length
-        # A constant width lets the C compiler make one tight loop for each.
-        if machine.width(text) == 1:
-            return self.scan_storage(text, 1, table)
-        if machine.width(text) == 2:
-            return self.scan_storage(text, 2, table)
-        return self.scan_storage(text, 4, table)
+        self.storage = machine.storage(text)
+        self.width = machine.width(text)
+        self.length = machine.length(text)
+        outcome = self.scan_storage(table)
+        if outcome == REPLACED:
+            self.replace(table)
+            outcome = self.scan_storage(table)
+        return outcome == 0
 
-    def scan_storage(self, text: str, width: int, table: Table) -> int:
-        storage = machine.storage(text)
+    def scan_storage(self, table: Table) -> int:
+        """Return 0, or UNSCANNABLE or REPLACED on meeting such a character."""
+        if self.length > self.room:
+            self.chars = self.memory.ints(self.length + 1)
+            self.room = self.length
+        # Constants let the C compiler make a tight loop for each case.
+        if self.width == 1:
+            return self.scan_as(1, True, table) if table.joins else self.scan_as(1, False, table)
+        if self.width == 2:
+            return self.scan_as(2, True, table) if table.joins else self.scan_as(2, False, table)
+        return self.scan_as(4, True, table) if table.joins else self.scan_as(4, False, table)
+
+    def scan_as(self, width: int, joins: bool, table: Table) -> int:
+        storage = self.storage
+        length = self.length
         entries = table.entries
         chars = self.chars
         size = joined = seen = previous = 0
-        for index in range(machine.length(text)):
+        for index in range(length):
             entry = entries[machine.code_at(width, storage, index)]
             if entry <= 0:
-                entry = table.resolve(text, index)
+                entry = self.resolve(index, table)
                 if entry < 0:
-                    return 0
+                    return entry
             # No branch on spaces, which the processor cannot predict: a separator is written
             # like any other character, and then overwritten.
-            char = entry & (previous | -2)
+            char = entry & (previous | -2) if joins else entry
             chars[size] = char
             size += entry >> 1 & 1
-            joined += char & 1
+            joined += char & joins
             seen |= entry
             previous = entry
         chars[size] = 0
         self.size = size
         self.tokens = size - joined
         self.scripts = seen >> 5 & 31
-        return 1
+        return 0
+
+    def resolve(self, index: int, table: Table) -> int:
+        """The entry for a new or special character: 0 for a mark that is not kept here."""
+        entry = table.entry_of(machine.code_at(self.width, self.storage, index))
+        if entry >= UNSCANNABLE:
+            return entry
+        if entry & 1:
+            return REPLACED
+        found = (
+            self.kind_bit(index - 1, table)
+            | self.kind_bit(index + 1, table) << 8
+            | self.kind_bit(index + 2, table) << 16
+        )
+        record = (entry >> 10 & 0xFF) * (1 + MOST_CONTEXTS)
+        for field in range(1, 1 + MOST_CONTEXTS):
+            if table.marks[record + field] & found == found:
+                return table.marks[record]
+        return 0
+
+    def kind_bit(self, index: int, table: Table) -> int:
+        if index < 0 or index >= self.length:
+            return 1
+        return 1 << (table.entry_of(machine.code_at(self.width, self.storage, index)) >> 2 & 7)
+
+    def replace(self, table: Table) -> int:
+        """Turn to a copy of the text in which every replacement has been made."""
+        codes = self.replaced_memory.ints(LONGEST_REPLACEMENT * self.length)
+        storage = self.storage
+        width = self.width
+        count = 0
+        for index in range(self.length):
+            code = machine.code_at(width, storage, index)
+            entry = table.entry_of(code)
+            if entry >= UNSCANNABLE or not entry & 1:
+                codes[count] = code
+                count += 1
+            else:
+                replacement = entry >> 10 & 0x1FFFFF
+                while replacement:
+                    codes[count] = replacement & 127
+                    replacement >>= 7
+                    count += 1
+        self.storage = machine.as_storage(codes, count)
+        self.width = 4
+        self.length = count
+        return 0
 
     def fingerprint(self) -> int:
         """A 64-bit hash of the tokens. Signatures hold it, so it must never change."""

@@ -19,8 +19,13 @@ cdef class Tally:
     cdef int add(self, Pair pair, int32_t* row) except -1 nogil
     cdef void add_reference(self, Scanner ref) noexcept nogil
     cdef int add_path(self, Pair pair, int32_t* row) except -1 nogil
+    @cython.locals(row=Py_ssize_t, column=Py_ssize_t)
+    cdef int narrow(self, Pair pair, Py_ssize_t errors) except -1 nogil
     cdef tuple export(self)
 
 cdef int sole_script(Py_ssize_t scripts) noexcept nogil
 cdef Py_ssize_t token_end(int32_t* chars, Py_ssize_t index) noexcept nogil
+cdef Py_ssize_t skip_tokens(int32_t* chars, Py_ssize_t index, Py_ssize_t count) noexcept nogil
+@cython.locals(scripts=Py_ssize_t)
+cdef bint is_mixed(int32_t* chars, Py_ssize_t index, Py_ssize_t count) noexcept nogil
 cdef int script_at(int32_t* chars, Py_ssize_t index) noexcept nogil

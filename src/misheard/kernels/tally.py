@@ -46,21 +46,23 @@ class Tally:
         if pair.same:
             return 0
         self.wrong += 1
-        script = sole_script(pair.ref.scripts | pair.hyp.scripts)
-        if script < 0 or not pair.aligner.corridor.rule.refines:
+        ref_script = sole_script(pair.ref.scripts)
+        hyp_script = sole_script(pair.hyp.scripts)
+        if ref_script < 0 or hyp_script < 0 or not pair.aligner.corridor.rule.refines:
             return self.add_path(pair, row)
-        # In one script it does not matter which tokens pair up, so no path is needed.
+        # With one script a side, it does not matter which tokens pair up, so no path is needed.
         errors = pair.aligner.measure()
         row[1] = pair.aligner.substitutions(errors)
         row[2] = (errors - row[1] + pair.aligner.n - pair.aligner.m) >> 1
         row[3] = errors - row[1] - row[2]
-        for field in range(1, 4):
-            self.totals[4 * script + field] += row[field]
+        self.totals[4 * ref_script + 1] += row[1]
+        self.totals[4 * ref_script + 2] += row[2]
+        self.totals[4 * hyp_script + 3] += row[3]
         return 0
 
     def add_reference(self, ref: Scanner) -> None:
         script = sole_script(ref.scripts)
-        if script >= 0:
+        if script == HAN or script == LATIN:  # noqa: SIM109 (a tuple is a Python object)
             self.totals[4 * script] += ref.tokens
             self.unspaced += ref.tokens if script == HAN else 0
             return
@@ -70,7 +72,10 @@ class Tally:
                 self.unspaced += ref.chars[index] >> 2 & 7 == UNSPACED
 
     def add_path(self, pair: Pair, row: machine.Array) -> int:
-        pair.trace()
+        errors = pair.aligner.measure()
+        pair.aligner.find_corridor(errors)
+        self.narrow(pair, errors)
+        pair.aligner.corridor.trace(errors, pair.spelled)
         path = pair.aligner.corridor.path
         ref_index = hyp_index = pair.head
         for step in range(pair.aligner.corridor.path_start, pair.aligner.n + pair.aligner.m):
@@ -88,16 +93,40 @@ class Tally:
                 hyp_index = token_end(pair.hyp.chars, hyp_index)
         return 0
 
+    def narrow(self, pair: Pair, errors: int) -> int:
+        """Narrow each wide stretch in which all the best paths give the same counts by script.
+
+        Even where spelling chooses among them, they do if the longer side has one script, and the
+        shorter has one or is all paired.
+        """
+        ref_index = hyp_index = pair.head
+        row = column = 0
+        while pair.aligner.next_wide_stretch(errors):
+            ref_index = skip_tokens(pair.ref.chars, ref_index, pair.aligner.frontier.top - row)
+            hyp_index = skip_tokens(pair.hyp.chars, hyp_index, pair.aligner.frontier.left - column)
+            row = pair.aligner.frontier.top
+            column = pair.aligner.frontier.left
+            in_ref = is_mixed(pair.ref.chars, ref_index, pair.aligner.frontier.bottom - row)
+            in_hyp = is_mixed(pair.hyp.chars, hyp_index, pair.aligner.frontier.right - column)
+            if not pair.spelled or pair.aligner.frontier.is_spelled_apart():
+                pair.aligner.frontier.narrow(False)
+            elif not (in_ref if pair.aligner.frontier.ref_is_longer else in_hyp):
+                pair.aligner.frontier.narrow(in_ref or in_hyp)
+        return 0
+
     def export(self) -> Sums:
         totals = [self.totals[index] for index in range(4 * (OTHER + 1))]
         return tuple(totals), self.unspaced, self.pairs, self.wrong, self.fingerprint
 
 
 def sole_script(scripts: int) -> int:
-    """Han or Latin, if there is no other script; else -1."""
-    if scripts == 1 << HAN:
-        return HAN
-    return LATIN if scripts == 1 << LATIN else -1
+    """The script, if the bits name no more than one; else -1."""
+    if scripts & (scripts - 1):
+        return -1
+    script = 0
+    while scripts >> script > 1:
+        script += 1
+    return script
 
 
 def token_end(chars: machine.Array, index: int) -> int:
@@ -105,6 +134,21 @@ def token_end(chars: machine.Array, index: int) -> int:
     while chars[index] & 1:
         index += 1
     return index
+
+
+def skip_tokens(chars: machine.Array, index: int, count: int) -> int:
+    for _ in range(count):
+        index = token_end(chars, index)
+    return index
+
+
+def is_mixed(chars: machine.Array, index: int, count: int) -> bool:
+    """Whether `count` tokens from `index` are of more than one script."""
+    scripts = 0
+    for _ in range(count):
+        scripts |= 1 << script_at(chars, index)
+        index = token_end(chars, index)
+    return sole_script(scripts) < 0
 
 
 def script_at(chars: machine.Array, index: int) -> int:

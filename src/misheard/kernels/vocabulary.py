@@ -74,6 +74,15 @@ class Vocabulary:
         starts[self.size] = end
         return self.size - 1
 
+    def letters_in(self, numbers: machine.Array, count: int) -> int:
+        """The `letter_set` of some tokens together."""
+        bits = machine.word(0)
+        for index in range(count):
+            start = self.starts[numbers[index]]
+            size = self.starts[numbers[index] + 1] - start
+            bits |= letter_set(machine.skip(self.letters, start), size)
+        return bits
+
     def unlikeness(self, left: int, right: int, scale: int) -> int:
         """The edit distance between two spellings over the longer length, from 0 to `scale`.
 

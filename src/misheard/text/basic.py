@@ -17,6 +17,7 @@ from misheard.text.characters import (
     UNSPACED,
     classify,
     is_invisible,
+    normal_form,
 )
 from misheard.text.profile import Context, Mark, Profile
 
@@ -48,6 +49,8 @@ _MARKS = {
     "~": Mark(PUNCTUATION, "digits", _SIGN),
     **dict.fromkeys(",:/*٫٬", Mark(PUNCTUATION, "digits", [_IN_NUMBER])),
 }
+# Between full-width digits, it may separate thousands after all.
+_DOUBTFUL = {"，": Mark(PUNCTUATION, "other", [_IN_NUMBER])}
 
 _MARKERS = (
     "噪音|噪声|噪聲|杂音|雜音|静音|靜音|音乐|音樂|笑|笑声|笑聲|掌声|掌聲|咳嗽|叹气|嘆氣|呼吸|"
@@ -74,7 +77,7 @@ _WIDE_THOUSANDS = r"(?<=[０-９])，(?=[０-９]{3}(?![０-９]))"
 _TOUCHING_NUMBERS = r"(?<=\d)[.,]?\0+[.,]?(?=\d)"
 # A true minus is spoken wherever it stands, so it becomes a hyphen only where that is kept.
 _MINUS_AS_SIGN = r"−(?<![A-Za-z.−-]−)(?=\.?\d)"
-_JUDGED_WITH_NEIGHBOURS = f"{_SUPERSCRIPTS}{_SUBSCRIPTS}⁺⁻₋−０１２３４５６７８９"
+_JUDGED_WITH_NEIGHBOURS = f"{_SUPERSCRIPTS}{_SUBSCRIPTS}⁺⁻₋−"
 
 
 class _Visible(dict[int, str]):
@@ -106,6 +109,7 @@ _respelling = str.maketrans(_RESPELLED)
 
 class Basic(Profile):
     marks = _MARKS
+    doubtful = _DOUBTFUL
 
     def prepare(self, text: str, keep_case: bool = False) -> str:
         text = _fold(text, str if keep_case else str.casefold)
@@ -142,9 +146,9 @@ def _fold(text: str, fold_case: Callable[[str], str]) -> str:
     text = text.translate(_visible)
     if not unicodedata.is_normalized("NFKC", text):
         text = _keep_numbers_apart(text)
-    text = unicodedata.normalize("NFKC", text.translate(_respelling))
+    text = normal_form("NFKC", text.translate(_respelling))
     # NFKC and folding can each yield what the other, or the respelling, would change.
-    text = unicodedata.normalize("NFKC", fold_case(text)).translate(_respelling)
+    text = normal_form("NFKC", fold_case(text)).translate(_respelling)
     if _NUMBER_EDGE in text:
         text = re.sub(_TOUCHING_NUMBERS, " ", text).replace(_NUMBER_EDGE, "")
     if "−" in text:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
+from itertools import groupby
+from typing import Literal
 
 # Kinds, as the marks beside a character see it. The ends of a text count as SPACE.
 SPACE, LETTER, UNSPACED, DIGIT, POINT, DASH, SYMBOL, PUNCTUATION = KINDS = range(8)
@@ -33,6 +36,10 @@ _OTHER_UNSPACED = (
 _UNSPACED_SCRIPTS = (("han", _HAN), ("kana", _KANA), ("other", _OTHER_UNSPACED))
 # For a character class in a regular expression.
 HAN_OR_KANA = "".join(f"{chr(first)}-{chr(last)}" for first, last in _HAN + _KANA)
+_LONG_RUN = 2000
+# Half-width voicing signs are the only letters that decompose to marks.
+_MAY_BE_MARK = r"[\W\uff9e\uff9f]"
+_DECOMPOSED: dict[str, Literal["NFD", "NFKD"]] = {"NFC": "NFD", "NFKC": "NFKD"}
 
 
 def classify(char: str) -> tuple[int, str]:
@@ -62,6 +69,19 @@ def may_combine(char: str) -> bool:
         or "\u1160" <= char <= "\u11ff"  # Hangul vowels and finals
         or char in "\U00016d67\U00016d68"  # Kirat Rai vowel signs
     )
+
+
+def normal_form(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """`unicodedata.normalize`, which alone takes the square of the length of a run of marks."""
+
+    def in_order(run: re.Match[str]) -> str:
+        parts = "".join([unicodedata.normalize(_DECOMPOSED[form], char) for char in run[0]])
+        groups = groupby(parts, lambda char: unicodedata.combining(char) > 0)
+        return "".join(["".join(sorted(group, key=unicodedata.combining)) for _, group in groups])
+
+    if len(text) > _LONG_RUN and not text.isascii():
+        text = re.sub(f"{_MAY_BE_MARK}(?<!{_MAY_BE_MARK}.){_MAY_BE_MARK}{{{_LONG_RUN},}}", in_order, text)
+    return unicodedata.normalize(form, text)
 
 
 def is_invisible(char: str) -> bool:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from misheard.text.characters import KINDS, SPACE, classify, may_combine
+from misheard.text.characters import KINDS, SPACE, classify, may_combine, normal_form
 
 
 class Context(NamedTuple):
@@ -33,14 +32,16 @@ class Profile:
     """
 
     marks: Mapping[str, Mark] = {}
+    # Separators that `prepare_alone` judges rightly, except in these contexts.
+    doubtful: Mapping[str, Mark] = {}
 
     def prepare(self, text: str) -> str:
-        return unicodedata.normalize("NFC", text)
+        return normal_form("NFC", text)
 
     def prepare_alone(self, char: str) -> str | None:
-        """The one character that `prepare` makes of this one wherever it stands, if any."""
+        """What `prepare` makes of this character wherever it stands, unless that depends."""
         prepared = self.prepare(char)
-        return prepared if len(prepared) == 1 and not may_combine(prepared) else None
+        return None if any(map(may_combine, prepared)) else prepared
 
     def describe(self, char: str) -> tuple[bool, int, str]:
         """Whether a prepared character that is not a mark is kept; and its kind and script."""

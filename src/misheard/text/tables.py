@@ -56,15 +56,23 @@ def operations(ref: str, hyp: str, unit: Unit, count_spaces: bool = False) -> st
 
 
 def _table(scan: _Scan) -> scanner.Table:
-    marks = [_mark_record(char, mark, scan.unit) for char, mark in scan.profile.marks.items()]
-    return scanner.Table(partial(_entry, scan), marks)
+    marks = [
+        (_kept_entry(char, mark.kind, mark.script, scan.unit), _contexts(mark))
+        for char, mark in scan.profile.marks.items()
+    ]
+    marks += [(scanner.unscannable_entry(), _contexts(m)) for m in scan.profile.doubtful.values()]
+    return scanner.Table(partial(_entry, scan), marks, scan.unit != "char")
 
 
 def _entry(scan: _Scan, written: str) -> int:
-    marks = scan.profile.marks
+    marks, doubtful = scan.profile.marks, scan.profile.doubtful
+    if scan.raw and written in doubtful:
+        return scanner.mark_entry([*marks, *doubtful].index(written), doubtful[written].kind)
     char = scan.profile.prepare_alone(written) if scan.raw else written
     if char is None:
         return scanner.unscannable_entry()
+    if len(char) != 1:
+        return scanner.replaced_entry(char)
     if char in marks:
         return scanner.mark_entry(list(marks).index(char), marks[char].kind)
     kept, kind, script = scan.profile.describe(char)
@@ -80,9 +88,8 @@ def _kept_entry(char: str, kind: int, script: str, unit: Unit) -> int:
     return scanner.kept_entry(ord(char), kind, SCRIPTS.index(script), joins)
 
 
-def _mark_record(char: str, mark: Mark, unit: Unit) -> tuple[int, list[int]]:
-    contexts = [scanner.context(*map(_kind_bits, context)) for context in mark.contexts]
-    return _kept_entry(char, mark.kind, mark.script, unit), contexts
+def _contexts(mark: Mark) -> list[int]:
+    return [scanner.context(*map(_kind_bits, context)) for context in mark.contexts]
 
 
 def _kind_bits(kinds: Iterable[int]) -> int:

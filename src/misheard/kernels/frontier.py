@@ -1,0 +1,194 @@
+"""Cut the wide stretches of a corridor down to one path with the most matches.
+
+A corridor is wide where one side has tokens to spare and it hardly matters which, as in a loop or
+an unrelated text. Take skipping those as free: then, as the shorter side is gone through, the cost
+only falls along the longer, in a few steps. Those steps are the frontier, and no other cell need be
+visited (after Hunt and Szymanski, 1977). Spellings are not weighed, so where they differ this
+serves counts alone.
+"""
+
+from __future__ import annotations
+
+from misheard.kernels import machine
+from misheard.kernels.buffer import Buffer
+from misheard.kernels.corridor import Corridor
+from misheard.kernels.pulse import Pulse
+
+# A stretch is wide if it has this many cells for each row and column.
+WIDE = 6
+# At twelve bytes each. A stretch that needs more is left as it is.
+MOST_STEPS = 1 << 22
+
+
+class Frontier:
+    """A stretch runs between two cells that every path takes: (top, left) and (bottom, right)."""
+
+    def __init__(self, corridor: Corridor) -> None:
+        self.corridor = corridor
+        self.head_memory = Buffer()
+        self.link_memory = Buffer()
+        self.start_memory = Buffer()
+        self.place_memory = Buffer()
+        self.cost_memory = Buffer()
+        self.pulse = Pulse()
+
+    def rewind(self) -> None:
+        self.bottom = self.right = 0
+
+    def next_stretch(self) -> bool:
+        """Move to the next wide stretch, if there is one."""
+        first = self.corridor.first
+        last = self.corridor.last
+        while self.right < self.corridor.m:
+            self.top = self.bottom
+            self.left = self.right
+            self.area = 0
+            while True:
+                self.right += 1
+                self.area += last[self.right] - first[self.right] + 1
+                if first[self.right] == last[self.right] or self.right == self.corridor.m:
+                    break
+            self.bottom = last[self.right]
+            if self.area > WIDE * (self.bottom - self.top + self.right - self.left):
+                self.ref_is_longer = self.bottom - self.top > self.right - self.left
+                return True
+        return False
+
+    def is_spelled_apart(self) -> bool:
+        """Whether the sides share no letter here, so that any two tokens are equally unlike."""
+        ref = machine.skip(self.corridor.ref, self.top)
+        hyp = machine.skip(self.corridor.hyp, self.left)
+        ref_letters = self.corridor.vocabulary.letters_in(ref, self.bottom - self.top)
+        return ref_letters & self.corridor.vocabulary.letters_in(hyp, self.right - self.left) == 0
+
+    def narrow(self, only_if_all_pair: bool) -> int:
+        """Narrow the stretch; if so asked, only if the path pairs all of the shorter side."""
+        self.shorter = machine.skip(self.corridor.ref, self.top)
+        self.longer = machine.skip(self.corridor.hyp, self.left)
+        self.short_size = self.bottom - self.top
+        self.long_size = self.right - self.left
+        if self.ref_is_longer:
+            self.shorter, self.longer = self.longer, self.shorter
+            self.short_size, self.long_size = self.long_size, self.short_size
+        # Against a free skip, leaving out a token of the shorter side is two errors.
+        self.error_weight = self.short_size + 1
+        self.link_symbols()
+        if self.cross():
+            cost = self.costs[self.count - 1]
+            if not only_if_all_pair or cost // self.error_weight == cost % self.error_weight:
+                self.keep_path()
+        return 0
+
+    def link_symbols(self) -> int:
+        """Chain each symbol's places in the longer side, from `heads` through `links`."""
+        symbol_bits = 0
+        for index in range(self.short_size):
+            symbol_bits |= self.shorter[index]
+        for index in range(self.long_size):
+            symbol_bits |= self.longer[index]
+        self.heads = self.head_memory.ints(symbol_bits + 1)
+        self.links = self.link_memory.ints(self.long_size)
+        for index in range(self.short_size):
+            self.heads[self.shorter[index]] = self.long_size
+        for index in range(self.long_size):
+            self.heads[self.longer[index]] = self.long_size
+        for index in range(self.long_size - 1, -1, -1):
+            self.links[index] = self.heads[self.longer[index]]
+            self.heads[self.longer[index]] = index
+        return 0
+
+    def cross(self) -> int:
+        """Find each frontier in turn. Return 0 if the corridor's own cells would be quicker.
+
+        The steps after `taken` tokens of the shorter side are those from `starts[taken]`.
+        """
+        self.starts = self.start_memory.ints(self.short_size + 1)
+        self.places = self.place_memory.ints(1)
+        self.costs = self.cost_memory.longs(1)
+        self.starts[0] = self.places[0] = self.costs[0] = 0
+        self.start = self.low = self.high = 0
+        self.count = 1
+        for index in range(self.short_size):
+            if self.count > min(self.area >> 2, MOST_STEPS):
+                return 0
+            self.bound(index + 1)
+            self.advance(self.shorter[index])
+            self.starts[index + 1] = self.start
+        return 1
+
+    def bound(self, taken: int) -> None:
+        """Set `low` and `high`: the corridor's places after `taken` tokens of the shorter side."""
+        first = machine.skip(self.corridor.first, self.left)
+        last = machine.skip(self.corridor.last, self.left)
+        if self.ref_is_longer:
+            self.low = first[taken] - self.top
+            self.high = last[taken] - self.top
+            return
+        while last[self.low] < self.top + taken:
+            self.low += 1
+        while self.high < self.long_size and first[self.high + 1] <= self.top + taken:
+            self.high += 1
+
+    def advance(self, symbol: int) -> int:
+        start = self.start
+        end = self.start = self.count
+        places = self.places = self.place_memory.ints(end + 3 * (end - start))
+        self.costs = self.cost_memory.longs(end + 3 * (end - start))
+        match = self.heads[symbol]
+        while match < places[start]:
+            match = self.links[match]
+        self.heads[symbol] = match
+        for step in range(start, end):
+            self.offer(places[step], self.costs[step] + 2 * self.error_weight)
+            self.offer(places[step] + 1, self.costs[step] + self.error_weight + 1)
+            while match < places[step]:
+                match = self.links[match]
+            # A match beyond the next step is cheaper from there.
+            if step + 1 == end or match < places[step + 1]:
+                self.offer(match + 1, self.costs[step])
+        return self.pulse.beat(8 * (end - start) + places[end - 1] - places[start])
+
+    def offer(self, place: int, cost: int) -> None:
+        """Add a step, unless it is no lower than the last. Places must come in order."""
+        place = max(place, self.low)
+        if place > self.high:
+            return
+        if self.count > self.start:
+            if self.costs[self.count - 1] <= cost:
+                return
+            if self.places[self.count - 1] == place:
+                self.count -= 1
+        self.costs[self.count] = cost
+        self.places[self.count] = place
+        self.count += 1
+
+    def keep_path(self) -> None:
+        """Walk back as the default rule does: by insertion, else by deletion, else by pairing."""
+        for column in range(self.left, self.right + 1):
+            self.corridor.first[column] = self.bottom
+            self.corridor.last[column] = self.top
+        place = self.long_size
+        step = self.count - 1
+        for taken in range(self.short_size, 0, -1):
+            before = self.starts[taken] - 1
+            while True:
+                self.keep(taken, place)
+                while self.places[before] > place:
+                    before -= 1
+                drops = self.costs[before] + 2 * self.error_weight == self.costs[step]
+                if place == self.places[step] or (drops and self.ref_is_longer):
+                    break
+                place -= 1
+            if not drops:
+                place -= 1
+                if self.places[before] > place:
+                    before -= 1
+            step = before
+        for skipped in range(place + 1):
+            self.keep(0, skipped)
+
+    def keep(self, taken: int, place: int) -> None:
+        row = self.top + (place if self.ref_is_longer else taken)
+        column = self.left + (taken if self.ref_is_longer else place)
+        self.corridor.first[column] = min(self.corridor.first[column], row)
+        self.corridor.last[column] = max(self.corridor.last[column], row)
