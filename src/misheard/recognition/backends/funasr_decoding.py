@@ -94,8 +94,8 @@ class FunAsr:
 
     def _generate(self, clips: list[Samples]) -> list[str]:
         results = self.auto.generate(clips, batch_size=len(clips), fs=RATE, **self.options)
-        if len(results) < len(clips):  # how it says that it heard nothing in any of them
-            return [""] * len(clips)
+        if len(results) < len(clips):  # it leaves out clips in which it heard nothing
+            return [self._generate([clip])[0] for clip in clips] if len(clips) > 1 else [""]
         return [re.sub(r"<\|[^|]*\|>", "", result["text"]).strip() for result in results]
 
     def _speech(self, clip: Samples) -> list[Samples]:
@@ -116,6 +116,8 @@ class FunAsr:
                 refuse(settings, BEAM, "while decoding is greedy; set decoding_ctc_weight above 0")
         elif self.kind in ATTENTION and self.model.ctc is None:
             refuse(settings, ["decoding_ctc_weight"], f"on {self.name}, which has no CTC head")
+        if settings.get("beam_size") == 1:
+            refuse(settings, ["penalty"], "with one hypothesis; set beam_size above 1")
         if not settings.get("vad_model"):
             refuse(settings, VAD_TIMES, "without vad_model")
 

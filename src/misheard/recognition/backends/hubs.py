@@ -6,7 +6,7 @@ import ast
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -75,8 +75,12 @@ class HuggingFace:
     def complete(self) -> Path:
         snapshot = self._snapshot()
         cached = [pattern for pattern in self.weights if any(snapshot.glob(pattern))]
-        with loading(self.repository, _REMEDY):
-            hub = library("huggingface_hub", self.backend)
+        hub = library("huggingface_hub", self.backend)
+        bars = library("huggingface_hub.utils", self.backend)
+        with (
+            loading(self.repository, _REMEDY),
+            bars.disable_progress_bars() if cached else nullcontext(),
+        ):
             for pattern in cached or self.weights:
                 try:
                     hub.snapshot_download(

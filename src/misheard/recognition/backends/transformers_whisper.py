@@ -69,16 +69,17 @@ class Whisper:
         features = self._features(clips).input_features
         # Given the features alone, the library encodes them again to detect the language.
         encoded = self.checkpoint.model.get_encoder()(features)
-        return self._generate(
+        ids = self._generate(
             encoder_outputs=encoded, return_timestamps=False, force_unique_generate_call=True
         )
+        return self._texts(ids[:, len(self.options.get("prompt_ids", ())) :])
 
     def _decode_long(self, clip: Samples) -> str:
         """Alone, since padding to a longer clip would change its last window."""
         inputs = self._features(
             [clip], truncation=False, padding="longest", return_attention_mask=True
         )
-        return self._generate(**inputs, return_timestamps=True)[0]
+        return self._texts(self._generate(**inputs, return_timestamps=True))[0]
 
     def _features(self, clips: list[Samples], **options: Any) -> Any:
         device = self.checkpoint.device
@@ -87,8 +88,10 @@ class Whisper:
         )
         return inputs.to(device=device, dtype=self.checkpoint.model.dtype)
 
-    def _generate(self, **inputs: Any) -> list[str]:
-        ids = self.checkpoint.model.generate(**inputs, **self.options)
+    def _generate(self, **inputs: Any) -> Any:
+        return self.checkpoint.model.generate(**inputs, **self.options)
+
+    def _texts(self, ids: Any) -> list[str]:
         texts = self.checkpoint.tokenizer.batch_decode(ids, skip_special_tokens=True)
         return [text.strip() for text in texts]
 
