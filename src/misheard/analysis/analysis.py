@@ -11,21 +11,23 @@ from typing import Any, NamedTuple, TypeAlias, Unpack
 from misheard.analysis import causes, confusions, diagnosis, groups, meaning, phrases
 from misheard.analysis.hotwords import Hotword, rank_hotwords
 from misheard.analysis.keywords import Keywords, KeywordScorer
+from misheard.analysis.misplaced import find_misplaced
 from misheard.analysis.nbest import NBest, Oracle, as_lists, is_nbest, oracle
 from misheard.analysis.phrases import Phrase
 from misheard.analysis.spans import Error, Span, Wrong, find_spans
-from misheard.analysis.speakers import Speakers, find_speakers
+from misheard.analysis.speakers import Speakers, find_speakers, split_speakers
+from misheard.analysis.timeline import in_time_order
 from misheard.errors import InputError, require_choice, strings
 from misheard.formats.reading import read
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_dictionary, read_phrases
-from misheard.scoring.alignment import Alignment
 from misheard.scoring.api import Options, score, score_with
 from misheard.scoring.counts import error_rate
 from misheard.scoring.display import Displayed
+from misheard.scoring.matching import BY_TIME, PLAIN
 from misheard.scoring.score import Score
 from misheard.scoring.settings import make_settings
-from misheard.scoring.sides import Texts
+from misheard.scoring.sides import Texts, reusable
 from misheard.text.normalization import LANGUAGES
 
 Grouping: TypeAlias = str | Mapping[Any, object]
@@ -51,6 +53,7 @@ class Analysis(Displayed):
         language: str | None,
         keyword_scorer: KeywordScorer | None,
         vocabulary: frozenset[str] | None,
+        ref: object = None,
     ) -> None:
         self.score = result
         self.groups: dict[str, list[groups.Group]] = {}
@@ -62,7 +65,7 @@ class Analysis(Displayed):
         self._gather(keyword_scorer)
         self.keywords: Keywords | None = keyword_scorer.result() if keyword_scorer else None
         self.language = language or self._guess_language()
-        context = causes.Context(self.language, vocabulary)
+        context = causes.Context(self.language, vocabulary, self._misplaced(ref))
         self.errors: list[Error] = [
             error
             for wrong, forgiving in zip(self._wrong, self._forgiving(), strict=True)
@@ -87,6 +90,17 @@ class Analysis(Displayed):
             if utterance.errors:
                 self._wrong.append(Wrong(utterance, alignment, find_spans(utterance.id, alignment)))
 
+    def _misplaced(self, ref: object) -> set[Error]:
+        matching = self.score.settings.matching
+        if not (matching.speakers or matching.segments == BY_TIME):
+            return set()
+        wrong = {each.utterance.id: each for each in self._wrong}
+        found: set[Error] = set()
+        for ids in in_time_order(ref, [each.id for each in self.score.utterances]):
+            turns = [(turn, wrong[key]) for turn, key in enumerate(ids) if key in wrong]
+            found |= find_misplaced(turns, anywhere=bool(matching.speakers))
+        return found
+
     def _guess_language(self) -> str | None:
         profile = self.score.settings.normalization.profile
         if profile in LANGUAGES:
@@ -104,20 +118,25 @@ class Analysis(Displayed):
     def _unit(self) -> str:
         return self.score.settings.tokenization.unit
 
-    def _forgiving(self) -> Iterable[Alignment | None]:
-        """Each wrong utterance's alignment under its language's profile, where that is better."""
-        settings = self.score.settings
+    def _forgiving(self) -> Iterable[causes.Forgiving | None]:
+        """What its language's profile makes of each wrong utterance, where that is better."""
+        settings = self.score.settings._replace(matching=PLAIN)
         if not (
             self._wrong and self.language and settings.normalization.profile in ("none", "basic")
         ):
             return [None] * len(self._wrong)
         normalization = settings.normalization._replace(profile=self.language)
-        refs = [wrong.utterance.ref for wrong in self._wrong]
-        hyps = [wrong.utterance.hyp for wrong in self._wrong]
+        scored = [wrong.utterance for wrong in self._wrong]
+        refs, hyps = zip(*(each.chosen for each in scored), strict=True)
         again = score_with(settings._replace(normalization=normalization), refs, hyps)
+        are_plain = self.score.settings.matching is PLAIN
+        untimed = scored if are_plain else score_with(settings, refs, hyps).utterances
+        # If the bare texts have fewer errors, words were out of place, and no profile mends that.
         return (
-            each.alignment if each.errors < wrong.utterance.errors else None
-            for each, wrong in zip(again.utterances, self._wrong, strict=True)
+            causes.Forgiving(after.alignment, before.errors - after.errors)
+            if after.errors < before.errors >= each.errors
+            else None
+            for each, before, after in zip(scored, untimed, again.utterances, strict=True)
         )
 
     def _outside(self, vocabulary: frozenset[str]) -> OutOfVocabulary:
@@ -190,6 +209,7 @@ def analyze(
     keywords: Iterable[str] | Mapping[Any, Iterable[str] | str] | Path | None = None,
     by: Grouping | Sequence[Grouping] | None = None,
     speakers: Speakers | None = None,
+    utt2spk: Speakers | None = None,
     vocabulary: Iterable[str] | Path | None = None,
     nbest: NBest | Path | None = None,
     language: str | None = None,
@@ -203,7 +223,7 @@ def analyze(
             to its own.
         by: What to group by, or a list of those: "speaker", "length", a column of the references,
             or a mapping from id to group.
-        speakers: As for `compare`.
+        speakers, utt2spk: As for `compare`.
         vocabulary: The recogniser's words, or the path of a file whose lines start with them.
         nbest: Each utterance's hypotheses, best first; or texts, or a file, with ids <id>-<rank>.
         language: "en", "zh" or "ja", for sound-alikes and formatting. By default it is worked out.
@@ -221,11 +241,13 @@ def analyze(
             raise InputError("analyze needs hypotheses, or N-best lists")
         firsts = {key: texts[0] if texts else "" for key, texts in lists.items()}
         hyp = firsts if isinstance(nbest, Mapping) else list(firsts.values())
-    result = score(ref, hyp, **options)
+    speakers, scoring = split_speakers(speakers, utt2spk, options)
+    ref = ref if lists is None else reusable(ref)
+    result = score(ref, hyp, **scoring)
     if isinstance(keywords, str | PathLike):
         keywords = read_phrases(keywords)
     scorer = None if keywords is None else KeywordScorer(keywords, result.settings)
-    analysis = Analysis(result, language, scorer, _tokens_of(vocabulary, result))
+    analysis = Analysis(result, language, scorer, _tokens_of(vocabulary, result), ref)
     utterances = list(result.utterances) if by or lists or speakers is not None else []
     groupings = [by] if isinstance(by, str | Mapping) else by or ()
     labels = None
@@ -235,7 +257,7 @@ def analyze(
         name = each if isinstance(each, str) else f"group {number}"
         analysis.groups[name] = groups.group(utterances, each, ref, labels)
     if lists is not None:
-        analysis.oracle = oracle(utterances, lists, result.settings)
+        analysis.oracle = oracle(result, lists, ref, options.get("other_refs") or ())
     return analysis
 
 

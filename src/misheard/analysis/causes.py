@@ -12,6 +12,7 @@ from misheard.text import pronunciation
 from misheard.text.english.words import HESITATIONS
 
 CAUSES = (
+    "misplaced",
     "no_output",
     "words_on_silence",
     "loop",
@@ -44,10 +45,17 @@ class Cause(NamedTuple):
 class Context(NamedTuple):
     language: str | None
     vocabulary: Collection[str] | None
+    misplaced: Collection[Error] = ()
 
 
-def attribute(wrong: Wrong, forgiving: Alignment | None, context: Context) -> Iterator[Error]:
-    """`forgiving` is the utterance's alignment under its language's profile, if that is better."""
+class Forgiving(NamedTuple):
+    """An utterance's alignment under its language's profile, and how many errors that saves."""
+
+    alignment: Alignment
+    saved: int
+
+
+def attribute(wrong: Wrong, forgiving: Forgiving | None, context: Context) -> Iterator[Error]:
     alignment = wrong.alignment
     formatting = _forgiven(wrong, forgiving) if forgiving is not None else set()
     for span in wrong.spans:
@@ -58,7 +66,9 @@ def attribute(wrong: Wrong, forgiving: Alignment | None, context: Context) -> It
         split_or_merged = 4 * substitutions >= len(span.errors)
         for error in span.errors:
             detail = ""
-            if not alignment.hyp:
+            if error in context.misplaced:
+                cause = "misplaced"
+            elif not alignment.hyp:
                 cause = "no_output"
             elif not alignment.ref:
                 cause = "words_on_silence"
@@ -128,9 +138,9 @@ def _is_loop(span: Span, hyp: list[str]) -> bool:
     return False
 
 
-def _forgiven(wrong: Wrong, forgiving: Alignment) -> set[Error]:
+def _forgiven(wrong: Wrong, forgiving: Forgiving) -> set[Error]:
     """As many errors as the profile forgives: those whose tokens are least in what it leaves."""
-    left = [step for step in forgiving if step.op != "C"]
+    left = [step for step in forgiving.alignment if step.op != "C"]
     steps = {(step.ref, step.hyp) for step in left}
     refs, hyps = ({step[side] for step in left} - {None} for side in (1, 2))
     errors = [error for span in wrong.spans for error in span.errors]
@@ -141,7 +151,7 @@ def _forgiven(wrong: Wrong, forgiving: Alignment) -> set[Error]:
             (error.ref in refs) + (error.hyp in hyps),
         )
     )
-    return set(errors[: wrong.alignment.errors - forgiving.errors])
+    return set(errors[: forgiving.saved])
 
 
 def _likenesses(span: Span, alignment: Alignment, language: str | None) -> dict[int, str]:

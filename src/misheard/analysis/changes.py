@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from math import sqrt
 from typing import NamedTuple
 
 from misheard.analysis.distributions import normal_p, sign_test_p
+from misheard.analysis.paths import shared_tokens
 from misheard.scoring.alignment import Alignment
 
 
@@ -61,7 +63,7 @@ def find_changes(pairs: Iterable[tuple[Hashable, Alignment, Alignment]]) -> Chan
     utterances, segments = [], []
     gained = lost = 0
     for key, old, new in pairs:
-        old_errors, new_errors = _errors_by_place(old), _errors_by_place(new)
+        old_errors, new_errors = _errors_by_place(old, new)
         places = sorted(old_errors.keys() | new_errors.keys())
         gone, come = [], []
         for place in places:
@@ -88,16 +90,48 @@ def find_changes(pairs: Iterable[tuple[Hashable, Alignment, Alignment]]) -> Chan
 
 
 def changed_slots(old: Alignment, new: Alignment) -> tuple[list[int], list[int]]:
-    """Where errors were fixed, and where they were introduced."""
-    before, after = _errors_by_place(old), _errors_by_place(new)
-    return (
-        [at for at, tokens in before.items() if _surplus(tokens, after.get(at, []))],
-        [at for at, tokens in after.items() if _surplus(tokens, before.get(at, []))],
+    """The old one's slots where errors were fixed, and the new one's where they were introduced."""
+    before, after = _errors_by_place(old, new)
+    fixed, introduced = (
+        [
+            slot
+            for slot in _errors_by_slot(alignment)
+            if len(ours[place := _place(slot, shared)]) > len(theirs.get(place, ()))
+        ]
+        for alignment, shared, ours, theirs in zip(
+            (old, new),
+            shared_tokens(old.ref, new.ref),
+            (before, after),
+            (after, before),
+            strict=True,
+        )
     )
+    return fixed, introduced
 
 
-def _errors_by_place(alignment: Alignment) -> dict[int, list[str]]:
-    """Reference token i is place 2i + 1, and what is inserted before it is at place 2i."""
+def _errors_by_place(old: Alignment, new: Alignment) -> list[dict[int, list[str]]]:
+    """Places are slots, but count only the reference tokens that both have.
+
+    So where the two chose different alternatives, that whole stretch is one place.
+    """
+    if old.ref == new.ref:
+        return [_errors_by_slot(old), _errors_by_slot(new)]
+    found: list[dict[int, list[str]]] = []
+    for alignment, shared in zip((old, new), shared_tokens(old.ref, new.ref), strict=True):
+        found.append({})
+        for slot, tokens in _errors_by_slot(alignment).items():
+            found[-1].setdefault(_place(slot, shared), []).extend(tokens)
+    return found
+
+
+def _place(slot: int, shared: Sequence[int]) -> int:
+    before = bisect_left(shared, slot // 2)
+    is_shared = slot % 2 == 1 and before < len(shared) and shared[before] == slot // 2
+    return 2 * before + is_shared
+
+
+def _errors_by_slot(alignment: Alignment) -> dict[int, list[str]]:
+    """Reference token i is slot 2i + 1, and what is inserted before it is in slot 2i."""
     errors: dict[int, list[str]] = {}
     ref_at = hyp_at = 0
     for op in alignment.ops.rstrip("C"):

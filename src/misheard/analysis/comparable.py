@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from misheard.analysis.saved import SavedScore, SavedUtterance
 from misheard.errors import InputError, examples, plural, quote
 from misheard.scoring.api import normalize
+from misheard.scoring.matching import BY_TIME
 from misheard.scoring.score import Score
 from misheard.scoring.settings import make_settings
 from misheard.scoring.sides import REFERENCES, Texts, as_side
@@ -15,6 +17,12 @@ from misheard.scoring.utterances import Utterance
 
 Result: TypeAlias = Score | SavedScore
 Rows: TypeAlias = Sequence[Utterance | SavedUtterance]
+
+_MARKS = re.compile(r"([{}/@()])")
+_REMEDIES = {
+    "length": "give both the same --alternatives and --other-ref",
+    "segments": "give both in one format, or add --resegment to align both as whole recordings",
+}
 
 
 def line_up(results: Mapping[str, Result]) -> list[Rows]:
@@ -32,9 +40,25 @@ def line_up(results: Mapping[str, Result]) -> list[Rows]:
     if not rows[0]:
         raise InputError("no utterance has a hypothesis from every system; use --missing count")
     for index, (name, other) in enumerate(others, 1):
+        names = f"{base_name} and {name}"
         same = _fields(base)["refs"] == _fields(other)["refs"]
-        rows[index] = _in_order(f"{base_name} and {name}", rows[0], rows[index], same)
+        # A segment's id holds its speaker and times, which the fingerprint does not.
+        placed = "speakers" in _fields(base) or _fields(base).get("segments") == BY_TIME
+        rows[index] = _in_order(names, rows[0], rows[index], same and not placed)
+        _require_same_texts(names, rows[0], rows[index], same, has_marks(base))
+        same_skips = not skips or {*map(str, base.missing)} == {*map(str, other.missing)}
+        if has_marks(base) and same_skips and not same:
+            raise _different(names, "so say their fingerprints, which cover --other-ref too")
     return rows
+
+
+def has_chosen_paths(result: Result) -> bool:
+    return "length" in _fields(result)
+
+
+def has_marks(result: Result) -> bool:
+    """Whether the tokens that stand for one reference may depend on the hypothesis."""
+    return not _fields(result).keys().isdisjoint(("length", "optional", "fragments"))
 
 
 def require_settings(name: str, result: Result, options: Mapping[str, Any]) -> None:
@@ -57,12 +81,23 @@ def require_references(name: str, result: Result, ref: Texts) -> None:
     ids = [str(each.id) for each in scored]
     by_id = dict(zip(map(str, side.ids or ids), texts, strict=False))
     skipped = len(result.missing) * (_fields(result)["missing"] == "skip")
-    if len(texts) != len(scored) + skipped:
+    in_regions = "uem" in _fields(result) and by_id.keys() >= set(ids)
+    if len(texts) != len(scored) + skipped and not in_regions:
         raise _different(names, f"{len(scored) + skipped} utterances against {len(texts)}")
     for position, (key, each) in enumerate(zip(ids, scored, strict=True)):
         text = by_id.get(key, texts[position])
-        if text != each.ref and normalize(text) != normalize(each.ref):
+        if not _read_alike(text, each.ref, has_marks(result)):
             raise _unlike(names, each.id, each.ref, text)
+
+
+def _read_alike(ours: str, theirs: str, marks: bool) -> bool:
+    """Whether they differ only as `basic` forgives. It drops braces, so they are kept apart."""
+    if ours == theirs:
+        return True
+    first, second = (_MARKS.split(text) if marks else [text] for text in (ours, theirs))
+    return first[1::2] == second[1::2] and all(
+        normalize(one) == normalize(other) for one, other in zip(first, second, strict=True)
+    )
 
 
 def _parse(signature: str) -> dict[str, str]:
@@ -75,29 +110,39 @@ def _fields(result: Result) -> dict[str, str]:
 
 def _require_same_settings(name: str, result: Result, other_name: str, other: Result) -> None:
     ours, theirs = _fields(result), _fields(other)
-    differences = [
-        f"{key} is {ours.get(key, 'unset')} in {name} "
+    differences = {
+        key: f"{key} is {ours.get(key, 'unset')} in {name} "
         f"but {theirs.get(key, 'unset')} in {other_name}"
         for key in {**ours, **theirs}
         if key not in ("refs", "version") and ours.get(key) != theirs.get(key)
-    ]
+    }
     if differences:
-        raise InputError(f"not comparable: {', and '.join(differences)}; score both the same way")
+        remedy = _REMEDIES.get(" ".join(differences), "score both the same way")
+        raise InputError(f"not comparable: {', and '.join(differences.values())}; {remedy}")
 
 
-def _in_order(names: str, base: Rows, other: Rows, same_fingerprint: bool) -> Rows:
+def _in_order(names: str, base: Rows, other: Rows, may_go_by_position: bool) -> Rows:
     by_id = {str(each.id): each for each in other}
     ids = [str(each.id) for each in base]
     if len(by_id) == len(other) and by_id.keys() == set(ids):
         other = [by_id[key] for key in ids]
-    elif not (same_fingerprint and len(base) == len(other)):
+    elif not (may_go_by_position and len(base) == len(other)):
         unshared = sorted(by_id.keys() ^ set(ids))
         raise _different(names, f"{plural(len(unshared), 'id')} in only one ({examples(unshared)})")
-    for ours, theirs in zip(base, other, strict=True):
-        checked = same_fingerprint and ours.ref == theirs.ref
-        if not checked and ours.alignment.ref != theirs.alignment.ref:
-            raise _unlike(names, ours.id, ours.ref, theirs.ref)
     return other
+
+
+def _require_same_texts(
+    names: str, base: Rows, other: Rows, same_fingerprint: bool, marks: bool
+) -> None:
+    for ours, theirs in zip(base, other, strict=True):
+        if marks:
+            alike = _read_alike(ours.ref, theirs.ref, marks)
+        else:
+            checked = same_fingerprint and ours.ref == theirs.ref
+            alike = checked or ours.alignment.ref == theirs.alignment.ref
+        if not alike:
+            raise _unlike(names, ours.id, ours.ref, theirs.ref)
 
 
 def _unlike(names: str, key: object, ours: str, theirs: str) -> InputError:

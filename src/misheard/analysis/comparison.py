@@ -8,25 +8,34 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
 from misheard.analysis.changes import Changes, find_changes
-from misheard.analysis.comparable import Result, Rows, line_up, require_references, require_settings
+from misheard.analysis.comparable import (
+    Result,
+    Rows,
+    has_chosen_paths,
+    line_up,
+    require_references,
+    require_settings,
+)
 from misheard.analysis.resampling import ALPHA, Bootstrap, Interval, holm
 from misheard.analysis.saved import SavedScore
-from misheard.analysis.speakers import Speakers, find_speakers
+from misheard.analysis.speakers import Speakers, find_speakers, split_speakers
 from misheard.errors import InputError, quote
 from misheard.scoring.api import Options, score
 from misheard.scoring.counts import Counts, pool
 from misheard.scoring.display import Displayed
 from misheard.scoring.score import Score
-from misheard.scoring.sides import Texts
+from misheard.scoring.sides import Texts, reusable
 
 FEWEST_SPEAKERS = 5
+_NOT_SETTINGS = ("progress", "keep_utterances", "other_refs")
 
 
 class System(NamedTuple):
     """One system's rate. All after the first also say how they differ from it, the baseline.
 
-    `difference` is this rate minus the baseline's; `p_value` is corrected for the number of
-    systems; `verdict` is "better", "worse" or "unclear".
+    `difference` is its errors minus the baseline's, over the baseline's reference length: the
+    difference in rates, unless they chose different alternatives. `p_value` is corrected for the
+    number of systems; `verdict` is "better", "worse" or "unclear".
     """
 
     name: str
@@ -60,7 +69,8 @@ class System(NamedTuple):
 class Comparison(Displayed):
     """`resampled` is "speaker" or "utterance", and `units` how many of those there are.
 
-    `speakers` is how many are known, if all are.
+    `speakers` is how many are known, if all are. `tested` is "rates"; or "errors" where each
+    system's reference length is that of the alternatives that it chose.
     """
 
     systems: list[System]
@@ -71,6 +81,7 @@ class Comparison(Displayed):
     speakers: int | None
     dataset: str | None
     language: str | None
+    tested: str = "rates"
 
     @property
     def regressed(self) -> bool:
@@ -87,6 +98,7 @@ def compare(
     systems: Mapping[str, Texts | Result],
     *,
     speakers: Speakers | None = None,
+    utt2spk: Speakers | None = None,
     seed: int | None = 0,
     **options: Unpack[Options],
 ) -> Comparison:
@@ -97,14 +109,16 @@ def compare(
         systems: For each name, its hypotheses, its `Score`, or a stored result from `load`.
         speakers: Each utterance's speaker, by id, in order, or as the path of a utt2spk file. By
             default they come from a column, or from ids in LibriSpeech's or AISHELL's form.
+            Or "cp", "tcp" or "orc", to score a meeting as `score` does.
+        utt2spk: Each utterance's speaker, for when `speakers` names a metric.
         seed: For the resampling.
         options: The keywords of `score`.
     """
-    if isinstance(ref, Iterable) and iter(ref) is ref:
-        ref = list(ref)
+    ref = reusable(ref)
+    speakers, scoring = split_speakers(speakers, utt2spk, options)
     if not isinstance(seed, int | None):
         raise InputError(f"the seed must be a whole number, not {quote(seed)}")
-    results = _results(ref, systems, options)
+    results = _results(ref, systems, scoring)
     comparison = compare_results(results, ref, speakers, seed or 0)
     if ref is not None and all(isinstance(each, Score | SavedScore) for each in systems.values()):
         require_references(*next(iter(results.items())), ref)
@@ -120,11 +134,18 @@ def compare_results(
     known = None if labels is None else len(set(labels))
     by_speaker = labels is not None and len(set(labels)) >= FEWEST_SPEAKERS
     units: Sequence[Hashable] = labels if labels and by_speaker else range(len(rows[0]))
-    lengths = _totals(units, (each.ref_len for each in rows[0]))
+    lengths = [_totals(units, (each.ref_len for each in utterances)) for utterances in rows]
     errors = [_totals(units, (each.errors for each in utterances)) for utterances in rows]
-    bootstrap = Bootstrap(lengths, errors, seed)
+    # Over one denominator, so that no system gains by choosing longer alternatives.
+    bootstrap = Bootstrap(lengths[0], errors, seed)
+    intervals = [
+        bootstrap.interval(index)
+        if own == lengths[0]
+        else Bootstrap(own, [errors[index]], seed).interval(0)
+        for index, own in enumerate(lengths)
+    ]
     found = [
-        System(name, pool(rows[index]), bootstrap.interval(index), result.missing)
+        System(name, pool(rows[index]), intervals[index], result.missing)
         for index, (name, result) in enumerate(results.items())
     ]
     differences = [bootstrap.difference(index, by_speaker) for index in range(1, len(rows))]
@@ -144,13 +165,22 @@ def compare_results(
     dataset = _labels(result.dataset for result in stored)
     language = _labels(result.language for result in stored)
     resampled = "speaker" if by_speaker else "utterance"
+    lengths_vary = has_chosen_paths(base) or any(own != lengths[0] for own in lengths)
     return Comparison(
-        found, base.metric, base.signature, resampled, len(lengths), known, dataset, language
+        found,
+        base.metric,
+        base.signature,
+        resampled,
+        len(lengths[0]),
+        known,
+        dataset,
+        language,
+        "errors" if lengths_vary else "rates",
     )
 
 
 def _results(
-    ref: Texts | None, systems: Mapping[str, Texts | Result], options: Options
+    ref: Texts | None, systems: Mapping[str, Texts | Result], options: Mapping[str, Any]
 ) -> dict[str, Result]:
     if (
         not isinstance(systems, Mapping)
@@ -160,23 +190,32 @@ def _results(
         raise InputError(
             f"compare needs two or more systems by name, the baseline first, not {quote(systems)}"
         )
-    stored = (each for each in systems.values() if isinstance(each, SavedScore))
-    if ref is None and (locked := next(stored, None)):
-        ref = {each.id: each.ref for each in locked.utterances}
-    settings = {k: v for k, v in options.items() if k not in ("progress", "keep_utterances")}
+    stored = ((name, each) for name, each in systems.items() if isinstance(each, SavedScore))
+    locked = next(stored, None)
+    settings = {k: v for k, v in options.items() if k not in _NOT_SETTINGS}
     results: dict[str, Result] = {}
     for name, system in systems.items():
         if isinstance(system, Score | SavedScore):
             require_settings(name, system, settings)
             results[str(name)] = system
-        elif ref is None:
-            raise InputError(f"{name} is not scored yet, so the references are needed too")
-        else:
-            try:
-                results[str(name)] = score(ref, system, **options)
-            except InputError as error:
-                raise InputError(f"{name}: {error}") from None
+            continue
+        if ref is None:
+            if locked is None:
+                raise InputError(f"{name} is not scored yet, so the references are needed too")
+            ref = _locked_references(*locked)
+        try:
+            results[str(name)] = score(ref, system, **options)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
     return results
+
+
+def _locked_references(name: str, stored: SavedScore) -> Texts:
+    references = stored.references(str(name))
+    # Transcripts' ids are strings, and a mapping of hypotheses may have others.
+    if all(isinstance(each.id, str) for each in stored.utterances):
+        return references
+    return {each.id: each.ref for each in stored.utterances}
 
 
 def _speakers(rows: list[Rows], ref: object, given: Speakers | None) -> list[str | None] | None:

@@ -23,6 +23,7 @@ _EDGE_RATIO = 5
 _MOST_FINDINGS = 6
 
 LEVERS = {
+    "misplaced": "diarisation, or the timing of words",
     "no_output": "failed or skipped decodes; the VAD threshold",
     "words_on_silence": "VAD or a no-speech threshold; endpointing",
     "loop": "endpointing, length penalty, beam size",
@@ -38,6 +39,7 @@ LEVERS = {
     "insertions": "endpointing, length penalty, beam size",
 }
 _CLAIMS = {
+    "misplaced": "right words under another speaker or at another time, in {utterances}",
     "no_output": "no output at all for {utterances}",
     "words_on_silence": "words where nothing was said, in {utterances}",
     "loop": "words that repeat those beside them, in {utterances}",
@@ -54,7 +56,7 @@ _CLAIMS = {
 }
 _EXAMPLES = {"utterance": "most in", "error": "commonest:"}
 _BY_OP = {"S": "substitutions", "D": "deletions", "I": "insertions"}
-_FAULTS = ("no_output", "words_on_silence", "loop", "clipped_start", "clipped_end")
+_FAULTS = ("misplaced", "no_output", "words_on_silence", "loop", "clipped_start", "clipped_end")
 
 
 class Finding(NamedTuple):

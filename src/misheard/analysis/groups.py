@@ -71,7 +71,8 @@ def _labels(
             )
         return speakers
     fields = ref.fields if isinstance(ref, Transcripts) else {}
-    names = [by] if by in fields else columns.matching(fields, [columns.plain(str(by))])
+    spellings = columns.RECORDING if by == "recording" else [columns.plain(str(by))]
+    names = [by] if by in fields else columns.matching(fields, spellings)
     if not names or not isinstance(ref, Transcripts):
         choices = examples(["speaker", "length", *fields], 12)
         raise InputError(f"cannot group by {quote(by)}; choose from {choices}")

@@ -61,7 +61,7 @@ def rank_hotwords(
     for wrong in utterances:
         for word in _missed_words(wrong, misheard):
             missed[word] += 1
-            sources[word] = wrong.utterance.ref
+            sources[word] = wrong.utterance.chosen[0]
     found = {}
     for word, misses in missed.most_common(_MOST):
         count = max(misses, in_refs[word] or all_refs.count(word))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import islice, product
 from os import PathLike
 from typing import Any, NamedTuple, Unpack
 
@@ -13,10 +14,15 @@ from misheard.formats.columns import Request
 from misheard.formats.ids import looks_like_id
 from misheard.formats.reading import read_source
 from misheard.formats.recordings import recording_name
+from misheard.formats.registry import FORMATS
 from misheard.formats.source import Path, Source
+from misheard.formats.transcripts import Transcripts
 from misheard.scoring.settings import ProfileOptions, make_settings
 from misheard.scoring.sides import Texts
+from misheard.text.alternatives import Part, has_choices, parse
 from misheard.text.normalization import Normalizer
+
+_MOST_PATHS = 256
 
 
 class Leakage(NamedTuple):
@@ -49,8 +55,10 @@ def leakage(
         train = _read_training_list(train)
     tokenizer = make_settings(unit="char", normalize=normalize, **options).tokenizer()
     tested, trained = _by_id(test), _by_id(train)
-    texts = {key: tokenizer.spaced(text) for key, text in tested.items()}
-    seen = set(texts.values()).intersection(map(tokenizer.spaced, trained.values())) - {""}
+    texts = [(key, tokenizer.spaced(text)) for key, text in _readings(test, tested)]
+    trained_on = (tokenizer.spaced(text) for _, text in _readings(train, trained))
+    seen = {text for _, text in texts}.intersection(trained_on) - {""}
+    repeated = list(dict.fromkeys(key for key, text in texts if text in seen))
     keyed = all(
         isinstance(side, Mapping) and getattr(side, "keyed", True) for side in (test, train)
     )
@@ -67,9 +75,25 @@ def leakage(
         len(tested),
         # Bare numbers start again in every file.
         [key for key in tested if keyed and key in trained and not str(key).isdigit()],
-        [key for key, text in texts.items() if text in seen] if any(trained.values()) else None,
+        repeated if any(trained.values()) else None,
         shared,
     )
+
+
+def _readings(source: Texts, texts: Mapping[Hashable, str]) -> Iterator[tuple[Hashable, str]]:
+    """Each text, or the first paths through it where its format reads braces as alternatives."""
+    braces = isinstance(source, Transcripts) and FORMATS[source.format].has_braces
+    for key, text in texts.items():
+        for path in _paths(parse(text)) if braces and has_choices(text) else [text]:
+            yield key, path
+
+
+def _paths(parts: list[Part]) -> list[str]:
+    ways = (
+        [part] if isinstance(part, str) else [x for option in part.options for x in _paths(option)]
+        for part in parts
+    )
+    return list(map(" ".join, islice(product(*ways), _MOST_PATHS)))
 
 
 def _read_training_list(path: Path) -> Texts:

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from misheard.errors import InputError, examples, quote, strings
 from misheard.scoring.api import score_with
-from misheard.scoring.counts import error_rate
-from misheard.scoring.settings import Settings
+from misheard.scoring.counts import pool
+from misheard.scoring.matching import PLAIN
+from misheard.scoring.score import Score
+from misheard.scoring.sides import REFERENCES, Texts, as_side
 from misheard.scoring.utterances import Utterance
 
 NBest: TypeAlias = Mapping[Any, Sequence[str]] | Sequence[Sequence[str]]
@@ -50,25 +52,43 @@ def is_nbest(ref: object, hyp: object) -> bool:
 
 
 def oracle(
-    utterances: Sequence[Utterance], lists: dict[Hashable, list[str]], settings: Settings
+    result: Score, lists: dict[Hashable, list[str]], ref: Texts, other_refs: Sequence[Texts]
 ) -> list[Oracle]:
     """An utterance without a list keeps the errors that it was scored with."""
+    utterances = list(result.utterances)
     listed = [each for each in utterances if lists.get(each.id)]
     if not listed:
         raise InputError(
             f"the N-best lists' ids ({examples(lists)}) are none of the references' "
             f"({examples(each.id for each in utterances)}); write each as <id>-<rank>"
         )
-    ref_len = sum(each.ref_len for each in utterances)
-    best = {each.id: each.errors for each in utterances}
+    best = {each.id: each for each in utterances}
     found: list[Oracle] = []
     while listed:
         depth = len(found)
-        refs = {each.id: each.ref for each in listed}
-        hyps = {key: lists[key][depth] for key in refs}
-        for each in score_with(settings, refs, hyps).utterances:
-            best[each.id] = min(each.errors, best[each.id]) if depth else each.errors
-        errors = sum(best.values())
-        found.append(Oracle(depth + 1, errors, error_rate(errors, ref_len), len(listed)))
+        hyps = {each.id: lists[each.id][depth] for each in listed}
+        for each in _scored(hyps, result, ref, other_refs):
+            if not depth or each.errors < best[each.id].errors:
+                best[each.id] = each
+        counts = pool(best.values())
+        found.append(Oracle(depth + 1, counts.errors, counts.rate, len(listed)))
         listed = [each for each in listed if len(lists[each.id]) > depth + 1]
     return found
+
+
+def _scored(
+    hyps: dict[Hashable, str], result: Score, ref: Texts, other_refs: Sequence[Texts]
+) -> list[Utterance]:
+    """Against the references as they were given, so that each hypothesis chooses its own path."""
+    # A list's hypotheses belong to one utterance, and have no times or speakers.
+    matching = result.settings.matching._replace(uem=None, segments=None, speakers=None, collar=0.0)
+    settings = result.settings._replace(
+        missing="skip", matching=PLAIN if matching == PLAIN else matching
+    )
+    side = as_side(ref, ref, REFERENCES)
+    given: Texts = hyps
+    if side.ids is None:
+        ids = getattr(ref, "ids", None) or range(len(list(side.texts)))
+        given = [hyps.get(key, "") for key in ids]
+    again = score_with(settings, ref, given, other_refs=other_refs)
+    return [each for each in again.utterances if each.id in hyps]

@@ -6,11 +6,14 @@ The file is JSON Lines, described in docs/comparing.md. Every later release must
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from misheard.analysis.speakers import Speakers, find_speakers
 from misheard.errors import InputError
+from misheard.formats.registry import FORMATS
+from misheard.formats.segments import Segment, of_turns
 from misheard.formats.source import STDIN, Path, Source
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.alignment import Alignment
@@ -19,6 +22,8 @@ from misheard.scoring.score import Score
 
 KIND = "misheard score"
 FORMAT_VERSION = 1
+_HEADER_KEYS = "name dataset language metric signature missing extra sentences".split()
+_SEGMENT_KEYS = "recording channel speaker start end text labels ignored".split()
 
 
 class SavedUtterance(Counts):
@@ -49,24 +54,37 @@ class SavedScore(NamedTuple):
     missing: list[Hashable]
     extra: list[Hashable]
     utterances: list[SavedUtterance]
+    # Of references with alternatives or times, if `save` was given them.
+    ref_format: str | None = None
+    segments: list[Segment] | None = None
 
     def references(self, source: str) -> Transcripts:
         """The locked test set, to score more hypotheses against."""
+        if self.segments:
+            return of_turns(self.segments, source, self.ref_format or "stm")
+        by_recording = re.search(r"\|(?:segments|speakers|uem):", self.signature)
+        if by_recording or ("|glm:" in self.signature and self.ref_format is None):
+            raise InputError(
+                f"{source} does not hold enough of its references to score new hypotheses as it "
+                "was scored; give the references too, before the systems"
+            )
+        chosen_paths = "|length:chosen-path|" in self.signature
+        format = self.ref_format or ("trn" if chosen_paths else "jsonl")
         ids = [str(each.id) for each in self.utterances]
         fields = {"speaker": [each.speaker for each in self.utterances]}
         texts = [each.ref for each in self.utterances]
-        return Transcripts(ids, texts, source=source, format="jsonl", fields=fields)
+        return Transcripts(ids, texts, source=source, format=format, fields=fields)
 
     def __repr__(self) -> str:
         return f"<SavedScore {self.name!r}: {len(self.utterances)} utterances, {self.signature}>"
 
 
 def records(
-    score: Score, labels: dict[str, str | None], speakers: Speakers | None
+    score: Score, labels: dict[str, str | None], speakers: Speakers | None, ref: Transcripts | None
 ) -> Iterator[dict[str, Any]]:
     """The file's lines. `labels` has the name, data set and language."""
     utterances = score.utterances
-    found = find_speakers([utterance.id for utterance in utterances], None, speakers)
+    found = find_speakers([utterance.id for utterance in utterances], ref, speakers)
     yield {
         "kind": KIND,
         "format_version": FORMAT_VERSION,
@@ -74,6 +92,7 @@ def records(
         **{key: getattr(score, key) for key in ("metric", "rate", "sentences", "signature")},
         "missing": list(map(_storable, score.missing)),
         "extra": list(map(_storable, score.extra)),
+        **_structure(score, ref),
     }
     for index, utterance in enumerate(utterances):
         alignment = utterance.alignment
@@ -86,6 +105,15 @@ def records(
             "hyp_tokens": alignment.hyp,
             "ops": alignment.ops,
         }
+
+
+def _structure(score: Score, ref: Transcripts | None) -> dict[str, Any]:
+    """What the utterances' texts alone do not tell of the references."""
+    if ref is None or not (ref.has_structure or score.chosen_paths):
+        return {}
+    turns = ref.segments if ref.segments and ref.format != "ctm" else []
+    segments = [{key: getattr(turn, key) for key in _SEGMENT_KEYS} for turn in turns]
+    return {"ref_format": ref.format, "segments": segments}
 
 
 def _storable(key: Hashable) -> Hashable:
@@ -133,4 +161,22 @@ def _header(source: Source, record: dict[str, Any]) -> dict[str, Any]:
             f"{source.name} has format version {record['format_version']}, from a later release; "
             "upgrade misheard"
         )
-    return {key: record[key] for key in (*SavedScore._fields[:-1], "sentences")}
+    header = {key: record[key] for key in _HEADER_KEYS}
+    if "ref_format" in record:
+        if record["ref_format"] not in FORMATS:
+            raise ValueError("its references' format is not known")
+        header["ref_format"] = record["ref_format"]
+        header["segments"] = list(map(_segment, record["segments"]))
+    return header
+
+
+def _segment(record: dict[str, Any]) -> Segment:
+    turn = Segment(id="", **{key: record[key] for key in _SEGMENT_KEYS})
+    if not all(
+        isinstance(each, str) for each in (*turn[:3], turn.speaker or "", turn.text, *turn.labels)
+    ):
+        raise ValueError("a segment's names and text must be strings")
+    times = (turn.start, turn.end)
+    if times != (None, None) and not all(isinstance(each, int | float) for each in times):
+        raise ValueError("a segment's times must be numbers")
+    return turn._replace(labels=tuple(turn.labels))

@@ -11,10 +11,24 @@ from misheard.errors import InputError, examples, quote
 from misheard.formats.reading import read
 from misheard.formats.source import Path
 from misheard.formats.transcripts import Transcripts
+from misheard.scoring.matching import SPEAKER_METRICS
 
 Speakers: TypeAlias = Mapping[Any, str] | Sequence[str] | Path
 
 _ID_FORMS = (r"(\d+)-\d+-\d{4}", r"BAC\d+(S\d+)W\d+")  # LibriSpeech, AISHELL-1
+
+
+def split_speakers(
+    speakers: Speakers | None, utt2spk: Speakers | None, options: Mapping[str, Any]
+) -> tuple[Speakers | None, dict[str, Any]]:
+    """Who spoke, and the keywords for `score`. `speakers` may name a metric, as it does there."""
+    if isinstance(speakers, str) and speakers in SPEAKER_METRICS:
+        return utt2spk, {**options, "speakers": speakers}
+    if speakers is not None and utt2spk is not None:
+        raise InputError(
+            f'with utt2spk, speakers names a metric, "cp", "tcp" or "orc", not {quote(speakers)}'
+        )
+    return utt2spk if speakers is None else speakers, {**options}
 
 
 def find_speakers(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,9 +12,9 @@ from misheard.analysis.speakers import Speakers, find_speakers
 from misheard.errors import InputError, quote
 from misheard.formats import columns
 from misheard.formats.transcripts import Transcripts
-from misheard.scoring.api import Options, score
+from misheard.scoring.api import score
 from misheard.scoring.score import Score
-from misheard.scoring.sides import REFERENCES, Texts, as_side
+from misheard.scoring.sides import REFERENCES, Texts, as_side, reusable
 
 # A column with more values than this is not grouped by, unless asked.
 _MOST_GROUPS = 30
@@ -26,20 +26,26 @@ def study(
     keywords: Any,
     by: Grouping | Sequence[Grouping] | None,
     speakers: Speakers | None,
-    options: Options,
+    options: Mapping[str, Any],
 ) -> tuple[dict[str, Analysis], Comparison]:
     if not isinstance(systems, Mapping) or not 0 < len({*map(str, systems)}) == len(systems):
         raise InputError(
             f'give each system under its name, as in {{"mine": hyps}}, not {quote(systems)}'
         )
-    ref, keywords = _reusable(ref), _reusable(keywords)
-    systems = {str(name): _reusable(hyps) for name, hyps in systems.items()}
+    ref, keywords = reusable(ref), reusable(keywords)
+    systems = {str(name): reusable(hyps) for name, hyps in systems.items()}
     whole: dict[str, Score] = {}
     if options.get("missing") == "skip":
         for name, hyps in systems.items():
             with _blamed_on(name):
                 whole[name] = score(ref, hyps, **options)
-        ref = _without(ref, {key for each in whole.values() for key in each.missing})
+        skipped = {key for each in whole.values() for key in each.missing}
+        ref = _without(ref, skipped)
+        # With segments that the references lack, a hypothesis would seem to be cut up otherwise.
+        systems = {
+            name: _without(hyps, skipped) if getattr(hyps, "segments", None) else hyps
+            for name, hyps in systems.items()
+        }
     side = as_side(ref, ref, REFERENCES)
     ids: Any = side.ids or getattr(ref, "ids", None) or range(len(list(side.texts)))
     known = bool(ids) and (speakers is not None or find_speakers(ids, ref, None) is not None)
@@ -50,7 +56,7 @@ def study(
     for name, hyps in systems.items():
         with _blamed_on(name):
             analyses[name] = analyze(
-                ref, hyps, keywords=keywords, by=groupings, speakers=speakers, **options
+                ref, hyps, keywords=keywords, by=groupings, utt2spk=speakers, **options
             )
     scores = {name: analysis.score for name, analysis in analyses.items()}
     # Against the references that remain, nothing is missing, and what was skipped looks extra.
@@ -65,10 +71,6 @@ def _blamed_on(name: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-
-
-def _reusable(texts: Any) -> Any:
-    return list(texts) if isinstance(texts, Iterable) and iter(texts) is texts else texts
 
 
 def _without(ref: Texts, skipped: set[Hashable]) -> Texts:

@@ -53,7 +53,7 @@ def run(args: Namespace) -> int:
             hyps,
             keywords=inputs.keywords(args),
             by=args.by,
-            speakers=args.speakers_file,
+            utt2spk=args.speakers_file,
             vocabulary=args.vocabulary,
             nbest=args.nbest,
             language=args.language,
@@ -87,7 +87,7 @@ def _check_table(args: Namespace) -> None:
 def _note_limits(analysis: Analysis) -> None:
     if analysis.keywords and (unknown := analysis.keywords.unknown_ids):
         note(f"keywords for {plural(len(unknown), 'id')} with no utterance: {examples(unknown)}")
-    if analysis.out_of_vocabulary and analysis.score.metric != "WER":
+    if analysis.out_of_vocabulary and analysis.score.base_metric != "WER":
         note("the vocabulary was checked character by character; for words, add --unit word")
 
 

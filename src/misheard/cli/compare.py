@@ -55,7 +55,7 @@ def run(args: Namespace) -> int:
         comparison = compare(
             refs,
             results,
-            speakers=args.speakers_file,
+            utt2spk=args.speakers_file,
             seed=args.seed,
             **options.scoring_options(args),
         )
@@ -84,13 +84,15 @@ def _results(
     ref = None if len(named) == 2 or named[0][1] in stored else named.pop(0)[1]
     if ref == STDIN:
         raise InputError("compare reads the references once for each system, so give a file")
-    locked = next((stored[path].references(path) for path in stored), None)
-    refs = locked if ref is None else None
+    refs = locked = None
+    # Stored results alone are compared as they are, whatever their references were.
+    if ref is None and stored and (args.train or any(path not in stored for _, path in named)):
+        refs = locked = next(result.references(path) for path, result in stored.items())
     results: list[Result] = []
     for _, path in named:
         if path in stored:
             results.append(stored[path])
-        elif ref is None and locked is not None:
+        elif locked is not None:
             results.append(inputs.score_against(args, locked, path))
         else:
             score, refs = _score(args, ref, path)

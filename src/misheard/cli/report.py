@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--lang", choices=INTERFACE_LANGUAGES, default="en", help="of the interface")
     group.add_argument("--title", metavar="TEXT", help="for the top of the page")
     group.add_argument(
-        "--audio", metavar="PATH", help="a folder of audio named by id, or a wav.scp"
+        "--audio", metavar="PATH", help="a folder of audio named by id or recording, or a wav.scp"
     )
     group.add_argument(
         "--embed-audio", action="store_true", help="include the audio, not links to it"
@@ -62,7 +62,7 @@ def run(args: Namespace) -> int:
             title=args.title,
             keywords=inputs.keywords(args),
             by=args.by,
-            speakers=args.speakers_file,
+            utt2spk=args.speakers_file,
             audio=args.audio,
             embed_audio=args.embed_audio,
             **options.scoring_options(args),

@@ -21,7 +21,8 @@ EXAMPLES = """\
 misheard score ref.txt hyp.txt
 misheard score ref.srt hyp.json --normalize en --punctuation
 misheard score manifest.jsonl --json
-misheard score ref.txt hyp.txt --csv utterances.csv --max-rate 5%"""
+misheard score ref.txt hyp.txt --csv utterances.csv --max-rate 5%
+misheard score 'ref.{}.txt' 'hyp.{}.txt' --shards"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,15 +47,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_matching(parser)
     options.add_text(parser)
     options.add_reading(parser, paired=True)
+    group = parser.add_argument_group("many files")
+    group.add_argument(
+        "--shards", action="store_true", help="{} in REF and HYP stands for each shard's name"
+    )
+    group.add_argument("--scheduler", metavar="ADDRESS", help="score shards on this Dask cluster")
 
 
 def run(args: Namespace) -> int:
+    if sharded := args.shards or args.scheduler is not None:
+        from misheard.cli.shards import find_shards, score_shard_files
+
+        shards = find_shards(args)
     outputs.check(args, csv=args.csv, save=args.save)
     if args.save is None and (args.name or args.dataset or args.language):
         raise InputError("--name, --dataset and --language label a stored result; add --save FILE")
     wanted = args.punctuation, args.capitalization
     keep_utterances = any([args.csv, args.save, *wanted])
-    score, refs = score_files(args, args.ref, args.hyp, keep_utterances)
+    if sharded:
+        score, refs = score_shard_files(args, shards, keep_utterances)
+    else:
+        score, refs = score_files(args, args.ref, args.hyp, keep_utterances)
     orthography = None
     with ProgressBar(wanted=keep_utterances) as bar:
         if any(wanted):
@@ -92,12 +105,11 @@ def _write_csv(utterances: Iterable[Utterance], path: str) -> None:
         write_utterances(utterances, file)
 
 
-def _save(score: Score, refs: Transcripts, args: Namespace) -> None:
+def _save(score: Score, refs: Transcripts | None, args: Namespace) -> None:
     from misheard.report.saving import save
 
-    column = refs.speakers if len(refs.speakers) == len(refs) else None
     labels = {name: getattr(args, name) for name in ("name", "dataset", "language")}
-    save(score, args.save, speakers=args.speakers_file or column, **labels)
+    save(score, args.save, speakers=args.speakers_file, ref=refs, **labels)
 
 
 def _rate(text: str) -> float:

@@ -10,14 +10,21 @@ from misheard.analysis.analysis import Analysis
 from misheard.analysis.confusions import Substitution, TokenErrors
 from misheard.analysis.keywords import Keywords
 from misheard.report.escape import for_terminal
-from misheard.report.summary import detection_cells, format_counts, format_summary, percent
+from misheard.report.summary import (
+    detail_sections,
+    detection_cells,
+    format_counts,
+    format_totals,
+    percent,
+)
 from misheard.report.tables import Section, Table
 
 Confusion = TypeVar("Confusion", Substitution, TokenErrors)
 
 
 def analysis_sections(analysis: Analysis, top: int = 10, by_rate: bool = False) -> list[Section]:
-    sections: list[Section] = [format_summary(analysis.score)]
+    repeated = analysis.groups.keys() & {"speaker"}
+    sections = [format_totals(analysis.score), *detail_sections(analysis.score, repeated)]
     if analysis.errors:
         sections += [*_explanations(analysis, top), *_confusions(analysis, top, by_rate)]
     if analysis.keywords:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import os
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cache
 from os import PathLike
 from typing import Any, TypeAlias
 from urllib.parse import quote as quote_url
@@ -27,18 +28,23 @@ def audio_data(
     """`sources`, each once; and for each utterance, its source's number and any span in seconds."""
     paths = _paths(ref, audio)
     bases = ["", os.path.dirname(getattr(ref, "source", ""))]
-    files = [_existing(paths.get(key), bases) for key in ids]
+    existing = cache(lambda name: _existing(paths.get(name), bases))
+    recordings = ref.recordings if isinstance(ref, Transcripts) else {}
+    files = [existing(key) or existing(recordings.get(str(key), key)) for key in ids]
     numbers = {file: number for number, file in enumerate(dict.fromkeys(filter(None, files)))}
     if not numbers:
         if audio is not None or embed:
             raise InputError(
                 f"found no audio file for any of the ids ({examples(ids)}); give --audio a folder "
-                "of files named after them, or a wav.scp of paths"
+                "of files named after them or their recordings, or a wav.scp of paths"
             )
         return None
     if embed and sum(map(os.path.getsize, numbers)) > _MOST_EMBEDDED_BYTES:
         raise InputError("there is over 200 MB of audio, too much to embed; link to it instead")
     times = ref.times if isinstance(ref, Transcripts) else {}
+    if getattr(ref, "segments", None) and audio is not None:
+        # A file named after a segment is cut from its recording already.
+        times = {key: span for key, span in times.items() if not existing(key)}
     return {
         "sources": [_embedded(file) if embed else _link(file, output) for file in numbers],
         "clips": [

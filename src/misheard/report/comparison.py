@@ -12,19 +12,40 @@ from misheard.report.escape import for_terminal
 from misheard.report.summary import percent
 from misheard.report.tables import Section, Table
 
+_BY_ERRORS = (
+    "Tokens are those of the alternatives that each system chose, so error counts are tested:\n"
+    "Change is the difference in errors, per 100 of the baseline's tokens.\n"
+)
+
 
 def comparison_sections(comparison: Comparison, top: int = 5) -> list[Section]:
-    header = "System", f"%{comparison.metric}", "95% interval", "Change", "95% interval", "p"
+    counts = ("Errors", "Tokens") if comparison.tested == "errors" else ()
+    header = (
+        "System",
+        f"%{comparison.metric}",
+        *counts,
+        "95% interval",
+        "Change",
+        "95% interval",
+        "p",
+    )
     rows = [
-        (each.name, percent(each.rate), _interval(each.interval), *_change_cells(each))
+        (
+            each.name,
+            percent(each.rate),
+            *((each.counts.errors, each.counts.ref_len) if counts else ()),
+            _interval(each.interval),
+            *_change_cells(each),
+        )
         for each in comparison.systems
     ]
     labels = ", ".join(filter(None, (comparison.dataset, comparison.language)))
     sections: list[Section] = [
-        Table(header, rows, "<>>>>>"),
+        Table(header, rows, "<".ljust(len(header), ">")),
         "\n".join(for_terminal(verdict(comparison, each)) for each in comparison.systems[1:]),
         f"Test set: {for_terminal(labels)}\n" * bool(labels)
         + "".join(_gaps(comparison))
+        + _BY_ERRORS * bool(counts)
         + f"{_method(comparison)}\nSignature: {comparison.signature}",
     ]
     for system in comparison.systems[1:]:

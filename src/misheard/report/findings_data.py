@@ -86,6 +86,8 @@ def system_fields(comparison: Comparison, system: System) -> Fields:
         names = "difference difference_interval relative_reduction p_value fixed introduced verdict"
         fields |= {name: getattr(system, name) for name in names.split()}
         fields["summary"] = verdict(comparison, system)
+        if comparison.tested == "errors":
+            fields["tested"] = comparison.tested
     return fields
 
 

@@ -3,6 +3,9 @@
 Utterances are referred to by position. A system's `edits` has, for each utterance, four numbers
 for each error: its reference position, its row of `confusions`, its place in `causes`, and its row
 of `diagnosis` or -1. A stretch is three numbers: an utterance, and its first and last slot.
+
+Where systems chose different alternatives, `tokens` holds all their paths, and each system's
+`untaken` says which of those are not on its own. Its positions and slots count along its own path.
 """
 
 from __future__ import annotations
@@ -14,28 +17,37 @@ from typing import Any
 from misheard.analysis.analysis import Analysis
 from misheard.analysis.causes import CAUSES
 from misheard.analysis.changes import changed_slots
+from misheard.analysis.comparable import has_marks
 from misheard.analysis.comparison import Comparison, System
 from misheard.analysis.confusions import spelling_difference
 from misheard.analysis.diagnosis import example
+from misheard.analysis.paths import merge_paths
 from misheard.analysis.slots import span_slots
 from misheard.analysis.spans import Span
+from misheard.analysis.timeline import find_timelines
 from misheard.report.findings_data import system_fields
 from misheard.report.json_output import count_fields, detection_fields, score_fields
+from misheard.report.timeline_data import attribution_figures, timeline_data, timeline_figures
 
 Fields = dict[str, Any]
 _Stretch = tuple[int, int, int]
 
 
-def page_data(analyses: Mapping[str, Analysis], comparison: Comparison) -> Fields:
+def page_data(analyses: Mapping[str, Analysis], comparison: Comparison, ref: object) -> Fields:
     base = next(iter(analyses.values()))
     utterances = list(base.score.utterances)
     refs = [utterance.ref for utterance in utterances]
-    spaced = base.score.metric == "WER"
+    spaced = base.score.base_metric == "WER"
+    tokens, untaken = _tokens(analyses.values())
+    timelines = find_timelines(ref, [utterance.id for utterance in utterances])
+    groups = _group_places(base)
     places = _places(base)
     missing = (key for analysis in analyses.values() for key in analysis.score.missing)
     keywords = _shared_keywords(analyses.values())
     return {
         "metric": comparison.metric,
+        "joined": base.score.base_metric == "CER",
+        "tested": comparison.tested,
         "language": base.language,
         "resampling": {key: getattr(comparison, key) for key in ("resampled", "units", "speakers")},
         "causes": CAUSES,
@@ -44,21 +56,52 @@ def page_data(analyses: Mapping[str, Analysis], comparison: Comparison) -> Field
         "spaced": spaced,
         # 0 where splitting the reference at spaces, or into characters, gives its tokens.
         "tokens": [
-            0 if tokens == (ref.split(" ") if spaced else list(ref)) else tokens
-            for ref, tokens in zip(refs, (each.alignment.ref for each in utterances), strict=True)
+            0 if each == (text.split(" ") if spaced else list(text)) else each
+            for text, each in zip(refs, tokens, strict=True)
         ],
-        "lengths": [utterance.ref_len for utterance in utterances],
-        "empty": [place for place, utterance in enumerate(utterances) if not utterance.ref_len],
         "skipped": [str(key) for key in dict.fromkeys(missing) if key not in places],
         "keywords": [[name, *_flat(stretches)] for name, stretches in keywords.items()],
-        "groups": {
-            by: {group.name: _at(places, group.ids) for group in groups}
-            for by, groups in base.groups.items()
-        },
+        "groups": groups,
+        "timeline": timeline_data(timelines, ref, list(places)),
         "systems": [
-            _system(analysis, system, comparison, base, keywords)
-            for analysis, system in zip(analyses.values(), comparison.systems, strict=True)
+            {
+                **_system(analysis, system, comparison, base, keywords),
+                "untaken": own,
+                # An utterance's length, and so its group, may depend on the alternatives chosen.
+                "own_groups": {
+                    by: found
+                    for by, found in _group_places(analysis).items()
+                    if found != groups[by]
+                },
+                "timeline": timeline_figures(timelines, analysis.score),
+            }
+            for analysis, system, own in zip(
+                analyses.values(), comparison.systems, untaken, strict=True
+            )
         ],
+    }
+
+
+def _tokens(analyses: Iterable[Analysis]) -> tuple[list[list[str]], list[dict[int, list[int]]]]:
+    """Each utterance's reference tokens; and for each system, those that are not on its path."""
+    results = [analysis.score for analysis in analyses]
+    tokens = []
+    untaken: list[dict[int, list[int]]] = [{} for _ in results]
+    differing = results if has_marks(results[0]) else results[:1]
+    for place, each in enumerate(zip(*(result.utterances for result in differing), strict=True)):
+        merged = merge_paths([utterance.alignment.ref for utterance in each])
+        tokens.append(merged.tokens)
+        for found, path in zip(untaken, merged.places, strict=False):
+            if len(path) < len(merged.tokens):
+                found[place] = sorted(set(range(len(merged.tokens))).difference(path))
+    return tokens, untaken
+
+
+def _group_places(analysis: Analysis) -> dict[str, dict[str, list[int]]]:
+    places = _places(analysis)
+    return {
+        by: {group.name: _at(places, group.ids) for group in groups}
+        for by, groups in analysis.groups.items()
     }
 
 
@@ -100,7 +143,10 @@ def _system(
         "score": score_fields(score)
         | {"missing": list(map(str, score.missing)), "extra": list(map(str, score.extra))},
         "missing": _at(places, score.missing),
+        "attribution": score.attribution
+        and attribution_figures(score, score.attribution.recordings.values()),
         "hyps": [0 if each.hyp == each.ref else each.hyp for each in score.utterances],
+        "empty": [place for place, each in enumerate(score.utterances) if not each.ref_len],
         "utterance_errors": [each.errors for each in score.utterances],
         "utterance_rates": [_short(each.rate, 0) for each in score.utterances],
         "confusions": confusions,

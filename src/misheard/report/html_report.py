@@ -13,7 +13,7 @@ from string import Template
 from typing import Any, Unpack
 
 from misheard.analysis.analysis import Grouping
-from misheard.analysis.speakers import Speakers
+from misheard.analysis.speakers import Speakers, split_speakers
 from misheard.analysis.study import study
 from misheard.errors import require_choice
 from misheard.formats.source import Path
@@ -29,7 +29,8 @@ INTERFACE_LANGUAGES = ("en", "zh")
 
 _PAGE = pathlib.Path(__file__).with_name("page")
 # Joined in this order into one script, so each may use what those before it define.
-_SCRIPTS = "data state widgets overview errors breakdown changes alignment filters browser main"
+_SCRIPTS = """data state widgets overview errors breakdown changes alignment filters browser
+    timeline lanes main"""
 
 
 def write_report(
@@ -42,6 +43,7 @@ def write_report(
     keywords: Iterable[str] | Mapping[Any, Iterable[str] | str] | Path | None = None,
     by: Grouping | Sequence[Grouping] | None = None,
     speakers: Speakers | None = None,
+    utt2spk: Speakers | None = None,
     audio: Audio | None = None,
     embed_audio: bool = False,
     **options: Unpack[Options],
@@ -52,10 +54,10 @@ def write_report(
         ref: The references, as for `score`.
         systems: For each name, its hypotheses. The first is the baseline of any comparison.
         lang: The language of the interface, "en" or "zh".
-        keywords, speakers: As for `analyze`.
+        keywords, speakers, utt2spk: As for `analyze`.
         by: Groupings to add to speaker, length, and the references' columns of few values.
-        audio: Each id's audio file, as a mapping, a folder or a wav.scp. By default, the
-            references' own audio paths.
+        audio: Each id's or recording's audio file, as a mapping, a folder or a wav.scp. By
+            default, the references' own audio paths.
         embed_audio: Put the audio in the report, rather than links to it.
         options: The keywords of `score`.
     """
@@ -63,11 +65,13 @@ def write_report(
     output = os.fspath(path)
     sides = [ref, *systems.values()] if isinstance(systems, Mapping) else []
     refuse_overwriting(output, [side.source for side in sides if isinstance(side, Transcripts)])
-    analyses, comparison = study(ref, systems, keywords, by, speakers, options)
+    analyses, comparison = study(
+        ref, systems, keywords, by, *split_speakers(speakers, utt2spk, options)
+    )
     ids = [utterance.id for utterance in next(iter(analyses.values())).score.utterances]
     strings = json.loads(_read(f"strings/{lang}.json"))
     data = {
-        **page_data(analyses, comparison),
+        **page_data(analyses, comparison, ref),
         "audio": audio_data(ids, ref, audio, embed_audio, output),
         "strings": strings,
     }

@@ -9,6 +9,7 @@ from misheard.analysis import saved
 from misheard.analysis.speakers import Speakers
 from misheard.errors import InputError
 from misheard.formats.source import Path
+from misheard.formats.transcripts import Transcripts
 from misheard.report.files import atomic_output
 from misheard.scoring.score import Score
 
@@ -21,15 +22,16 @@ def save(
     dataset: str | None = None,
     language: str | None = None,
     speakers: Speakers | None = None,
+    ref: Transcripts | None = None,
 ) -> None:
     """Store a score with its alignments, for `load` and `compare`.
 
     `name` is the system's, and `dataset` and `language` are the test set's. `speakers` is as for
-    `compare`; for references from `read`, pass their `.speakers`.
+    `compare`. Give as `ref` the references from `read`, to store their speakers and times too.
     """
     if os.fspath(path).endswith(".gz"):
         raise InputError(f"{path}: results are saved uncompressed; gzip it afterwards if you wish")
     labels = {"name": name, "dataset": dataset, "language": language}
     with atomic_output(os.fspath(path)) as file:
-        for record in saved.records(score, labels, speakers):
+        for record in saved.records(score, labels, speakers, ref):
             file.write(json.dumps(record, ensure_ascii=False) + "\n")

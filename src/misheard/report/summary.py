@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING
 
 from misheard.report.tables import Section, Table, as_text
@@ -26,6 +26,10 @@ _MARK_NAMES = {
 
 
 def format_summary(score: Score) -> str:
+    return as_text([format_totals(score), *detail_sections(score)])
+
+
+def format_totals(score: Score) -> str:
     lines = [
         f"%{score.metric} {format_counts(score)}",
         f"%SER {percent(score.ser)} [ {score.sentence_errors} / {score.sentences} ]",
@@ -39,19 +43,18 @@ def format_summary(score: Score) -> str:
             f"  {name.capitalize():<6} {format_counts(counts, 6)}"
             for name, counts in score.scripts.items()
         ]
-    if details := _detail_sections(score):
-        lines += ["", as_text(details)]
     return "\n".join(lines)
 
 
 def score_sections(score: Score) -> list[Section]:
     """As a table, for where text is not set in columns."""
     parts = [("all", score), *(score.scripts.items() if _shows_scripts(score) else ())]
-    facts = "\n".join(format_summary(score).split("\n")[1:5])
-    return [_counts_table("", score.metric, parts), facts, *_detail_sections(score)]
+    facts = "\n".join(format_totals(score).split("\n")[1:5])
+    return [_counts_table("", score.metric, parts), facts, *detail_sections(score)]
 
 
-def _detail_sections(score: Score) -> list[Section]:
+def detail_sections(score: Score, without: Container[str] = ()) -> list[Section]:
+    """The speaker attribution, and each grouping that is not in `without`."""
     sections: list[Section] = []
     if score.attribution is not None:
         from misheard.report.attribution import attribution_sections
@@ -60,6 +63,7 @@ def _detail_sections(score: Score) -> list[Section]:
     return sections + [
         _counts_table(by.capitalize(), score.metric, found.items())
         for by, found in score.groups.items()
+        if by not in without
     ]
 
 

@@ -52,11 +52,12 @@ def score_orthography(utterances: Iterable[Utterance], settings: Settings) -> Or
     in_ref: Counter[str] = Counter()
     in_hyp: Counter[str] = Counter()
     for utterance in utterances:
-        ref, hyp, ops = tokenizer.align(utterance.ref, utterance.hyp)
+        ref_text, hyp_text = utterance.chosen
+        ref, hyp, ops = tokenizer.align(ref_text, hyp_text)
         for name, ref_has, hyp_has, agree in _observe(
             ops,
-            _written_forms(utterance.ref, ref, becomes),
-            _written_forms(utterance.hyp, hyp, becomes),
+            _written_forms(ref_text, ref, becomes),
+            _written_forms(hyp_text, hyp, becomes),
         ):
             in_ref[name] += ref_has
             in_hyp[name] += hyp_has

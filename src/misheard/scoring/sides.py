@@ -47,6 +47,11 @@ def as_side(texts: Any, other: object, name: str) -> Side:
     return Side(name, None, texts)
 
 
+def reusable(texts: Any) -> Any:
+    """An iterator as a list, so that it can be read twice; anything else as it is."""
+    return list(texts) if isinstance(texts, Iterable) and iter(texts) is texts else texts
+
+
 def _is_iterable(texts: object) -> bool:
     return isinstance(texts, Iterable) or hasattr(texts, "__getitem__")
 

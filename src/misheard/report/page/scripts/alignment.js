@@ -21,9 +21,10 @@ function alignmentOf(place, hits) {
   const marked = new Set(hits.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, step) => first + step)));
   const stops = [...new Set(hits.length ? hits.map(([first]) => first) : edits.flat().map(slotOf))].sort((a, b) => a - b);
   const slots = edits.map((each) => Map.groupBy(each, slotOf));
+  const untaken = data.systems.map((system) => new Set(untakenBy(system, place).map((at) => 2 * at + 1)));
   const direction = RIGHT_TO_LEFT.test(data.refs[place]) ? "rtl" : "ltr";
   const body = el(".alignment", { dir: direction, lang: data.language ?? undefined });
-  const draw = (start, end) => body.replaceChildren(labelColumn(), ...columns(tokens, slots, marked, start, end));
+  const draw = (start, end) => body.replaceChildren(labelColumn(), ...columns({ tokens, slots, untaken }, marked, start, end));
   const drawn = (slot) => body.querySelector(`[data-slot="${slot}"]`);
   if (tokens.length <= WINDOW) {
     draw(0, tokens.length);
@@ -45,10 +46,12 @@ function labelColumn() {
   return el(".column.labels", {}, [t("ref"), ...names].map((name) => el("span", {}, name)));
 }
 
-function columns(tokens, slots, marked, start, end) {
+/** `rows` has the tokens and, for each system, its edits by slot and the slots off its path. */
+function columns(rows, marked, start, end) {
+  const { tokens, slots, untaken } = rows;
   const drawn = [];
   let correct = [];
-  const plain = (slot) => column(tokens, slots, slot, false);
+  const plain = (slot) => column(rows, slot, false);
   function flush() {
     const hidden = correct.slice(CONTEXT, -CONTEXT);
     if (tokens.length < FOLDED_FROM || hidden.length < SHORTEST_FOLD) {
@@ -61,9 +64,9 @@ function columns(tokens, slots, marked, start, end) {
     correct = [];
   }
   for (let slot = 2 * start; slot < 2 * end + (end === tokens.length); slot++) {
-    if (slots.some((each) => each.has(slot)) || (slot % 2 && marked.has(slot))) {
+    if ([...slots, ...untaken].some((each) => each.has(slot)) || (slot % 2 && marked.has(slot))) {
       flush();
-      drawn.push(column(tokens, slots, slot, marked.has(slot)));
+      drawn.push(column(rows, slot, marked.has(slot)));
     } else if (slot % 2) {
       correct.push(slot);
     }
@@ -72,20 +75,22 @@ function columns(tokens, slots, marked, start, end) {
   return drawn;
 }
 
-function column(tokens, slots, slot, isSought) {
+function column({ tokens, slots, untaken }, slot, isSought) {
   const token = slot % 2 ? tokens[slot >> 1] : "";
   const found = slots.map((each) => each.get(slot));
   const isWrong = found.some(Boolean);
-  const cells = found.map((edits, index) => (edits ? editCell(edits, data.systems[index]) : el("bdi.same", {}, token)));
+  const rightCell = (index) => (untaken[index].has(slot) ? el("bdi.untaken", { title: t("untaken") }, "·") : el("bdi.same", {}, token));
+  const cells = found.map((edits, index) => (edits ? editCell(edits, data.systems[index]) : rightCell(index)));
   const spelling = found.length === 1 && found[0]?.[0].spelling;
   const reference = el("bdi", {}, spelling ? underlined(token, spelling, "I") : token);
-  const classes = `.column${isWrong ? ".wrong" : ""}${isSought ? ".sought" : ""}`;
+  const isChoice = untaken.some((each) => each.has(slot));
+  const classes = `.column${isChoice ? ".choice" : ""}${isWrong ? ".wrong" : ""}${isSought ? ".sought" : ""}`;
   return el(classes, { tabindex: (isWrong || isSought) && -1, "data-slot": slot }, reference, cells);
 }
 
 function editCell(edits, system) {
   const [{ op, hyp, spelling, cause }] = edits;
-  const text = edits.map((edit) => edit.hyp ?? "∗").join(data.metric === "CER" ? "" : " ");
+  const text = edits.map((edit) => edit.hyp ?? "∗").join(data.joined ? "" : " ");
   const attributes = {
     "data-mark": op,
     // Rows are labelled only on the first line; with many, each error says whose it is.

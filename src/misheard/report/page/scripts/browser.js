@@ -64,6 +64,7 @@ function drawResults(system, results, change) {
       el("b", { id: "matches", role: "status" }, t("utterances.count", { count: count(places.length) })),
       Object.entries(OPERATIONS).map(([op, name]) => el("span", {}, key(op), t(name))),
       several && data.systems.map((each) => el("span", {}, named(each))),
+      data.systems.some((each) => Object.keys(each.untaken).length) && el("span", {}, `· ${t("untaken")}`),
       isChange(state.show) && el("span", {}, t(`outlined.${state.show}`)),
       el("span.optional.keys", {}, t("keys"))),
     ...places.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map((place) => utteranceCard(place, hitsIn(place))),
@@ -77,7 +78,7 @@ function utteranceCard(place, hits) {
   const alignment = alignmentOf(place, hits);
   const scores = data.systems.map((system) => el("span.faint", {},
     several && el("span.key.system", {}, letter(system)),
-    `${count(system.utterance_errors[place])} / ${count(data.lengths[place])} · ${percent(system.utterance_rates[place], 0)}`));
+    utteranceScore(system, place)));
   function toggleWritten(event) {
     const shown = article.querySelector(".written");
     event.target.setAttribute("aria-expanded", !shown);
@@ -86,7 +87,7 @@ function utteranceCard(place, hits) {
   }
   const article = el("article.card.utterance", {},
     el(".controls", {},
-      link(examples("utterance", place), el("bdi", {}, data.ids[place])), scores,
+      link(examples("utterance", place), el("bdi", {}, data.ids[place])), timelineLink(place), scores,
       el("button.raw", { "aria-expanded": "false", onclick: toggleWritten }, t("written")), player(place)),
     alignment.content);
   alignments.set(article, alignment);
@@ -111,9 +112,10 @@ function exportCsv(places) {
   // As in escape.py: an apostrophe keeps a spreadsheet from running a text as a formula.
   const cell = (value) =>
     typeof value === "number" ? value : `"${value.replace(/^(?=\s*[=+\-@])/, "'").replaceAll('"', '""')}"`;
-  const header = ["id", "ref_len", "ref", ...data.systems.flatMap(({ name }) => [`${name} errors`, name])];
-  const rows = places.map((place) => [data.ids[place], data.lengths[place], data.refs[place],
-    ...data.systems.flatMap((system) => [system.utterance_errors[place], hypOf(system, place)])]);
+  const ownLength = (value) => (several && data.tested === "errors" ? [value] : []);
+  const header = ["id", "ref_len", "ref", ...data.systems.flatMap(({ name }) => [`${name} errors`, ...ownLength(`${name} ref_len`), name])];
+  const rows = places.map((place) => [data.ids[place], lengthOf(data.systems[0], place), data.refs[place],
+    ...data.systems.flatMap((system) => [system.utterance_errors[place], ...ownLength(lengthOf(system, place)), hypOf(system, place)])]);
   download("utterances.csv", "text/csv", `\ufeff${[header, ...rows].map((row) => row.map(cell)).join("\r\n")}\r\n`);
 }
 
@@ -157,7 +159,12 @@ function step(forward) {
 
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
-  if ((event.key === "n" || event.key === "p") && !event.target.matches("select")) step(event.key === "n");
+  if ((event.key === "n" || event.key === "p") && !event.target.matches("select")) {
+    // The timeline steps by segments, and has buttons for that.
+    const button = document.getElementById(event.key === "n" ? "next-wrong" : "previous-wrong");
+    if (button) button.click();
+    else step(event.key === "n");
+  }
   if (event.key === "/") {
     event.preventDefault();
     if (!document.querySelector("input")) {

@@ -21,6 +21,7 @@ function changesView(chosen) {
         [t("fixed"), (each) => changed(each, "fixed", each.fixed)],
         [t("introduced"), (each) => changed(each, "broken", each.introduced)],
       ], others, Infinity),
+      testedNote(),
       el("p.faint", {}, resamplingNote()))),
     card([t("worse.utterances"), " · ", named(system)], table([
       ["", ([place]) => link(examples("utterance", place, of(system)), el("bdi", {}, data.ids[place]))],

@@ -27,6 +27,20 @@ function tokensOf(place) {
   return data.tokens[place] || (data.spaced ? ref.split(" ") : [...ref]);
 }
 
+/** Of the tokens, those that are only in the alternatives that other systems chose. */
+const untakenBy = (system, place) => system.untaken[place] ?? [];
+const lengthOf = (system, place) => tokensOf(place).length - untakenBy(system, place).length;
+
+/** From a position along a system's own path to one among all the tokens. */
+function positionOf(system, place, own) {
+  return untakenBy(system, place).reduce((at, untaken) => at + (untaken <= at), own);
+}
+
+const sharedSlot = (system, place, own) => 2 * positionOf(system, place, own >> 1) + (own & 1);
+
+const utteranceScore = (system, place) =>
+  `${count(system.utterance_errors[place])} / ${count(lengthOf(system, place))} · ${percent(system.utterance_rates[place], 0)}`;
+
 function hypOf(system, place) {
   return system.hyps[place] === 0 ? data.refs[place] : system.hyps[place];
 }
@@ -43,7 +57,8 @@ function editAt(system, numbers, index) {
 
 function editsOf(system, place) {
   const numbers = system.edits[place];
-  return Array.from({ length: numbers.length / 4 }, (_, edit) => editAt(system, numbers, 4 * edit));
+  const edits = Array.from({ length: numbers.length / 4 }, (_, edit) => editAt(system, numbers, 4 * edit));
+  return edits.map((edit) => Object.assign(edit, { at: positionOf(system, place, edit.at) }));
 }
 
 function hasEdit(system, place, test) {

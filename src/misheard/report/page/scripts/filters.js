@@ -13,18 +13,18 @@ const FILTERS = {
   }),
   word: (system, token) => ({ label: said(token), edit: (edit) => edit.ref === token }),
   token: (system, token) => ({ label: said(token), edit: (edit) => (edit.ref ?? edit.hyp) === token }),
-  phrase: (system, row) => ({ label: arrow(...system.phrases[row]), ...listed(system.phrases[row][3]) }),
-  flip: (system, row) => ({ label: arrow(...system.flips[row].slice(1)), ...listed(system.flips[row][3]) }),
+  phrase: (system, row) => ({ label: arrow(...system.phrases[row]), ...listed(system, system.phrases[row][3]) }),
+  flip: (system, row) => ({ label: arrow(...system.flips[row].slice(1)), ...listed(system, system.flips[row][3]) }),
   finding: (system, row) => ({ label: evidenceOf(system.diagnosis[row]), edit: (edit) => edit.finding === Number(row) }),
   keyword: (system, name) => {
     const row = data.keywords.findIndex(([each]) => each === name);
     const own = system.keywords.each.find(([each]) => each === row)?.slice(2) ?? [];
-    return { label: said(name), ...listed([...data.keywords[row].slice(1), ...own]) };
+    return { label: said(name), ...listed(system, [...data.keywords[row].slice(1), ...own]) };
   },
-  group: (system, name, by) => ({ label: `${groupingName(by)}: ${name}`, places: [...data.groups[by][name]] }),
+  group: (system, name, by) => ({ label: `${groupingName(by)}: ${name}`, places: [...(system.own_groups[by] ?? data.groups[by])[name]] }),
   utterance: (system, place) => ({ label: data.ids[place].toString(), places: [Number(place)] }),
   missing: (system) => ({ label: t("utterances.missing", { count: system.missing.length }), places: system.missing }),
-  empty: () => ({ label: t("utterances.empty", { count: data.empty.length }), places: data.empty }),
+  empty: (system) => ({ label: t("utterances.empty", { count: system.empty.length }), places: system.empty }),
 };
 
 // These kinds number the rows of one system's tables. Each row is known to another system by this text.
@@ -36,12 +36,12 @@ const OWN_ROWS = {
 };
 
 /** A filter for stretches, from three numbers for each. */
-function listed(numbers) {
+function listed(system, numbers) {
   const stretches = new Map();
   for (let index = 0; index < numbers.length; index += 3) {
     const [place, ...slots] = numbers.slice(index, index + 3);
     if (!stretches.has(place)) stretches.set(place, []);
-    stretches.get(place).push(slots);
+    stretches.get(place).push(slots.map((slot) => sharedSlot(system, place, slot)));
   }
   return { places: [...stretches.keys()], stretches };
 }
@@ -88,7 +88,8 @@ function changesOf(system, show) {
     for (const row of each.changes.utterances) {
       if (!row[column]) continue;
       const { errors = 0, slots = [] } = changes.get(row[0]) ?? {};
-      changes.set(row[0], { errors: Math.max(errors, row[column]), slots: slots.concat(row[column + 2]) });
+      const found = row[column + 2].map((slot) => sharedSlot(show === "fixed" ? data.systems[0] : each, row[0], slot));
+      changes.set(row[0], { errors: Math.max(errors, row[column]), slots: slots.concat(found) });
     }
   }
   return changes;
@@ -114,13 +115,15 @@ function hitFinder(system, state) {
 /** Matches in the reference's tokens and in each system's. */
 function searchHits(place, pattern) {
   const reference = tokensOf(place).map((token, at) => [2 * at + 1, token]);
-  const heard = data.systems.map((system) => {
+  const sides = data.systems.flatMap((system) => {
+    const untaken = new Set(untakenBy(system, place));
+    const path = reference.filter(([slot]) => !untaken.has(slot >> 1));
     const edits = editsOf(system, place).map((edit) => [slotOf(edit), edit.hyp]);
     const wrong = new Set(edits.map(([slot]) => slot));
-    return [...reference.filter(([slot]) => !wrong.has(slot)), ...edits.filter(([, hyp]) => hyp)].sort(([a], [b]) => a - b);
+    return [path, [...path.filter(([slot]) => !wrong.has(slot)), ...edits.filter(([, hyp]) => hyp)].sort(([a], [b]) => a - b)];
   });
-  return [reference, ...heard].flatMap((tokens) => {
-    const texts = tokens.map(([, token]) => (data.metric === "CER" ? token : `${token} `));
+  return sides.flatMap((tokens) => {
+    const texts = tokens.map(([, token]) => (data.joined ? token : `${token} `));
     const slots = tokens.flatMap(([slot], index) => new Array(texts[index].length).fill(slot));
     return [...texts.join("").matchAll(pattern)].map(({ 0: text, index }) => [slots[index], slots[index + text.length - 1]]);
   });

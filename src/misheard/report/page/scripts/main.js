@@ -4,6 +4,7 @@ const VIEWS = {
   overview,
   errors: errorsView,
   breakdown: breakdownView,
+  ...(data.timeline && { timeline: timelineView }),
   ...(several && { compare: changesView }),
   utterances: utterancesView,
 };
@@ -23,7 +24,7 @@ function exportJson() {
   const names = "name interval difference difference_interval relative_reduction p_value fixed introduced verdict";
   const systems = data.systems.map((system) =>
     ({ ...Object.fromEntries(names.split(" ").map((name) => [name, system[name]])), ...system.score }));
-  download("report.json", "application/json", JSON.stringify({ format_version: 1, ...data.resampling, systems }, null, 2));
+  download("report.json", "application/json", JSON.stringify({ format_version: 1, ...data.resampling, tested: data.tested, systems }, null, 2));
 }
 
 function draw() {

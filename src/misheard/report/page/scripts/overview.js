@@ -32,8 +32,9 @@ function rateCard(system) {
       link(addressOf("utterances", { show: "all" }), t("utterances.count", { count: count(score.sentences) })),
       fact(score.sentence_errors, "utterances.wrong", addressOf("utterances")),
       fact(system.missing.length, "utterances.missing", examples("missing", "")),
-      fact(data.empty.length, "utterances.empty", examples("empty", "")),
+      fact(system.empty.length, "utterances.empty", examples("empty", "")),
       score.extra.length > 0 && el("span", {}, t("utterances.extra", { count: count(score.extra.length) }))),
+    system.attribution && attributionFacts(system.attribution),
     data.skipped.length > 0 && el("details", { id: "skipped" },
       el("summary", {}, t("utterances.skipped", { count: count(data.skipped.length) })),
       el("p.faint", {}, data.skipped.join(", "))),
@@ -80,7 +81,7 @@ function causesCard(system) {
 
 function systemsCard(chosen) {
   const others = data.systems.slice(1);
-  const best = others.reduce((lowest, system) => (system.rate < lowest.rate ? system : lowest));
+  const best = others.reduce((lowest, system) => (system.errors < lowest.errors ? system : lowest));
   const judged = others.filter((system) => system === best || system === chosen || system.verdict === "worse");
   const high = 1.04 * largest(data.systems, (system) => system.interval?.[1] ?? system.rate);
   const choose = (system) => address({ ...readState(), system: data.systems.indexOf(system) });
@@ -90,10 +91,19 @@ function systemsCard(chosen) {
       [t("system"), (system) => link(choose(system), named(system))],
       ["", (system) => intervalBar(system.rate, system.interval, 0, high)],
       [data.metric, (system) => el("b", {}, percent(system.rate))],
+      ...ownLengthColumns(),
       [t("interval"), (system) => span(system.interval, percent), true],
       [t("change"), (system) => (system.changes ? signed(system.difference) : t("baseline"))],
       ["p", (system) => system.changes && pValue(system.p_value), true],
-    ], data.systems, Infinity));
+    ], data.systems, Infinity),
+    testedNote());
+}
+
+const testedNote = () => data.tested === "errors" && el("p.faint.tested", {}, t("tested.errors"));
+
+function ownLengthColumns() {
+  const counts = (system) => `${count(system.errors)} / ${count(system.ref_len)}`;
+  return data.tested === "errors" ? [[`${t("errors")} / ${t("tokens")}`, counts]] : [];
 }
 
 function verdictOf(system) {

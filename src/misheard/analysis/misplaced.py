@@ -1,0 +1,79 @@
+"""Words that were recognised, but scored under another speaker or at another time.
+
+Such words are wrong twice: lost in one place, and extra in another. Without this they would pass
+for failed decodes, clipped edges and hallucinations.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from misheard.analysis.spans import Error, Span, Wrong
+
+# Fewer tokens in a row than this recur by chance, so they count only as a whole span, and nearby.
+_TELLING_RUN = 3
+# Bounds the work on a phrase that is repeated throughout.
+_MOST_CANDIDATES = 200
+
+
+class _Run(NamedTuple):
+    """One side of a span, from some token on. `turn` is its utterance's rank in time."""
+
+    turn: int
+    span: Span
+    errors: list[Error]
+    start: int
+
+
+def find_misplaced(recording: Sequence[tuple[int, Wrong]], anywhere: bool) -> set[Error]:
+    """From one recording's wrong utterances, each with its rank in time.
+
+    With `anywhere`, as in a meeting, the words may have gone further than to a neighbour.
+    """
+    extra: defaultdict[Hashable, list[_Run]] = defaultdict(list)
+    for turn, span, errors in _sides(recording, "D"):
+        tokens = [error.hyp for error in errors]
+        for start in range(max(1, len(tokens) - _TELLING_RUN + 1)):
+            words = tuple(tokens[start : start + _TELLING_RUN])
+            extra[_key(words, turn, anywhere)].append(_Run(turn, span, errors, start))
+    lost: set[Error] = set()
+    taken: set[Error] = set()
+    for turn, span, errors in _sides(recording, "I"):
+        tokens = [error.ref for error in errors]
+        start = 0
+        while start < max(1, len(tokens) - _TELLING_RUN + 1):
+            words = tuple(tokens[start : start + _TELLING_RUN])
+            keys = dict.fromkeys(_key(words, near, anywhere) for near in (turn - 1, turn, turn + 1))
+            free = [
+                run
+                for key in keys
+                for run in extra.get(key, [])[:_MOST_CANDIDATES]
+                if run.span is not span and run.errors[run.start] not in taken
+            ]
+            length = 0
+            if free:
+                run = min(free, key=lambda run: abs(run.turn - turn))
+                for ours, theirs in zip(errors[start:], run.errors[run.start :], strict=False):
+                    if ours.ref != theirs.hyp or theirs in taken:
+                        break
+                    lost.add(ours)
+                    taken.add(theirs)
+                    length += 1
+            start += max(1, length)
+    return lost | taken
+
+
+def _key(words: tuple[str | None, ...], turn: int, anywhere: bool) -> Hashable:
+    return words if anywhere and len(words) == _TELLING_RUN else (turn, words)
+
+
+def _sides(
+    recording: Iterable[tuple[int, Wrong]], without: str
+) -> Iterable[tuple[int, Span, list[Error]]]:
+    """Each span's errors that have a token on one side."""
+    for turn, wrong in recording:
+        for span in wrong.spans:
+            if errors := [error for error in span.errors if error.op != without]:
+                yield turn, span, errors

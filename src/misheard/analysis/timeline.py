@@ -1,0 +1,50 @@
+"""Timed references, laid out by recording and speaker."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from misheard.formats.transcripts import Transcripts
+
+
+class Timeline(NamedTuple):
+    """One recording. Each speaker's lane has positions among the utterances, in order of time.
+
+    `unscored` has the times of the segments that were ignored, or lie outside the UEM.
+    """
+
+    recording: str
+    lanes: dict[str, list[int]]
+    unscored: list[tuple[float, float]]
+
+
+def in_time_order(ref: object, ids: Sequence[Hashable]) -> list[list[Hashable]]:
+    """Each recording's utterances. Those without times stay in the order given."""
+    recordings, times = (ref.recordings, ref.times) if isinstance(ref, Transcripts) else ({}, {})
+    found: dict[str | None, list[Hashable]] = {}
+    for key in sorted(ids, key=lambda key: times.get(str(key), (0.0, 0.0))):
+        found.setdefault(recordings.get(str(key)), []).append(key)
+    return list(found.values())
+
+
+def find_timelines(ref: object, ids: Sequence[Hashable]) -> list[Timeline]:
+    """Nothing, unless the references place their utterances in recordings."""
+    if not isinstance(ref, Transcripts) or not ref.recordings:
+        return []
+    keys = list(map(str, ids))
+    placed = [at for at, key in enumerate(keys) if key in ref.times and key in ref.recordings]
+    names = dict.fromkeys(ref.recordings[keys[at]] for at in placed)
+    # A manifest of clips may call each a recording.
+    if not ref.segments and len(names) == len(placed):
+        return []
+    found = {name: Timeline(name, {}, []) for name in names}
+    for at in sorted(placed, key=lambda at: ref.times[keys[at]]):
+        lanes = found[ref.recordings[keys[at]]].lanes
+        lanes.setdefault(ref.speakers.get(keys[at], ""), []).append(at)
+    scored = set(keys)
+    for turn in ref.segments or ():
+        timed = turn.start is not None and turn.end is not None
+        if timed and turn.id not in scored and turn.recording in found:
+            found[turn.recording].unscored.append((turn.start or 0.0, turn.end or 0.0))
+    return list(found.values())
