@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
+import sys
+import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -12,8 +15,10 @@ from misheard.cli.console import note
 from misheard.cli.options import positive
 from misheard.errors import InputError, plural, quote
 from misheard.recognition.clips import AudioSet, read_audio
+from misheard.report.progress import ProgressBar
 
 _FAILURES_SHOWN = 20
+_LOG_SECONDS = 60
 
 
 def add_audio(parser: ArgumentParser) -> _ArgumentGroup:
@@ -129,6 +134,23 @@ def add_running(parser: ArgumentParser) -> _ArgumentGroup:
 def running_options(args: Namespace) -> dict[str, Any]:
     """Keywords for `transcribe` and `Transcriber`."""
     return {name: getattr(args, name) for name in ("cache", "device", "batch_size", "scheduler")}
+
+
+@contextmanager
+def progress(stage: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A function to call with each number of clips: a bar on a terminal, else a line a minute."""
+    done, logged = 0, time.monotonic()
+
+    def log(count: int) -> None:
+        nonlocal done, logged
+        done += count
+        if time.monotonic() - logged > _LOG_SECONDS:
+            logged = time.monotonic()
+            note(f"{stage}: {done} of {total}")
+
+    with ProgressBar() as bar:
+        bar.begin(stage, total)
+        yield bar.advance if sys.stderr.isatty() else log
 
 
 def note_failures(failed: Mapping[str, str]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections import Counter
 from contextlib import suppress
@@ -19,6 +20,7 @@ from misheard.formats.registry import FORMATS
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts, as_number
 
+MANIFEST = "manifest.jsonl"
 _REFERENCE_FILES = ("text", "ref.txt", "text.txt")
 # FunASR's manifests have the audio under "source".
 _AUDIO_COLUMNS = (*columns.AUDIO, "source")
@@ -89,7 +91,7 @@ def _named(paths: list[str], root: str) -> list[Clip]:
 
 
 def _folder(folder: str, encoding: str) -> Listing:
-    manifest = os.path.join(folder, "manifest.jsonl")
+    manifest = os.path.join(folder, MANIFEST)
     if os.path.isfile(manifest):
         return _manifest(Source(manifest, encoding), "jsonl", None)
     paths = audio_files(folder)
@@ -168,8 +170,8 @@ def _manifest(source: Source, format: str, split: str | None) -> Listing:
         # A corpus may be unpacked in part.
         if not (is_corpus and named):
             unnamed = sorted(set(range(len(rows))) - set(named))
-            ids = examples(rows.ids[row] for row in unnamed)
-            raise InputError(f"{source.name} names no audio for {ids}; give each row a path")
+            shown = examples(rows.ids[row] for row in unnamed)
+            raise InputError(f"{source.name} names no audio for {shown}; give each row a path")
         rows, paths = rows.select(named), [paths[row] for row in named]
     paths = [path.strip() for path in paths]
     spans = _spans(rows, paths)
@@ -190,6 +192,8 @@ def _manifest(source: Source, format: str, split: str | None) -> Listing:
 
 def _rows(source: Source, format: str, split: str | None) -> tuple[Transcripts, bool]:
     """The rows with their references; or else with their paths for texts."""
+    if format == "json" and _is_one_row(source):
+        format = "jsonl"
     try:
         return read_source(source, format, columns.Request({"ref": None}, split=split)), True
     except InputError:
@@ -200,6 +204,15 @@ def _rows(source: Source, format: str, split: str | None) -> tuple[Transcripts, 
                 if not columns.matching(rows.fields, columns.REF + columns.TEXT):
                     return rows, False
         raise
+
+
+def _is_one_row(source: Source) -> bool:
+    """Without a text, a lone row of JSON Lines would pass for an object from id to text."""
+    lines = source.head(2)
+    with suppress(ValueError, RecursionError):
+        row = json.loads(lines[0][1]) if len(lines) == 1 else None
+        return isinstance(row, dict) and bool(columns.matching(row, _AUDIO_COLUMNS))
+    return False
 
 
 def _spans(rows: Transcripts, paths: list[str]) -> list[tuple[float, float | None]]:

@@ -27,6 +27,10 @@ _OPTIONS = {
     "protocol_whitelist": "none",
 }
 _BLOCK_SAMPLES = 1 << 16
+_EXACT_LENGTHS = ("aiff", "flac", "nistsphere")
+# A WAV file that was written to a pipe claims at least this many bytes.
+_UNKNOWN_WAV_SIZE = 0x7FFF0000
+_CUT_SHORT = "it is cut short of the length in its header; copy it again"
 # As in Kaldi, a segment may end this many seconds after its recording does.
 _OVERSHOOT = 0.5
 
@@ -84,8 +88,11 @@ def load(recording: Recording, channel: int | None = None) -> tuple[Samples, str
     av = library("av")
     with _opened(recording) as file:
         digest = _digest(file)
-        file.seek(0)
         try:
+            # A command cannot go back to put the true length in its header.
+            if recording.run_in is None and _is_short_wav(file):
+                raise ClipError(_CUT_SHORT)
+            file.seek(0)
             with av.open(file, options=_OPTIONS, metadata_errors="ignore") as container:
                 return _decode(container, channel), digest
         except (av.FFmpegError, OSError) as error:
@@ -93,6 +100,15 @@ def load(recording: Recording, channel: int | None = None) -> tuple[Samples, str
         except ClipError as error:
             problem = str(error)
     raise ClipError(f"cannot read {recording.location}: {problem}")
+
+
+def _is_short_wav(file: BinaryIO) -> bool:
+    """FFmpeg passes over this, and the lost words would count against the recogniser."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    header = file.read(8)
+    promised = int.from_bytes(header[4:], "little")
+    return header.startswith(b"RIFF") and size + 1024 < promised < _UNKNOWN_WAV_SIZE
 
 
 def _decode(container: Any, channel: int | None) -> Samples:
@@ -115,6 +131,10 @@ def _decode(container: Any, channel: int | None) -> Samples:
     samples: Samples = np.concatenate(pieces)
     if not np.isfinite(samples).all():
         raise ClipError("some of its samples are not numbers")
+    stream = container.streams.audio[0]
+    promised = (stream.duration or 0) * stream.time_base
+    if container.format.name in _EXACT_LENGTHS and len(samples) / RATE < promised - 0.1:
+        raise ClipError(_CUT_SHORT)
     return samples
 
 

@@ -82,6 +82,7 @@ def read_audio(
         [clip.id for clip in clips], [""] * len(clips), source=name, format="kaldi"
     )
     if references is not None:
+        lists = [*lists, refs.source] if refs else lists
         request = Request({"ref": None}, alone=True)
         refs = read_source(Source(references, encoding), None, request, other=listed)
     if refs is not None:

@@ -103,14 +103,14 @@ class Condition:
         np = library("numpy")
         from misheard.recognition import effects
 
-        samples = np.asarray(samples, np.float32)
+        changed: Samples = np.asarray(samples, np.float32)
         for index, step in enumerate(self.steps):
             # Severity is left out, so that the points of a curve share their noise and masks.
             drawn = json.dumps([self.seed, str(utterance_id), index, step.kind]).encode()
             random = np.random.default_rng(int.from_bytes(hashlib.sha256(drawn).digest()))
-            if len(samples):
-                samples = getattr(effects, _KINDS[step.kind].effect)(samples, random, **step.values)
-        return samples
+            if len(changed):
+                changed = getattr(effects, _KINDS[step.kind].effect)(changed, random, **step.values)
+        return changed
 
     def key(self, utterance_id: str) -> str:
         """All that decides what `apply` does to this utterance."""

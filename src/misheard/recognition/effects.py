@@ -35,7 +35,7 @@ def add_noise(
     else:
         noise = _excerpt(len(samples), random, source)
     gain = (power / _power(noise)) ** 0.5 * 10 ** (-snr / 20)
-    return (samples + gain * noise).astype(np.float32)
+    return np.asarray(samples + gain * noise, np.float32)
 
 
 def _power(samples: Samples) -> float:
@@ -54,7 +54,7 @@ def _coloured(length: int, random: Generator, slope: int) -> Samples:
 
 def _excerpt(length: int, random: Generator, paths: Sequence[str]) -> Samples:
     for _ in range(_NOISE_DRAWS):
-        path = paths[random.integers(len(paths))]
+        path = paths[int(random.integers(len(paths)))]
         status = os.stat(path)
         noise = _noise_file(path, (status.st_mtime_ns, status.st_size))
         spare = len(noise) - length
@@ -66,7 +66,7 @@ def _excerpt(length: int, random: Generator, paths: Sequence[str]) -> Samples:
         )
         # An offset from zero has power, but makes no sound.
         if excerpt.min() < excerpt.max():
-            return excerpt - excerpt.mean()
+            return np.asarray(excerpt - excerpt.mean())
     raise ClipError(f"the noise was silent wherever it was tried, last in {path}")
 
 
@@ -119,7 +119,7 @@ def _without_bands(samples: Samples, bands: list[tuple[float, float]]) -> Sample
 
     def low_pass(hertz: float) -> Samples:
         cutoff = min(1.0, 2 * hertz / RATE)
-        return (cutoff * np.sinc(cutoff * lags)).astype(np.float32)
+        return np.asarray(cutoff * np.sinc(cutoff * lags), np.float32)
 
     taps = low_pass(RATE) - sum(low_pass(high) - low_pass(low) for low, high in bands)
     windowed = (taps * np.hanning(len(lags))).astype(np.float32)

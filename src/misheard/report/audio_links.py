@@ -11,8 +11,9 @@ from typing import Any, TypeAlias
 from urllib.parse import quote as quote_url
 
 from misheard.errors import InputError, examples
+from misheard.formats.audio_files import audio_files, is_audio, locate
 from misheard.formats.reading import read
-from misheard.formats.recordings import AUDIO_EXTENSIONS, recording_name
+from misheard.formats.recordings import recording_name
 from misheard.formats.source import Path
 from misheard.formats.transcripts import Transcripts
 
@@ -27,8 +28,8 @@ def audio_data(
 ) -> dict[str, Any] | None:
     """`sources`, each once; and for each utterance, its source's number and any span in seconds."""
     paths = _paths(ref, audio)
-    bases = ["", os.path.dirname(getattr(ref, "source", ""))]
-    existing = cache(lambda name: _existing(paths.get(name), bases))
+    lists = [each.source for each in (paths, ref) if isinstance(each, Transcripts)] or [""]
+    existing = cache(lambda name: _existing(paths.get(name), lists))
     recordings = ref.recordings if isinstance(ref, Transcripts) else {}
     files = [existing(key) or existing(recordings.get(str(key), key)) for key in ids]
     numbers = {file: number for number, file in enumerate(dict.fromkeys(filter(None, files)))}
@@ -61,19 +62,14 @@ def _paths(ref: object, audio: Audio | None) -> Mapping[Any, Path]:
         return audio
     if not os.path.isdir(audio):
         return read(audio, format="kaldi")
-    files = (os.path.join(parent, name) for parent, _, names in os.walk(audio) for name in names)
-    return {recording_name(file): file for file in sorted(files) if _is_audio(file)}
+    return {recording_name(file): file for file in audio_files(os.fspath(audio))}
 
 
-def _is_audio(path: str) -> bool:
-    return path.rpartition(".")[2].lower() in AUDIO_EXTENSIONS
-
-
-def _existing(path: Path | None, bases: list[str]) -> str | None:
+def _existing(path: Path | None, lists: list[str]) -> str | None:
     """Only audio files: a manifest must not be able to put any other file into a shared report."""
-    if path is None or not _is_audio(os.fspath(path)):
+    if path is None or not is_audio(os.fspath(path)):
         return None
-    return next(filter(os.path.isfile, (os.path.join(base, path) for base in bases)), None)
+    return next(filter(os.path.isfile, (locate(os.fspath(path), name) for name in lists)), None)
 
 
 def _link(file: str, output: str) -> str:

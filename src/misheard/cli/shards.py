@@ -1,0 +1,69 @@
+"""`misheard score --shards`: REF and HYP are patterns, with {} for what differs between files."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from argparse import Namespace
+
+from misheard.cli.console import note
+from misheard.cli.inputs import note_gaps
+from misheard.cli.options import scoring_options
+from misheard.errors import InputError, examples, plural
+from misheard.formats.transcripts import Transcripts
+from misheard.recognition.shards import READING, Files, score_with_references
+from misheard.report.progress import ProgressBar
+from misheard.scoring.score import Score
+
+
+def find_shards(args: Namespace) -> list[Files]:
+    """Also lists the files in `args.paths`, where outputs are checked against them."""
+    if "{}" not in args.ref + (args.hyp or ""):
+        raise InputError(
+            "--shards and --scheduler need {} where the files' names differ, as in "
+            "'ref.{}.txt' 'hyp.{}.txt'"
+        )
+    refs, hyps = _matches(args.ref), {} if args.hyp is None else _matches(args.hyp)
+    args.paths = [*refs.values(), *hyps.values()]
+    if args.hyp is None:
+        return [*refs.values()]
+    if "" not in refs and "" not in hyps:
+        for lacking, ours, theirs in ((args.hyp, refs, hyps), (args.ref, hyps, refs)):
+            if absent := [name for name in ours if name not in theirs]:
+                note(f"{lacking} has no file for {examples(absent)}")
+    return [(refs.get(name), hyps.get(name)) for name in refs | hyps]
+
+
+def _matches(pattern: str) -> dict[str, str]:
+    """Each file under what {} stands for in it, with shard 2 before shard 10."""
+    first, *rest = pieces = re.sub("/+", "/", pattern.replace(os.sep, "/")).split("{}")
+    if not rest:
+        return {"": pattern}
+    form = re.compile(re.escape(first) + "([^/]+)" + r"(?:\1)".join(map(re.escape, rest)))
+    paths = glob.glob("*".join(map(glob.escape, pieces)))
+    matched = (form.fullmatch(path.replace(os.sep, "/")) for path in paths)
+    found = {match[1]: match[0] for match in matched if match}
+    if not found:
+        raise InputError(f"no file matches {pattern}; check the path")
+    return {name: found[name] for name in sorted(found, key=lambda name: (len(name), name))}
+
+
+def score_shard_files(
+    args: Namespace, shards: list[Files], keep_utterances: bool
+) -> tuple[Score, Transcripts | None]:
+    """The score; and the references, if an option needs them."""
+    chosen = {name: getattr(args, name) for name in READING} | scoring_options(args)
+    with ProgressBar() as bar:
+        bar.begin("scoring shards", len(shards))
+        score, refs = score_with_references(
+            shards,
+            args.scheduler,
+            keep_references=bool(args.save or args.train),
+            progress=bar.advance,
+            keep_utterances=keep_utterances,
+            **chosen,
+        )
+    note(f"read {plural(len(args.paths), 'file')}: {examples(args.paths)}")
+    note_gaps(score, args.missing, args.hyp or args.ref)
+    return score, refs

@@ -1,0 +1,160 @@
+"""`misheard transcribe`"""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from typing import Any
+
+import misheard
+from misheard.cli import options, outputs, recognizing
+from misheard.cli.console import note, show_text
+from misheard.cli.inputs import note_gaps
+from misheard.errors import InputError, plural
+from misheard.formats.writing import hypothesis_lines, require_writable
+from misheard.recognition.clips import AudioSet
+from misheard.recognition.conditions import as_condition
+from misheard.recognition.transcription import Transcription, transcribe
+from misheard.report.files import STDOUT, refuse_overwriting, write_lines
+from misheard.report.json_output import score_fields
+from misheard.report.summary import format_summary, score_sections
+from misheard.scoring.score import Score
+from misheard.text.hints import profile_hint
+
+USAGE = "AUDIO --model BACKEND:NAME [-o HYP]"
+EXAMPLES = """\
+misheard transcribe data/test --model transformers:openai/whisper-tiny -o hyp.txt
+misheard transcribe wav.scp --model funasr:paraformer-zh --normalize zh -o hyp.txt
+misheard transcribe manifest.jsonl --model faster-whisper:small --set beam_size=3 -o hyp.jsonl
+misheard transcribe clips --model python:my_asr:transcribe --condition noise:snr=10"""
+
+_HINT_SAMPLE = 2000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "-o",
+        "--output",
+        metavar="HYP",
+        help="`id text` lines, or JSON Lines if it ends in .jsonl (default: standard output)",
+    )
+    outputs.add_forms(group)
+    recognizing.add_model(parser)
+    recognizing.add_audio(parser)
+    group = parser.add_argument_group("changing the audio")
+    recognizing.add_condition(group, action="append", default=[])
+    recognizing.add_seed(group)
+    recognizing.add_running(parser)
+    options.add_scoring(parser)
+    options.add_text(parser)
+    parser.set_defaults(train=None)
+
+
+def run(args: Namespace) -> int:
+    if len(args.condition) > 1:
+        raise InputError("give one --condition; join steps with +, or use `misheard benchmark`")
+    audio, settings = recognizing.audio_set(args), recognizing.settings(args)
+    condition = as_condition(next(iter(args.condition), None), args.seed)
+    to_file = args.output not in (None, STDOUT)
+    _check(args, audio, settings, to_file)
+    with recognizing.progress("transcribing", len(audio)) as advance:
+        heard = transcribe(
+            audio,
+            args.model,
+            settings=settings,
+            condition=condition,
+            progress=advance,
+            **recognizing.running_options(args),
+        )
+    recognizing.note_failures(heard.failed)
+    _note_run(heard)
+    structured = args.json or args.markdown
+    if to_file or not structured:
+        _write(heard, args.output if to_file else STDOUT)
+    score = _score(args, audio, heard)
+    if args.json or (score is not None and (to_file or structured)):
+        fields = partial(_fields, args, settings, heard, score)
+        outputs.show_result(args, None, fields, lambda: _sections(args, score))
+    elif score is not None:
+        print(format_summary(score), file=sys.stderr)
+    return 0
+
+
+def _check(args: Namespace, audio: AudioSet, settings: dict[str, Any], to_file: bool) -> None:
+    """Find now what would otherwise fail after hours of decoding."""
+    misheard.score("a", "a", unit=args.unit, **options.text_options(args))
+    if args.markdown and audio.references is None:
+        raise InputError(
+            f"--markdown prints a score, but {args.audio} has no references; add --ref"
+        )
+    if not to_file:
+        if args.output == STDOUT and (args.json or args.markdown):
+            raise InputError("--output needs the name of a file; standard output is taken")
+        return
+    outputs.check(args, output=args.output)
+    require_writable(args.output)
+    if os.path.isdir(args.output) or not os.path.isdir(os.path.dirname(args.output) or "."):
+        raise InputError(f"cannot write {args.output}; name a file in a folder that exists")
+    if os.path.exists(args.output):
+        named = [value for value in settings.values() if isinstance(value, str)]
+        recordings = {clip.recording.location for clip in audio.clips}
+        refuse_overwriting(args.output, [*audio.lists, *filter(os.path.isfile, named), *recordings])
+
+
+def _note_run(heard: Transcription) -> None:
+    counts = (
+        f"{len(heard) - heard.reused} decoded, {heard.reused} reused, {len(heard.failed)} failed"
+    )
+    note(f"{plural(len(heard) + len(heard.failed), 'clip')}: {counts}")
+    note(
+        f"real-time factor {heard.rtf:.3g}: {heard.audio_seconds:.1f} s of audio "
+        f"in {heard.decode_seconds:.1f} s" + ", counting earlier runs" * bool(heard.reused)
+    )
+
+
+def _write(heard: Transcription, path: str) -> None:
+    lines, unasked = hypothesis_lines(heard, path)
+    if path == STDOUT:
+        show_text(lines)
+    else:
+        write_lines(path, lines, ())
+    if unasked:
+        note("wrote JSON Lines, since these ids or texts would be misread as `id text` lines")
+
+
+def _score(args: Namespace, audio: AudioSet, heard: Transcription) -> Score | None:
+    refs = audio.references
+    if refs is None:
+        note(f"found no references for the ids of {args.audio}; for a score, add --ref FILE")
+        return None
+    note(f"references from {refs.source}")
+    score = misheard.score(refs, heard, keep_utterances=False, **options.scoring_options(args))
+    note_gaps(score, args.missing, "the transcripts")
+    sample = [heard.get(key, "") for key in refs.ids[:_HINT_SAMPLE]]
+    if args.normalize == "basic" and score.errors and (hint := profile_hint(refs.texts, sample)):
+        note(f"{hint[1]}; --normalize {hint[0]} forgives that")
+    return score
+
+
+def _sections(args: Namespace, score: Score | None) -> list[Any]:
+    assert score is not None
+    return score_sections(score) if args.markdown else [format_summary(score)]
+
+
+def _fields(
+    args: Namespace, settings: dict[str, Any], heard: Transcription, score: Score | None
+) -> dict[str, Any]:
+    measured = ("audio_seconds", "decode_seconds", "rtf", "reused", "failed")
+    return {
+        **({} if score is None else score_fields(score)),
+        "model": args.model,
+        "model_settings": settings,
+        "condition": next(iter(args.condition), "clean"),
+        "seed": args.seed,
+        "transcribed": len(heard),
+        **{name: getattr(heard, name) for name in measured},
+        **({} if args.output else {"hypotheses": dict(heard)}),
+    }

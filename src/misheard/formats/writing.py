@@ -1,0 +1,69 @@
+"""Hypotheses as lines that the readers give back unchanged."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+
+from misheard.errors import InputError
+from misheard.formats.audio_files import is_audio
+from misheard.formats.columns import Request
+from misheard.formats.reading import read_source
+from misheard.formats.registry import BY_EXTENSION
+from misheard.formats.source import Source
+from misheard.formats.transcripts import Transcripts
+
+_JSON_FORMATS = ("json", "jsonl")
+
+
+class _Draft(Source):
+    """Lines that are not in their file yet."""
+
+    def __init__(self, path: str, lines: list[str]) -> None:
+        super().__init__(path, "utf-8")
+        self.is_folder = False
+        self._lines, self._unread = lines.copy(), iter(())
+
+
+def require_writable(path: str) -> None:
+    """The readers go by a file's name, so it must not promise another format."""
+    sample = {"u1": "a"}
+    if (
+        is_audio(path)
+        or path.lower().endswith(".gz")
+        or _named_format(path) not in (None, *_JSON_FORMATS)
+        or not _reads_back(_json_lines(sample), sample, path)
+    ):
+        raise InputError(f"cannot write the format that {path} names; end it in .txt or .jsonl")
+
+
+def hypothesis_lines(texts: Mapping[str, str], path: str) -> tuple[list[str], bool]:
+    """`id text` lines; or JSON Lines, if the name asks for them or nothing else reads back.
+
+    The second value is whether they are JSON Lines that the name did not ask for.
+    """
+    if _named_format(path) in _JSON_FORMATS:
+        return _json_lines(texts), False
+    lines = [f"{key} {text}".rstrip() for key, text in texts.items()]
+    if "".join(texts).isprintable() and _reads_back(lines, texts, path):
+        return lines, False
+    return _json_lines(texts), True
+
+
+def _named_format(path: str) -> str | None:
+    return BY_EXTENSION.get(_Draft(path, []).extension)
+
+
+def _json_lines(texts: Mapping[str, str]) -> list[str]:
+    return [json.dumps({"id": key, "text": texts[key]}, ensure_ascii=False) for key in texts]
+
+
+def _reads_back(lines: list[str], texts: Mapping[str, str], path: str) -> bool:
+    if any("\n" in line or "\r" in line for line in lines):
+        return False
+    ids = Transcripts([*texts], [""] * len(texts), source=path, format="kaldi")
+    try:
+        found = read_source(_Draft(path, lines), None, Request({"hyp": None}), other=ids)
+    except InputError:
+        return False
+    return found.keyed and found.ids == ids.ids and found.texts == [*texts.values()]
