@@ -114,10 +114,9 @@ class Tokenizer:
         """Whether, with this text on either side, a hypothesis has no words of its own."""
         return self._needs_words(text, "") and self._words.follows_reference(self.normalize(text))
 
-    def words_following(self, ref: list[str], normalized_hyp: str) -> list[str]:
-        """The hypothesis's words, as these words of the reference set them."""
-        spaced = " ".join(ref)
-        return self._words.following(spaced, spaced, normalized_hyp).split()
+    def words_following(self, written_ref: str, ref: list[str], hyp: list[str]) -> list[str]:
+        """The hypothesis's tokens, cut and joined into the words that the reference sets."""
+        return self._words.following(written_ref, " ".join(ref), " ".join(hyp)).split()
 
     def _prepare(self, text: str) -> str:
         return (

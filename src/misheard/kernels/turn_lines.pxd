@@ -1,0 +1,33 @@
+cimport cython
+from libc.stdint cimport int32_t, uint64_t
+
+from misheard.kernels cimport machine
+from misheard.kernels.buffer cimport Buffer
+
+@cython.final
+cdef class Turns:
+    cdef list memory
+    cdef Buffer mask_memory
+    cdef int32_t* tokens
+    cdef int32_t* turn_starts
+    cdef int32_t* heard
+    cdef int32_t* stream_starts
+    cdef int32_t* firsts
+    cdef int32_t* places
+    cdef uint64_t* masks
+    cdef readonly Py_ssize_t streams
+    cdef Py_ssize_t turns, length, blocks
+
+    @cython.locals(symbol=Py_ssize_t, place=Py_ssize_t)
+    cdef int index(
+        self, Buffer first_memory, Buffer place_memory, Py_ssize_t symbols, Py_ssize_t size
+    ) except -1
+    @cython.locals(low=Py_ssize_t, high=Py_ssize_t, middle=Py_ssize_t, bit=Py_ssize_t)
+    cdef int select(
+        self, Py_ssize_t turn, Py_ssize_t start, Py_ssize_t end, bint backward
+    ) except -1 nogil
+    cdef void advance(self, uint64_t* line) noexcept nogil
+    cdef void advance_by_matches(self, uint64_t* line) noexcept nogil
+
+@cython.locals(index=Py_ssize_t)
+cdef int32_t* filled(Buffer memory, values) except NULL

@@ -1,0 +1,119 @@
+"""Turns of one side, to be shared among the streams of the other, and how one advances a line.
+
+A line holds the costs at successive places in a stream as two bit vectors, as a `Column` does:
+where the next token costs one more (`rises`), and one less (`falls`).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from misheard.kernels import machine
+from misheard.kernels.buffer import Buffer
+
+
+class Turns:
+    """Each side is its symbols, from 0 to below `symbols`, and where each turn or stream starts.
+
+    Both lists of starts end with their side's length.
+    """
+
+    def __init__(
+        self,
+        tokens: Sequence[int],
+        turn_starts: Sequence[int],
+        heard: Sequence[int],
+        stream_starts: Sequence[int],
+        symbols: int,
+    ) -> None:
+        self.memory = [Buffer() for _ in range(6)]
+        self.mask_memory = Buffer()
+        self.turns = len(turn_starts) - 1
+        self.streams = len(stream_starts) - 1
+        self.tokens = filled(self.memory[0], tokens)
+        self.turn_starts = filled(self.memory[1], turn_starts)
+        self.heard = filled(self.memory[2], heard)
+        self.stream_starts = filled(self.memory[3], stream_starts)
+        self.index(self.memory[4], self.memory[5], symbols, len(heard))
+
+    def index(self, first_memory: Buffer, place_memory: Buffer, symbols: int, size: int) -> int:
+        """List each symbol's places in the streams, in order, from `places[firsts[symbol]]`."""
+        self.firsts = firsts = first_memory.ints(symbols + 1)
+        self.places = place_memory.ints(size)
+        for symbol in range(symbols + 1):
+            firsts[symbol] = 0
+        for place in range(size):
+            firsts[self.heard[place]] += 1
+        for symbol in range(symbols):
+            firsts[symbol + 1] += firsts[symbol]
+        for place in range(size - 1, -1, -1):
+            firsts[self.heard[place]] -= 1
+            self.places[firsts[self.heard[place]]] = place
+        return 0
+
+    def select(self, turn: int, start: int, end: int, backward: bool) -> int:
+        """Get ready to advance lines that cover the places from `start` to `end`."""
+        first = self.turn_starts[turn]
+        self.length = self.turn_starts[turn + 1] - first
+        self.blocks = (end - start + 63) >> 6
+        self.masks = masks = self.mask_memory.words(self.length * self.blocks)
+        for block in range(self.length * self.blocks):
+            masks[block] = 0
+        for row in range(self.length):
+            symbol = self.tokens[first + (self.length - 1 - row if backward else row)]
+            low = self.firsts[symbol]
+            high = last = self.firsts[symbol + 1]
+            while low < high:
+                middle = (low + high) >> 1
+                if self.places[middle] < start:
+                    low = middle + 1
+                else:
+                    high = middle
+            while low < last and self.places[low] < end:
+                bit = end - 1 - self.places[low] if backward else self.places[low] - start
+                masks[row * self.blocks + (bit >> 6)] |= machine.word(1) << (bit & 63)
+                low += 1
+        return 0
+
+    def advance(self, line: machine.Array) -> None:
+        """Add the turn to a line, which has the rises and then the falls of each block."""
+        masks = self.masks
+        blocks = self.blocks
+        for row in range(self.length):
+            carry_rise = machine.word(1)
+            carry_fall = machine.word(0)
+            for block in range(blocks):
+                rise = line[2 * block]
+                fall = line[2 * block + 1]
+                free = masks[row * blocks + block] | fall | carry_fall
+                free |= machine.word((free & rise) + rise) ^ rise
+                rise_across = fall | machine.word(~(free | rise))
+                fall_across = rise & free
+                shifted_rise = machine.word(rise_across << 1) + carry_rise
+                shifted_fall = machine.word(fall_across << 1) + carry_fall
+                carry_rise = rise_across >> 63
+                carry_fall = fall_across >> 63
+                line[2 * block] = shifted_fall | machine.word(~(free | shifted_rise))
+                line[2 * block + 1] = shifted_rise & free
+
+    def advance_by_matches(self, line: machine.Array) -> None:
+        """The same, with no substitutions (Crochemore and others, 2001)."""
+        masks = self.masks
+        blocks = self.blocks
+        for row in range(self.length):
+            carry = machine.word(0)
+            for block in range(blocks):
+                rise = line[2 * block]
+                matched = rise & masks[row * blocks + block]
+                total = machine.word(rise + matched + carry)
+                carry = (matched | rise & machine.word(~total)) >> 63
+                rise = total | rise ^ matched
+                line[2 * block] = rise
+                line[2 * block + 1] = machine.word(~rise)
+
+
+def filled(memory: Buffer, values: Sequence[int]) -> machine.Array:
+    ints = memory.ints(len(values))
+    for index, value in enumerate(values):
+        ints[index] = value
+    return ints
