@@ -45,7 +45,8 @@ class BuildKernels(build_ext):
 def kernels():
     if FORM == "python":
         return []
-    flags = [] if sys.platform == "win32" else ["-O3", "-g0"]
+    # A hot loop that straddles two cache lines takes a fifth longer.
+    flags = [] if sys.platform == "win32" else ["-O3", "-g0", "-falign-loops=64"]
     extensions = [
         Extension(
             f"misheard.kernels.{types.stem}",

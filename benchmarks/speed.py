@@ -292,15 +292,13 @@ def untuned_job(name, kind, size, call):
     tokens = unspaced if call == "cer" or kind == "japanese" else str.split
     peers = peers_of(call, tokens, size)
     ours = getattr(misheard, call)
-    if kind == "japanese" and call == "score":
-        ours = partial(ours, unit="char")
     peer = min(
         peers, key=lambda name: min(timeit.repeat(partial(peers[name], *clean), number=1, repeat=3))
     )
     # Peers differ in what they count, so the answer is checked apart from the timing.
     errors = distances(*clean, tokens)
     expected = errors if call == "score" else errors / sum(len(tokens(ref)) for ref in clean[0])
-    answer = ours(refs, hyps)
+    answer = ours(refs, hyps, unit="char" if tokens is unspaced else "word")
     agree(name, answer.errors if call == "score" else answer, "rapidfuzz", expected)
     if size == "million":
         times = 1_000_000 // len(refs) + 1

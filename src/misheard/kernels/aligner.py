@@ -24,7 +24,8 @@ class Aligner:
         self.frontier = Frontier(corridor)
 
     def reserve(self, n: int, m: int) -> int:
-        limits.require_tokens(max(n, m))
+        if n + m > limits.surely_few:
+            limits.require_tokens(max(n, m))
         self.ref = self.memory.ints(n + m)
         self.hyp = machine.skip(self.ref, n)
         self.n = n
@@ -56,8 +57,8 @@ class Aligner:
         limit = 6
         while limit * limit < m:
             limit += limit >> 1
-        if max(n, m) > 64:
-            errors = self.diagonals.distance(self.ref, n, self.hyp, m, limit)
+        if max(n, m) > 64 or max(n, m) <= 4:
+            errors = self.diagonals.distance(self.ref, n, self.hyp, m, min(limit, max(n, m) - 1))
             if errors <= limit:
                 return errors
         # Blocks overlap in the processor and columns cannot, so the longer side runs down.

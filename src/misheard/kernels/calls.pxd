@@ -37,6 +37,9 @@ cdef class Worker(Job):
 cdef Worker hire()
 cdef release(Worker worker)
 cpdef pair_rate(ref, hyp, Table table)
+@cython.locals(errors=Py_ssize_t, swaps=Py_ssize_t, surplus=Py_ssize_t)
+cpdef pair_counts(ref, hyp, Table table)
+cdef bint is_short(PyObject* text) noexcept
 cpdef pair_alignment(ref, hyp, Table table, Rule rule=*)
 cpdef spaced_tokens(text, Table table)
 cpdef measure_batch(list refs, list hyps, Table table)

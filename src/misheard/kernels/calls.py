@@ -52,7 +52,7 @@ class Worker(Job):
             return self.pair.aligner.distance()
         if self.task == TRACE:
             return self.pair.trace()
-        errors = ref_len = machine.wide(0)
+        errors = ref_len = scanned = machine.wide(0)
         deferred = 0
         for index in range(self.size):
             if not self.pair.load(self.refs[index], self.hyps[index], self.table):
@@ -63,7 +63,10 @@ class Worker(Job):
             else:
                 errors += self.pair.distance()
                 ref_len += self.pair.ref.tokens
-            self.pulse.beat(4 * (self.pair.ref.size + self.pair.hyp.size + 16))
+            scanned += self.pair.ref.length + self.pair.hyp.length
+            if scanned > LONG_TEXT:
+                self.pulse.beat(4 * scanned)
+                scanned = 0
         self.errors = errors
         self.ref_len = ref_len
         return deferred
@@ -110,6 +113,28 @@ def pair_rate(ref: Any, hyp: Any, table: Table | None) -> float | None:
         rate = float(errors) / max(worker.pair.ref.tokens, 1)
     release(worker)
     return rate
+
+
+def pair_counts(ref: Any, hyp: Any, table: Table | None) -> tuple[int, int, int, int] | None:
+    """Reference tokens, S, D and I, if these are two short strings that the table can scan."""
+    if table is None or not (is_short(machine.borrow(ref)) and is_short(machine.borrow(hyp))):
+        return None
+    worker = hire()
+    counts = None
+    if worker.pair.load(machine.borrow(ref), machine.borrow(hyp), table):
+        errors = swaps = surplus = 0
+        if not worker.pair.same:
+            errors = worker.pair.aligner.measure()
+            swaps = worker.pair.aligner.substitutions(errors)
+            surplus = worker.pair.aligner.n - worker.pair.aligner.m
+        deletions = (errors - swaps + surplus) >> 1
+        counts = worker.pair.ref.tokens, swaps, deletions, deletions - surplus
+    release(worker)
+    return counts
+
+
+def is_short(text: str) -> bool:
+    return machine.is_text(text) and 2 * machine.length(text) <= LONG_TEXT
 
 
 def pair_alignment(

@@ -11,6 +11,8 @@ MOST_CHARACTERS = 20_000_000
 # Compiled, these names need no lookup.
 most_tokens = MOST_TOKENS
 most_characters = MOST_CHARACTERS
+# A hot loop need not ask about this many tokens or characters, though each should become three.
+surely_few = MOST_TOKENS // 3
 
 
 class TooLongError(InputError):

@@ -15,6 +15,7 @@ cdef class Pair:
     cdef Py_ssize_t head
     cdef bint same, spelled
 
+    @cython.locals(may_be_long=bint)
     cdef int load(self, PyObject* ref, PyObject* hyp, Table table) except -1 nogil
     @cython.locals(shorter=Py_ssize_t)
     cdef int load_middle(self) except -1 nogil

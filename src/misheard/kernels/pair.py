@@ -27,16 +27,20 @@ class Pair:
         """Return 1, or 0 if either is not a string that the table can scan."""
         if not (machine.is_text(ref) and machine.is_text(hyp)):
             return 0
-        limits.require_characters(max(machine.length(ref), machine.length(hyp)))
+        may_be_long = machine.length(ref) + machine.length(hyp) > limits.surely_few
+        if may_be_long:
+            limits.require_characters(max(machine.length(ref), machine.length(hyp)))
         if not self.ref.scan(ref, table):
             return 0
-        limits.require_tokens(self.ref.tokens)
+        if may_be_long:
+            limits.require_tokens(self.ref.tokens)
         self.same = same_text(ref, hyp)
         if self.same:
             return 1
         if not self.hyp.scan(hyp, table):
             return 0
-        limits.require_tokens(self.hyp.tokens)
+        if may_be_long:
+            limits.require_tokens(self.hyp.tokens)
         self.load_middle()
         return 1
 

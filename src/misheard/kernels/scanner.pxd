@@ -26,8 +26,9 @@ cdef class Scanner:
     cdef Py_ssize_t length, room, size, tokens, scripts
     cdef int width
 
+    @cython.locals(is_copy=bint)
     cdef int scan(self, PyObject* text, Table table) except -1 nogil
-    cdef int scan_storage(self, Table table) except -2 nogil
+    cdef inline int scan_storage(self, Table table) except -2 nogil
     @cython.locals(size=Py_ssize_t, joined=Py_ssize_t, seen=int32_t, previous=int32_t, char=int32_t)
     cdef inline int scan_as(self, int width, bint joins, Table table) except -2 nogil
     cdef int32_t resolve(self, Py_ssize_t index, Table table) except -2 nogil

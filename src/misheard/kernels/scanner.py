@@ -101,7 +101,7 @@ class Scanner:
     def __init__(self) -> None:
         self.memory = Buffer()
         self.replaced_memory = Buffer()
-        self.room = 0
+        self.length = self.room = 0
         self.chars = self.memory.ints(1)
         self.size = 0
         self.tokens = 0
@@ -112,11 +112,13 @@ class Scanner:
         self.storage = machine.storage(text)
         self.width = machine.width(text)
         self.length = machine.length(text)
-        outcome = self.scan_storage(table)
-        if outcome == REPLACED:
-            self.replace(table)
+        is_copy = False
+        while True:
             outcome = self.scan_storage(table)
-        return outcome == 0
+            if outcome != REPLACED or is_copy:
+                return outcome == 0
+            self.replace(table)
+            is_copy = True
 
     def scan_storage(self, table: Table) -> int:
         """Return 0, or UNSCANNABLE or REPLACED on meeting such a character."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import Any, Unpack
 
 from misheard.errors import InputError, quote
@@ -13,7 +14,7 @@ from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import error_rate
 from misheard.scoring.matching import PLAIN, MatchingOptions, SpeakerMetric
 from misheard.scoring.pairing import pair_up
-from misheard.scoring.score import Score
+from misheard.scoring.score import Score, deferred_score
 from misheard.scoring.settings import Missing, PairOptions, ProfileOptions, Settings, make_settings
 from misheard.scoring.sides import Texts
 from misheard.scoring.utterances import Shard, Utterances
@@ -40,6 +41,8 @@ class ScoreOptions(Options, total=False):
 
 _WORD_TABLE = make_settings(unit="word").tokenizer().raw_table
 _CHAR_TABLE = make_settings(unit="char").tokenizer().raw_table
+_DEFAULTS = make_settings()
+_MIXED_TABLE = _DEFAULTS.tokenizer().raw_table
 
 
 def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
@@ -88,6 +91,10 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
     >>> result.metric, result.rate, result.substitutions, result.insertions
     ('CER', 0.8, 2, 2)
     """
+    if not options:
+        if (counts := calls.pair_counts(ref, hyp, _MIXED_TABLE)) is not None:
+            return deferred_score(counts, partial(score_with, _DEFAULTS, ref, hyp))
+        return score_with(_DEFAULTS, ref, hyp)
     keywords: dict[str, Any] = {**options}
     keep_utterances, progress = (
         keywords.pop("keep_utterances", True),
@@ -115,10 +122,11 @@ def score_with(
     pairing = pair_up(ref, hyp, settings.missing)
     totals, shards = engine.Totals(), []
     for batch in pairing.batches:
-        batch_totals, rows = engine.count(batch, tokenizer, keep_utterances, progress)
+        counted = batch.copy() if keep_utterances else batch
+        batch_totals, rows = engine.count(counted, tokenizer, keep_utterances, progress)
         totals = totals.plus(batch_totals)
         if keep_utterances:
-            shards.append(Shard(batch.copy(), rows))
+            shards.append(Shard(counted, rows))
     utterances = Utterances(shards, settings) if keep_utterances else None
     return Score(totals, settings, pairing.missing, pairing.extra, utterances)
 

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
-from itertools import chain
+from itertools import chain, starmap
 from operator import add
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from misheard.errors import InputError
+from misheard.errors import InputError, quote
 from misheard.kernels import calls
+from misheard.kernels.limits import TooLongError
 from misheard.kernels.scanner import Table
 from misheard.kernels.tally import SCRIPTS
 from misheard.scoring.pairing import Batch, typical_length
-from misheard.scoring.threads import map_in_threads
+from misheard.scoring.threads import map_in_threads, thread_count
 from misheard.text.tokenizer import Tokenizer
 
 Result = TypeVar("Result")
 Progress: TypeAlias = Callable[[int], object]
+_Pair: TypeAlias = tuple[str, str]
 
 ROW = 4
 # About this many reference characters make a piece: under a millisecond, yet worth a thread.
@@ -87,26 +89,55 @@ def _passes(
     piece: range,
     tokenizer: Tokenizer,
 ) -> Iterator[tuple[Sequence[int], Result]]:
-    """Run the kernel on the raw texts, then on those that it deferred, once they are prepared.
+    """Run the kernel on the raw texts, then on those that it deferred, made readier each time.
 
     Each pass comes with the offsets in the piece that it was given. The first is given all.
     """
+    cut = slice(piece.start, piece.stop)
+    refs, hyps, raw_table = batch.refs[cut], batch.hyps[cut], tokenizer.raw_table
+    if not len(refs) == len(hyps) == len(piece):
+        raise InputError("a list of texts changed length while it was being scored; pass a copy")
     deferred: Sequence[int] = range(len(piece))
-    if tokenizer.raw_table is not None:
-        cut = slice(piece.start, piece.stop)
-        result, deferred = kernel(batch.refs[cut], batch.hyps[cut], tokenizer.raw_table)
+    if raw_table is not None:
+        result, deferred = kernel(refs, hyps, raw_table)
         yield range(len(piece)), result
-    if deferred:
-        pairs = [tokenizer.prepare(*batch.pair(piece[offset])) for offset in deferred]
-        refs, hyps = map(list, zip(*pairs, strict=True))
-        yield deferred, kernel(refs, hyps, tokenizer.prepared_table)[0]
+    if not deferred:
+        return
+    pairs = dict(zip(deferred, map(Batch(batch.ids[cut], refs, hyps).pair, deferred), strict=True))
+    if raw_table is not None and (untagged := _without_tags(pairs, tokenizer)):
+        result, deferred = kernel(*_sides(untagged.values()), raw_table)
+        offsets = list(untagged)
+        yield offsets, result
+        for offset in untagged.keys() - {offsets[position] for position in deferred}:
+            del pairs[offset]
+    if pairs:
+        prepared = _sides(starmap(tokenizer.prepare, pairs.values()))
+        yield list(pairs), kernel(*prepared, tokenizer.prepared_table)[0]
+
+
+def _without_tags(pairs: dict[int, _Pair], tokenizer: Tokenizer) -> dict[int, _Pair]:
+    """Those of the pairs that had any."""
+    drop = tokenizer.drop_plain_tags
+    return {
+        offset: plain
+        for offset, (ref, hyp) in pairs.items()
+        if (plain := (drop(ref), drop(hyp))) != (ref, hyp)
+    }
+
+
+def _sides(pairs: Iterable[_Pair]) -> tuple[list[str], list[str]]:
+    refs, hyps = zip(*pairs, strict=True)
+    return list(refs), list(hyps)
 
 
 def _each_piece(
     work: Callable[[range], Result], batch: Batch, tokenizer: Tokenizer, progress: Progress | None
 ) -> list[Result]:
     def reported(piece: range) -> Result:
-        result = work(piece)
+        try:
+            result = work(piece)
+        except TooLongError as error:
+            raise TooLongError(f"{_name_longest(batch, piece)}: {error}") from None
         if progress is not None:
             progress(len(piece))
         return result
@@ -115,10 +146,23 @@ def _each_piece(
         raise InputError("progress must be a function, to be called with each number of pairs done")
     length = typical_length(batch.refs)
     # A long text costs more by the character, and a very short one by the pair.
-    size = max(1, _PIECE_CHARS // ((length + 20) * (1 + length // _LONG_TEXT)))
-    everything = range(len(batch.refs))
+    everything = range(len(batch.ids))
+    count = len(everything) * (length + 20) * (1 + length // _LONG_TEXT) // _PIECE_CHARS + 1
+    if count > 1 and count > (threads := thread_count()):
+        # Equal pieces, and as many for each thread, let all finish together.
+        count -= count % threads
+    size = max(len(everything) - 1, 0) // count + 1
     pieces = [everything[start : start + size] for start in everything[::size]]
     # Threads do nothing for Python code, and a user's normaliser may not be safe in them.
     if len(pieces) > 1 and calls.COMPILED and tokenizer.raw_table is not None:
         return map_in_threads(reported, pieces)
     return [reported(piece) for piece in pieces]
+
+
+def _name_longest(batch: Batch, piece: range) -> str:
+    def length(index: int) -> int:
+        texts = batch.refs[index], batch.hyps[index]
+        return max(len(text) if isinstance(text, str) else 0 for text in texts)
+
+    where = "position" if isinstance(batch.ids, range) else "id"
+    return f"{where} {quote(batch.ids[max(piece, key=length)])}"

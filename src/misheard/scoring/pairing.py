@@ -138,7 +138,7 @@ def _by_position(refs: Side, hyps: Side, labels: list[str] | None) -> Iterator[B
 def typical_length(texts: list[str]) -> int:
     """The mean length of a sample of the texts, at least 1."""
     sample = texts[:: len(texts) // 12 + 1]
-    return sum([len(text) for text in sample if isinstance(text, str)]) // len(sample) + 1
+    return sum([len(text) for text in sample if isinstance(text, str)]) // (len(sample) or 1) + 1
 
 
 def _as_list(texts: Iterable[str]) -> list[str]:

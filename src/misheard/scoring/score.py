@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from misheard.errors import InputError
@@ -44,7 +44,8 @@ class Score(Counts, Displayed):
     without a reference.
     """
 
-    __slots__ = ("_details", "_settings", "_totals", "_utterances", "extra", "missing")
+    __slots__ = ("_details", "_settings", "_totals", "_utterances", "_whole", "extra", "missing")
+    _whole: Score | Callable[[], Score]
 
     def __init__(
         self,
@@ -62,6 +63,16 @@ class Score(Counts, Displayed):
         self._utterances = utterances
         self.missing = missing
         self.extra = extra
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            """Only a `deferred_score` lacks any of its slots."""
+            if name == "_whole" or name not in Score.__slots__:
+                return object.__getattribute__(self, name)
+            if callable(whole := self._whole):
+                whole = self._whole = whole()
+            return getattr(whole, name)
 
     @property
     def sentences(self) -> int:
@@ -173,3 +184,14 @@ class Score(Counts, Displayed):
         from misheard.report.summary import format_summary
 
         return format_summary(self)
+
+
+def deferred_score(counts: tuple[int, int, int, int], whole: Callable[[], Score]) -> Score:
+    """A score that calls `whole` if asked for more than its counts and rates.
+
+    For one sentence, building the rest takes ten times as long as aligning it.
+    """
+    score = Score.__new__(Score)
+    score._counts = counts
+    score._whole = whole
+    return score

@@ -118,6 +118,11 @@ class Basic(Profile):
                 text = re.sub(tag, " ", text)
         return re.sub(_BRACKETED, r" \1 ", text) if "<" in text else text
 
+    def drop_plain_tags(self, text: str) -> str:
+        if "<" in text:
+            text = re.sub(rf"<{_WORD}>", " ", text)
+        return re.sub(rf"\[{_WORD}\]", " ", text) if "[" in text else text
+
     def prepare_alone(self, char: str) -> str | None:
         if char in _JUDGED_WITH_NEIGHBOURS or _is_number_sign(char):
             return None

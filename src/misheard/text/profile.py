@@ -38,6 +38,10 @@ class Profile:
     def prepare(self, text: str) -> str:
         return normal_form("NFC", text)
 
+    def drop_plain_tags(self, text: str) -> str:
+        """A quick first part of `prepare`, after which many a text needs no more."""
+        return text
+
     def prepare_alone(self, char: str) -> str | None:
         """What `prepare` makes of this character wherever it stands, unless that depends."""
         prepared = self.prepare(char)

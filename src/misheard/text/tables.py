@@ -48,6 +48,11 @@ def scan_prepared(text: str, profile: Profile, unit: Unit) -> str:
     return spaced
 
 
+def require_few_tokens(text: str, unit: Unit) -> None:
+    """Refuse a text that is past the limits, taking unspaced words by the character."""
+    calls.pair_rate(text, text, prepared_table(NONE, "char" if unit == "char" else "mixed"))
+
+
 def operations(ref: str, hyp: str, unit: Unit, count_spaces: bool = False) -> str:
     """The alignment of two texts exactly as they stand, as a letter for each step."""
     found = calls.pair_alignment(ref, hyp, prepared_table(NONE, unit, count_spaces))

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from misheard.errors import InputError, require_choice
 from misheard.kernels import calls
+from misheard.kernels.limits import MOST_TOKENS
 from misheard.kernels.rule import RULES
 from misheard.text.checksum import checksum, function_name
 from misheard.text.normalization import Normalization
 from misheard.text.profile import NONE
-from misheard.text.tables import UNITS, Unit, prepared_table, raw_table, scan_prepared
+from misheard.text.tables import UNITS, Unit, prepared_table, raw_table, require_few_tokens, scan_prepared
 
 if TYPE_CHECKING:
     from misheard.text.words import Words
@@ -70,11 +71,16 @@ class Tokenizer:
         self.normalize = normalization.function()
         scanned = None if count_spaces or callable(segmenter) else normalization.scanned_profile()
         self.raw_table = raw_table(scanned, unit, self._segmented) if scanned else None
+        self.drop_plain_tags = (scanned or NONE).drop_plain_tags
         # Where the scanner can finish the normalising, it is left to.
         self._finished_by = None if self._segmented else scanned
         self.prepared_table = prepared_table(self._finished_by or NONE, unit, count_spaces)
 
     def prepare(self, ref: str, hyp: str) -> tuple[str, str]:
+        if len(ref) + len(hyp) > MOST_TOKENS:
+            # Normalising would take long, so the texts are first judged as they are written.
+            for text in (ref, hyp):
+                require_few_tokens(text, self._tokenization.unit)
         texts = self._prepare(ref), self._prepare(hyp)
         return self._words.of_pair(ref, *texts) if self._needs_words(*texts) else texts
 
