@@ -5,10 +5,11 @@ from misheard.kernels cimport limits, machine
 from misheard.kernels.band cimport Band
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.corridor cimport Corridor
+from misheard.kernels.detours cimport Detours
 from misheard.kernels.diagonals cimport Diagonals
 from misheard.kernels.frontier cimport Frontier
 
-cdef Py_ssize_t FEW_ERRORS
+cdef Py_ssize_t FEW_ERRORS, FEW_DIAGONALS
 
 @cython.final
 cdef class Aligner:
@@ -16,6 +17,7 @@ cdef class Aligner:
     cdef Diagonals diagonals
     cdef Band band
     cdef Corridor corridor
+    cdef Detours detours
     cdef Frontier frontier
     cdef int32_t* ref
     cdef int32_t* hyp

@@ -6,11 +6,14 @@ from misheard.kernels import limits, machine
 from misheard.kernels.band import Band
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.corridor import Corridor
+from misheard.kernels.detours import Detours
 from misheard.kernels.diagonals import Diagonals
 from misheard.kernels.frontier import Frontier
 
 # With up to this many errors, all nearby diagonals cost less than finding the exact corridor.
 FEW_ERRORS = 12
+# Likewise for a rule with other weights, whose corridor is never narrower than a stripe.
+FEW_DIAGONALS = 400
 
 
 class Aligner:
@@ -21,6 +24,7 @@ class Aligner:
         self.diagonals = Diagonals()
         self.band = Band()
         self.corridor = corridor
+        self.detours = Detours(corridor)
         self.frontier = Frontier(corridor)
 
     def reserve(self, n: int, m: int) -> int:
@@ -111,7 +115,12 @@ class Aligner:
             # The path with the fewest errors bounds the cost, and so the gaps, of the cheapest.
             length_gap = max(self.n - self.m, self.m - self.n)
             swaps = (errors - length_gap) * self.corridor.rule.substitution
-            self.corridor.surround_diagonals(length_gap + swaps // self.corridor.rule.gap)
+            spare = swaps // self.corridor.rule.gap
+            if spare > FEW_DIAGONALS and self.corridor.rule.has_cheap_swaps:
+                self.band.corridor(errors, self.corridor.first, self.corridor.last)
+                self.detours.widen(errors)
+            else:
+                self.corridor.surround_diagonals(length_gap + spare)
         elif errors <= FEW_ERRORS or self.n == 0 or self.m == 0:
             self.corridor.surround_diagonals(errors)
         else:

@@ -14,6 +14,7 @@ cdef class Band:
     cdef int64_t* headers
     cdef Py_ssize_t n, m, stripe, saved, high_row, high_cost, low_row
 
+    cdef int load(self, int32_t* ref, Py_ssize_t n, int32_t* hyp, Py_ssize_t m) except -1 nogil
     @cython.locals(bound=Py_ssize_t)
     cdef Py_ssize_t distance(
         self, int32_t* ref, Py_ssize_t n, int32_t* hyp, Py_ssize_t m, bint checkpoints

@@ -23,22 +23,25 @@ class Band:
         self.checkpoint_memory = Buffer()
         self.header_memory = Buffer()
 
+    def load(self, ref: machine.Array, n: int, hyp: machine.Array, m: int) -> int:
+        """Take two sequences, neither empty."""
+        self.n = n
+        self.m = m
+        # Stripes as wide as they are many balance the checkpoints against one recorded stripe.
+        self.stripe = 256
+        while self.stripe * self.stripe * 2 < m:
+            self.stripe *= 2
+        return self.column.load(ref, n, hyp, m)
+
     def distance(
         self, ref: machine.Array, n: int, hyp: machine.Array, m: int, checkpoints: bool
     ) -> int:
-        """The distance between two sequences, neither empty."""
-        self.column.load(ref, n, hyp, m)
-        self.n = n
-        self.m = m
+        self.load(ref, n, hyp, m)
         if n <= 256 and not checkpoints:
             self.column.rewind()
             self.column.set_bottom(4)
             self.column.advance(0, m, False)
             return self.column.cost_at(n)
-        # Stripes as wide as they are many balance the checkpoints against one recorded stripe.
-        self.stripe = 256
-        while self.stripe * self.stripe * 2 < m:
-            self.stripe *= 2
         bound = max(n, m)
         margin = 2
         # A beam is worth its cost while it is much narrower than what a better bound could save.

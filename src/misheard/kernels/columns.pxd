@@ -28,6 +28,7 @@ cdef class Column:
     cdef Py_ssize_t change(self, Py_ssize_t block) noexcept nogil
     @cython.locals(block=Py_ssize_t, rows=uint64_t)
     cdef Py_ssize_t cost_at(self, Py_ssize_t row) noexcept nogil
+    cdef Py_ssize_t step_to(self, Py_ssize_t row) noexcept nogil
     cdef void drop_top(self) noexcept nogil
     cdef void set_bottom(self, Py_ssize_t bottom) noexcept nogil
     cdef int advance(self, Py_ssize_t start, Py_ssize_t count, bint record) except -1 nogil

@@ -63,6 +63,11 @@ class Column:
         rows = (machine.word(1) << (row & 63)) - 1
         return cost + count_bits(self.rises[block] & rows) - count_bits(self.falls[block] & rows)
 
+    def step_to(self, row: int) -> int:
+        """How much more a live row costs than the one above."""
+        rise = self.rises[(row - 1) >> 6] >> ((row - 1) & 63) & 1
+        return machine.wide(rise) - machine.wide(self.falls[(row - 1) >> 6] >> ((row - 1) & 63) & 1)
+
     def drop_top(self) -> None:
         self.top_cost += self.change(self.top)
         self.top += 1

@@ -27,6 +27,7 @@ cdef class Frontier:
     cdef void rewind(self) noexcept nogil
     cdef bint next_stretch(self) noexcept nogil
     cdef bint is_spelled_apart(self) noexcept nogil
+    cdef bint share_letters(self, int shortest_ref, int shortest_hyp) noexcept nogil
     cdef int narrow(self, bint only_if_all_pair) except -1 nogil
     @cython.locals(symbol_bits=int32_t, index=Py_ssize_t)
     cdef int link_symbols(self) except -1 nogil

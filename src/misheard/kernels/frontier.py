@@ -55,11 +55,15 @@ class Frontier:
         return False
 
     def is_spelled_apart(self) -> bool:
-        """Whether the sides share no letter here, so that any two tokens are equally unlike."""
+        """Whether any two tokens that differ here are wholly unlike, so spelling has no say."""
+        return not (self.share_letters(2, 1) or self.share_letters(1, 2))
+
+    def share_letters(self, shortest_ref: int, shortest_hyp: int) -> bool:
         ref = machine.skip(self.corridor.ref, self.top)
         hyp = machine.skip(self.corridor.hyp, self.left)
-        ref_letters = self.corridor.vocabulary.letters_in(ref, self.bottom - self.top)
-        return ref_letters & self.corridor.vocabulary.letters_in(hyp, self.right - self.left) == 0
+        in_ref = self.corridor.vocabulary.letters_in(ref, self.bottom - self.top, shortest_ref)
+        in_hyp = self.corridor.vocabulary.letters_in(hyp, self.right - self.left, shortest_hyp)
+        return in_ref & in_hyp != 0
 
     def narrow(self, only_if_all_pair: bool) -> int:
         """Narrow the stretch; if so asked, only if the path pairs all of the shorter side."""

@@ -27,6 +27,7 @@ class Rule:
         self.trims = trims
         self.refines = refines
         self.fewest_errors = substitution == gap
+        self.has_cheap_swaps = gap < substitution < 2 * gap
 
 
 RULES = {

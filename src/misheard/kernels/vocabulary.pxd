@@ -26,7 +26,7 @@ cdef class Vocabulary:
     @cython.locals(differences=int32_t)
     cdef inline int32_t find(self, Py_ssize_t slot, Py_ssize_t end) noexcept nogil
     @cython.locals(bits=uint64_t)
-    cdef uint64_t letters_in(self, int32_t* numbers, Py_ssize_t count) noexcept nogil
+    cdef uint64_t letters_in(self, int32_t* numbers, Py_ssize_t count, int shortest) noexcept nogil
     cdef int64_t unlikeness(self, int32_t left, int32_t right, int64_t scale) except -1 nogil
     @cython.locals(n=Py_ssize_t, m=Py_ssize_t, longer=Py_ssize_t)
     cdef int64_t compare(self, int32_t left, int32_t right, int64_t scale) except -1 nogil

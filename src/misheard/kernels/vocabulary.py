@@ -74,13 +74,14 @@ class Vocabulary:
         starts[self.size] = end
         return self.size - 1
 
-    def letters_in(self, numbers: machine.Array, count: int) -> int:
-        """The `letter_set` of some tokens together."""
+    def letters_in(self, numbers: machine.Array, count: int, shortest: int) -> int:
+        """The `letter_set` of those of these tokens that have `shortest` letters or more."""
         bits = machine.word(0)
         for index in range(count):
             start = self.starts[numbers[index]]
             size = self.starts[numbers[index] + 1] - start
-            bits |= letter_set(machine.skip(self.letters, start), size)
+            if size >= shortest:
+                bits |= letter_set(machine.skip(self.letters, start), size)
         return bits
 
     def unlikeness(self, left: int, right: int, scale: int) -> int:
