@@ -233,3 +233,20 @@ def test_random_recordings_against_sclite(score, seed):
     expected = list(map(int, re.findall(r"\d+", re.search(r"\| Sum .*", report)[0])))
     names = "sentences ref_len hits substitutions deletions insertions errors sentence_errors"
     assert [getattr(result, name) for name in names.split()] == expected
+
+
+def test_turns_without_times_are_not_taken_for_the_same_turns(write):
+    def turns(*texts):
+        return [{"session_id": "m", "speaker": "a", "words": text} for text in texts]
+
+    files = (
+        write("r.json", json.dumps(turns("a", "b c"))),
+        write("h.json", json.dumps(turns("a b", "c"))),
+    )
+    assert misheard.score(*misheard.read_pair(*files)).errors == 0
+    assert misheard.score(turns("a", "b c"), turns("a b"), speakers="cp").deletions == 1
+
+
+def test_uem_with_the_same_turns_on_both_sides(score, write):
+    result = score(STM, "rec A s2 3 5 three\n", "hyp.stm", uem=write("a.uem", "rec A 2.5 20\n"))
+    assert (result.deletions, result.ref_len, result.missing) == (2, 3, ["rec_s2_9-10"])

@@ -40,8 +40,11 @@ def meet_by_recording(refs: Transcripts, hyps: object) -> bool:
     spoken = getattr(hyps, "segments", None)
     if refs.format == "ctm" or not (refs.segments or (spoken and refs.recordings and refs.times)):
         return False
-    if isinstance(hyps, Transcripts) and hyps.segments:
+    if isinstance(hyps, Transcripts) and hyps.format == "ctm":
         return not all(key in refs for key in hyps)
+    if isinstance(hyps, Transcripts) and hyps.segments:
+        # Without times, equal ids do not show that the turns are the same.
+        return not (hyps.times and all(key in refs for key in hyps))
     if isinstance(hyps, Mapping) and getattr(hyps, "keyed", True):
         return not any(key in refs for key in hyps)
     return len(refs) > 1 and (isinstance(hyps, str) or (isinstance(hyps, Sized) and len(hyps) == 1))

@@ -28,7 +28,7 @@ def is_one_record(line: str) -> bool:
 def parse(source: Source, request: columns.Request) -> list[Transcripts]:
     document = load_document(source)
     if seglst.is_seglst(document) and not request.named():
-        return [seglst.of_document(document, source)]
+        return [seglst.of_document(document, source.name)]
     segments = _segments(document) if isinstance(document, dict) else None
     if segments is not None and not request.named():
         return [recordings.as_recording(source.name, "json", _pieces(source, document, segments))]

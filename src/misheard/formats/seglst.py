@@ -25,18 +25,18 @@ def is_seglst(document: Any) -> bool:
 
 
 def parse(source: Source, request: columns.Request) -> list[Transcripts]:
-    return [of_document(load_document(source), source)]
+    return [of_document(load_document(source), source.name)]
 
 
-def of_document(document: Any, source: Source) -> Transcripts:
+def of_document(document: Any, source: str) -> Transcripts:
     turns = []
     records: Any = document if isinstance(document, list) else [document]
     for number, record in enumerate(records, 1):
         try:
             turns.append(_turn(record))
         except InputError as error:
-            raise InputError(f"{source.name}, segment {number}: {error}") from None
-    return segments.of_turns(turns, source.name, "seglst", _other_columns(records))
+            raise InputError(f"{source}, segment {number}: {error}") from None
+    return segments.of_turns(turns, source, "seglst", _other_columns(records))
 
 
 def _turn(record: Any) -> Segment:

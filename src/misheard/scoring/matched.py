@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from misheard.errors import InputError
+from misheard.formats import seglst
 from misheard.formats.joining import meet_by_recording
 from misheard.formats.registry import FORMATS
 from misheard.formats.segments import Segment
@@ -42,7 +43,7 @@ def score_matched(
     other_refs: Sequence[Texts],
     progress: Progress | None,
 ) -> Score:
-    ref = list(ref) if isinstance(ref, Iterable) and iter(ref) is ref else ref
+    ref, hyp = _reusable(ref, REFERENCES), _reusable(hyp, HYPOTHESES)
     settings = _with_segments(settings, ref, hyp)
     matching = settings.matching
     marks = _marks(ref, settings), _marks(hyp, settings)
@@ -68,6 +69,12 @@ def score_matched(
     return Score(
         totals, settings, found.missing, found.extra, Utterances([shard], settings), details
     )
+
+
+def _reusable(texts: Any, name: str) -> Any:
+    """A list of SegLST's dictionaries is read as its file would be."""
+    texts = list(texts) if isinstance(texts, Iterable) and iter(texts) is texts else texts
+    return seglst.of_document(texts, name) if seglst.is_seglst(texts) else texts
 
 
 def _with_segments(settings: Settings, ref: Texts, hyp: Texts) -> Settings:
@@ -136,6 +143,8 @@ def _choose(
 def _by_recording(settings: Settings, ref: Texts, hyp: Texts, marks: tuple[Marks, Marks]) -> _Found:
     matching = settings.matching
     turns, paired, extra = recordings.pair_sides(ref, hyp, matching)
+    if not (matching.speakers or matching.segments):
+        paired = [turn for each in paired for turn in _turn_by_turn(each)]
     missing: list[Hashable] = [
         turn.id for each in paired if each.spoken is None for turn in each.scored
     ]
@@ -161,12 +170,14 @@ def _by_recording(settings: Settings, ref: Texts, hyp: Texts, marks: tuple[Marks
     return _Found(batch, known, missing, extra, attribution)
 
 
+def _turn_by_turn(recording: Recording) -> list[Recording]:
+    """For a hypothesis that has the reference's own segments."""
+    by_id = {each.id: [each] for each in recording.spoken or ()}
+    return [Recording(recording.name, [turn], by_id.get(turn.id)) for turn in recording.scored]
+
+
 def _shared_out(recording: Recording, settings: Settings) -> Iterable[tuple[str, str]]:
     turns, words = recording.turns, recording.spoken or []
-    if settings.matching.segments is None:
-        # The hypothesis has the reference's own segments.
-        by_id = {each.id: each.text for each in words}
-        return [(turn.id, by_id.get(turn.id, "")) for turn in recording.scored]
     # sclite also throws away the words in the gap before an ignored segment.
     if settings.aligner != "sclite":
         turns, words = recording.scored, timed.without_ignored(turns, words)
