@@ -49,7 +49,7 @@ class Graph:
     def count(self, items: Any) -> int:
         nodes = 0
         for item in items:
-            if isinstance(item, (str, tuple)):  # noqa: UP038 (compiles to two flag tests)
+            if isinstance(item, (str, tuple)):
                 nodes += 1
             else:
                 for option in item.options:

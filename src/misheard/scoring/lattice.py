@@ -25,7 +25,7 @@ class Word(NamedTuple):
     """A word with more to it than its text, which has no parentheses but keeps its hyphen.
 
     Leaving out an `optional` word is correct. A `fragment`, `th-` or `-ing`, matches any word that
-    starts or ends so. A path takes a `bound` word only to match it, so none may be in a first option.
+    starts or ends so. A path takes a `bound` word only to match it; no first option may have one.
     """
 
     text: str
@@ -105,7 +105,9 @@ def _alike(symbols: dict[Any, int]) -> dict[int, list[int]]:
         for end in {word[:1], word[-1:]}:
             ends[end].append(entry)
     # Only `(-ing)` in sclite: not flagged, yet it acts as a fragment against a word that is.
-    unflagged = [(key, symbols[key]) for key in symbols if isinstance(key, str) and is_fragment(key)]
+    unflagged = [
+        (key, symbols[key]) for key in symbols if isinstance(key, str) and is_fragment(key)
+    ]
     alike = defaultdict(list)
     for key, symbol in symbols.items():
         if isinstance(key, tuple):

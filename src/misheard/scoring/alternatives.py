@@ -1,0 +1,142 @@
+"""Score a pair that offers choices: find the best path through them, then align along it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from misheard.kernels.rule import RULES
+from misheard.scoring.alignment import Alignment
+from misheard.scoring.chosen import rank, to_alignment
+from misheard.scoring.lattice import LatticeStep, pick_options
+from misheard.scoring.marked_words import Words, forgiving_steps, spelled
+from misheard.scoring.settings import Settings
+from misheard.text import marks as text_marks
+from misheard.text.alternatives import Choice
+from misheard.text.characters import HAN_OR_KANA
+from misheard.text.glm import Side
+from misheard.text.marks import (
+    Marks,
+    Path,
+    Piece,
+    count_paths,
+    join_path,
+    list_paths,
+    read_marks,
+)
+from misheard.text.neighbours import MOST_LISTED, widen_choices
+
+__all__ = ["Marks", "align_choices", "choose_segments", "find_paths", "is_plain"]
+
+
+class _Scored(NamedTuple):
+    alignment: Alignment
+    texts: tuple[str, str]
+    steps: Sequence[LatticeStep] = ()
+
+
+def is_plain(text: str, marks: Marks, side: Side | None = None) -> bool:
+    """Whether it has no marks and no rule rewrites it, on this side or by default on either."""
+    sides: tuple[Side, ...] = (side,) if side else ("ref", "hyp") if marks.glm else ("ref",)
+    return all(text_marks.is_plain(text, marks, each) for each in sides)
+
+
+def align_choices(
+    refs: Sequence[str], hyp: str, ref_marks: Marks, hyp_marks: Marks, settings: Settings
+) -> tuple[Alignment, tuple[str, str]]:
+    """The best alignment with any of the references, and the two texts that it chose."""
+    hyp_pieces = read_marks(hyp, hyp_marks, "hyp")
+    candidates = [
+        scored
+        for ref in refs
+        for scored in _candidates(read_marks(ref, ref_marks, "ref"), hyp_pieces, settings)
+    ]
+    best = min(candidates, key=lambda each: rank(each.alignment, each.steps, settings.aligner))
+    return best.alignment, best.texts
+
+
+def choose_segments(
+    segment_texts: Sequence[str], hyp: str, ref_marks: Marks, hyp_marks: Marks, settings: Settings
+) -> tuple[list[str], str]:
+    """Each segment's chosen text against one long hypothesis, and the hypothesis's."""
+    segments = [read_marks(text, ref_marks, "ref") for text in segment_texts]
+    _, paths, hyp_path = find_paths(segments, read_marks(hyp, hyp_marks, "hyp"), settings)
+    return list(map(join_path, paths)), join_path(hyp_path)
+
+
+def _candidates(ref: list[Piece], hyp: list[Piece], settings: Settings) -> Iterator[_Scored]:
+    combinations = count_paths(ref, MOST_LISTED) * count_paths(hyp, MOST_LISTED)
+    is_exact = _splits_cleanly(ref, settings) and _splits_cleanly(hyp, settings)
+    if is_exact and settings.aligner == "sclite":
+        # Its ties depend on the options not taken, so aligning again could break them otherwise.
+        steps, [ref_path], hyp_path = find_paths([ref], hyp, settings)
+        texts = join_path(ref_path), join_path(hyp_path)
+        yield _Scored(to_alignment(steps, settings), texts, steps)
+    elif combinations <= (1 if is_exact else MOST_LISTED):
+        for ref_path, hyp_path in product(list_paths(ref), list_paths(hyp)):
+            yield from _along(ref_path, hyp_path, settings)
+    else:
+        _, [ref_path], hyp_path = find_paths([ref], hyp, settings)
+        yield from _along(ref_path, hyp_path, settings)
+
+
+def _splits_cleanly(pieces: Sequence[Piece], settings: Settings) -> bool:
+    """Whether the tokens of every path are certain to be those of its pieces, one after another."""
+    unit, count_spaces, segmenter, _ = settings.tokenization
+    if count_spaces or callable(segmenter) or not settings.normalization.scanned_profile():
+        return False
+    for left, right in pairwise(pieces):
+        if not (_is_space(left, -1) or _is_space(right, 0)):
+            return False
+    for piece in pieces:
+        if isinstance(piece, Choice):
+            if not all(_splits_cleanly(option, settings) for option in piece.options):
+                return False
+        elif unit == "word" and segmenter != "space" and _has_han_or_kana([piece]):
+            return False
+    return True
+
+
+def _has_han_or_kana(pieces: Sequence[Piece]) -> bool:
+    return any(
+        any(map(_has_han_or_kana, piece.options))
+        if isinstance(piece, Choice)
+        else re.search(f"[{HAN_OR_KANA}]", piece if isinstance(piece, str) else piece.text)
+        for piece in pieces
+    )
+
+
+def _is_space(piece: Piece, end: int) -> bool:
+    return isinstance(piece, str) and piece[end].isspace()
+
+
+def find_paths(
+    segments: list[list[Piece]], hyp: list[Piece], settings: Settings
+) -> tuple[list[LatticeStep], list[Path], Path]:
+    """The steps of the best path, and the way that it takes through each text."""
+    # The words of Chinese depend on the alignment, so its choices are made by character.
+    follows = (
+        settings.tokenization.unit == "word" and settings.tokenization.segmenter == "reference"
+    )
+    words = Words(settings, mixed=follows and any(map(_has_han_or_kana, (*segments, hyp))))
+    *segments, hyp = (
+        pieces if _splits_cleanly(pieces, settings) else widen_choices(pieces, words.of_path)
+        for pieces in (*segments, hyp)
+    )
+    lattices = [item for each in segments for item in words.of_pieces(each)], words.of_pieces(hyp)
+    if settings.tokenization.unit == "char":
+        lattices = spelled(*lattices)
+    # Another scorer's way with ties should not move the length of the reference.
+    rule = "default" if RULES[settings.aligner].fewest_errors else settings.aligner
+    steps, ref_picks, hyp_picks = pick_options(*lattices, rule)
+    return steps, [words.picked(each, ref_picks) for each in segments], words.picked(hyp, hyp_picks)
+
+
+def _along(ref: Path, hyp: Path, settings: Settings) -> Iterator[_Scored]:
+    """The ordinary alignment of two paths, and any that forgives an optional word or a fragment."""
+    texts = join_path(ref), join_path(hyp)
+    yield _Scored(Alignment(*settings.tokenizer().align(*texts)), texts)
+    for steps in forgiving_steps(ref, hyp, settings):
+        yield _Scored(to_alignment(steps, settings), texts, steps)

@@ -1,0 +1,64 @@
+"""The steps through two lattices as an ordinary alignment, and which of several is best."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from misheard.kernels.lattice_costs import weigh
+from misheard.kernels.rule import RULES
+from misheard.scoring.alignment import Alignment
+from misheard.scoring.counts import Counts
+from misheard.scoring.lattice import LatticeStep, Word
+from misheard.scoring.settings import Settings
+
+
+def rank(counts: Counts, steps: Sequence[LatticeStep], aligner: str) -> tuple[int, ...]:
+    """Lower is better, in the lattice kernel's order. The steps matter only for what they skip."""
+    skips = sum(op == "C" and (ref is None or hyp is None) for op, ref, hyp in steps)
+    if RULES[aligner].fewest_errors:
+        return counts.errors, skips - counts.hits, counts.substitutions + 2 * skips
+    gaps = counts.deletions + counts.insertions
+    return (weigh(RULES[aligner], counts.substitutions, gaps) + 2 * skips,)
+
+
+def is_forgiven(step: LatticeStep) -> bool:
+    op, ref, hyp = step
+    return op == "C" and (ref is None or hyp is None or _text(ref) != _text(hyp))
+
+
+def to_alignment(steps: Sequence[LatticeStep], settings: Settings) -> Alignment:
+    """A skipped word stands against itself in parentheses, and a character against itself."""
+    by_character = settings.tokenization.unit == "char"
+    refines = settings.aligner == "default" and not by_character
+    refs: list[str] = []
+    hyps: list[str] = []
+    ops: list[str] = []
+    for forgiven, run in groupby(steps, is_forgiven):
+        ref_start, hyp_start, letters = len(refs), len(hyps), ""
+        for op, ref, hyp in run:
+            if op == "C" and by_character:
+                chars = bare_text(ref or hyp)
+                refs += chars
+                hyps += chars
+                letters += op * len(chars)
+                continue
+            if op != "I":
+                refs.append(f"({_text(hyp)})" if ref is None else _text(ref))
+            if op != "D":
+                hyps.append(f"({_text(ref)})" if hyp is None else _text(hyp))
+            letters += op
+        if refines and not forgiven and "S" in letters:
+            # The same counts, with ties settled by spelling as they are everywhere else.
+            letters = settings.tokenizer().operations(refs[ref_start:], hyps[hyp_start:])
+        ops.append(letters)
+    return Alignment(refs, hyps, "".join(ops))
+
+
+def bare_text(word: str | Word) -> str:
+    """Without a fragment's hyphen."""
+    return word if isinstance(word, str) else word.payload or word.text
+
+
+def _text(word: str | Word) -> str:
+    return word if isinstance(word, str) else word.text
