@@ -1,7 +1,7 @@
 """Time cpWER, tcpWER and ORC-WER beside meeteval, and check that the errors agree.
 
-Both sides start from SegLST files and do not normalise. The meeting is generated: its words are
-those of the long test set, and its times, overlaps, recognition errors and wrong speakers are drawn.
+Neither normalises, and reading the files is not timed. The meeting is generated: its words are
+those of the long test set, and its times, overlaps, errors and wrong speakers are drawn.
 """
 
 import argparse
@@ -51,17 +51,18 @@ def segment(speaker, start, end, words):
 
 
 def job(metric, words, speakers, folder):
-    ref, hyp = (folder / f"{metric}{speakers}-{side}.json" for side in ("ref", "hyp"))
-    for path, segments in zip((ref, hyp), meeting(words, speakers), strict=True):
-        path.write_text(json.dumps(segments), encoding="utf-8")
+    our_sides, their_sides = [], []
+    for segments in meeting(words, speakers):
+        (folder / "side.json").write_text(json.dumps(segments), encoding="utf-8")
+        our_sides.append(misheard.read(folder / "side.json"))
+        their_sides.append(meeteval.io.SegLST(segments))
     options = {"collar": COLLAR} if metric == "tcp" else {}
 
     def ours():
-        sides = misheard.read(ref), misheard.read(hyp)
-        return misheard.score(*sides, speakers=metric, normalize="none", **options).errors
+        return misheard.score(*our_sides, speakers=metric, normalize="none", **options).errors
 
     def theirs():
-        return getattr(meeteval.wer, f"{metric}wer")(ref, hyp, **options)["meeting"].errors
+        return getattr(meeteval.wer, f"{metric}wer")(*their_sides, **options)["meeting"].errors
 
     return Job(f"{metric}, {words:,} words, {speakers} speakers", "meeteval", 3, 3, ours, theirs)
 

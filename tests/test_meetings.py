@@ -3,9 +3,11 @@
 import json
 import logging
 import random
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate, pairwise, permutations, product
+from pathlib import Path
 
 import pytest
 
@@ -207,7 +209,7 @@ def test_long_streams_that_tie_in_errors_go_by_matches():
 @pytest.fixture
 def meeteval():
     logging.disable(logging.WARNING)
-    yield pytest.importorskip("meeteval").wer
+    yield pytest.importorskip("meeteval")
     logging.disable(logging.NOTSET)
 
 
@@ -223,8 +225,18 @@ def seglst(write, name, rows):
 METRICS = [("cp", {}), ("orc", {}), ("tcp", {"collar": 0}), ("tcp", {"collar": 1})]
 
 
+def exact_times(item):
+    return item | {key: Decimal(str(item[key])) for key in item if key.endswith("_time")}
+
+
 def check_against(meeteval, ref, hyp, metric, options):
-    theirs = sum(getattr(meeteval, f"{metric}wer")(ref, hyp, **options).values())
+    loaded = (
+        meeteval.io.SegLST(json.loads(Path(path).read_text(), object_hook=exact_times))
+        if str(path).endswith(".json")
+        else meeteval.io.load(path)
+        for path in (ref, hyp)
+    )
+    theirs = sum(getattr(meeteval.wer, f"{metric}wer")(*loaded, **options).values())
     sides = misheard.read(ref), misheard.read(hyp)
     ours = misheard.score(*sides, speakers=metric, normalize="none", **options)
     assert (ours.errors, ours.ref_len) == (theirs.errors, theirs.length)

@@ -23,7 +23,8 @@ def attribution_sections(score: Score) -> list[Section]:
         return []
     by_segment = score.settings.matching.speakers == "orc"
     table = _segments_table(attribution) if by_segment else _speakers_table(attribution)
-    sections = [_cost(score, attribution, by_segment), table._replace(rows=table.rows[:_MOST_ROWS])]
+    shown = table._replace(rows=table.rows[:_MOST_ROWS])
+    sections: list[Section] = [_cost(score, attribution, by_segment), shown]
     if len(table.rows) > _MOST_ROWS:
         sections.append(f"{plural(len(table.rows) - _MOST_ROWS, 'more row')}; --json has them all.")
     return sections

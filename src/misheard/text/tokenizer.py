@@ -96,7 +96,7 @@ class Tokenizer:
 
     def tokens(self, text: str) -> list[str]:
         """A reference's tokens."""
-        spaced = self.raw_table and calls.spaced_tokens(text, self.raw_table)
+        spaced = calls.spaced_tokens(text, self.raw_table) if self.raw_table else None
         return self._split(self.spaced(text) if spaced is None else spaced)
 
     def mixed_tokens(self, text: str) -> list[str]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import log10, prod
+from math import inf, log10, prod
 from operator import sub
 from typing import NamedTuple
 
@@ -18,13 +18,15 @@ from misheard.kernels.boxes import Box
 from misheard.kernels.prices import SCALE, Sweep
 from misheard.scoring.meetings.sharing import Sharing
 
-# A step of the table or of the bound takes a nanosecond or two, and a cell takes four bytes.
+# A step of the table or of the bound takes one to three nanoseconds, and a cell takes four bytes.
 MOST_TABLE_STEPS = 30 * 10**9
 MOST_BOX_CELLS = 200 * 10**6
 _FEW_TABLE_STEPS = 10**7
 _MOST_BOUND_STEPS = 2 * 10**9
 _MOST_BOUND_CELLS = 10**8
 _MOST_SWEEPS = 60
+# With the bound this near the best gain found, sweeps cost little, and are worth going on with.
+_SMALL_GAP = 8
 
 
 class Windows(NamedTuple):
@@ -65,7 +67,7 @@ def _table_steps(sharing: Sharing, windows: Windows) -> float:
         sizes = [high - low + 1 for low, high in zip(lows, highs, strict=True)]
         cells = prod(sizes)
         if cells > MOST_BOX_CELLS:
-            return float("inf")
+            return inf
         # Each line is read, advanced by every token 64 places at a time, and written.
         lines = sum((size + 63) // 64 / size for size in sizes) * cells
         steps += 2 * cells * streams + lines * (2 * len(turn) + streams)
@@ -91,7 +93,7 @@ def _narrow(sharing: Sharing, windows: Windows) -> tuple[int, list[int], Windows
     best = sharing.improved(by_matches.sharing(), True)
     prices = [price * SCALE // 2 for price in best.prices]
     mirror, total = sharing.mirrored(), sharing.stream_starts[-1]
-    ahead, steps = None, 0
+    ahead, steps, last_gap = None, 0, inf
     for number in range(_MOST_SWEEPS):
         steps += _bound_steps(mirror if number % 2 else sharing, windows)
         sweep = Sweep((mirror if number % 2 else sharing).kernel, prices, *windows)
@@ -103,8 +105,11 @@ def _narrow(sharing: Sharing, windows: Windows) -> tuple[int, list[int], Windows
         if number and number % 2 == 0:
             other = sharing.improved(buyers, True)
             best = other if other.gain > best.gain else best
-            if steps > _MOST_BOUND_STEPS or _table_steps(sharing, windows) <= steps / 10:
+            gap = bound / SCALE - best.gain
+            stalled = steps > _MOST_BOUND_STEPS or gap > max(0.9 * last_gap, _SMALL_GAP)
+            if stalled or _table_steps(sharing, windows) <= steps / 10:
                 break
+            last_gap = gap
         ahead, prices, windows = sweep, prices[::-1], windows.mirrored(total)
     return best.gain, best.sharing(), windows
 
