@@ -250,3 +250,12 @@ def test_turns_without_times_are_not_taken_for_the_same_turns(write):
 def test_uem_with_the_same_turns_on_both_sides(score, write):
     result = score(STM, "rec A s2 3 5 three\n", "hyp.stm", uem=write("a.uem", "rec A 2.5 20\n"))
     assert (result.deletions, result.ref_len, result.missing) == (2, 3, ["rec_s2_9-10"])
+
+
+def test_a_slip_in_a_speakers_name_does_not_make_two_speakers():
+    def turns(*names):
+        return [{"session_id": "m", "speaker": name, "words": "a"} for name in names]
+
+    assert misheard.score(turns("host", "host "), turns(1, 1), speakers="cp").errors == 0
+    with pytest.raises(InputError, match="the speakers 'host' and 'Host'"):
+        misheard.score(turns("host", "Host"), turns(1, 1), speakers="cp")

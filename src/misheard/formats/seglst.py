@@ -16,10 +16,9 @@ _KEYS = ("sessionid", "words", "speaker", "starttime", "endtime", "channel")
 
 
 def is_seglst(document: Any) -> bool:
-    if not (isinstance(document, list) and document and isinstance(document[0], dict)):
-        return False
+    first = document[:20] if isinstance(document, list) else []
     # A list with a "text" as well is a table of utterances.
-    names = set(map(columns.plain, document[0]))
+    names = {columns.plain(str(key)) for each in first if isinstance(each, dict) for key in each}
     texts = columns.TEXT + columns.REF + columns.HYP
     return names >= {"sessionid", "words"} and names.isdisjoint(texts)
 
@@ -42,18 +41,16 @@ def of_document(document: Any, source: str) -> Transcripts:
 def _turn(record: Any) -> Segment:
     if not isinstance(record, dict):
         raise InputError(f"{quote(record)} is not a JSON object; write one for each segment")
-    by_name = {columns.plain(key): value for key, value in record.items()}
+    by_name = {columns.plain(str(key)): value for key, value in record.items()}
     recording, text, speaker, start, end, channel = map(by_name.get, _KEYS)
     if not isinstance(recording, str | int) or not isinstance(text, str):
         raise InputError('it needs a "session_id", and its "words" as one string')
     times = (None, None) if start is None and end is None else segments.span(start, end)
-    speaker = None if speaker is None else str(speaker)
-    return Segment(
-        "", str(recording), "" if channel is None else str(channel), speaker, *times, text
-    )
+    recording, speaker = str(recording).strip(), None if speaker is None else str(speaker).strip()
+    return Segment("", recording, "" if channel is None else str(channel), speaker, *times, text)
 
 
 def _other_columns(records: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
     names = dict.fromkeys(key for record in records for key in record)
-    others = [name for name in names if columns.plain(name) not in _KEYS]
+    others = [name for name in names if columns.plain(str(name)) not in _KEYS]
     return {name: [record.get(name) for record in records] for name in others}

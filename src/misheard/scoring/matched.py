@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
@@ -222,6 +223,7 @@ def _meetings(
                 "give references in stm or SegLST, or with a speaker column"
             )
         for side, side_marks in zip((turns, spoken), marks, strict=True):
+            _require_distinct_names(each.name, side)
             if _offers_choices((segment.text for segment in side), side_marks):
                 raise InputError(
                     f"{each.name!r} has alternatives, which --speakers cannot choose among; write "
@@ -230,6 +232,18 @@ def _meetings(
         found, results[each.name] = score_recording(turns, list(map(_voiced, spoken)), settings)
         pairs += found
     return pairs, Attribution(results)
+
+
+def _require_distinct_names(recording: str, segments: list[Segment]) -> None:
+    """A slip in one speaker's name would make two speakers, and many errors."""
+    seen: dict[str, str] = {}
+    for name in dict.fromkeys(each.speaker for each in segments if each.speaker):
+        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".:")
+        if seen.setdefault(key, name) != name:
+            raise InputError(
+                f"{recording!r} has the speakers {seen[key]!a} and {name!a}; spell them alike if "
+                "they are one person, or further apart if they are two"
+            )
 
 
 def _voiced(segment: Segment) -> Segment:

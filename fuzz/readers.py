@@ -1,0 +1,96 @@
+"""Fuzz the readers and normalisers: any file gives a score or an `InputError`, and nothing else.
+
+python fuzz/readers.py -max_total_time=60
+"""
+
+import json
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["misheard"], exclude=["misheard.kernels"]):
+    import pkgutil
+    from importlib import import_module
+
+    import misheard
+
+    for package in ("formats", "scoring", "text"):
+        path = import_module(f"misheard.{package}").__path__
+        for module in pkgutil.walk_packages(path, f"misheard.{package}."):
+            import_module(module.name)
+
+SEGMENT = {"session_id": "r", "speaker": "a", "start_time": 0, "end_time": 2, "words": "one 二"}
+SAMPLES = {
+    "txt": "u1 It's $3.50, twenty-one\nu2 后来涨了百分之十二，2024年3月\n",
+    "trn": ";; x\na { b / c d / @ } (e) f- (u1)\n(u2)\n",
+    "stm": ';; LABEL "F" "f" ""\nr A s 0 2.5 <O,F> a { b / @ }\nr A t 3 4 IGNORE_TIME_SEGMENT_IN_SCORING\n',
+    "ctm": "r A 0.1 0.2 a 0.9\nr A * * <ALT_BEGIN>\nr A 1 1 b\nr A * * <ALT>\nr A * * <ALT_END>\n",
+    "seglst": json.dumps([SEGMENT]),
+    "csv": 'Title\nid,ref,hyp,speaker,start,end\nu1,"a, b",a,s,0,1\n',
+    "tsv": "start\tend\ttext\n0\t10\ta b\n",
+    "jsonl": '{"audio_filepath": "a.wav", "offset": 1, "text": "a", "pred_text": "b"}\n' * 2,
+    "json": '{"text": "", "segments": [{"text": "a"}]}',
+    "srt": "1\n00:00:01,000 --> 00:00:02,000\n<i>a</i> b\n\n",
+    "vtt": "WEBVTT\n\nNOTE x\n\n00:01.000 --> 00:02.000\n<v A><ruby>a<rt>b</rt></ruby>&amp;\n",
+    "nlp": "token|speaker|ts|endTs|punctuation|case|tags\na|0|||.|LC|[]\n",
+    "recogs": "u1:\tref=['a']\nu1:\thyp=['b']\n",
+    "glm": ";; x\n* case_sensitive = 'F'\nA => { B / C } / [ ] __ [ ]\n[D ] => E\n",
+    "uem": "r A 0 2\n",
+    "rules": "okay = ok\nignore: you know, like\n",
+}
+OPTIONS = [
+    {},
+    {"normalize": "en"},
+    {"normalize": "zh", "unit": "word"},
+    {"normalize": "none", "unit": "char", "count_spaces": True},
+    {"alternatives": True, "optional_words": True, "fragments": True},
+    {"alternatives": True, "aligner": "sclite", "unit": "word"},
+    {"resegment": True},
+    *({"speakers": metric, "alternatives": False} for metric in ("cp", "tcp", "orc")),
+]
+FOLDER = tempfile.TemporaryDirectory()
+
+
+def written(name, content):
+    path = Path(FOLDER.name, name)
+    path.write_bytes(content)
+    return path
+
+
+INTACT = {kind: written(f"intact.{kind}", text.encode()) for kind, text in SAMPLES.items()}
+
+
+def try_one(data):
+    """The first two bytes choose the kind of file and the options; the rest is the file."""
+    if len(data) < 2:
+        return
+    kind = [*SAMPLES][data[0] % len(SAMPLES)]
+    options = OPTIONS[data[1] % len(OPTIONS)]
+    path = written(f"fuzzed.{kind}", data[2:])
+    if kind in ("glm", "uem", "rules"):
+        pairs, options = [(INTACT["stm"], INTACT["ctm"])], {**options, kind: path}
+    else:
+        pairs = [(path, path), (path, INTACT["ctm"]), (INTACT["stm"], path), (path, None)]
+    for pair in pairs:
+        with suppress(misheard.InputError):
+            result = misheard.score(*misheard.read_pair(*pair), **options)
+            assert sum(each.alignment.errors for each in result.utterances) == result.errors
+            assert str(result)
+
+
+def seeds():
+    folder = Path(FOLDER.name, "seeds")
+    folder.mkdir()
+    for number, (kind, text) in enumerate(SAMPLES.items()):
+        for choice in range(len(OPTIONS)):
+            (folder / f"{kind}{choice}").write_bytes(bytes([number, choice]) + text.encode())
+    return str(folder)
+
+
+if __name__ == "__main__":
+    replaying = any(not word.startswith("-") for word in sys.argv[1:])
+    atheris.Setup([*sys.argv, "-timeout=10", *([] if replaying else [seeds()])], try_one)
+    atheris.Fuzz()
