@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from io import BytesIO
+from io import SEEK_END, BytesIO
 from typing import Any
 
 from misheard.errors import InputError
 from misheard.extras import import_extra
 from misheard.formats.columns import Request
 from misheard.formats.records import Records
-from misheard.formats.source import Source
+from misheard.formats.source import Source, require_modest_growth
 from misheard.formats.transcripts import Transcripts
 
 
@@ -19,8 +19,11 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
     try:
         # Given a name, pyarrow would also open addresses.
         with open(source.name, "rb") if source.is_plain_file else BytesIO(source.data()) as stream:
-            file = parquet.ParquetFile(stream)
-            table = file.read(columns=_light_columns(arrow, file.schema_arrow)).flatten()
+            size = stream.seek(0, SEEK_END)
+            batches = _batches(arrow, parquet.ParquetFile(stream), source.name, size)
+        if not batches:
+            raise source.empty()
+        table = arrow.Table.from_batches(batches).flatten()
     except (arrow.ArrowException, OSError) as error:
         raise InputError(
             f"{source.name} is not a readable Parquet file ({error}); write it again"
@@ -29,6 +32,18 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
     rows = zip(*(column.to_pylist() for column in table.columns), strict=True)
     records.add_table(table.column_names, enumerate(rows, 1))
     return records.transcripts(request)
+
+
+def _batches(arrow: Any, file: Any, name: str, size: int) -> list[Any]:
+    """A few rows at a time, since a value that is stored once may stand in every row."""
+    names = _light_columns(arrow, file.schema_arrow)
+    require_modest_growth(name, size, 8 * len(names) * file.metadata.num_rows)
+    batches, unpacked = [], 0
+    for batch in file.iter_batches(512, columns=names):
+        unpacked += batch.nbytes
+        require_modest_growth(name, size, unpacked)
+        batches.append(batch)
+    return batches
 
 
 def _light_columns(arrow: Any, schema: Any) -> list[str]:

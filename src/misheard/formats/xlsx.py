@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from io import BytesIO
 from itertools import islice
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from misheard.errors import InputError, examples, quote
 from misheard.formats import columns
 from misheard.formats.records import Records
-from misheard.formats.source import Source
+from misheard.formats.source import Source, require_modest_growth
 from misheard.formats.transcripts import Transcripts
 
 _Rows = list[tuple[int, list[str]]]
@@ -45,8 +47,13 @@ def _sheets(source: Source, wanted: str | None) -> dict[str, _Rows]:
     """Each sheet's rows that are not empty, with their numbers."""
     import python_calamine as calamine
 
+    data = source.data()
+    # The oldest format is no archive, and calamine explains a damaged one.
+    with suppress(BadZipFile, NotImplementedError, UnicodeError), ZipFile(BytesIO(data)) as archive:
+        unpacked = sum(part.file_size for part in archive.infolist())
+        require_modest_growth(source.name, len(data), unpacked)
     try:
-        book = calamine.load_workbook(BytesIO(source.data()))
+        book = calamine.load_workbook(BytesIO(data))
         if wanted is not None and wanted not in book.sheet_names:
             names = examples(book.sheet_names, 8)
             raise InputError(f"{source.name} has no sheet {quote(wanted)}; it has {names}")
@@ -66,7 +73,7 @@ def _sheets(source: Source, wanted: str | None) -> dict[str, _Rows]:
         name: [
             (number, list(map(_as_typed, cells)))
             for number, cells in enumerate(table, 1)
-            if any(str(cell).strip() for cell in cells)
+            if cells.count("") < len(cells) and any(str(cell).strip() for cell in cells)
         ]
         for name, table in tables.items()
     }
