@@ -55,7 +55,7 @@ def follow(page, locator):
 
 
 def ids_shown(page):
-    return page.locator("article > .controls > a").all_inner_texts()
+    return page.locator("article > .controls > a:first-child").all_inner_texts()
 
 
 def downloaded(page, button):

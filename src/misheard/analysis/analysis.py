@@ -96,7 +96,8 @@ class Analysis(Displayed):
             return set()
         wrong = {each.utterance.id: each for each in self._wrong}
         found: set[Error] = set()
-        for ids in in_time_order(ref, [each.id for each in self.score.utterances]):
+        scored = [each.id for each in self.score.utterances]
+        for ids in in_time_order(ref, scored, by_channel=not matching.speakers):
             turns = [(turn, wrong[key]) for turn, key in enumerate(ids) if key in wrong]
             found |= find_misplaced(turns, anywhere=bool(matching.speakers))
         return found

@@ -60,6 +60,8 @@ def attribute(wrong: Wrong, forgiving: Forgiving | None, context: Context) -> It
     formatting = _forgiven(wrong, forgiving) if forgiving is not None else set()
     for span in wrong.spans:
         looping = _is_loop(span, alignment.hyp)
+        # What is left of a misplaced turn was misheard there, not lost here.
+        was_moved = bool(context.misplaced) and any(x in context.misplaced for x in span.errors)
         likenesses = None
         substitutions = sum(error.op == "S" for error in span.errors)
         # A word heard as two or three, or the reverse.
@@ -68,9 +70,9 @@ def attribute(wrong: Wrong, forgiving: Forgiving | None, context: Context) -> It
             detail = ""
             if error in context.misplaced:
                 cause = "misplaced"
-            elif not alignment.hyp:
+            elif not (alignment.hyp or was_moved):
                 cause = "no_output"
-            elif not alignment.ref:
+            elif not (alignment.ref or was_moved):
                 cause = "words_on_silence"
             elif looping and error.op != "D":
                 cause = "loop"
@@ -78,7 +80,9 @@ def attribute(wrong: Wrong, forgiving: Forgiving | None, context: Context) -> It
                 cause = "hesitation"
             elif error in formatting:
                 cause = "formatting"
-            elif edge := _clipped_edge(error, span, len(alignment.ref), split_or_merged):
+            elif not was_moved and (
+                edge := _clipped_edge(error, span, len(alignment.ref), split_or_merged)
+            ):
                 cause = edge
             elif (
                 context.vocabulary is not None and error.ref and error.ref not in context.vocabulary

@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from misheard.analysis.spans import Error, Span, Wrong
+from misheard.analysis.spans import Error, Wrong
 
-# Fewer tokens in a row than this recur by chance, so they count only as a whole span, and nearby.
+# Fewer tokens in a row than this recur by chance, so they count only at the edges of neighbours.
 _TELLING_RUN = 3
 # Bounds the work on a phrase that is repeated throughout.
 _MOST_CANDIDATES = 200
@@ -22,7 +22,6 @@ class _Run(NamedTuple):
     """One side of a span, from some token on. `turn` is its utterance's rank in time."""
 
     turn: int
-    span: Span
     errors: list[Error]
     start: int
 
@@ -33,24 +32,24 @@ def find_misplaced(recording: Sequence[tuple[int, Wrong]], anywhere: bool) -> se
     With `anywhere`, as in a meeting, the words may have gone further than to a neighbour.
     """
     extra: defaultdict[Hashable, list[_Run]] = defaultdict(list)
-    for turn, span, errors in _sides(recording, "D"):
+    for turn, errors in _sides(recording, "D", anywhere):
         tokens = [error.hyp for error in errors]
         for start in range(max(1, len(tokens) - _TELLING_RUN + 1)):
             words = tuple(tokens[start : start + _TELLING_RUN])
-            extra[_key(words, turn, anywhere)].append(_Run(turn, span, errors, start))
+            extra[_key(words, turn, anywhere)].append(_Run(turn, errors, start))
     lost: set[Error] = set()
     taken: set[Error] = set()
-    for turn, span, errors in _sides(recording, "I"):
+    for turn, errors in _sides(recording, "I", anywhere):
         tokens = [error.ref for error in errors]
         start = 0
         while start < max(1, len(tokens) - _TELLING_RUN + 1):
             words = tuple(tokens[start : start + _TELLING_RUN])
-            keys = dict.fromkeys(_key(words, near, anywhere) for near in (turn - 1, turn, turn + 1))
+            keys = dict.fromkeys(_key(words, near, anywhere) for near in (turn - 1, turn + 1))
             free = [
                 run
                 for key in keys
                 for run in extra.get(key, [])[:_MOST_CANDIDATES]
-                if run.span is not span and run.errors[run.start] not in taken
+                if run.errors[run.start] not in taken
             ]
             length = 0
             if free:
@@ -70,10 +69,12 @@ def _key(words: tuple[str | None, ...], turn: int, anywhere: bool) -> Hashable:
 
 
 def _sides(
-    recording: Iterable[tuple[int, Wrong]], without: str
-) -> Iterable[tuple[int, Span, list[Error]]]:
+    recording: Iterable[tuple[int, Wrong]], without: str, anywhere: bool
+) -> Iterable[tuple[int, list[Error]]]:
     """Each span's errors that have a token on one side."""
     for turn, wrong in recording:
         for span in wrong.spans:
-            if errors := [error for error in span.errors if error.op != without]:
-                yield turn, span, errors
+            errors = [error for error in span.errors if error.op != without]
+            at_edge = span.ref.start == 0 or span.ref.stop == wrong.alignment.ref_len
+            if errors and (at_edge or (anywhere and len(errors) >= _TELLING_RUN)):
+                yield turn, errors

@@ -48,6 +48,8 @@ def is_nbest(ref: object, hyp: object) -> bool:
     """Whether the hypotheses have the references' ids with a rank added."""
     if not (isinstance(ref, Mapping) and isinstance(hyp, Mapping) and hyp):
         return False
+    if getattr(hyp, "segments", None):
+        return False
     return all(key not in ref and str(key).rpartition("-")[0] in ref for key in islice(hyp, 100))
 
 

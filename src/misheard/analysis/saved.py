@@ -112,6 +112,9 @@ def _structure(score: Score, ref: Transcripts | None) -> dict[str, Any]:
     if ref is None or not (ref.has_structure or score.chosen_paths):
         return {}
     turns = ref.segments if ref.segments and ref.format != "ctm" else []
+    # Some of the segments would be taken for the whole test set.
+    if not {turn.id for turn in turns}.issuperset(ref):
+        turns = []
     segments = [{key: getattr(turn, key) for key in _SEGMENT_KEYS} for turn in turns]
     return {"ref_format": ref.format, "segments": segments}
 

@@ -19,12 +19,14 @@ class Timeline(NamedTuple):
     unscored: list[tuple[float, float]]
 
 
-def in_time_order(ref: object, ids: Sequence[Hashable]) -> list[list[Hashable]]:
-    """Each recording's utterances. Those without times stay in the order given."""
+def in_time_order(ref: object, ids: Sequence[Hashable], by_channel: bool) -> list[list[Hashable]]:
+    """Each recording's utterances, or each channel's. Those without times stay as given."""
     recordings, times = (ref.recordings, ref.times) if isinstance(ref, Transcripts) else ({}, {})
-    found: dict[str | None, list[Hashable]] = {}
+    turns = getattr(ref, "segments", None) if by_channel else None
+    channels = {turn.id: turn.channel for turn in turns or ()}
+    found: dict[Hashable, list[Hashable]] = {}
     for key in sorted(ids, key=lambda key: times.get(str(key), (0.0, 0.0))):
-        found.setdefault(recordings.get(str(key)), []).append(key)
+        found.setdefault((recordings.get(str(key)), channels.get(key)), []).append(key)
     return list(found.values())
 
 

@@ -4,8 +4,8 @@ Utterances are referred to by position. A system's `edits` has, for each utteran
 for each error: its reference position, its row of `confusions`, its place in `causes`, and its row
 of `diagnosis` or -1. A stretch is three numbers: an utterance, and its first and last slot.
 
-Where systems chose different alternatives, `tokens` holds all their paths, and each system's
-`untaken` says which of those are not on its own. Its positions and slots count along its own path.
+Where systems chose different alternatives, `tokens` holds all their paths, but a system's
+positions and slots count along its own.
 """
 
 from __future__ import annotations
@@ -17,16 +17,15 @@ from typing import Any
 from misheard.analysis.analysis import Analysis
 from misheard.analysis.causes import CAUSES
 from misheard.analysis.changes import changed_slots
-from misheard.analysis.comparable import has_marks
 from misheard.analysis.comparison import Comparison, System
 from misheard.analysis.confusions import spelling_difference
 from misheard.analysis.diagnosis import example
-from misheard.analysis.paths import merge_paths
 from misheard.analysis.slots import span_slots
 from misheard.analysis.spans import Span
 from misheard.analysis.timeline import find_timelines
 from misheard.report.findings_data import system_fields
 from misheard.report.json_output import count_fields, detection_fields, score_fields
+from misheard.report.paths_data import paths_data
 from misheard.report.timeline_data import attribution_figures, timeline_data, timeline_figures
 
 Fields = dict[str, Any]
@@ -38,7 +37,7 @@ def page_data(analyses: Mapping[str, Analysis], comparison: Comparison, ref: obj
     utterances = list(base.score.utterances)
     refs = [utterance.ref for utterance in utterances]
     spaced = base.score.base_metric == "WER"
-    tokens, untaken = _tokens(analyses.values())
+    tokens, paths = paths_data([analysis.score for analysis in analyses.values()])
     timelines = find_timelines(ref, [utterance.id for utterance in utterances])
     groups = _group_places(base)
     places = _places(base)
@@ -66,7 +65,7 @@ def page_data(analyses: Mapping[str, Analysis], comparison: Comparison, ref: obj
         "systems": [
             {
                 **_system(analysis, system, comparison, base, keywords),
-                "untaken": own,
+                **path,
                 # An utterance's length, and so its group, may depend on the alternatives chosen.
                 "own_groups": {
                     by: found
@@ -75,26 +74,11 @@ def page_data(analyses: Mapping[str, Analysis], comparison: Comparison, ref: obj
                 },
                 "timeline": timeline_figures(timelines, analysis.score),
             }
-            for analysis, system, own in zip(
-                analyses.values(), comparison.systems, untaken, strict=True
+            for analysis, system, path in zip(
+                analyses.values(), comparison.systems, paths, strict=True
             )
         ],
     }
-
-
-def _tokens(analyses: Iterable[Analysis]) -> tuple[list[list[str]], list[dict[int, list[int]]]]:
-    """Each utterance's reference tokens; and for each system, those that are not on its path."""
-    results = [analysis.score for analysis in analyses]
-    tokens = []
-    untaken: list[dict[int, list[int]]] = [{} for _ in results]
-    differing = results if has_marks(results[0]) else results[:1]
-    for place, each in enumerate(zip(*(result.utterances for result in differing), strict=True)):
-        merged = merge_paths([utterance.alignment.ref for utterance in each])
-        tokens.append(merged.tokens)
-        for found, path in zip(untaken, merged.places, strict=False):
-            if len(path) < len(merged.tokens):
-                found[place] = sorted(set(range(len(merged.tokens))).difference(path))
-    return tokens, untaken
 
 
 def _group_places(analysis: Analysis) -> dict[str, dict[str, list[int]]]:

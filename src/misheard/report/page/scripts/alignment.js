@@ -22,9 +22,10 @@ function alignmentOf(place, hits) {
   const stops = [...new Set(hits.length ? hits.map(([first]) => first) : edits.flat().map(slotOf))].sort((a, b) => a - b);
   const slots = edits.map((each) => Map.groupBy(each, slotOf));
   const untaken = data.systems.map((system) => new Set(untakenBy(system, place).map((at) => 2 * at + 1)));
+  const forgiven = data.systems.map((system) => new Map(system.forgiven[place]));
   const direction = RIGHT_TO_LEFT.test(data.refs[place]) ? "rtl" : "ltr";
   const body = el(".alignment", { dir: direction, lang: data.language ?? undefined });
-  const draw = (start, end) => body.replaceChildren(labelColumn(), ...columns({ tokens, slots, untaken }, marked, start, end));
+  const draw = (start, end) => body.replaceChildren(labelColumn(), ...columns({ tokens, slots, untaken, forgiven }, marked, start, end));
   const drawn = (slot) => body.querySelector(`[data-slot="${slot}"]`);
   if (tokens.length <= WINDOW) {
     draw(0, tokens.length);
@@ -46,7 +47,7 @@ function labelColumn() {
   return el(".column.labels", {}, [t("ref"), ...names].map((name) => el("span", {}, name)));
 }
 
-/** `rows` has the tokens and, for each system, its edits by slot and the slots off its path. */
+/** `rows` has the tokens and, for each system, its edits by slot, the slots off its path, and what was forgiven. */
 function columns(rows, marked, start, end) {
   const { tokens, slots, untaken } = rows;
   const drawn = [];
@@ -75,11 +76,14 @@ function columns(rows, marked, start, end) {
   return drawn;
 }
 
-function column({ tokens, slots, untaken }, slot, isSought) {
+function column({ tokens, slots, untaken, forgiven }, slot, isSought) {
   const token = slot % 2 ? tokens[slot >> 1] : "";
   const found = slots.map((each) => each.get(slot));
   const isWrong = found.some(Boolean);
-  const rightCell = (index) => (untaken[index].has(slot) ? el("bdi.untaken", { title: t("untaken") }, "·") : el("bdi.same", {}, token));
+  function rightCell(index) {
+    if (untaken[index].has(slot)) return el("bdi.untaken", { title: t("untaken") }, "·");
+    return el("bdi.same", {}, token && (forgiven[index].get(slot >> 1) ?? token));
+  }
   const cells = found.map((edits, index) => (edits ? editCell(edits, data.systems[index]) : rightCell(index)));
   const spelling = found.length === 1 && found[0]?.[0].spelling;
   const reference = el("bdi", {}, spelling ? underlined(token, spelling, "I") : token);

@@ -53,7 +53,9 @@ function timelineChart(system, { lanes, unscored }, figures, opened) {
     const gap = TICKS.find((seconds) => shown / seconds <= most) ?? 3600 * Math.ceil(shown / most / 3600);
     const first = Math.ceil(start / gap);
     const times = Array.from({ length: Math.ceil((start + length) / gap) - first }, (_, tick) => (first + tick) * gap);
-    axis.replaceChildren(...times.map((time) => el("span", { style: `left:${at(time)}%` }, clock(time, gap < 1 ? 1 : 0))));
+    // A label at the very end would be cut off.
+    const fitting = times.filter((time) => time + shown / most / 2 < start + length);
+    axis.replaceChildren(...fitting.map((time) => el("span", { style: `left:${at(time)}%` }, clock(time, gap < 1 ? 1 : 0))));
     grid.style.setProperty("--screens", length / shown);
   }
 
