@@ -1,0 +1,95 @@
+"""`misheard benchmark`"""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
+from collections.abc import Sequence
+from itertools import islice
+
+from misheard.cli import outputs, recognizing
+from misheard.cli.console import note
+from misheard.errors import InputError, plural
+from misheard.recognition.benchmark.config import read_config
+from misheard.recognition.benchmark.running import benchmark
+from misheard.recognition.transcription import Transcription
+from misheard.report.benchmark import benchmark_fields, benchmark_sections, write_benchmark
+from misheard.scoring.score import Score
+from misheard.text.hints import profile_hint
+
+USAGE = "CONFIG.toml"
+EXAMPLES = """\
+misheard benchmark benchmark.toml --html benchmark.html
+misheard benchmark benchmark.toml --markdown > results.md
+
+where benchmark.toml, whose paths start from its own folder, is like:
+
+conditions = ["clean", "noise:snr=10", "noise:snr=0", "telephone"]
+[models.whisper]
+model = "transformers:openai/whisper-tiny"
+settings = { num_beams = 3 }
+[data.test]
+audio = "data/test/wav.scp"
+normalize = "en\""""
+
+_HINT_SAMPLE = 2000
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("config", metavar="CONFIG.toml", help="the models, data and conditions")
+    add_outputs(parser, "error against each condition's severity")
+    recognizing.add_allow_commands(recognizing.add_running(parser))
+
+
+def add_outputs(parser: ArgumentParser, plotted: str) -> _ArgumentGroup:
+    group = parser.add_argument_group("output")
+    outputs.add_forms(group)
+    group.add_argument("--html", metavar="FILE", help=f"also write a page that plots {plotted}")
+    parser.set_defaults(train=None)
+    return group
+
+
+def check_outputs(args: Namespace, **paths: str | None) -> None:
+    """Find now what would otherwise fail after hours of decoding."""
+    outputs.check(args, **paths)
+    for path in filter(None, paths.values()):
+        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+            raise InputError(f"cannot write {path}; name a file in a folder that exists")
+
+
+def run(args: Namespace) -> int:
+    config = read_config(args.config, args.allow_commands)
+    args.paths = config.files
+    check_outputs(args, html=args.html)
+    result = benchmark(config, progress=recognizing.progress, **recognizing.running_options(args))
+    _note_runs([cell.transcription for cell in result.cells])
+    for cell in result.cells:
+        if cell.condition is config.conditions[0] and (hint := forgiving_profile(cell.score)):
+            note(f'data.{cell.data}: {hint[1]}; normalize = "{hint[0]}" forgives that')
+    outputs.show_result(
+        args, None, lambda: benchmark_fields(result), lambda: benchmark_sections(result)
+    )
+    if args.html is not None:
+        write_benchmark(result, args.html)
+        note(f"wrote {args.html}")
+    return 0
+
+
+def forgiving_profile(score: Score) -> tuple[str, str] | None:
+    """A language's profile that would plainly matter, and why."""
+    if score.settings.normalization.profile != "basic" or not score.errors:
+        return None
+    sample = list(islice(score.utterances, _HINT_SAMPLE))
+    return profile_hint([each.ref for each in sample], [each.hyp for each in sample])
+
+
+def _note_runs(runs: Sequence[Transcription]) -> None:
+    for run in runs:
+        # Where every clip failed, the result says so in one line.
+        recognizing.note_failures(run.failed if run else {})
+    reused = sum(run.reused for run in runs)
+    decoded = plural(sum(map(len, runs)) - reused, "clip")
+    note(
+        f"{plural(len(runs), 'run')}: {decoded} decoded, {reused} reused"
+        + ", with the times of their first run" * bool(reused)
+    )

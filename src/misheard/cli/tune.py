@@ -1,0 +1,173 @@
+"""`misheard tune`"""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
+from typing import Any
+
+from misheard.cli import options, outputs, recognizing
+from misheard.cli.benchmark import add_outputs, check_outputs, forgiving_profile
+from misheard.cli.console import note, show
+from misheard.errors import InputError, plural, quote
+from misheard.formats.transcripts import as_number
+from misheard.recognition.clips import AudioSet
+from misheard.recognition.tuning.running import tune
+from misheard.recognition.tuning.search import DEFAULT_TRIALS, Settings
+from misheard.report.escape import for_terminal
+from misheard.report.files import write_lines
+from misheard.report.tuning import tuning_markdown, tuning_sections
+from misheard.report.tuning_data import tuning_fields
+from misheard.report.tuning_page import write_tuning
+
+USAGE = "AUDIO --model BACKEND:NAME (--grid NAME=A,B | --range NAME=LOW:HIGH | --mine-hotwords N)"
+EXAMPLES = """\
+misheard tune data/dev --model transformers:openai/whisper-tiny --grid num_beams=2,3,5
+misheard tune data/dev --model faster-whisper:small --range beam_size=2:8 \\
+    --range length_penalty=0.5:1.5 --trials 30 --html tuning.html
+misheard tune data/dev --model faster-whisper:small --set beam_size=3 --mine-hotwords 30"""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    recognizing.add_model(parser)
+    group = parser.add_argument_group("what to try, against the baseline that --set gives")
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    group.add_argument(
+        "--grid", type=_grid, metavar="NAME=A,B", help="a setting's values", **repeated
+    )
+    group.add_argument(
+        "--range",
+        type=_range,
+        metavar="NAME=LOW:HIGH",
+        help="for Optuna; whole numbers give whole numbers, and a final :log a logarithmic scale",
+        **repeated,
+    )
+    group.add_argument(
+        "--trials",
+        type=options.positive,
+        metavar="N",
+        help=f"points for Optuna to try (default with --range: {DEFAULT_TRIALS})",
+    )
+    group.add_argument(
+        "--mine-hotwords",
+        type=options.positive,
+        metavar="N",
+        help="then boost up to N words that were misheard in the tuning part",
+    )
+    recognizing.add_condition(group, **repeated)
+    recognizing.add_seed(group)
+    group = add_outputs(parser, "error against decoding time")
+    group.add_argument("--hotwords-out", metavar="FILE", help="write the hotwords that were tried")
+    group.add_argument(
+        "--top", type=options.positive, default=20, metavar="N", help="trials shown (default: 20)"
+    )
+    options.add_speakers(recognizing.add_audio(parser))
+    recognizing.add_running(parser)
+    options.add_scoring(parser)
+    options.add_text(parser)
+
+
+def run(args: Namespace) -> int:
+    if len(args.condition) > 1:
+        raise InputError("give one --condition; join steps with +")
+    if args.hotwords_out is not None and not args.mine_hotwords:
+        raise InputError("--hotwords-out writes mined hotwords; add --mine-hotwords N")
+    audio, settings = recognizing.audio_set(args), recognizing.settings(args)
+    grid, ranges = _by_name("--grid", args.grid), _by_name("--range", args.range)
+    args.paths = _inputs(audio, [*settings.values(), *(v for each in grid.values() for v in each)])
+    check_outputs(args, html=args.html, hotwords_out=args.hotwords_out)
+    result = tune(
+        audio,
+        args.model,
+        settings=settings,
+        grid=grid,
+        ranges=ranges,
+        trials=args.trials,
+        mine_hotwords=args.mine_hotwords,
+        speakers=args.speakers_file,
+        condition=next(iter(args.condition), None),
+        seed=args.seed,
+        progress=recognizing.progress,
+        **recognizing.running_options(args),
+        **options.scoring_options(args),
+    )
+    usage = partial(_command, args)
+    for each in result.confirmation.runs:
+        recognizing.note_failures(each.transcription.failed)
+    if hint := forgiving_profile(result.confirmation.runs[0].score):
+        note(f"{hint[1]}; --normalize {hint[0]} forgives that")
+    sections = partial(tuning_sections, result, usage, args.top)
+    if args.markdown:
+        show([tuning_markdown(sections())])
+    else:
+        outputs.show_result(args, None, lambda: tuning_fields(result, usage), sections)
+    if args.hotwords_out is not None:
+        words = result.hotwords.words if result.hotwords else []
+        write_lines(args.hotwords_out, words, ())
+        note(f"wrote {plural(len(words), 'hotword')} to {args.hotwords_out}")
+    if args.html is not None:
+        write_tuning(result, args.html, usage)
+        note(f"wrote {args.html}")
+    return 0
+
+
+def _inputs(audio: AudioSet, values: list[Any]) -> list[str]:
+    named = [value for value in values if isinstance(value, str) and os.path.isfile(value)]
+    return [*audio.lists, *named, *{clip.recording.location for clip in audio.clips}]
+
+
+def _by_name(option: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    names = [name for name, _ in pairs]
+    if repeated := next((name for name in names if names.count(name) > 1), None):
+        raise InputError(f"{option} gives {quote(repeated)} twice; keep one")
+    return dict(pairs)
+
+
+def _grid(text: str) -> tuple[str, list[Any]]:
+    """Values that hold commas are written as in JSON: `prompt="a, b","c"`."""
+    name, _, values = map(str.strip, text.partition("="))
+    plain = [each.strip() for each in values.split(",")]
+    listed = recognizing.setting_value(f"[{values}]")
+    if not name or not values or (isinstance(listed, str) and not all(plain)):
+        raise ArgumentTypeError(f"expected NAME=A,B, such as beam_size=1,3,5, not {text!r}")
+    if not isinstance(listed, str):
+        return name, listed[0] if len(listed) == 1 and isinstance(listed[0], list) else listed
+    if any(each[0] in '"[{' and recognizing.setting_value(each) == each for each in plain):
+        raise ArgumentTypeError(f"in {text!r}, put every text in double quotes, or none")
+    return name, list(map(recognizing.setting_value, plain))
+
+
+def _range(text: str) -> tuple[str, tuple[Any, ...]]:
+    name, _, ends = map(str.strip, text.partition("="))
+    numbers = ends.removesuffix(":log").split(":")
+    if not name or len(numbers) != 2 or None in map(as_number, numbers):
+        raise ArgumentTypeError(f"expected NAME=LOW:HIGH, such as penalty=0.5:1.5, not {text!r}")
+    kind = int if all(each.strip().lstrip("+-").isdecimal() for each in numbers) else float
+    return name, (*map(kind, numbers), ends.endswith(":log"))
+
+
+def _command(args: Namespace, settings: Settings) -> str:
+    """The command that transcribes the same audio with these settings, and scores it alike."""
+    words = ["misheard", "transcribe", args.audio, "--model", args.model]
+    for name, value in settings.items():
+        words += "--set", f"{name}={_spelled(value)}"
+    usual = ArgumentParser()
+    recognizing.add_audio(usual)
+    options.add_scoring(usual)
+    options.add_text(usual)
+    for name, default in vars(usual.parse_args(["audio"])).items():
+        if name != "audio" and (value := getattr(args, name)) != default:
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]
+    for condition in args.condition:
+        words += "--condition", condition, "--seed", str(args.seed)
+    return shlex.join([*words, "-o", "tuned.txt"])
+
+
+def _spelled(value: Any) -> str:
+    """As --set reads it back."""
+    if isinstance(value, str) and value.isprintable() and recognizing.setting_value(value) == value:
+        return value
+    return for_terminal(json.dumps(value, ensure_ascii=False))

@@ -1,0 +1,1 @@
+"""Models by test sets by conditions, as one table."""

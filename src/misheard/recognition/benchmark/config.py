@@ -1,0 +1,197 @@
+"""What a benchmark's configuration asks for, with all that can be checked without a model."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import chdir, contextmanager, nullcontext
+from typing import Any, NamedTuple, cast
+
+from misheard.analysis.analysis import analyze
+from misheard.errors import InputError, quote, strings
+from misheard.formats.source import Path
+from misheard.recognition.backends.registry import Model, parse_model
+from misheard.recognition.benchmark.measuring import Labelled, labelled
+from misheard.recognition.benchmark.tables import (
+    ENTRIES,
+    LIST,
+    PATH,
+    SWITCH,
+    TABLE,
+    TEXT,
+    WHOLE,
+    Kind,
+    check_keys,
+    named_entries,
+    nearest,
+    read_toml,
+    within,
+)
+from misheard.recognition.clips import read_audio
+from misheard.recognition.conditions import Condition, parse_condition
+
+_TOP = {"title": TEXT, "seed": WHOLE, "conditions": LIST, "models": ENTRIES, "data": ENTRIES}
+_MODEL = {
+    "model": Kind('text such as "transformers:openai/whisper-tiny"', (str, cast("type", Callable))),
+    "settings": TABLE,
+    "data": LIST,
+    "settings_for": TABLE,
+}
+_SCORING = {
+    **dict.fromkeys(("unit", "normalize", "aligner", "segmenter"), TEXT),
+    **dict.fromkeys(("count_spaces", "keep_hesitations", "remove_erhua", "by_reading"), SWITCH),
+    **dict.fromkeys(("rules", "dictionary"), PATH),
+}
+_DATA = {
+    **dict.fromkeys(("audio", "ref", "speakers_file"), PATH),
+    **dict.fromkeys(("language", "split", "encoding"), TEXT),
+    **_SCORING,
+}
+_HINTS = {
+    **dict.fromkeys(_DATA, "it belongs in a table [data.NAME]"),
+    **dict.fromkeys(("title", "seed", "conditions"), "move it above the first [table]"),
+    **{
+        key: f"only the command line can say that, with --{key.replace('_', '-')}"
+        for key in ("allow_commands", "cache", "device", "batch_size", "scheduler")
+    },
+    "missing": "a clip that fails always counts as deletions",
+    "references": "did you mean 'ref'?",
+    "datasets": "did you mean 'data'?",
+}
+_SETTING_HINT = "a decoding setting goes in the model's settings = {{ {} = ... }}"
+
+
+class DataSet(NamedTuple):
+    """`unlabelled` is the number of clips left out for want of a reference."""
+
+    name: str
+    language: str
+    clips: Labelled
+    unlabelled: int
+
+
+class Entry(NamedTuple):
+    """A model, and its settings for each data set that it runs on."""
+
+    name: str
+    model: Model
+    settings: dict[str, dict[str, Any]]
+
+
+class Origin(NamedTuple):
+    """A configuration's file, and the folder that its paths start from."""
+
+    name: str | None = None
+    folder: str | None = None
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        """Work from there: only a back end knows which words of a model or setting are paths."""
+        with (
+            within(self.name) if self.name else nullcontext(),
+            chdir(self.folder) if self.folder else nullcontext(),
+        ):
+            yield
+
+
+class Config(NamedTuple):
+    """`files` are those that it reads, itself among them."""
+
+    title: str
+    seed: int
+    models: list[Entry]
+    data: dict[str, DataSet]
+    conditions: list[Condition]
+    files: list[str]
+    origin: Origin
+
+
+def read_config(source: Path | Mapping[str, Any], allow_commands: bool = False) -> Config:
+    if isinstance(source, Mapping):
+        return _parse(source, allow_commands, Origin(), [])
+    document, path = read_toml(source), os.path.abspath(source)
+    # A pipe has no folder of its own.
+    is_piped = not os.path.isfile(path) or path.startswith("/dev/")
+    origin = Origin(os.fspath(source), None if is_piped else os.path.dirname(path))
+    with origin.entered():
+        return _parse(document, allow_commands, origin, [path])
+
+
+def _parse(
+    document: Mapping[str, Any], allow_commands: bool, origin: Origin, files: list[str]
+) -> Config:
+    check_keys(document, _TOP, _HINTS)
+    seed = document.get("seed", 0)
+    with within("conditions"):
+        conditions = _conditions(document.get("conditions") or ["clean"], seed)
+    tables = named_entries(document, "data", "audio")
+    models = []
+    for name, table in named_entries(document, "models", "model").items():
+        with within(f"models.{name}"):
+            models.append(_entry(name, table, list(tables)))
+    data = {}
+    for name, table in tables.items():
+        with within(f"data.{name}"):
+            if not any(name in entry.settings for entry in models):
+                raise InputError("no model runs on it; add it to a model's data, or remove it")
+            data[name] = _data_set(name, table, allow_commands)
+        files += [value for key, value in table.items() if _DATA[key] is PATH]
+        files += data[name].clips.audio.lists
+        files += [clip.recording.location for clip in data[name].clips.audio.clips]
+    files = list(dict.fromkeys(map(os.path.abspath, files)))
+    title = document.get("title", "Benchmark")
+    return Config(title, seed, models, data, conditions, files, origin)
+
+
+def _conditions(names: list[str], seed: int) -> list[Condition]:
+    found: dict[str, Condition] = {}
+    for name in strings("they", names):
+        condition = parse_condition(name, seed)
+        if (recipe := condition.key("")) in found:
+            raise InputError(f"{quote(name)} repeats {quote(found[recipe].name)}; keep one")
+        found[recipe] = condition
+    return list(found.values())
+
+
+def _entry(name: str, table: dict[str, Any], known: list[str]) -> Entry:
+    hints = {
+        key: _SETTING_HINT.format(key) for key in table if nearest(key, _MODEL).startswith("choose")
+    }
+    check_keys(table, _MODEL, hints | _HINTS | {"language": _SETTING_HINT.format("language")})
+    if "model" not in table:
+        raise InputError('add model = "BACKEND:NAME"')
+    chosen = strings("data", table.get("data", known))
+    if not chosen:
+        raise InputError("its data is empty; name a data set, or leave data out to run on all")
+    for each in chosen:
+        if each not in known:
+            raise InputError(f"no data set {quote(each)}; {nearest(each, known)}")
+    special = table.get("settings_for", {})
+    with within("settings_for"):
+        check_keys(special, dict.fromkeys(chosen, TABLE), {})
+    settings = {
+        each: {**table.get("settings", {}), **special.get(each, {})}
+        for each in known
+        if each in chosen
+    }
+    return Entry(name, parse_model(table["model"]), settings)
+
+
+def _data_set(name: str, table: dict[str, Any], allow_commands: bool) -> DataSet:
+    check_keys(table, _DATA, _HINTS)
+    if "audio" not in table:
+        raise InputError('add audio = "PATH", naming a wav.scp, a manifest, a folder or a corpus')
+    audio = read_audio(
+        table["audio"],
+        split=table.get("split"),
+        allow_commands=allow_commands,
+        references=table.get("ref"),
+        encoding=table.get("encoding", "utf-8"),
+    )
+    options = {key: value for key, value in table.items() if key in _SCORING}
+    clips = labelled(audio, table.get("speakers_file"), options)
+    # Scoring the references against themselves also finds any fault in them or in the options.
+    worked_out = analyze(clips.references, clips.references, **options).language
+    if not (language := table.get("language") or worked_out):
+        raise InputError('cannot tell its language; add one, such as language = "de"')
+    return DataSet(name, language, clips, len(audio) - len(clips.audio))

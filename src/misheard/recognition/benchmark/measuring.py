@@ -1,0 +1,109 @@
+"""Decode a test set and score it: the step that a benchmark and a search both repeat."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeAlias
+
+from misheard.analysis.comparison import Comparison, compare_results
+from misheard.analysis.speakers import Speakers, find_speakers
+from misheard.errors import InputError
+from misheard.formats.transcripts import Transcripts
+from misheard.recognition.clips import AudioSet
+from misheard.recognition.conditions import Condition
+from misheard.recognition.transcription import Progress, Transcriber, Transcription
+from misheard.scoring.api import score
+from misheard.scoring.score import Score
+
+# Given a run's name and its number of clips, it opens that run's progress function.
+Stages: TypeAlias = Callable[[str, int], AbstractContextManager[Progress]]
+
+_ALL_FAILED = "nothing was transcribed"
+
+
+class Measurement(NamedTuple):
+    """A clip that failed is in `score.missing`, and counts as deletions."""
+
+    score: Score
+    transcription: Transcription
+
+    @property
+    def rtf(self) -> float | None:
+        return self.transcription.rtf if self.transcription else None
+
+
+class Labelled(NamedTuple):
+    """The clips that have references, and the keywords to score them with."""
+
+    audio: AudioSet
+    references: Transcripts
+    options: Mapping[str, Any]
+
+    def subset(self, ids: list[str]) -> Labelled:
+        return labelled(self.audio.subset(ids), None, self.options)
+
+    def check(self, runner: Transcriber, settings: Mapping[str, Any], condition: Condition) -> None:
+        """Refuse bad settings, decoding nothing. Stored results vouch for them with no model."""
+
+        def stop_before_decoding(ready: int) -> None:
+            if ready < len(self.audio):
+                raise _NotStored
+
+        with suppress(_NotStored):
+            runner.transcribe(
+                self.audio, settings=settings, condition=condition, progress=stop_before_decoding
+            )
+            return
+        runner.check(settings)
+
+    def measure(
+        self,
+        runner: Transcriber,
+        settings: Mapping[str, Any],
+        condition: Condition,
+        name: str,
+        stages: Stages | None,
+    ) -> Measurement:
+        try:
+            with stages(name, len(self.audio)) if stages else nullcontext() as progress:
+                heard = runner.transcribe(
+                    self.audio, settings=settings, condition=condition, progress=progress
+                )
+        except InputError as error:
+            # Among many runs, one in which every clip failed is a result like the others.
+            if not str(error).startswith(_ALL_FAILED):
+                raise
+            heard = Transcription({}, dict.fromkeys(self.audio.ids, str(error)), 0)
+        result = score(
+            self.references, dict(heard or dict.fromkeys(self.references, "")), **self.options
+        )
+        if not heard:
+            result.missing = list(self.references)
+        return Measurement(result, heard)
+
+    def compare(self, runs: Mapping[str, Measurement], seed: int) -> Comparison:
+        speakers: dict[str, Any] = {key: self.audio.speakers.get(key) for key in self.references}
+        scores = {name: run.score for name, run in runs.items()}
+        return compare_results(scores, self.references, speakers, seed)
+
+
+class _NotStored(Exception):
+    pass
+
+
+def labelled(audio: AudioSet, speakers: Speakers | None, options: Mapping[str, Any]) -> Labelled:
+    refs = audio.references
+    if not refs:
+        raise InputError(
+            f"{audio.source} comes without references; name a file of `id text` lines as its ref"
+        )
+    known = audio.speakers
+    if speakers is not None:
+        labels = zip(refs, find_speakers(refs.ids, refs, speakers) or (), strict=False)
+        known = {key: label for key, label in labels if label}
+    # Kaldi's recipes make each utterance its own speaker when they know of none.
+    if all(key == speaker for key, speaker in known.items()):
+        known = {}
+    return Labelled(replace(audio.subset(refs), speakers=known), refs, options)

@@ -1,0 +1,97 @@
+"""Run every model on every data set under every condition."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from misheard.formats.source import Path
+from misheard.recognition.benchmark.config import Config, Entry, read_config
+from misheard.recognition.benchmark.measuring import Stages
+from misheard.recognition.benchmark.results import Benchmark, Cell, Column
+from misheard.recognition.benchmark.tables import within
+from misheard.recognition.store import default_folder
+from misheard.recognition.transcription import Transcriber
+
+_OWN_DEVICE = ("python", "command")
+
+
+def benchmark(
+    config: Path | Mapping[str, Any] | Config,
+    *,
+    allow_commands: bool = False,
+    cache: Path | bool = True,
+    device: str | None = None,
+    batch_size: int | None = None,
+    scheduler: str | None = None,
+    progress: Stages | None = None,
+) -> Benchmark:
+    """Score models on data sets under conditions. docs/tuning.md describes the configuration.
+
+    Args:
+        config: The path of a TOML file, or the same as a mapping, whose models may be functions.
+            While a file is run, its folder is the working folder.
+        allow_commands: As for `read_audio`. The configuration cannot turn it on.
+        cache, device, batch_size, scheduler: As for `transcribe`.
+        progress: A function, called with each run's name and number of clips. It returns a
+            context manager, whose value is called with each number of clips finished.
+
+    Raises:
+        InputError: Something in the configuration is bad. Nothing has been decoded.
+    """
+    if cache:
+        cache = os.path.abspath(default_folder() if cache is True else os.path.expanduser(cache))
+    running = {"cache": cache, "device": device, "batch_size": batch_size, "scheduler": scheduler}
+    plan = config if isinstance(config, Config) else read_config(config, allow_commands)
+    with plan.origin.entered():
+        cells, columns = zip(*_run(plan, running, progress), strict=True)
+    by_name = {column.name: column for column in columns}
+    models = {entry.name: entry.model.name for entry in plan.models}
+    in_order = [by_name[name] for name in plan.data]
+    return Benchmark(plan.title, plan.seed, models, in_order, list(cells), plan.files)
+
+
+def _run(
+    plan: Config, running: dict[str, Any], stages: Stages | None
+) -> Iterator[tuple[Cell, Column]]:
+    # One model is in memory at a time. The first is checked last, and so need not load twice.
+    for entry in plan.models[1:]:
+        with _runner(plan, entry, running) as runner:
+            _check(plan, entry, runner)
+    for entry in plan.models:
+        with _runner(plan, entry, running) as runner:
+            if entry is plan.models[0]:
+                _check(plan, entry, runner)
+            yield from _cells(plan, entry, runner, stages)
+
+
+def _runner(plan: Config, entry: Entry, running: dict[str, Any]) -> Transcriber:
+    """A device is for the models that take one; if none does, the back end says so."""
+    takers = [each for each in plan.models if each.model.backend not in _OWN_DEVICE]
+    if takers and entry.model.backend in _OWN_DEVICE:
+        running = {**running, "device": None}
+    return Transcriber(entry.model, **running)
+
+
+def _check(plan: Config, entry: Entry, runner: Transcriber) -> None:
+    for name, settings in entry.settings.items():
+        with within(f"models.{entry.name} on {name}"):
+            plan.data[name].clips.check(runner, settings, plan.conditions[0])
+
+
+def _cells(
+    plan: Config, entry: Entry, runner: Transcriber, stages: Stages | None
+) -> Iterator[tuple[Cell, Column]]:
+    for name, settings in entry.settings.items():
+        _, language, clips, unlabelled = plan.data[name]
+        for condition in plan.conditions:
+            stage = f"{entry.name}, {name}, {condition.name}"
+            run = clips.measure(runner, settings, condition, stage, stages)
+            alone = clips.compare({entry.name: run}, plan.seed)
+            measured = run.score, alone.systems[0].interval, run.rtf, run.transcription
+            scored = alone.metric, alone.signature, len(clips.references), unlabelled
+            yield (
+                Cell(entry.name, name, condition, settings, *measured),
+                Column(name, language, *scored, alone.resampled, alone.units, alone.speakers),
+            )

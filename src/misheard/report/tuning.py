@@ -1,0 +1,215 @@
+"""A search in sections: the trials, the test on the held-out part, and what to use."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeAlias
+
+from misheard.errors import examples, plural
+from misheard.recognition.tuning.results import Confirmation, HotwordTrial, Trial, Tuning
+from misheard.recognition.tuning.search import Settings
+from misheard.recognition.tuning.split import Part
+from misheard.report.benchmark import RTF_LEGEND, format_rtf
+from misheard.report.comparison import comparison_sections, verdict
+from misheard.report.escape import for_terminal
+from misheard.report.markup import as_markdown
+from misheard.report.summary import percent
+from misheard.report.tables import Section, Table
+
+# How to use some settings: a command line, say.
+Usage: TypeAlias = Callable[[Settings], str]
+
+
+class Code(str):
+    """One line to copy."""
+
+
+class Conclusion(str):
+    """The sentences that matter most."""
+
+
+class Chapter(NamedTuple):
+    title: str
+    sections: list[Section]
+
+
+def as_keyword(settings: Settings) -> str:
+    return f"settings={settings!r}"
+
+
+def tuning_sections(result: Tuning, usage: Usage = as_keyword, top: int = 20) -> list[Section]:
+    return [
+        section
+        for title, sections in chapters(result, usage, top)
+        for section in (f"{for_terminal(title)}:", *sections)
+    ]
+
+
+def tuning_markdown(sections: Iterable[Section]) -> str:
+    parts = (f"    {each}" if isinstance(each, Code) else as_markdown([each]) for each in sections)
+    return "\n\n".join(parts)
+
+
+def chapters(result: Tuning, usage: Usage, top: int) -> list[Chapter]:
+    """The trials, the confirmation, and any hotwords."""
+    split = result.split
+    under = "" if result.condition == "clean" else f", under {result.condition}"
+    found = [
+        Chapter(f"Tuning on {_part(split.tuning, split.by)}{under}", list(_trials(result, top))),
+        Chapter(f"Held out, {_part(split.held_out, split.by)}", list(_held_out(result, usage))),
+    ]
+    if result.hotwords:
+        found.append(
+            Chapter("With hotwords, held out", list(_hotwords(result, result.hotwords, usage)))
+        )
+    elif result.mined is not None:
+        found.append(Chapter("With hotwords", ["No error in the tuning part is worth a hotword."]))
+    return found
+
+
+def trial_name(trial: Trial) -> str:
+    return f"trial {trial.number}" if trial.number else "baseline"
+
+
+def spell(settings: Settings) -> str:
+    return " ".join(f"{name}={_value(value)}" for name, value in settings.items())
+
+
+def conclusion(result: Tuning) -> str:
+    if result.verdict is None:
+        return "No trial made fewer errors than the baseline in the tuning part, so keep it."
+    return _conclusion(result.confirmation)
+
+
+def _conclusion(confirmation: Confirmation) -> str:
+    comparison = confirmation.comparison
+    baseline, other = comparison.systems
+    if other.verdict == "better":
+        opening = "The gain is confirmed"
+    elif other.counts.errors < baseline.counts.errors:
+        opening = "The gain is within noise"
+    else:
+        opening = "There is no gain" + ", and the difference is within noise" * (
+            other.verdict == "unclear" and other.counts.errors > baseline.counts.errors
+        )
+    return f"{opening}: {verdict(comparison, other)}"
+
+
+def _part(part: Part, by: str) -> str:
+    utterances = plural(len(part.ids), "utterance")
+    return utterances if by == "utterance" else f"{utterances} of {plural(len(part.groups), by)}"
+
+
+def _value(value: object) -> str:
+    return value if isinstance(value, str) and value else json.dumps(value, default=str)
+
+
+def _trials(result: Tuning, top: int) -> Iterator[Section]:
+    ranked = sorted(result.trials, key=lambda each: (each is not result.best, each.counts.errors))
+    shown = ranked[:top] + [each for each in ranked[top:] if not each.number]
+    failures = any(each.failed for each in shown)
+    header = ["Trial", *map(for_terminal, result.searched), f"%{result.metric}", "Errors", "RTF"]
+    header += ["Failed"] * failures
+    rows = [
+        [
+            trial_name(each),
+            *(_value(each.settings[n]) if n in each.settings else "-" for n in result.searched),
+            percent(each.counts.rate),
+            each.counts.errors,
+            format_rtf(each.rtf),
+            *[len(each.failed)] * failures,
+        ]
+        for each in shown
+    ]
+    yield Table(header, rows, "<".ljust(len(header), ">"))
+    lines = [
+        RTF_LEGEND + " A dash is the back end's default." * any("-" in row[1:-3] for row in rows)
+    ]
+    if len(shown) < len(ranked):
+        lines.append(f"Not shown: {plural(len(ranked) - len(shown), 'trial')} that did no better.")
+    if failures:
+        key, reason = next(item for each in shown for item in each.failed.items())
+        lines.append(f"A clip that failed counts as deletions. The first is {key}: {reason}")
+    yield "\n".join(map(for_terminal, [*lines, *_refusals(result, top)]))
+
+
+def _refusals(result: Tuning, top: int) -> Iterator[str]:
+    for point, reason, instead in result.refused[:top]:
+        fate = "was not run" if instead is None else f"ran as {trial_name(result.trials[instead])}"
+        yield f"{spell(point)} {fate}: {reason}"
+    if len(result.refused) > top:
+        yield f"The back end refused {len(result.refused) - top} more as they stood."
+
+
+def _held_out(result: Tuning, usage: Usage) -> Iterator[Section]:
+    table, method = _comparison(result.confirmation)
+    yield table
+    if result.searched:
+        yield Conclusion(for_terminal(conclusion(result)))
+    yield "\n".join([*_caveats(result), method])
+    if result.best.number:
+        yield from _how_to_use(
+            result.confirmation, trial_name(result.best), usage(result.best.settings)
+        )
+    elif result.searched:
+        yield from ("To use the baseline:", Code(for_terminal(usage(result.best.settings))))
+
+
+def _comparison(confirmation: Confirmation) -> tuple[Table, str]:
+    """The comparison's own table, with each system's speed, and its lines on method."""
+    table, _, method, *_ = comparison_sections(confirmation.comparison)
+    assert isinstance(table, Table)
+    # One system alone has no change to show.
+    kept = slice(None if confirmation.verdict else -3)
+    runs = zip(table.rows, confirmation.runs, strict=True)
+    rows = [[*row[kept], format_rtf(run.rtf)] for row, run in runs]
+    return Table([*table.header[kept], "RTF"], rows, table.layout[kept] + ">"), str(method)
+
+
+def _caveats(result: Tuning) -> Iterator[str]:
+    if (by := result.split.by) != "speaker":
+        yield (
+            f"Split by {by}, for want of two or more known speakers: a voice may be in both parts, "
+            "so a gain may not carry over to others."
+        )
+    if result.left_out:
+        yield f"Left out {plural(result.left_out, 'utterance')} lacking a clip or a reference."
+
+
+def _how_to_use(confirmation: Confirmation, name: str, line: str) -> Iterator[Section]:
+    yield f"To use {name}{' all the same' * (confirmation.verdict != 'better')}:"
+    yield Code(for_terminal(line))
+
+
+def _hotwords(result: Tuning, trial: HotwordTrial, usage: Usage) -> Iterator[Section]:
+    without, boosted = trial.confirmation.comparison.systems
+    mined = len(result.mined or ())
+    fitted = f"; the back end takes the first {len(trial.words)}" * (len(trial.words) < mined)
+    yield for_terminal(
+        f"Mined {plural(mined, 'word')} from the tuning part{fitted}: {examples(trial.words, 6)}"
+    )
+    yield _comparison(trial.confirmation)[0]
+    rates = f"%B-{result.metric}", f"%U-{result.metric}"
+    rows = [
+        (
+            system.name,
+            percent(found.overall.recall) if found.overall.ref_count else "-",
+            f"{found.overall.hits} of {found.overall.ref_count}",
+            false_alarms,
+            percent(found.biased.rate) if found.biased.ref_len else "-",
+            percent(found.unbiased.rate),
+        )
+        for system, found, false_alarms in zip(
+            (without, boosted), (trial.before, trial.after), trial.false_alarms, strict=True
+        )
+    ]
+    yield Table(("Keywords", "Recall", "Found", "False alarms", *rates), rows, "<>>>>>")
+    lines = [f"With them, {plural(boosted.fixed, 'error')} fixed and {boosted.introduced} new."]
+    if boosted.missing:
+        lines.append(f"{plural(len(boosted.missing), 'clip')} failed, and counted as deletions.")
+    if not trial.before.overall.ref_count:
+        lines.append("None of them is said in the held-out part, so their recall is not known.")
+    yield "\n".join(lines)
+    yield Conclusion(_conclusion(trial.confirmation))
+    yield from _how_to_use(trial.confirmation, "them", usage(trial.settings))
