@@ -11,7 +11,7 @@ from pkgutil import resolve_name as import_object
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.recognition.backends import fingerprints, python_sources
+from misheard.recognition.backends import python_objects, python_sources
 from misheard.recognition.backends.protocol import Samples
 from misheard.recognition.backends.settings import HOTWORD_NAMES, unknown_setting
 
@@ -85,7 +85,7 @@ def hotword_settings(source: str | Function, words: list[str]) -> dict[str, Any]
 
 def fingerprint(source: str | Function) -> object:
     if callable(source):
-        return fingerprints.of_object(source)
+        return python_objects.of_object(source)
     return source, python_sources.of_modules([_module_name(source)], os.getcwd())
 
 

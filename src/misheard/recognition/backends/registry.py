@@ -9,8 +9,9 @@ from importlib import import_module
 from typing import Any
 
 from misheard.errors import InputError, quote, strings
-from misheard.recognition.backends.fingerprints import digest, setting_value
+from misheard.recognition.backends.fingerprints import digest
 from misheard.recognition.backends.protocol import Backend
+from misheard.recognition.backends.python_objects import setting_value
 
 # Each module has fingerprint(source), load(source, device) and hotword_settings(source, words),
 # and models_in(settings) if a setting can name a further model.

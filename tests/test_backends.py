@@ -1,0 +1,266 @@
+"""Naming and identifying models, and the back ends that need no large library."""
+
+import functools
+import os
+import pickle
+import shlex
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from misheard import InputError
+from misheard.recognition.backends.registry import parse_model
+
+CLIP = np.linspace(-1, 1, 1600, dtype=np.float32)
+PYTHON = shlex.quote(sys.executable)
+ECHO = """\
+import sys, wave
+with wave.open(sys.argv[1]) as clip:
+    shape = clip.getframerate(), clip.getnchannels(), clip.getnframes()
+    ends = memoryview(clip.readframes(1600)).cast("h")[::1599].tolist()
+sys.stdout.buffer.write(f"{shape} {ends}\\r\\n{sys.argv[2:]}\\n".encode())
+"""
+
+
+def decode(model, **settings):
+    backend = parse_model(model).load()
+    backend.configure(settings)
+    return backend.decode([CLIP])[0]
+
+
+def fingerprint(model):
+    return parse_model(model).fingerprint()
+
+
+@pytest.fixture(autouse=True)
+def own_import_path(monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+
+
+@pytest.mark.parametrize("model", ["openai/whisper-tiny", "whisper:tiny", "funasr:", "", None, 3])
+def test_a_model_is_backend_and_name(model):
+    with pytest.raises(InputError, match=r"BACKEND:NAME.*faster-whisper"):
+        parse_model(model)
+
+
+def test_a_model_travels_and_is_a_key():
+    model = parse_model("transformers:openai/whisper-tiny")
+    assert {model: 1}[pickle.loads(pickle.dumps(model))] == 1
+    assert model.name == "transformers:openai/whisper-tiny"
+
+
+@pytest.mark.parametrize("backend", ["transformers", "faster-whisper", "funasr"])
+def test_a_folder_is_known_by_its_files(backend, tmp_path):
+    model, weights = f"{backend}:{tmp_path}", tmp_path / "weights"
+    seen = []
+    for size, byte in [(10, b"a"), (10, b"b"), (17 << 20, b"a"), (17 << 20, b"b")]:
+        weights.write_bytes(byte * size)
+        os.utime(weights, (0, 0))  # as `cp -p` or `tar` would leave it
+        seen.append(fingerprint(model))
+    assert len(set(seen)) == 4
+    (tmp_path / ".lock").touch()
+    assert fingerprint(model) == seen[-1]
+
+
+@pytest.mark.parametrize("backend", ["transformers", "faster-whisper", "funasr"])
+def test_a_mistyped_path_is_not_sent_to_a_hub(backend, write):
+    for path in ("./gone", "/no/such", "exp/run1/best", "~/gone-model"):
+        with pytest.raises(InputError, match="no model folder"):
+            fingerprint(f"{backend}:{path}")
+    with pytest.raises(InputError, match="is a file"):
+        fingerprint(f"{backend}:{write('model.pt', '')}")
+
+
+def test_a_hub_model_is_known_by_its_cached_revision_with_no_heavy_import(tmp_path):
+    head = tmp_path / "models--some--model" / "refs" / "main"
+    head.parent.mkdir(parents=True)
+    code = (
+        "import sys; from misheard.recognition.backends.registry import parse_model\n"
+        "print(parse_model('transformers:some/model').fingerprint())\n"
+        "assert not {'torch', 'transformers', 'huggingface_hub', 'numpy'} & set(sys.modules)"
+    )
+    seen = []
+    for revision in "aba":
+        head.write_text(revision * 40)
+        variables = {**os.environ, "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+        seen.append(subprocess.check_output([sys.executable, "-c", code], env=variables))
+    assert seen[0] == seen[2] != seen[1]
+
+
+def test_the_settings_key_follows_values_and_files(write):
+    key = parse_model("python:a:b").settings_key
+    assert key({"a": 1, "b": ["x"]}) == key({"b": ("x",), "a": 1})
+    assert len({key({"a": value}) for value in (1, "1", True, None, [1], {"x": 1})}) == 6
+    before = key({"hotword": write("words.txt", "北京")})
+    assert before == key({"hotword": Path("words.txt")})
+    assert before != key({"hotword": write("words.txt", "上海")})
+
+
+def test_the_settings_key_follows_a_vad_model(write):
+    key = parse_model("funasr:paraformer").settings_key
+    os.mkdir("vad")
+    before = key({"vad_model": "vad"})
+    write("vad/model.pt", "new")
+    assert key({"vad_model": "vad"}) != before
+
+
+class Speaker:
+    def __init__(self, text):
+        self.text = text
+
+    def __call__(self, samples):
+        return self.text
+
+
+def saying(text):
+    return lambda samples: text
+
+
+def defined(source):
+    scope = {"__name__": "__main__", "functools": functools}
+    exec(source, scope)
+    return scope["f"]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        saying,
+        Speaker,
+        lambda text: Speaker(text).__call__,
+        lambda text: saying({text, "x", "y"}),
+        lambda text: saying(np.full(3, ord(text))),
+        lambda text: functools.partial(max, key=text),
+        lambda text: defined(f"def f(s): return {text!r}"),
+        lambda text: defined(f"def f(s, t={text!r}): return t"),
+        lambda text: defined(f"T = {text!r}\ndef f(s): return [T for _ in s]"),
+        lambda text: defined(f"def g(): return f, {text!r}\ndef f(s): return g()"),
+        lambda text: defined(f"@functools.cache\ndef g(): return {text!r}\ndef f(s): return g()"),
+        lambda text: defined(f"class C:\n def __call__(_, s): return {text!r}\nf = C()"),
+    ],
+)
+def test_a_callable_is_known_by_its_code_and_data(make):
+    assert fingerprint(make("a")) == fingerprint(make("a")) != fingerprint(make("b"))
+
+
+def test_a_callable_is_known_by_the_modules_it_uses(write, monkeypatch):
+    monkeypatch.syspath_prepend(os.getcwd())
+    write("own_options.py", "BEAM = 1")
+    write("own_decoder.py", "")
+    function = defined("import own_options\ndef f(s):\n import own_decoder; own_options.BEAM")
+    seen = [fingerprint(function)]
+    sys.modules["own_options"].BEAM = 2
+    seen.append(fingerprint(function))
+    write("own_decoder.py", "X = 1")
+    assert len({*seen, fingerprint(function), fingerprint(function)}) == 3
+
+
+def test_a_callable_whose_state_cannot_be_read_matches_nothing():
+    function = saying(threading.Lock())
+    assert fingerprint(function) != fingerprint(function)
+
+
+def test_a_named_function_is_known_by_the_modules_it_imports_without_running_them(write):
+    os.mkdir("my_asr")
+    write("my_asr/__init__.py", "raise SystemExit")
+    write("my_asr/main.py", "import json, numpy\ndef run(samples):\n    from . import words")
+    write("my_asr/words.py", "from lexicon import X")
+    write("lexicon.py", "X = 1")
+    seen = [fingerprint("python:my_asr.main:run"), fingerprint("python:my_asr.main:other")]
+    for name in ("lexicon.py", "my_asr/words.py", "my_asr/__init__.py", "my_asr/main.py"):
+        write(name, Path(name).read_text() + "\nY = 2")
+        seen.append(fingerprint("python:my_asr.main:run"))
+    assert len(set(seen)) == 6
+    write("unrelated.py", "")
+    assert fingerprint("python:my_asr.main:run") == seen[-1]
+
+
+def test_a_function_gets_its_settings_and_keeps_off_stdout(write, capsys):
+    write("chatty_asr.py", "print(1)\ndef run(s, times: int = 1):\n print(2); return 'a' * times")
+    backend = parse_model("python:chatty_asr:run").load()
+    backend.configure({"times": 3})
+    assert backend.decode([CLIP, CLIP]) == ["aaa", "aaa"]
+    backend.configure({})
+    assert backend.decode([CLIP]) == ["a"]
+    assert capsys.readouterr().out == ""
+
+
+def search(samples, num_beams: int, hotwords=()):
+    return None
+
+
+@pytest.mark.parametrize(
+    ("model", "settings", "message"),
+    [
+        (search, {"beam_size": 2}, "its name for that is num_beams"),
+        (search, {"num_beam": 2}, "did you mean num_beams"),
+        (search, {"num_beams": "two"}, "takes num_beams as int"),
+        (search, {}, "missing a required argument: 'num_beams'"),
+        (search, {"num_beams": 2, "samples": 1}, "no setting 'samples'"),
+        ("python:my_asr.py", {}, "no module|MODULE:FUNCTION"),
+        ("python:not_a_module:run", {}, "no module not_a_module"),
+        ("python:json:gone", {}, "cannot load python:json:gone"),
+        ("python:math:pi", {}, "cannot load"),
+        (f"command:{PYTHON} -V", {"beam": 2}, "never uses the setting 'beam'"),
+        (f"command:{PYTHON} {{beam}}", {}, "needs the setting beam"),
+        (f"command:{PYTHON} -c 'print({{words}})'", {"words": "x"}, "not inside a quoted script"),
+        (f"command:{PYTHON} -V", {"timeout": "long"}, "timeout must be a number"),
+        (f"command:{PYTHON} -V | cat", {}, "without a shell"),
+        (f"command:{PYTHON} 'open", {}, "cannot read the command"),
+        ("command:no-such-program {audio}", {}, "no program 'no-such-program'"),
+    ],
+)
+def test_refusals(model, settings, message):
+    with pytest.raises(InputError, match=message):
+        parse_model(model).load().configure(settings)
+
+
+def test_a_function_must_return_text():
+    with pytest.raises(TypeError, match="returned None"):
+        decode(search, num_beams=1)
+
+
+def test_hotwords_for_functions_and_commands():
+    words = ["New York", "北京"]
+    assert parse_model(search).hotword_settings(words) == {"hotwords": words}
+    as_text = parse_model(lambda samples, prompt="": "")
+    assert as_text.hotword_settings(words) == {"prompt": "New York 北京"}
+    command = parse_model(f"command:{PYTHON} {{hotwords=}}")
+    assert command.hotword_settings(words) == {"hotwords": "New York 北京"}
+    for model in (saying("a"), f"command:{PYTHON} -V"):
+        with pytest.raises(InputError, match="cannot take hotwords"):
+            parse_model(model).hotword_settings(words)
+
+
+def test_a_command_gets_a_wav_file_and_each_setting_as_one_argument(write):
+    model = f"command:{PYTHON} {write('echo.py', ECHO)} {{audio}} --beam={{beam=5}} {{words}}"
+    words = "北京; touch made $(touch made) {audio} 'a"
+    heard = "(16000, 1, 1600) [-32768, 32767]"
+    assert decode(model, words=words) == f"{heard} {['--beam=5', words]}"
+    assert decode(model, words=True, beam=2) == f"{heard} ['--beam=2', 'true']"
+    assert decode(f"command:{PYTHON} echo.py") == f"{heard} []"
+    assert os.listdir() == ["echo.py"]
+
+
+def test_a_failed_or_slow_command_raises():
+    with pytest.raises(RuntimeError, match=r"status 1: 'no licence'"):
+        decode(f"""command:{PYTHON} -c 'print("half"); exit("no licence")'""")
+    with pytest.raises(TimeoutError, match=r"over 0\.2 s"):
+        decode(f"command:{PYTHON} -c 'import time; time.sleep(60)'", timeout=0.2)
+
+
+def test_a_command_is_known_by_its_script_and_the_files_it_names(write):
+    files = {"run.py": "import helper", "helper.py": "", "model.bin": "", "run.log": ""}
+    for name, text in files.items():
+        write(name, text)
+    model = f"command:{PYTHON} run.py --model=model.bin --log run.log"
+    seen = [fingerprint(model)]
+    for name, text in files.items():
+        write(name, text + "\n")
+        seen.append(fingerprint(model))
+    assert len(set(seen)) == 4
+    assert seen[-1] == seen[-2]
