@@ -2,6 +2,7 @@
 
 import json
 import logging
+import pickle
 import random
 from decimal import Decimal
 from fractions import Fraction
@@ -383,3 +384,22 @@ def test_the_errors_that_come_from_speakers(metric):
 def test_what_cannot_be_honoured_is_refused(metric, options, message):
     with pytest.raises(misheard.InputError, match=message):
         scored([("A", None, None, "a")], [("X", 0, 1, "a")], metric, **options)
+
+
+def test_orc_solves_an_hour_of_four_streams(needs_compiled):
+    rng = random.Random(7)
+    words = [str(number) for number in range(2_000)]
+    turns = [rng.choices(words, k=10) for _ in range(1_000)]
+    streams = [[] for _ in range(4)]
+    for turn in turns:
+        rng.choice(streams).extend([*turn[:4], "unsaid", *turn[5:]])
+    assert sharing_errors(turns, streams, orc.best_sharing(Sharing(turns, streams))) == 1_000
+
+
+def test_the_attributions_of_shards_add_up(write):
+    ref = misheard.read(seglst(write, "ref.json", TALK))
+    hyp = misheard.read(seglst(write, "hyp.json", [*TALK[:2], ("C", *TALK[2][1:]), TALK[3]]))
+    score = pickle.loads(pickle.dumps(misheard.score(ref, hyp, speakers="cp")))
+    assert score.attribution.assignment == {"m": [("A", "A"), ("B", "B"), (None, "C")]}
+    both = (score + score).attribution
+    assert (both.speaker_errors, both.missed_speakers, both.false_speakers) == (20, 0, 2)

@@ -17,8 +17,9 @@ from misheard.text.tokenizer import Tokenizer
 _OPENING = "“‘（【《〈「『"
 _CLOSING = "，。、！？；：”’）】》〉」』…—,!?;:)"
 # A word or a Han character, with the spaces before it and the punctuation that clings to it.
+# A limit on its length keeps each cut cheap in a script such as Thai.
 _ATOM = re.compile(
-    rf"\s*(?:[{_OPENING}]*(?:[^\s{HAN_OR_KANA}{_OPENING}]+|[{HAN_OR_KANA}][{_CLOSING}]*)|\S)"
+    rf"\s*(?:[{_OPENING}]*(?:[^\s{HAN_OR_KANA}{_OPENING}]{{1,99}}|[{HAN_OR_KANA}][{_CLOSING}]*)|\S)"
 )
 
 

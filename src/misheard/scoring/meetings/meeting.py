@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import accumulate, count
+from itertools import accumulate, count, starmap
 
 from misheard.errors import InputError
 from misheard.formats.segments import Segment
@@ -54,6 +54,9 @@ class Meeting:
         if self._clock or self.by_character:
             return self.align(ref, hyp).errors
         return calls.text_distance(self._codes(ref), self._codes(hyp))
+
+    def total_errors(self, pairs: Iterable[tuple[Stream, Stream]]) -> int:
+        return sum(starmap(self.errors, pairs))
 
     def shown(self, ref: Stream, hyp: Stream) -> Pair:
         """The alignment, with the ties that move no count settled as a reader expects."""

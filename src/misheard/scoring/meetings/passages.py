@@ -53,7 +53,7 @@ class Side:
         if self.timed:
             passages.sort(key=lambda passage: passage.start)
         in_runs = self._word_level and _reads_across_words(settings)
-        self.passages = passages
+        self.passages = passages  # for `turns`, until they have their tokens
         locator = Locator(settings.tokenizer(), settings.tokenization.unit == "mixed")
         found = {}
         for run in self.turns() if in_runs else ([passage] for passage in passages):
@@ -90,7 +90,8 @@ def mixed_tokens(normalized: str) -> list[str]:
 
 
 def _are_words(texts: list[str]) -> bool:
-    if any(len(text.split(None, 1)) > 1 for text in texts):
+    # A word-level file may hold the odd phrase, such as a name.
+    if 20 * sum(len(text.split(None, 1)) > 1 for text in texts) > len(texts):
         return False
     return len(mixed_tokens(" ".join(texts))) <= _LONGEST_MEAN_WORD * len(texts)
 

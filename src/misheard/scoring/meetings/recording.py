@@ -85,7 +85,11 @@ def _best_combination(meeting: Meeting) -> list[tuple[Stream, Stream]]:
         if passage.units:
             latest[passage.speaker] = next(owners)
         shares[latest.get(passage.speaker, 0)].append(passage)
-    return list(zip(map(Stream, shares), streams.values(), strict=True))
+    found = list(zip(map(Stream, shares), streams.values(), strict=True))
+    if not meeting.by_character:
+        return found
+    # The best sharing of characters need not be the best of words, but must not lose to cp's.
+    return min(found, meeting.paired(meeting.partners()), key=meeting.total_errors)
 
 
 def _with_and_without_speakers(
@@ -100,6 +104,4 @@ def _with_and_without_speakers(
     meeting = Meeting(refs, hyps, settings)
     if settings.matching.speakers != "orc":
         return errors, relabelled_errors(meeting, partners, errors)
-    by_speaker = sum(meeting.errors(*pair) for pair in meeting.paired(meeting.partners()))
-    # Words that the reference sets are shared out by their characters, which can cost one or two.
-    return max(errors, by_speaker), errors
+    return meeting.total_errors(meeting.paired(meeting.partners())), errors

@@ -23,10 +23,10 @@ def relabelled_errors(meeting: Meeting, partners: dict[str, str], errors: int) -
     if not (errors and partners):
         return errors
     moved_refs = _moved(meeting, meeting.ref, meeting.hyp_streams, partners)
-    errors = min(errors, sum(meeting.errors(ref, hyp) for ref, hyp in moved_refs))
+    errors = min(errors, meeting.total_errors(moved_refs))
     back = {hyp: ref for ref, hyp in partners.items()}
     moved_hyps = _moved(meeting, meeting.hyp, meeting.ref_streams, back)
-    return min(errors, sum(meeting.errors(ref, hyp) for hyp, ref in moved_hyps))
+    return min(errors, meeting.total_errors((ref, hyp) for hyp, ref in moved_hyps))
 
 
 def _moved(
