@@ -1,7 +1,7 @@
 """Time each stand-in beside its original, and check that the output is the same.
 
-FunASR's and WeNet's scripts are timed if their paths are given, and Kaldi's programs if they are
-on the PATH.
+FunASR's and WeNet's scripts are timed if their paths are given, and Kaldi's programs and sclite if
+they are installed.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from speed import Job, keyed, print_heading, report, write_lines
 from misheard.compat import jiwer as our_jiwer
 
 MISHEARD = Path(sys.executable).with_name("misheard")
+SCLITE = shutil.which("sclite") or shutil.which("sclite", path="/usr/lib/sctk/bin")
 
 
 def command_job(name, original, words, target, written=None):
@@ -72,6 +73,45 @@ def jiwer_jobs():
     )
 
 
+def as_trn(name, texts):
+    lines = (f"{text} (speaker{number // 65}-{number})" for number, text in enumerate(texts))
+    return write_lines(Path(name), lines)
+
+
+def as_recordings(refs, hyps):
+    """Ten seconds for each utterance, and a recording for each 65 of them."""
+    segments, words = [], []
+    for number, (ref, hyp) in enumerate(zip(refs, hyps, strict=True)):
+        talk, start = f"talk{number // 65:03}", 10 * (number % 65)
+        segments.append(f"{talk} 1 {talk} {start} {start + 10} {ref}")
+        for place, word in enumerate(hyp.split()):
+            words.append(f"{talk} 1 {start + 9 * place / len(hyp.split()):.2f} 0.05 {word}")
+    return write_lines(Path("ref.stm"), segments), write_lines(Path("hyp.ctm"), words)
+
+
+def with_alternations(text):
+    """Every tenth word may be left out, or said as `uh`."""
+    words = text.split()
+    words[9::10] = [f"{{ {word} / uh / @ }}" for word in words[9::10]]
+    return " ".join(words)
+
+
+def sclite_jobs():
+    refs, hyps = corpus("english", None)
+    chinese_refs, chinese_hyps = corpus("chinese", None)
+    stm, ctm = as_recordings(refs, hyps)
+    english = f"-h {as_trn('hyp.trn', hyps)} -i rm"
+    chinese = f"-h {as_trn('zh-hyp.trn', chinese_hyps)} -i rm -e utf-8 -c NOASCII"
+    inputs = {
+        "english": f"-r {as_trn('ref.trn', refs)} {english}",
+        "chinese": f"-r {as_trn('zh-ref.trn', chinese_refs)} {chinese}",
+        "stm and ctm": f"-r {stm} stm -h {ctm} ctm",
+        "alternations": f"-r {as_trn('choices.trn', map(with_alternations, refs))} {english}",
+    }
+    for name, words in inputs.items():
+        yield command_job(f"sclite, {name}", [SCLITE], f"{words} -o all stdout".split(), 2)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=3, help="time to spend on each job")
@@ -81,7 +121,7 @@ def main():
     print_heading()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         scripts = (script_jobs(each, args.funasr, args.wenet) for each in ("english", "chinese"))
-        for jobs in (*scripts, jiwer_jobs()):
+        for jobs in (*scripts, jiwer_jobs(), sclite_jobs() if SCLITE else ()):
             for job in jobs:
                 report(job, args.seconds)
 

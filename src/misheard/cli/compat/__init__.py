@@ -16,6 +16,7 @@ _TOOLS = {
     "compute-wer-bootci": ("kaldi", "Kaldi's compute-wer-bootci"),
     "align-text": ("kaldi", "Kaldi's align-text"),
     "jiwer": ("jiwer", "jiwer's command"),
+    "sclite": ("sclite", "NIST's sclite"),
 }
 
 

@@ -1,0 +1,151 @@
+"""The `sum` and `rsum` reports: a row for each speaker, in percentages or in counts."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from math import isnan, log2, nan, sqrt
+
+from misheard.compat.pairs import Note
+from misheard.compat.sclite.box import PAGE_WIDTH, Row, box, centred
+from misheard.compat.sclite.sentences import (
+    SKIPPED_REF,
+    Sentence,
+    System,
+    Totals,
+    add_up,
+    percent,
+    rounded,
+)
+
+_HEADINGS = [" SPKR", " # Snt", "# Wrd", " Corr", " Sub", " Del", " Ins", " Err", "S.Err"]
+_FOOTNOTES = """
+* No Reference words for this/these speaker(s).  Word counts supplied
+  rather than percents.
+# No Reference words for this/these speaker(s).  NCE not computable.
++ Speaker(s) with no reference data is ignored"""
+# The columns of `Totals` that are shares of the reference words.
+_OF_WORDS = range(2, 7)
+_LEAST_LIKELY = 1e-7
+_UNDEFINED = f"{rounded(nan, 3):.3f}"
+
+
+def summary(system: System, in_percent: bool, note: Note) -> Iterator[str]:
+    totals = [add_up(spoken) for spoken in system.speakers.values()]
+    whole = Totals(*map(sum, zip(*totals, strict=True)))
+    marked = in_percent and not all(each.words for each in totals)
+    rows = [
+        Row([each.replace("Wrd", "Chr") if system.by_character else each for each in _HEADINGS]),
+        *(
+            Row([f" {name} ", *_cells(each, in_percent, is_speaker=True)], "-")
+            for name, each in zip(system.speakers, totals, strict=True)
+        ),
+        Row([" Sum/Avg" if in_percent else " Sum", *_cells(whole, in_percent, False)], "="),
+        *_statistics_rows(totals, in_percent, "+" if marked else " "),
+    ]
+    bars = [1, 3]
+    if _has_confidences(system):
+        column = _entropy_column(system, totals, "#" if marked else " ")
+        if any(_UNDEFINED in cell for cell in column):
+            note(f"an NCE of {_UNDEFINED} is sclite's undefined: all the words are right, or none")
+        rows = [
+            row._replace(cells=[*row.cells, cell]) for row, cell in zip(rows, column, strict=True)
+        ]
+        bars.append(len(_HEADINGS))
+
+    yield from ("", "", "", centred("SYSTEM SUMMARY PERCENTAGES by SPEAKER", PAGE_WIDTH), "")
+    yield from box(system.title, rows, bars)
+    if marked:
+        yield _FOOTNOTES
+
+
+def _has_confidences(system: System) -> bool:
+    return any(each.confidences for spoken in system.speakers.values() for each in spoken)
+
+
+def _cells(totals: Totals, in_percent: bool, is_speaker: bool) -> list[str]:
+    cells = [f" {totals.sentences:4}", f" {totals.words:4} "]
+    if not in_percent:
+        return cells + [f"{count:5} " for count in totals[2:]]
+    cells += [f"{rounded(value, 1):5.1f} " for value in _percentages(totals)[2:]]
+    if is_speaker and not totals.words:
+        for column in _OF_WORDS:
+            cells[column] = f"{totals[column]:5}*"
+    return cells
+
+
+def _percentages(totals: Totals) -> list[float]:
+    shares = [percent(totals[column], totals.words) for column in _OF_WORDS]
+    return [*totals[:2], *shares, percent(totals.wrong_sentences, totals.sentences)]
+
+
+def _statistics_rows(totals: list[Totals], in_percent: bool, mark: str) -> Iterator[Row]:
+    table = [_percentages(each) if in_percent else each for each in totals]
+    columns = []
+    for column in range(len(Totals._fields)):
+        needs_words = in_percent and column in _OF_WORDS
+        values = [row[column] for row in table if row[1] or not needs_words]
+        ending = mark if needs_words else " "
+        columns.append([f"{rounded(value, 1):5.1f}{ending}" for value in _statistics(values)])
+    for name, *cells in zip(("Mean", "S.D.", "Median"), *columns, strict=True):
+        yield Row([name, *cells], "=" if name == "Mean" else "", centres_name=True)
+
+
+def _statistics(values: Sequence[float]) -> tuple[float, float, float]:
+    """Summed in order, as sclite does, since the last bit decides which way a half rounds."""
+    if not values:
+        return 0, 0, 0
+    count, total, squares = len(values), 0.0, 0.0
+    for value in values:
+        total += value
+    mean = total / count
+    for value in values:
+        squares += (value - mean) ** 2
+    ordered = _merge_sorted(values) if isnan(mean) else sorted(values)
+    median = (ordered[(count - 1) // 2] + ordered[count // 2]) / 2
+    return mean, sqrt(squares / (count - 1)) if count > 1 else 0, median
+
+
+def _merge_sorted(values: Sequence[float]) -> list[float]:
+    """An undefined NCE compares equal to any other, so its place depends on the way of sorting."""
+    if (half := len(values) // 2) == 0:
+        return list(values)
+    left, right = deque(_merge_sorted(values[:half])), deque(_merge_sorted(values[half:]))
+    merged = []
+    while left and right:
+        merged.append((right if left[0] > right[0] else left).popleft())
+    return [*merged, *left, *right]
+
+
+def _entropy_column(system: System, totals: list[Totals], mark: str) -> list[str]:
+    values = list(map(cross_entropy, system.speakers.values()))
+    speakers = (
+        f"{rounded(value, 3):7.3f} " if each.words else "# "
+        for value, each in zip(values, totals, strict=True)
+    )
+    whole = f"{rounded(cross_entropy(system.sentences()), 3):7.3f} "
+    statistics = (f"{rounded(value, 3):7.3f}{mark}" for value in _statistics(values))
+    return ["NCE", *speakers, whole, *statistics]
+
+
+def cross_entropy(sentences: Sequence[Sentence]) -> float:
+    """NCE: what the confidences tell of which words are right, beyond the share that are."""
+    right = wrong = 0
+    bits = 0.0
+    for sentence in sentences:
+        # A skipped optional word is taken as right, and sure.
+        right += sentence.ops.count(SKIPPED_REF)
+        ops = sentence.ops.replace("D", "").replace(SKIPPED_REF, "")
+        for op, confidence in zip(ops, sentence.confidences or [0.0] * len(ops), strict=True):
+            likelihood = min(max(confidence, _LEAST_LIKELY), 1 - _LEAST_LIKELY)
+            if op in "SI":
+                wrong += 1
+                bits += log2(1 - likelihood)
+            else:
+                right += 1
+                bits += log2(likelihood)
+    if not (right and wrong):
+        return nan if right or wrong else 0.0
+    share = right / (right + wrong)
+    entropy = -right * log2(share) - wrong * log2(1 - share)
+    return (entropy + bits) / entropy

@@ -1,0 +1,92 @@
+"""Pair trn files by id, as sclite does."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from misheard.compat.pairs import Note, note_byte_order_mark, some
+from misheard.compat.sclite.tokens import Text, Tokenizer
+from misheard.errors import InputError, quote
+from misheard.formats import trn
+from misheard.formats.source import Source
+from misheard.scoring.settings import Missing
+
+_OTHER_ENCODING = "name its encoding with -e gb, -e euc or -e ext_ascii, or save it as UTF-8"
+
+
+class Pair(NamedTuple):
+    id: str
+    speaker: str
+    place: str
+    ref: Text
+    hyp: Text
+
+
+def open_input(path: str, tokenizer: Tokenizer) -> Source:
+    return Source(path, tokenizer.letters.codec, _OTHER_ENCODING)
+
+
+class Transcript:
+    """A trn file of references."""
+
+    def __init__(
+        self, path: str, tokenizer: Tokenizer, id_type: str, missing: Missing, note: Note
+    ) -> None:
+        self.tokenizer, self.id_type, self.missing, self.note = tokenizer, id_type, missing, note
+        self.refs = self._read(path)
+
+    def pair_with(self, path: str) -> list[Pair]:
+        """In the order of the hypotheses."""
+        refs, hyps = self.refs, self._read(path)
+        if extra := [key for key in hyps if key not in refs]:
+            raise InputError(
+                f"no reference for {some('id', extra)} in {path}; "
+                "remove them, or check that the files are the same test set"
+            )
+        if absent := [key for key in refs if key not in hyps]:
+            problem = f"no hypothesis in {path} for {some('reference', absent)}"
+            if self.missing == "error":
+                raise InputError(f"{problem}; add them, or count them with --missing=count")
+            if self.missing == "skip":
+                self.note(f"{problem}: left out")
+            else:
+                self.note(f"{problem}: counted as deletions; --missing=skip drops them like sclite")
+                hyps.update(dict.fromkeys(absent, self.tokenizer.split("")))
+        return [Pair(key, self._speaker(key), "", refs[key], hyp) for key, hyp in hyps.items()]
+
+    def _speaker(self, key: str) -> str:
+        key = self.tokenizer.letters.as_bytes(key)
+        if self.id_type == "wsj":
+            return f"{key})"[:3]
+        speaker, separator, _ = key.partition("-" if "-" in key else "_")
+        if not separator:
+            self.note("ids without - or _ name no speaker, so they share a row with no name")
+        return speaker if separator else ""
+
+    def _read(self, path: str) -> dict[str, Text]:
+        source = open_input(path, self.tokenizer)
+        split, lower = self.tokenizer.split, self.tokenizer.letters.lower
+        texts: dict[str, Text] = {}
+        repeated = []
+        for number, line in source.drain():
+            if not line.strip() or trn.is_comment(line) or line.startswith("**"):
+                continue
+            written, key = trn.split_id(lower(line))
+            if not key:
+                raise source.error(number, "no id; a trn line ends with one, as in: words (utt1)")
+            try:
+                text = split(written)
+            except InputError as error:
+                raise source.error(number, str(error)) from None
+            if key in texts:
+                if texts[key] != text:
+                    problem = f"the id {quote(key)} is repeated with another text; keep one of them"
+                    raise source.error(number, problem)
+                repeated.append(key)
+            texts[key] = text
+        if not texts:
+            raise source.empty()
+        note_byte_order_mark(source, self.note)
+        if repeated:
+            self.note(f"{source.name} repeats {some('line', repeated)}; each counts once")
+        return texts
