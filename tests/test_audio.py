@@ -121,6 +121,15 @@ def test_a_wav_written_to_a_pipe_has_no_true_length(write, size):
     assert len(samples_of("a.wav")) == 8000
 
 
+@pytest.mark.parametrize(
+    "ending", [b"TAG" + bytes(125), b"LYRICSBEGIN" + b"la " * 900, bytes(3000)]
+)
+def test_an_mp3_may_end_in_tags_or_padding(write, ending):
+    soundfile.write("a.mp3", tone(440, 2), RATE)
+    samples = samples_of(write("a.mp3", Path("a.mp3").read_bytes() + ending))
+    assert (pitch(samples), len(samples)) == (440, pytest.approx(2 * RATE, rel=0.03))
+
+
 def test_samples_that_are_not_numbers_fail():
     soundfile.write("a.wav", np.array([0, np.nan, 0]), RATE, "FLOAT")
     with pytest.raises(ClipError, match="not numbers"):

@@ -73,6 +73,18 @@ def test_without_a_file_the_hypotheses_go_to_standard_output(cli):
     assert (out, "%WER 0.00" in err) == (Path("set/ref.txt").read_text(), True)
 
 
+def test_audio_without_references(cli):
+    os.remove("set/ref.txt")
+    status, out, err = cli(*RUN)
+    assert (status, out, "add --ref" in err) == (0, "", True)
+    result = json.loads(cli(*RUN[:-2], "--json")[1])
+    assert (result["hypotheses"]["u2"], result["reused"], "rate" in result) == (
+        "hertz 200",
+        6,
+        False,
+    )
+
+
 def test_results_are_kept_under_content_settings_and_condition(cli):
     def decoded(*options):
         assert cli(*RUN, *options)[0] == 0
@@ -176,6 +188,7 @@ def test_a_failure_spares_the_rest_of_its_batch(wrong):
         (["--set", "beam=3"], "beam"),
         (["--model", "python:audio_samples:absent"], "cannot load"),
         (["--condition", "noise"], "needs its snr"),
+        (["--condition", "noise:5,source=hyp.txt"], "mend the noise file"),
         (["--rules", "absent"], "absent"),
         (["-o", "set/ref.txt"], "one of the inputs"),
         (["-o", "set/u1.wav"], "cannot write"),

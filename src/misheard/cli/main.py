@@ -33,8 +33,9 @@ _COMMANDS = {
 def run_process() -> int:
     """`main`, for a process of its own. Scoring makes no cycles, so collecting only costs time."""
     # Recognisers and audio libraries do make them, for hours.
-    if sys.argv[1:2] not in (["transcribe"], ["benchmark"], ["tune"], ["augment"]):
-        gc.disable()
+    if sys.argv[1:2] in (["transcribe"], ["benchmark"], ["tune"], ["augment"]):
+        return main()
+    gc.disable()
     try:
         return main()
     finally:

@@ -216,14 +216,15 @@ def _is_one_row(source: Source) -> bool:
 
 
 def _spans(rows: Transcripts, paths: list[str]) -> list[tuple[float, float | None]]:
-    """A duration alone only describes a file, unless other rows share that file."""
+    """A duration alone only describes a file, unless rows share files or have starts."""
     uses = Counter(paths)
     starts, ends, durations = (
         _seconds(rows, names) for names in (columns.START, columns.END, columns.DURATION)
     )
+    are_segments = any(start is not None for start in starts)
     spans = []
     for path, start, end, duration in zip(paths, starts, ends, durations, strict=True):
-        if end is None and duration is not None and (start is not None or uses[path] > 1):
+        if end is None and duration is not None and (are_segments or uses[path] > 1):
             end = (start or 0.0) + duration
         spans.append((start or 0.0, end))
     return spans

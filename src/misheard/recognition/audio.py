@@ -6,10 +6,10 @@ import hashlib
 import os
 import stat
 import subprocess
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from itertools import chain
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from misheard.errors import InputError
@@ -27,6 +27,7 @@ _OPTIONS = {
     "protocol_whitelist": "none",
 }
 _BLOCK_SAMPLES = 1 << 16
+_MP3_BAD_PACKETS = 2
 _EXACT_LENGTHS = ("aiff", "flac", "nistsphere")
 # A WAV file that was written to a pipe claims at least this many bytes.
 _UNKNOWN_WAV_SIZE = 0x7FFF0000
@@ -141,45 +142,50 @@ def _decode(container: Any, channel: int | None) -> Samples:
 def _blocks(container: Any) -> Iterator[tuple[Any, int]]:
     """Floats with a column for each channel, and their rate."""
     to_floats = library("av").AudioResampler(format="flt", frame_size=_BLOCK_SAMPLES)
-
-    def frames() -> Iterator[Any]:
-        for frame in container.decode(audio=0):
-            frame.pts = None
-            yield frame
-        yield None
-
-    for frame in frames():
+    for frame in chain(_frames(container), [None]):
         for block in to_floats.resample(frame):
             yield block.to_ndarray().reshape(block.samples, -1), block.sample_rate
+
+
+def _frames(container: Any) -> Iterator[Any]:
+    # Tags and padding at the ends of an MP3 file reach the decoder as if they were frames.
+    spare = _MP3_BAD_PACKETS if container.format.name == "mp3" else 0
+    for packet in container.demux(audio=0):
+        try:
+            frames = packet.decode()
+        except library("av").InvalidDataError:
+            if (spare := spare - 1) < 0:
+                raise
+            continue
+        for frame in frames:
+            frame.pts = None
+            yield frame
 
 
 class ClipReader:
     """Keeps the last recording, so that its segments cost one decoding between them."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._kept: tuple[object, tuple[Samples, str] | str] | None = None
+        self._kept: dict[object, tuple[Samples, str] | str] = {}
 
     def read(self, clip: Clip, version: str = "") -> tuple[Samples, str]:
         """As `load`. `version` tells apart the contents that one path has had."""
         if not clip.start and clip.end is None:
             return load(clip.recording, clip.channel)
-        with self._lock:
-            key = clip.recording, clip.channel, version
-            if self._kept is None or self._kept[0] != key:
-                self._kept = None
-                try:
-                    self._kept = key, load(clip.recording, clip.channel)
-                except ClipError as error:
-                    self._kept = key, str(error)
-            loaded = self._kept[1]
+        key = clip.recording, clip.channel, version
+        if (loaded := self._kept.get(key)) is None:
+            self.forget()
+            try:
+                loaded = load(clip.recording, clip.channel)
+            except ClipError as error:
+                loaded = str(error)
+            self._kept[key] = loaded
         if isinstance(loaded, str):
             raise ClipError(loaded)
         return _cut(loaded[0], clip), loaded[1]
 
     def forget(self) -> None:
-        with self._lock:
-            self._kept = None
+        self._kept.clear()
 
 
 def _cut(samples: Samples, clip: Clip) -> Samples:

@@ -50,6 +50,8 @@ class _Loaded:
 # A process loads each model once, and its threads take turns with it.
 _models: dict[tuple[str, str | None], _Loaded] = {}
 _turn = threading.RLock()
+# Two batches read at once would keep evicting each other's recording.
+_reading = threading.Lock()
 _reader = ClipReader()
 
 
@@ -65,8 +67,8 @@ def survey(recordings: Sequence[Recording]) -> list[tuple[str, int] | str]:
 
 
 def unload(fingerprint: str, device: str | None) -> None:
-    with _turn:
-        _models.pop((fingerprint, device), None)
+    """Takes no lock: Dask calls it on a worker's event loop, which must never wait."""
+    _models.pop((fingerprint, device), None)
     _reader.forget()
 
 
@@ -84,9 +86,8 @@ class Job:
     def backend(self) -> Backend:
         with _turn:
             key = self.fingerprint, self.device
-            if key not in _models:
-                _models[key] = _Loaded(self.model.load(self.device))
-            loaded = _models[key]
+            if (loaded := _models.get(key)) is None:
+                loaded = _models[key] = _Loaded(self.model.load(self.device))
             if loaded.settings_key != self.settings_key:
                 loaded.settings_key = None
                 loaded.backend.configure(self.settings)
@@ -97,14 +98,15 @@ class Job:
         return self.backend().batch_size
 
     def load(self, batch: Sequence[Pending]) -> list[Ready | str]:
-        loaded: list[Ready | str] = []
-        for clip, expected in batch:
-            try:
-                samples, digest = _reader.read(clip, expected)
-                loaded.append(Ready(self.condition.apply(samples, clip.id), digest))
-            except ClipError as error:
-                loaded.append(str(error))
-        return loaded
+        with _reading:
+            return [self._load(clip, digest) for clip, digest in batch]
+
+    def _load(self, clip: Clip, expected: str) -> Ready | str:
+        try:
+            samples, digest = _reader.read(clip, expected)
+        except ClipError as error:
+            return str(error)
+        return Ready(self.condition.apply(samples, clip.id), digest)
 
     def decode(self, batch: Sequence[Ready | str]) -> list[Done | str]:
         with _turn:

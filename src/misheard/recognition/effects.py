@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import Generator
 
+from misheard.errors import InputError
 from misheard.formats.audio_lists import Recording
 from misheard.recognition.audio import ClipError, library, load
 from misheard.recognition.backends.protocol import RATE, Samples
@@ -55,8 +56,10 @@ def _coloured(length: int, random: Generator, slope: int) -> Samples:
 def _excerpt(length: int, random: Generator, paths: Sequence[str]) -> Samples:
     for _ in range(_NOISE_DRAWS):
         path = paths[int(random.integers(len(paths)))]
-        status = os.stat(path)
-        noise = _noise_file(path, (status.st_mtime_ns, status.st_size))
+        try:
+            noise = _noise_file(path, os.stat(path).st_ctime_ns)
+        except (OSError, ClipError) as error:
+            raise InputError(f"{error}; mend the noise file, or remove it") from None
         spare = len(noise) - length
         start = int(random.integers(spare + 1 if spare >= 0 else len(noise)))
         excerpt = (
@@ -67,7 +70,7 @@ def _excerpt(length: int, random: Generator, paths: Sequence[str]) -> Samples:
         # An offset from zero has power, but makes no sound.
         if excerpt.min() < excerpt.max():
             return np.asarray(excerpt - excerpt.mean())
-    raise ClipError(f"the noise was silent wherever it was tried, last in {path}")
+    raise InputError(f"the noise in {path} is silent wherever it was tried; give other noise")
 
 
 @lru_cache(maxsize=8)

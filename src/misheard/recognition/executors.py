@@ -19,7 +19,7 @@ _CONNECT_SECONDS = 10
 
 
 class Lost:
-    """Stands for the result of an item that killed every worker that tried it."""
+    """Stands for the result of an item that was on worker after worker when it died."""
 
 
 class Executor(Protocol):
@@ -135,6 +135,7 @@ class _Task:
     """Opaque to Dask, which would search an item's lists and tuples for tasks of its own."""
 
     def __init__(self, load: Callable[[Any], Any], work: Callable[[Any], Any], item: Any) -> None:
+        self.__name__ = f"misheard-{work.__name__}"
         self._parts = load, work, item
 
     def __call__(self) -> Any:

@@ -11,6 +11,7 @@ from misheard.errors import InputError, examples, quote
 from misheard.formats.columns import Request
 from misheard.formats.joining import join, meet_by_recording
 from misheard.formats.reading import read_pair, read_source
+from misheard.formats.registry import FORMATS
 from misheard.formats.source import Path, Source
 from misheard.formats.transcripts import Transcripts
 from misheard.recognition.executors import Lost, open_executor
@@ -62,7 +63,9 @@ class _Job:
         if is_ref:
             request = request._replace(split=get("split"))
         else:
-            format, encoding = get("hyp_format") or format, get("hyp_encoding") or encoding
+            is_corpus = format in FORMATS and FORMATS[format].is_corpus
+            format = get("hyp_format") or (None if is_corpus else format)
+            encoding = get("hyp_encoding") or encoding
             request = request._replace(sides={"hyp": get("hyp_column")})
         texts = read_source(Source(path, encoding), format, request)
         if not texts.keyed or self._are_whole(texts):
@@ -128,7 +131,7 @@ def score_with_references(
     try:
         for shard, part in executor.run(job.read, job.score, shards):
             if isinstance(part, Lost):
-                raise InputError(f"scoring {shard} killed the workers; cut it into smaller shards")
+                raise InputError(f"workers kept dying at {shard}; try smaller shards")
             found[shard] = part
             if progress:
                 progress(1)

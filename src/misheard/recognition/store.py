@@ -8,6 +8,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from typing import NamedTuple
 
 from misheard.errors import InputError
@@ -17,6 +18,7 @@ FORMAT_VERSION = 1
 FILE_NAME = "transcriptions.sqlite"
 _APPLICATION_ID = int.from_bytes(b"mshd")
 _WAIT_SECONDS = 120
+_KEYS_AT_ONCE = 500
 _TABLE = """CREATE TABLE results (
     key TEXT PRIMARY KEY,
     text TEXT NOT NULL,
@@ -81,10 +83,13 @@ class Store:
             )
 
     def find(self, keys: Iterable[str]) -> dict[str, Heard]:
-        query = "SELECT text, audio_seconds, decode_seconds FROM results WHERE key = ?"
+        found, remaining = {}, iter(keys)
         with self._explaining():
-            rows = ((key, self._database.execute(query, [key]).fetchall()) for key in keys)
-            return {key: Heard(*found[0]) for key, found in rows if found}
+            while some := list(islice(remaining, _KEYS_AT_ONCE)):
+                query = f"SELECT * FROM results WHERE key IN ({','.join('?' * len(some))})"
+                for key, *heard in self._database.execute(query, some):
+                    found[key] = Heard(*heard)
+        return found
 
     def add(self, results: Mapping[str, Heard]) -> None:
         rows = [(key, *heard) for key, heard in results.items()]

@@ -12,6 +12,7 @@ from misheard.errors import InputError, plural, quote
 from misheard.formats.audio_lists import Clip, Recording
 from misheard.formats.source import Path
 from misheard.recognition.backends.registry import Model, parse_model
+from misheard.recognition.batching import in_batches
 from misheard.recognition.clips import AudioSet, read_audio
 from misheard.recognition.conditions import Condition, as_condition
 from misheard.recognition.decoding import Done, Job, Pending, survey, unload
@@ -22,10 +23,6 @@ Item = TypeVar("Item")
 Progress: TypeAlias = Callable[[int], object]
 
 _SURVEYED_AT_ONCE = 32
-# A batch of long recordings is cut short, to bound both memory and what a killed run loses.
-_BATCH_SECONDS = 1800
-# About FLAC's rate: until a file is decoded, its size stands in for its length.
-_BYTES_A_SECOND = 16_000
 _KILLED = "it killed every worker that tried it"
 
 
@@ -193,16 +190,17 @@ class Transcriber:
         if not pending:
             return
         preferred = self._preferred_size(job)
-        batches = list(_batches(pending, sizes, self._batch_size or preferred))
-        while batches:
-            running, batches = batches, []
-            for batch, results in self._executor.run(job.load, job.decode, running):
-                if not isinstance(results, Lost):
-                    yield [(each.clip, result) for each, result in zip(batch, results, strict=True)]
-                elif len(batch) > 1:
-                    batches += [[each] for each in batch]
-                else:
-                    yield [(batch[0].clip, _KILLED)]
+        suspects: list[Pending] = []
+        batches = in_batches(pending, sizes, self._batch_size or preferred)
+        for batch, results in self._executor.run(job.load, job.decode, batches):
+            if isinstance(results, Lost):
+                suspects += batch
+            else:
+                yield [(each.clip, result) for each, result in zip(batch, results, strict=True)]
+        # Dask blames a death on all that the worker held, so each suspect gets a try by itself.
+        for each in suspects:
+            [(_, results)] = self._executor.run(job.load, job.decode, [[each]])
+            yield [(each.clip, _KILLED if isinstance(results, Lost) else results[0])]
 
 
 def transcribe(
@@ -240,30 +238,6 @@ def transcribe(
 
 def _unchanged(item: Item) -> Item:
     return item
-
-
-def _batches(
-    pending: list[Pending], sizes: Mapping[Recording, int], size: int
-) -> Iterator[list[Pending]]:
-    """Like lengths together, which wastes least on padding, and a recording's segments in a row."""
-
-    def seconds(clip: Clip) -> float:
-        whole = sizes[clip.recording] / _BYTES_A_SECOND
-        return (whole if clip.end is None else clip.end) - clip.start
-
-    def order(each: Pending) -> tuple[object, ...]:
-        clip = each.clip
-        return -sizes[clip.recording], clip.recording.location, str(clip.channel), -seconds(clip)
-
-    batch: list[Pending] = []
-    total = 0.0
-    for each in sorted(pending, key=order):
-        total += seconds(each.clip)
-        if batch and (len(batch) == size or total > _BATCH_SECONDS):
-            yield batch
-            batch, total = [], seconds(each.clip)
-        batch.append(each)
-    yield batch
 
 
 def _gathered(outcomes: list[tuple[str, Heard | str]], reused: int) -> Transcription:
