@@ -1,5 +1,6 @@
 import random
 import re
+from pathlib import Path
 
 import pytest
 from oracles import counts
@@ -107,6 +108,7 @@ def test_neighbours_count_in_a_text_with_many_choices(ref, hyp, settings):
         ("我有{二/两}个", "我有两个", {}, (4, 0, 0, 0)),
         ("我 有 { 二 / 两 } 个", "我有两个", {"unit": "word"}, (4, 0, 0, 0)),
         ("（那个）我们走", "我们走", {}, (5, 0, 0, 0)),
+        ("我们走", "(那个)我们走", {}, (5, 0, 0, 0)),
         ("(那个) 人工 智能", "人工只能", {"unit": "word"}, (3, 1, 0, 0)),
         ("(嗯) 我们今天 (啊) 走", "我们今天走", {"unit": "word"}, (4, 0, 0, 0)),
         ("去 北- 吧", "去 北京 吧", {"unit": "word"}, (3, 0, 0, 0)),
@@ -183,3 +185,10 @@ def test_thousands_of_choices_are_not_listed(needs_compiled):
     ref = " ".join(f"w{n} {{ a{n} / b{n} c / @ }}" for n in range(5000))
     hyp = " ".join(f"w{n} {{ x / b{n} c }}" if n % 10 else "y" for n in range(5000))
     assert counts(misheard.score(ref, hyp, alternatives=True)) == (14_000, 500, 0, 0)
+
+
+@pytest.mark.parametrize("name", ["ref.trn", "spelling.glm"])
+def test_the_files_shown_in_the_manual_are_the_examples(name):
+    root = Path(__file__).parents[1]
+    example = (root / "examples/alternatives" / name).read_text(encoding="utf-8")
+    assert example in (root / "docs/alternatives.md").read_text(encoding="utf-8")

@@ -24,7 +24,7 @@ FALKNER => FAULKNER / [WILLIAM ] __
 UM => (%HESITATION) / [ ] __ [ ]
 嗯 => %HESITATION / [ ] __ [ ]
 那个 => 这个
-;; INPUT_DEPENDENT_APPLICATION = "ctm"
+;; INPUT_DEPENDENT_APPLICATION = "ctm|hyp"
 [HE'S] => [{HE IS / HE HAS}] / [ ] __ [ ]
 I'M => {I'M / I AM}
 """
@@ -54,14 +54,14 @@ def test_rewriting(glm, text, expected):
     assert glm.rewrite(text, "hyp") == expected
 
 
-def test_sections_go_by_format_or_else_by_side(glm):
-    changed = {
+def test_sections_go_by_format_or_side(glm):
+    unchanged = {
         (side, format)
         for side in ("ref", "hyp")
         for format in ("trn", "stm", "ctm", "kaldi")
-        if glm.rewrite("he's", side, format) != "he's"
+        if glm.rewrite("he's", side, format) == "he's"
     }
-    assert changed == {("ref", "ctm"), ("hyp", "ctm"), ("hyp", "kaldi")}
+    assert unchanged == {("ref", "trn"), ("ref", "stm"), ("ref", "kaldi")}
 
 
 def test_scoring(glm):
@@ -146,7 +146,7 @@ def test_equals_csrfilt_on_nists_files(data, name, encoding, tmp_path):
     ]
     lines = [line for line in lines if "WEBSTER'S" not in line and not line.startswith(";;")]
     for line, expected in zip(lines, csrfilt(everywhere, lines, "trn", encoding), strict=True):
-        expected = unparse(parse(expected.removesuffix("(id)")))
+        expected = unparse(parse(expected.removesuffix("(id)").upper()))
         assert glm.rewrite(line.lower(), "hyp", "trn").upper() == expected, line
 
 
@@ -155,6 +155,7 @@ def test_contractions_are_for_a_ctm_as_in_csrfilt(data):
     glm = read_glm(path)
     assert csrfilt(path, ["AREN'T"], "trn", "utf-8") == ["AREN'T (id)"]
     assert glm.rewrite("AREN'T", "hyp", "trn") == "AREN'T"
+    assert misheard.wer("they aren't", "they aren't", glm=glm) == 0
     words = [line.split()[4] for line in csrfilt(path, ["AREN'T"], "ctm", "utf-8")]
     assert glm.rewrite("AREN'T", "hyp", "ctm").split() == words == ["ARE", "NOT"]
     assert glm.rewrite("WEBSTER'S", "hyp", "ctm") == "{ WEBSTER'S / WEBSTER IS / WEBSTER HAS }"

@@ -1,56 +1,27 @@
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t
 
-from misheard.kernels cimport lattice_graph, machine
+from misheard.kernels cimport lattice_graph, lattice_table, machine
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.job cimport Job
-from misheard.kernels.lattice_costs cimport Costs
 from misheard.kernels.lattice_graph cimport Graph
+from misheard.kernels.lattice_table cimport Table
 from misheard.kernels.rule cimport Rule
 
-cdef int MATCH, SUBSTITUTION, DELETION, INSERTION, EARLIER, LATEST
-cdef int64_t MOST_STORED_MOVES, LARGE_TABLE, OUTSIDE
+cdef int64_t MOST_STORED_MOVES, LARGE_TABLE
 
 cdef class Search(Job):
     cdef Graph ref, hyp
-    cdef Rule rule
-    cdef Costs costs
-    cdef Buffer memory, cell_memory, move_memory, stack_memory
-    cdef int32_t* slot
-    cdef int32_t* low
-    cdef int32_t* high
-    cdef int32_t* holder
+    cdef Table table
+    cdef Buffer move_memory, path_memory
     cdef int32_t* path
-    cdef int32_t* matched_by
-    cdef int32_t* alike_start
-    cdef int32_t* alike
-    cdef int64_t* cells
-    cdef uint8_t* moves
-    cdef Py_ssize_t slots, row, column, steps
-    cdef int64_t bound
+    cdef Py_ssize_t steps
 
-    @cython.locals(pairs=Py_ssize_t)
     cpdef load(self, Graph ref, Graph hyp, Rule rule, Py_ssize_t symbols, dict alike)
-    cdef int list_alike(self, Py_ssize_t symbols, dict alike) except -1
-    cdef void assign_slots(self) noexcept nogil
     cpdef trace(self, int64_t errors)
     cdef Py_ssize_t run(self) except -1 nogil
     cdef int trace_from(self, Py_ssize_t start, Py_ssize_t stacked) except -1 nogil
-    cdef Py_ssize_t save(self, Py_ssize_t top) except -1 nogil
-    cdef int restore(self, Py_ssize_t top) except -1 nogil
-    cdef void fill(self, Py_ssize_t row, Py_ssize_t moves_at) noexcept nogil
-    cdef inline bint is_hopeful(self, Py_ssize_t row, Py_ssize_t column) noexcept nogil
-    cdef inline int64_t cell(self, Py_ssize_t slot, Py_ssize_t column) noexcept nogil
-    cdef void fill_join(self, Py_ssize_t row, Py_ssize_t moves_at) noexcept nogil
-    @cython.locals(
-        insertion_first=int64_t, left=int64_t, up=int64_t, diagonal=int64_t, latest=int64_t,
-        best=int64_t, low=Py_ssize_t, high=Py_ssize_t, end=Py_ssize_t, column=Py_ssize_t,
-        previous=Py_ssize_t, symbol=int32_t,
-    )
-    cdef void fill_word(self, Py_ssize_t row, Py_ssize_t moves_at) noexcept nogil
-    cdef inline int64_t gap_cost(self, int kind) noexcept nogil
-    cdef inline int64_t total(self, int64_t cost) noexcept nogil
-    cdef inline bint wins(self, int paired, int gap) noexcept nogil
+    @cython.locals(row=Py_ssize_t, column=Py_ssize_t, ref_node=Py_ssize_t, hyp_node=Py_ssize_t)
     cdef void walk_back(self, Py_ssize_t start, Py_ssize_t width) noexcept nogil
     cdef void take(self, int move, Py_ssize_t row, Py_ssize_t column) noexcept nogil
     cdef inline int passed_kind(self, Py_ssize_t row, Py_ssize_t column) noexcept nogil

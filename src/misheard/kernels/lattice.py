@@ -1,43 +1,29 @@
-"""The cheapest path through two lattices: a row for each reference node, a column for each other.
-
-Only rows that a later one follows are kept, each in a slot, and of a row only the span of cells
-from which the goal can still be reached within a bound on the cost.
-"""
+"""The cheapest path through two lattices, in bounded memory."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from misheard.kernels import lattice_graph, machine
+from misheard.kernels import lattice_graph, lattice_table, machine
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.job import Job
-from misheard.kernels.lattice_costs import Costs
 from misheard.kernels.lattice_graph import Graph
+from misheard.kernels.lattice_table import Table
 from misheard.kernels.rule import Rule
 
-MATCH = 0
-SUBSTITUTION = 1
-DELETION = 2
-INSERTION = 3
-# Into a JOIN, from the earlier options or from the latest.
-EARLIER = 4
-LATEST = 5
 # A larger table is traced in halves, which bounds memory at the price of refilling it.
 MOST_STORED_MOVES = 1 << 25
 # Letting go of the GIL is worth it from about this many cells.
 LARGE_TABLE = 1 << 16
-OUTSIDE = 1 << 61
 
 
 class Search(Job):
-    """Call `load`, then `trace`. The goal, `row` and `column`, moves back as the path is found."""
+    """Call `load`, then `trace`. The table's goal moves back as the path is found."""
 
     def __init__(self) -> None:
-        self.costs = Costs()
-        self.memory = Buffer()
-        self.cell_memory = Buffer()
+        self.table = Table()
         self.move_memory = Buffer()
-        self.stack_memory = Buffer()
+        self.path_memory = Buffer()
 
     def load(
         self, ref: Graph, hyp: Graph, rule: Rule, symbols: int, alike: dict[int, list[int]]
@@ -45,57 +31,16 @@ class Search(Job):
         """`alike[symbol]`, if given, lists the other symbols that a reference symbol matches."""
         self.ref = ref
         self.hyp = hyp
-        self.rule = rule
-        self.costs.choose(
-            rule, ref.size, hyp.size, ref.ranks + hyp.ranks, ref.empties + hyp.empties
-        )
-        pairs = 0
-        for others in alike.values():
-            pairs += len(others)
-        self.slot = self.memory.ints(7 * ref.size + 3 * hyp.size + 2 * symbols + pairs + 1)
-        self.low = machine.skip(self.slot, ref.size)
-        self.high = machine.skip(self.low, ref.size)
-        self.holder = machine.skip(self.high, ref.size)
-        self.path = machine.skip(self.holder, ref.size)
-        self.matched_by = machine.skip(self.path, 3 * (ref.size + hyp.size))
-        self.alike_start = machine.skip(self.matched_by, symbols)
-        self.alike = machine.skip(self.alike_start, symbols + 1)
-        self.list_alike(symbols, alike)
-        self.assign_slots()
-        self.cells = self.cell_memory.longs(self.slots * hyp.size)
-
-    def list_alike(self, symbols: int, alike: dict[int, list[int]]) -> int:
-        count = 0
-        for symbol in range(symbols):
-            self.matched_by[symbol] = -1
-            self.alike_start[symbol] = count
-            if alike:
-                for other in alike.get(symbol, ()):
-                    self.alike[count] = other
-                    count += 1
-        self.alike_start[symbols] = count
-        return 0
-
-    def assign_slots(self) -> None:
-        self.slots = 0
-        for row in range(self.ref.size):
-            slot = 0
-            while slot < self.slots and self.ref.last_use[self.holder[slot]] >= row:
-                slot += 1
-            if slot == self.slots:
-                self.slots += 1
-                self.low[slot] = 0
-                self.high[slot] = -1
-            self.holder[slot] = row
-            self.slot[row] = slot
+        self.table.load(ref, hyp, rule, symbols, alike)
+        self.path = self.path_memory.ints(3 * (ref.size + hyp.size))
 
     def trace(self, errors: int) -> None:
         """Find the path, given that there is one with no more errors than this."""
-        self.row = self.ref.size - 1
-        self.column = self.hyp.size - 1
+        self.table.row = self.ref.size - 1
+        self.table.column = self.hyp.size - 1
         self.steps = 0
-        self.bound = (errors + 1) * self.costs.substitution
-        self.bound += (self.ref.empties + self.hyp.empties) * 2 * self.costs.empty
+        self.table.bound = (errors + 1) * self.table.costs.substitution
+        self.table.bound += (self.ref.empties + self.hyp.empties) * 2 * self.table.costs.empty
         if machine.wide(self.ref.size) * self.hyp.size > LARGE_TABLE:
             machine.without_gil(self)
         else:
@@ -106,204 +51,56 @@ class Search(Job):
 
     def trace_from(self, start: int, stacked: int) -> int:
         """With the slots as they are ahead of row `start`, walk back from the goal to before it."""
-        width = self.column + 1
-        area = machine.wide(self.row + 1 - start) * width
-        if area <= MOST_STORED_MOVES or self.row == start:
-            self.moves = self.move_memory.octets(area)
-            for row in range(start, self.row + 1):
-                self.fill(row, (row - start) * width)
+        width = self.table.column + 1
+        area = machine.wide(self.table.row + 1 - start) * width
+        if area <= MOST_STORED_MOVES or self.table.row == start:
+            self.table.moves = self.move_memory.octets(area)
+            for row in range(start, self.table.row + 1):
+                self.table.fill(row, (row - start) * width)
             self.walk_back(start, width)
             return 0
-        top = self.save(stacked)
-        middle = (start + self.row + 1) >> 1
-        self.moves = self.move_memory.octets(width)
+        top = self.table.save(stacked)
+        middle = (start + self.table.row + 1) >> 1
+        self.table.moves = self.move_memory.octets(width)
         for row in range(start, middle):
-            self.fill(row, 0)
+            self.table.fill(row, 0)
         self.trace_from(middle, top)
-        if self.row >= start and (self.row or self.column):
-            self.restore(stacked)
+        if self.table.row >= start and (self.table.row or self.table.column):
+            self.table.restore(stacked)
             self.trace_from(start, stacked)
         return 0
 
-    def save(self, top: int) -> int:
-        for slot in range(self.slots):
-            stack = self.stack_memory.longs(top + 2 + self.hyp.size)
-            stack[top] = self.low[slot]
-            stack[top + 1] = self.high[slot]
-            top += 2
-            for column in range(self.low[slot], self.high[slot] + 1):
-                stack[top] = self.cells[slot * self.hyp.size + column]
-                top += 1
-        return top
-
-    def restore(self, top: int) -> int:
-        for slot in range(self.slots):
-            stack = self.stack_memory.longs(top + 2 + self.hyp.size)
-            self.low[slot] = stack[top]
-            self.high[slot] = stack[top + 1]
-            top += 2
-            for column in range(self.low[slot], self.high[slot] + 1):
-                self.cells[slot * self.hyp.size + column] = stack[top]
-                top += 1
-        return 0
-
-    def fill(self, row: int, moves_at: int) -> None:
-        if self.ref.kind[row] == lattice_graph.JOIN:
-            self.fill_join(row, moves_at)
-        else:
-            self.fill_word(row, moves_at)
-        slot = self.slot[row]
-        low = self.low[slot]
-        high = self.high[slot]
-        while low <= high and not self.is_hopeful(row, low):
-            low += 1
-        while low <= high and not self.is_hopeful(row, high):
-            high -= 1
-        self.low[slot] = low if low <= high else self.hyp.size
-        self.high[slot] = high if low <= high else -1
-
-    def is_hopeful(self, row: int, column: int) -> bool:
-        """Whether the gaps that the lengths force between here and the goal are affordable."""
-        deletions = self.ref.fewest[row] - self.ref.fewest[self.row] - self.hyp.most[column]
-        insertions = self.hyp.fewest[column] - self.hyp.fewest[self.column] - self.ref.most[row]
-        gaps = max(deletions + self.hyp.most[self.column], insertions + self.ref.most[self.row], 0)
-        cost = self.cells[self.slot[row] * self.hyp.size + column]
-        return cost + gaps * self.costs.gap <= self.bound + self.costs.slack
-
-    def cell(self, slot: int, column: int) -> int:
-        if self.low[slot] <= column <= self.high[slot]:
-            return self.cells[slot * self.hyp.size + column]
-        return OUTSIDE
-
-    def fill_join(self, row: int, moves_at: int) -> None:
-        slot = self.slot[row]
-        earlier = self.slot[self.ref.before[row]]
-        latest = self.slot[row - 1]
-        self.low[slot] = min(self.low[earlier], self.low[latest])
-        self.high[slot] = min(max(self.high[earlier], self.high[latest]), self.column)
-        for column in range(self.low[slot], self.high[slot] + 1):
-            first = self.cell(earlier, column)
-            second = self.cell(latest, column) + self.ref.symbol[row] * self.costs.rank
-            self.cells[slot * self.hyp.size + column] = min(first, second)
-            self.moves[moves_at + column] = EARLIER if first <= second else LATEST
-
-    def fill_word(self, row: int, moves_at: int) -> None:
-        # Locals, since the compiler must assume that storing a move changes any attribute.
-        cells = self.cells
-        moves = self.moves
-        kinds = self.hyp.kind
-        symbols = self.hyp.symbol
-        before = self.hyp.before
-        matched_by = self.matched_by
-        outside = OUTSIDE
-        rounds = self.costs.rounds
-        gap = self.costs.gap
-        match = self.costs.match
-        kind = self.ref.kind[row]
-        symbol = self.ref.symbol[row]
-        deletion = self.gap_cost(kind)
-        substitution = self.costs.substitution if kind < lattice_graph.BOUND else outside
-        insertion_first = self.rule.insertion_rank < self.rule.deletion_rank
-        if kind == lattice_graph.EMPTY:
-            symbol = -2
-        else:
-            matched_by[symbol] = symbol
-            for index in range(self.alike_start[symbol], self.alike_start[symbol + 1]):
-                matched_by[self.alike[index]] = symbol
-        slot = self.slot[row]
-        above_slot = self.slot[self.ref.before[row]]
-        here = slot * self.hyp.size
-        above = above_slot * self.hyp.size
-        low = self.low[above_slot] if row else 0
-        high = self.high[above_slot] if row else -1
-        end = min(self.hyp.reach[max(high, 0)], self.column)
-        column = low
-        if low == 0:
-            cells[here] = self.total(cells[above] + deletion) if row else 0
-            moves[moves_at] = DELETION
-            column = 1
-        while column <= end:
-            previous = before[column]
-            other = kinds[column]
-            left = cells[here + previous] if previous >= low else outside
-            if other == lattice_graph.JOIN:
-                latest = cells[here + column - 1] if column > low else outside
-                latest += symbols[column] * self.costs.rank
-                best = min(left, latest)
-                move = EARLIER if left <= latest else LATEST
-            else:
-                left += gap if other == lattice_graph.WORD else self.gap_cost(other)
-                up = cells[above + column] + deletion if column <= high else outside
-                diagonal = cells[above + previous] if low <= previous <= high else outside
-                paired = SUBSTITUTION
-                if matched_by[symbols[column]] == symbol and other != lattice_graph.EMPTY:
-                    paired = MATCH
-                    diagonal += match
-                else:
-                    diagonal += substitution if other < lattice_graph.BOUND else outside
-                if rounds:
-                    left = self.total(left)
-                    up = self.total(up)
-                    diagonal = self.total(diagonal)
-                move = INSERTION if left < up + insertion_first else DELETION
-                best = min(left, up)
-                if diagonal < best or (diagonal == best and self.wins(paired, move)):
-                    best = diagonal
-                    move = paired
-            cells[here + column] = min(best, outside)
-            moves[moves_at + column] = move
-            if column > high and self.is_hopeful(row, column):
-                end = min(self.hyp.reach[column], self.column)
-            column += 1
-        self.low[slot] = low
-        self.high[slot] = end
-
-    def gap_cost(self, kind: int) -> int:
-        if kind == lattice_graph.WORD:
-            return self.costs.gap
-        if kind == lattice_graph.OPTIONAL:
-            return self.costs.skip
-        return self.costs.empty if kind == lattice_graph.EMPTY else OUTSIDE
-
-    def total(self, cost: int) -> int:
-        if cost >= OUTSIDE:
-            return OUTSIDE
-        return self.costs.rounded(cost) if self.costs.rounds else cost
-
-    def wins(self, paired: int, gap: int) -> bool:
-        """Whether a match or substitution takes a tie from a deletion or insertion."""
-        rank = self.rule.match_rank if paired == MATCH else self.rule.substitution_rank
-        return rank < (self.rule.deletion_rank if gap == DELETION else self.rule.insertion_rank)
-
     def walk_back(self, start: int, width: int) -> None:
         """Move the goal back along the path, and lower the bound to what reaching it costs."""
-        self.bound = self.cell(self.slot[self.row], self.column)
-        while self.row >= start and (self.row or self.column):
-            row = self.row
-            column = self.column
-            move = self.moves[(row - start) * width + column]
-            if move >= EARLIER and self.ref.kind[row] == lattice_graph.JOIN:
-                self.row = self.ref.before[row] if move == EARLIER else row - 1
-            elif move >= EARLIER:
-                self.column = self.hyp.before[column] if move == EARLIER else column - 1
+        row = self.table.row
+        column = self.table.column
+        self.table.bound = self.table.cell(self.table.slot[row], column)
+        while row >= start and (row or column):
+            move = self.table.moves[(row - start) * width + column]
+            if move < lattice_table.EARLIER:
+                ref_node = 0 if move == lattice_table.INSERTION else row
+                hyp_node = 0 if move == lattice_table.DELETION else column
+                self.take(move, ref_node, hyp_node)
+                row = self.ref.before[row] if ref_node else row
+                column = self.hyp.before[column] if hyp_node else column
+            elif self.ref.kind[row] == lattice_graph.JOIN:
+                row = self.ref.before[row] if move == lattice_table.EARLIER else row - 1
             else:
-                if move != INSERTION:
-                    self.row = self.ref.before[row]
-                if move != DELETION:
-                    self.column = self.hyp.before[column]
-                self.take(move, row if move != INSERTION else 0, column if move != DELETION else 0)
+                column = self.hyp.before[column] if move == lattice_table.EARLIER else column - 1
+        self.table.row = row
+        self.table.column = column
 
     def take(self, move: int, row: int, column: int) -> None:
         self.path[3 * self.steps] = move
         self.path[3 * self.steps + 1] = row
         self.path[3 * self.steps + 2] = column
         self.steps += 1
-        if move == MATCH:
-            self.bound -= self.costs.match
-        elif move == SUBSTITUTION:
-            self.bound -= self.costs.substitution
+        if move == lattice_table.MATCH:
+            self.table.bound -= self.table.costs.match
+        elif move == lattice_table.SUBSTITUTION:
+            self.table.bound -= self.table.costs.substitution
         elif self.passed_kind(row, column) != lattice_graph.EMPTY:
-            self.bound -= self.gap_cost(self.passed_kind(row, column))
+            self.table.bound -= self.table.gap_cost(self.passed_kind(row, column))
 
     def passed_kind(self, row: int, column: int) -> int:
         return self.ref.kind[row] if row else self.hyp.kind[column]
@@ -317,8 +114,8 @@ class Search(Job):
             column = self.path[3 * step + 2]
             kind = self.passed_kind(row, column)
             if kind != lattice_graph.EMPTY:
-                skipped = move >= DELETION and kind == lattice_graph.OPTIONAL
-                letter = "CSDI"[MATCH if skipped else move]
+                skipped = move >= lattice_table.DELETION and kind == lattice_graph.OPTIONAL
+                letter = "CSDI"[lattice_table.MATCH if skipped else move]
                 steps.append((letter, self.ref.items[row], self.hyp.items[column]))
         return steps
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from misheard.kernels.rule import RULES
 from misheard.scoring.alignment import Alignment
-from misheard.scoring.chosen import rank, to_alignment
+from misheard.scoring.chosen import is_forgiven, rank, to_alignment
 from misheard.scoring.lattice import LatticeStep, pick_options
 from misheard.scoring.marked_words import Words, forgiving_steps, spelled
 from misheard.scoring.settings import Settings
@@ -68,17 +68,21 @@ def choose_segments(
 
 def _candidates(ref: list[Piece], hyp: list[Piece], settings: Settings) -> Iterator[_Scored]:
     combinations = count_paths(ref, MOST_LISTED) * count_paths(hyp, MOST_LISTED)
+    has_marks = not all(isinstance(piece, str) for piece in (*ref, *hyp))
     is_exact = _splits_cleanly(ref, settings) and _splits_cleanly(hyp, settings)
-    if is_exact and settings.aligner == "sclite":
-        # Its ties depend on the options not taken, so aligning again could break them otherwise.
-        steps, [ref_path], hyp_path = find_paths([ref], hyp, settings)
-        texts = join_path(ref_path), join_path(hyp_path)
-        yield _Scored(to_alignment(steps, settings), texts, steps)
-    elif combinations <= (1 if is_exact else MOST_LISTED):
+    if not (has_marks and is_exact) and combinations <= MOST_LISTED:
         for ref_path, hyp_path in product(list_paths(ref), list_paths(hyp)):
             yield from _along(ref_path, hyp_path, settings)
+        return
+    steps, [ref_path], hyp_path = find_paths([ref], hyp, settings)
+    texts = join_path(ref_path), join_path(hyp_path)
+    # sclite's ties depend on the options not taken, so aligning again could break them otherwise.
+    is_final = settings.aligner == "sclite" or (
+        settings.aligner == "default" and any(map(is_forgiven, steps))
+    )
+    if is_exact and is_final:
+        yield _Scored(to_alignment(steps, settings), texts, steps)
     else:
-        _, [ref_path], hyp_path = find_paths([ref], hyp, settings)
         yield from _along(ref_path, hyp_path, settings)
 
 

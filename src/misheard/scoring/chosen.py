@@ -11,6 +11,7 @@ from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import Counts
 from misheard.scoring.lattice import LatticeStep, Word
 from misheard.scoring.settings import Settings
+from misheard.text.characters import UNSPACED, classify
 
 
 def rank(counts: Counts, steps: Sequence[LatticeStep], aligner: str) -> tuple[int, ...]:
@@ -30,7 +31,6 @@ def is_forgiven(step: LatticeStep) -> bool:
 def to_alignment(steps: Sequence[LatticeStep], settings: Settings) -> Alignment:
     """A skipped word stands against itself in parentheses, and a character against itself."""
     by_character = settings.tokenization.unit == "char"
-    refines = settings.aligner == "default" and not by_character
     refs: list[str] = []
     hyps: list[str] = []
     ops: list[str] = []
@@ -38,17 +38,16 @@ def to_alignment(steps: Sequence[LatticeStep], settings: Settings) -> Alignment:
         ref_start, hyp_start, letters = len(refs), len(hyps), ""
         for op, ref, hyp in run:
             if op == "C" and by_character:
-                chars = bare_text(ref or hyp)
-                refs += chars
-                hyps += chars
-                letters += op * len(chars)
-                continue
-            if op != "I":
-                refs.append(f"({_text(hyp)})" if ref is None else _text(ref))
-            if op != "D":
-                hyps.append(f"({_text(ref)})" if hyp is None else _text(hyp))
-            letters += op
-        if refines and not forgiven and "S" in letters:
+                new_refs = new_hyps = list(bare_text(ref or hyp))
+            elif op == "C" and not (ref and hyp):
+                new_refs = [_token(ref or hyp)]
+                new_hyps = [f"({new_refs[0]})"]
+            else:
+                new_refs, new_hyps = [_token(ref)] if ref else [], [_token(hyp)] if hyp else []
+            refs += new_refs
+            hyps += new_hyps
+            letters += op * max(len(new_refs), 1)
+        if settings.aligner == "default" and not (forgiven or by_character) and "S" in letters:
             # The same counts, with ties settled by spelling as they are everywhere else.
             letters = settings.tokenizer().operations(refs[ref_start:], hyps[hyp_start:])
         ops.append(letters)
@@ -62,3 +61,9 @@ def bare_text(word: str | Word) -> str:
 
 def _text(word: str | Word) -> str:
     return word if isinstance(word, str) else word.text
+
+
+def _token(word: str | Word) -> str:
+    """A fragment shows its hyphen, except in a script where that would be a token of its own."""
+    bare = bare_text(word)
+    return bare if bare == _text(word) or classify(bare[0])[0] == UNSPACED else _text(word)

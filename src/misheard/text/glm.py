@@ -66,9 +66,7 @@ class Glm:
 
     def rewriter(self, side: Side, format: str) -> Rewriter:
         if (side, format) not in self._rewriters:
-            # NIST's files say "ctm" for system output and "stm" for references.
-            usual = "stm" if side == "ref" else "ctm"
-            names = side, format if format in _NIST_FORMATS else usual
+            names = side, format if format in _NIST_FORMATS else "txt"
             rules = [rule for rule in self.rules if _applies(rule.applies, names)]
             self._rewriters[side, format] = Rewriter(rules, self.case_sensitive, self.copies)
         return self._rewriters[side, format]
