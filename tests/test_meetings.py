@@ -2,10 +2,13 @@
 
 import json
 import logging
+import pickle
 import random
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate, pairwise, permutations, product
+from pathlib import Path
 
 import pytest
 
@@ -207,7 +210,7 @@ def test_long_streams_that_tie_in_errors_go_by_matches():
 @pytest.fixture
 def meeteval():
     logging.disable(logging.WARNING)
-    yield pytest.importorskip("meeteval").wer
+    yield pytest.importorskip("meeteval")
     logging.disable(logging.NOTSET)
 
 
@@ -223,8 +226,18 @@ def seglst(write, name, rows):
 METRICS = [("cp", {}), ("orc", {}), ("tcp", {"collar": 0}), ("tcp", {"collar": 1})]
 
 
+def exact_times(item):
+    return item | {key: Decimal(str(item[key])) for key in item if key.endswith("_time")}
+
+
 def check_against(meeteval, ref, hyp, metric, options):
-    theirs = sum(getattr(meeteval, f"{metric}wer")(ref, hyp, **options).values())
+    loaded = (
+        meeteval.io.SegLST(json.loads(Path(path).read_text(), object_hook=exact_times))
+        if str(path).endswith(".json")
+        else meeteval.io.load(path)
+        for path in (ref, hyp)
+    )
+    theirs = sum(getattr(meeteval.wer, f"{metric}wer")(*loaded, **options).values())
     sides = misheard.read(ref), misheard.read(hyp)
     ours = misheard.score(*sides, speakers=metric, normalize="none", **options)
     assert (ours.errors, ours.ref_len) == (theirs.errors, theirs.length)
@@ -371,3 +384,22 @@ def test_the_errors_that_come_from_speakers(metric):
 def test_what_cannot_be_honoured_is_refused(metric, options, message):
     with pytest.raises(misheard.InputError, match=message):
         scored([("A", None, None, "a")], [("X", 0, 1, "a")], metric, **options)
+
+
+def test_orc_solves_an_hour_of_four_streams(needs_compiled):
+    rng = random.Random(7)
+    words = [str(number) for number in range(2_000)]
+    turns = [rng.choices(words, k=10) for _ in range(1_000)]
+    streams = [[] for _ in range(4)]
+    for turn in turns:
+        rng.choice(streams).extend([*turn[:4], "unsaid", *turn[5:]])
+    assert sharing_errors(turns, streams, orc.best_sharing(Sharing(turns, streams))) == 1_000
+
+
+def test_the_attributions_of_shards_add_up(write):
+    ref = misheard.read(seglst(write, "ref.json", TALK))
+    hyp = misheard.read(seglst(write, "hyp.json", [*TALK[:2], ("C", *TALK[2][1:]), TALK[3]]))
+    score = pickle.loads(pickle.dumps(misheard.score(ref, hyp, speakers="cp")))
+    assert score.attribution.assignment == {"m": [("A", "A"), ("B", "B"), (None, "C")]}
+    both = (score + score).attribution
+    assert (both.speaker_errors, both.missed_speakers, both.false_speakers) == (20, 0, 2)
