@@ -90,6 +90,62 @@ def test_scanning_raw_text_equals_preparing_it_first(profile, unit):
         assert scans_agree(profile, unit, text), ascii(text)
 
 
+@pytest.mark.parametrize(
+    "text", ["I ❤️ it 👩‍💻", "Straße… ﬁne", "３時，１０分", "नमस्ते हिन्दी", "ผู้ใหญ่", "a\u00ad'\u200bb"]
+)
+def test_common_texts_need_no_preparing(text):
+    assert calls.spaced_tokens(text, raw_table(BASIC, "mixed")) is not None
+    assert scans_agree(BASIC, "mixed", text)
+
+
+@pytest.mark.parametrize("profile", [NONE, BASIC], ids=["none", "basic"])
+def test_combining_characters_scan_as_they_are_prepared(profile, compiled):
+    rng = random.Random(0)
+    marks = [char for char in map(chr, range(0x20000)) if may_combine(char)]
+    bases = [char for char in map(chr, range(0x2000)) if unicodedata.decomposition(char)]
+    bases += [unicodedata.normalize("NFD", char)[0] for char in bases] + ["\u200b"] * 200
+    for _ in range(60_000 if compiled else 1000):
+        near = rng.randrange(len(marks))
+        text = rng.choice(bases) + "".join(
+            rng.choices([*marks[near : near + 9], rng.choice(bases)], k=3)
+        )
+        assert scans_agree(profile, "word", text), ascii(text)
+
+
+def test_a_batch_with_tags_scores_as_its_normalised_texts_do():
+    rng = random.Random(0)
+    parts = [
+        "<unk>",
+        "[Noise]",
+        "<|en|>",
+        "<",
+        ">",
+        "[",
+        "]",
+        "a",
+        "-",
+        "5",
+        " ",
+        "½",
+        "\u0338",
+        "＜",
+    ]
+    refs, hyps = (["".join(rng.choices(parts, k=5)) for _ in range(400)] for _ in range(2))
+    found = misheard.score(refs, hyps).utterances
+    for ref, hyp, utterance in zip(refs, hyps, found, strict=True):
+        expected = misheard.align(ref, hyp)
+        assert (utterance.ref_len, utterance.errors) == (expected.ref_len, expected.errors)
+
+
+@pytest.mark.parametrize(("profile", "form"), [("none", "NFC"), ("basic", "NFKC")])
+def test_a_long_run_of_marks_is_put_in_order_quickly(profile, form):
+    text = "a" + "\u0301\u0323\u0f73" * 1000 + "b"
+    assert misheard.normalize(text, profile) == unicodedata.normalize(form, text)
+    # Sorting these by swapping neighbours takes over a minute.
+    run = "\u0301" * 200_000 + "\u0323" * 200_000
+    assert (NONE if profile == "none" else BASIC).prepare(f"q{run}") == f"q{run[::-1]}"
+
+
 def test_every_character_scans_as_it_is_prepared(needs_compiled):
     for char in map(chr, range(0x20000)):
         if unicodedata.category(char) not in ("Cn", "Co"):

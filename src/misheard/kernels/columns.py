@@ -113,7 +113,9 @@ class Column:
         ref = machine.skip(self.ref, 64 * block)
         matches = self.matches
         for row in range(min(256, self.n - 64 * block)):
-            matches[table + 4 * machine.wide(ref[row]) + (row >> 6)] |= machine.word(1) << (row & 63)
+            matches[table + 4 * machine.wide(ref[row]) + (row >> 6)] |= machine.word(1) << (
+                row & 63
+            )
 
     def unmark(self, block: int, table: int) -> None:
         ref = machine.skip(self.ref, 64 * block)

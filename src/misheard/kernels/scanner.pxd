@@ -1,6 +1,6 @@
 cimport cython
 from cpython.object cimport PyObject
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
@@ -10,8 +10,9 @@ cdef int32_t UNSCANNABLE, REPLACED, MOST_CONTEXTS, LONGEST_REPLACEMENT
 @cython.final
 cdef class Table:
     cdef object describe
-    cdef Buffer entry_memory, mark_memory
+    cdef Buffer entry_memory, class_memory, mark_memory
     cdef int32_t* entries
+    cdef uint8_t* classes
     cdef int32_t* marks
     cdef bint joins
 

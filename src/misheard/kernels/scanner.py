@@ -7,8 +7,9 @@ The scanner knows no language. A `Table` says what becomes of each character, in
     bits 2-4     its kind, which only neighbouring marks look at
     bits 5-9     its script, one bit each
     bits 10-30   the code point it becomes
-    bit  31      special: a mark, with its number for a code point; or, with bit 0, replaced by up
-                 to three ASCII characters, seven bits each; or, with all bits, not scannable
+    bit  31      special: with all bits, not scannable; else, with bit 1, kept if it stands in
+                 Unicode's canonical order; with bit 0, replaced by up to three ASCII characters,
+                 seven bits each; with neither, a mark, with its number for a code point
 
 A scanned text is the entries of its kept characters, with bit 0 cleared where a token starts.
 """
@@ -16,6 +17,7 @@ A scanned text is the entries of its kept characters, with bit 0 cleared where a
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from unicodedata import combining
 
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
@@ -39,6 +41,11 @@ def separator_entry(kind: int) -> int:
 def unscannable_entry() -> int:
     """For a character that cannot be judged alone: its text must be prepared first."""
     return UNSCANNABLE
+
+
+def ordered_entry(kept: int) -> int:
+    """For a combining character, which is not scannable after one of a higher class."""
+    return SPECIAL | kept
 
 
 def replaced_entry(replacement: str) -> int:
@@ -77,6 +84,9 @@ class Table:
         self.entry_memory = Buffer()
         self.entry_memory.reserve_zeroed(4 * CODE_POINTS)
         self.entries = machine.as_ints(self.entry_memory.block, CODE_POINTS)
+        self.class_memory = Buffer()
+        self.class_memory.reserve_zeroed(CODE_POINTS)
+        self.classes = machine.as_bytes(self.class_memory.block, CODE_POINTS)
         self.mark_memory = Buffer()
         self.marks = self.mark_memory.ints(len(marks) * (1 + MOST_CONTEXTS))
         for number, (entry, contexts) in enumerate(marks):
@@ -86,6 +96,7 @@ class Table:
 
     def learn(self, code: int) -> int:
         # Threads may race here, but they store the same value.
+        self.classes[code] = combining(chr(code))
         self.entries[code] = self.describe(chr(code))
         return 0
 
@@ -160,9 +171,15 @@ class Scanner:
 
     def resolve(self, index: int, table: Table) -> int:
         """The entry for a new or special character: 0 for a mark that is not kept here."""
-        entry = table.entry_of(machine.code_at(self.width, self.storage, index))
+        code = machine.code_at(self.width, self.storage, index)
+        entry = table.entry_of(code)
         if entry >= UNSCANNABLE:
             return entry
+        if entry & 2:
+            before = machine.code_at(self.width, self.storage, max(index - 1, 0))
+            return (
+                UNSCANNABLE if table.classes[before] > table.classes[code] else entry & 0x7FFFFFFF
+            )
         if entry & 1:
             return REPLACED
         found = (
@@ -190,7 +207,7 @@ class Scanner:
         for index in range(self.length):
             code = machine.code_at(width, storage, index)
             entry = table.entry_of(code)
-            if entry >= UNSCANNABLE or not entry & 1:
+            if entry >= 0 or entry & 3 != 1:
                 codes[count] = code
                 count += 1
             else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import cache
 from itertools import groupby
 from typing import Literal
 
@@ -71,6 +72,28 @@ def may_combine(char: str) -> bool:
     )
 
 
+def may_compose(char: str) -> bool:
+    """Whether normalisation could join it to a character before, as it does few Indic signs."""
+    if not may_combine(char):
+        return False
+    return (
+        unicodedata.category(char)[0] != "M"
+        or unicodedata.normalize("NFD", char)[0] in _second_parts()
+    )
+
+
+@cache
+def _second_parts() -> frozenset[str]:
+    # No character beyond the first two planes is made of two.
+    decompositions = map(unicodedata.decomposition, map(chr, range(0xC0, 0x20000)))
+    pairs = [
+        "".join([chr(int(code, 16)) for code in parts.split()])
+        for parts in filter(None, decompositions)
+        if " " in parts and "<" not in parts
+    ]
+    return frozenset(pair[1] for pair in pairs if len(unicodedata.normalize("NFC", pair)) == 1)
+
+
 def normal_form(form: Literal["NFC", "NFKC"], text: str) -> str:
     """`unicodedata.normalize`, which alone takes the square of the length of a run of marks."""
 
@@ -80,7 +103,9 @@ def normal_form(form: Literal["NFC", "NFKC"], text: str) -> str:
         return "".join(["".join(sorted(group, key=unicodedata.combining)) for _, group in groups])
 
     if len(text) > _LONG_RUN and not text.isascii():
-        text = re.sub(f"{_MAY_BE_MARK}(?<!{_MAY_BE_MARK}.){_MAY_BE_MARK}{{{_LONG_RUN},}}", in_order, text)
+        text = re.sub(
+            f"{_MAY_BE_MARK}(?<!{_MAY_BE_MARK}.){_MAY_BE_MARK}{{{_LONG_RUN},}}", in_order, text
+        )
     return unicodedata.normalize(form, text)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from misheard.text.characters import KINDS, SPACE, classify, may_combine, normal_form
+from misheard.text.characters import KINDS, SPACE, classify, may_combine, may_compose, normal_form
 
 
 class Context(NamedTuple):
@@ -43,8 +43,13 @@ class Profile:
         return text
 
     def prepare_alone(self, char: str) -> str | None:
-        """What `prepare` makes of this character wherever it stands, unless that depends."""
+        """What `prepare` makes of this character wherever it stands, unless that depends.
+
+        The order of combining characters is left for the scanner to check.
+        """
         prepared = self.prepare(char)
+        if prepared == char and not may_compose(char):
+            return prepared
         return None if any(map(may_combine, prepared)) else prepared
 
     def describe(self, char: str) -> tuple[bool, int, str]:

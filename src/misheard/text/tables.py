@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache, partial
 from typing import Literal, NamedTuple, TypeAlias
+from unicodedata import combining
 
 from misheard.kernels import calls, scanner
 from misheard.kernels.tally import SCRIPTS
@@ -84,7 +85,8 @@ def _entry(scan: _Scan, written: str) -> int:
     if scan.segmented and script in ("han", "kana"):
         return scanner.unscannable_entry()
     if kept or scan.count_spaces:
-        return _kept_entry(char, kind, script, scan.unit)
+        entry = _kept_entry(char, kind, script, scan.unit)
+        return scanner.ordered_entry(entry) if scan.raw and combining(char) else entry
     return scanner.separator_entry(kind)
 
 

@@ -13,7 +13,14 @@ from misheard.kernels.rule import RULES
 from misheard.text.checksum import checksum, function_name
 from misheard.text.normalization import Normalization
 from misheard.text.profile import NONE
-from misheard.text.tables import UNITS, Unit, prepared_table, raw_table, require_few_tokens, scan_prepared
+from misheard.text.tables import (
+    UNITS,
+    Unit,
+    prepared_table,
+    raw_table,
+    require_few_tokens,
+    scan_prepared,
+)
 
 if TYPE_CHECKING:
     from misheard.text.words import Words
