@@ -19,15 +19,21 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     form = config.getoption("--kernels")
     if form == "python":
-        folder = str(Path(find_spec("misheard").origin).with_name("kernels"))
-        sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))
-    from misheard.kernels import calls, machine
+        use_kernel_source()
+    from misheard.kernels import calls
 
     if form != "installed" and (form == "compiled") != calls.COMPILED:
         raise pytest.UsageError(f"the {form} kernels were asked for, but are not the ones loaded")
-    if form == "python":
-        for name in ("as_bytes", "as_ints", "as_longs", "as_words"):
-            setattr(machine, name, checked(getattr(machine, name)))
+
+
+def use_kernel_source():
+    """Before misheard is imported: run its kernels uncompiled, with every index checked."""
+    folder = str(Path(find_spec("misheard").origin).with_name("kernels"))
+    sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))
+    from misheard.kernels import machine
+
+    for name in ("as_bytes", "as_ints", "as_longs", "as_words"):
+        setattr(machine, name, checked(getattr(machine, name)))
 
 
 class Checked:

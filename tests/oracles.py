@@ -3,6 +3,8 @@
 from fractions import Fraction
 from functools import cache
 
+from rapidfuzz.distance import Levenshtein
+
 
 def best_cost(ref, hyp, unlikeness=lambda left, right: 0):
     """The least (errors, minus matches, total unlikeness) of any alignment."""
@@ -18,6 +20,19 @@ def best_cost(ref, hyp, unlikeness=lambda left, right: 0):
             gap = min(above[column + 1], row[-1])
             row.append(min(paired, (gap[0] + 1, *gap[1:])))
     return row[-1]
+
+
+def weighted_cost(ref, hyp):
+    """Errors and minus matches from rapidfuzz, by making a substitution cost a shade more."""
+    gap = len(ref) + len(hyp) + 1
+    errors, substitutions = divmod(Levenshtein.distance(ref, hyp, weights=(gap, gap, gap + 1)), gap)
+    return errors, -(len(ref) + len(hyp) - errors - substitutions) // 2
+
+
+def sclite_costs(ref, hyp, found):
+    """What the counts cost by sclite's weights, and the least that any could."""
+    cost = 4 * found.substitutions + 3 * (found.deletions + found.insertions)
+    return cost, Levenshtein.distance(ref, hyp, weights=(3, 3, 4))
 
 
 @cache
@@ -58,6 +73,34 @@ def garble(rng, tokens, vocabulary, rate, longest_burst=1):
         index += burst if edit != "I" else 0
         rate = min(rate, 0.9)
     return hyp
+
+
+def eventful_pair(rng, vocabularies, longest):
+    """Passages that are heard well, looped on or heard as something else, one after another."""
+    ref, hyp = [], []
+    for _ in range(rng.randint(1, 4)):
+        vocabulary = rng.choice(vocabularies)
+        said = rng.choices(vocabulary, k=rng.randint(0, longest))
+        heard = rng.choice(
+            [
+                lambda said, words: garble(rng, said, words, rng.choice([0.05, 0.3, 0.9]), 3),
+                lambda _, words: rng.choices(words, k=rng.randint(1, 3)) * rng.randint(0, longest),
+                lambda *_: rng.choices(rng.choice(vocabularies), k=rng.randint(0, longest)),
+            ]
+        )(said, vocabulary)
+        said, heard = (heard, said) if rng.random() < 0.3 else (said, heard)
+        ref += said
+        hyp += heard
+    return ref, hyp
+
+
+def counts_by_script(alignment, script_of):
+    found = {}
+    for step in alignment:
+        row = found.setdefault(script_of(step.hyp if step.op == "I" else step.ref), [0] * 4)
+        row[0] += step.op != "I"
+        row["CSDI".index(step.op)] += step.op != "C"
+    return {script: tuple(row) for script, row in found.items()}
 
 
 def counts(result):

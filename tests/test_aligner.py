@@ -3,11 +3,21 @@
 import random
 
 import pytest
-from oracles import best_cost, cost_of, counts, garble, replay, unlikeness
+from oracles import (
+    best_cost,
+    cost_of,
+    counts,
+    counts_by_script,
+    eventful_pair,
+    garble,
+    replay,
+    unlikeness,
+    weighted_cost,
+)
 from rapidfuzz.distance import Levenshtein
 
 import misheard
-from misheard.kernels import corridor
+from misheard.kernels import corridor, frontier
 
 WORDS = ["a", "at", "cat", "cart", "chart", "the", "then", "they", "uh", "7", "70", "猫", "é"]
 HAN = [chr(0x4E00 + number) for number in range(300)]
@@ -23,13 +33,6 @@ def check(ref, hyp, expected):
     assert misheard.wer(ref_text, hyp_text) == expected[0] / max(1, len(ref))
     assert misheard.distance(ref, hyp) == expected[0]
     return alignment
-
-
-def weighted_cost(ref, hyp):
-    """Errors and minus matches from rapidfuzz, by making a substitution cost a shade more."""
-    gap = len(ref) + len(hyp) + 1
-    errors, substitutions = divmod(Levenshtein.distance(ref, hyp, weights=(gap, gap, gap + 1)), gap)
-    return errors, -(len(ref) + len(hyp) - errors - substitutions) // 2
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -120,9 +123,55 @@ def test_tracing_in_halves_gives_the_same_alignment(most_stored, monkeypatch, co
             assert misheard.align(ref, hyp) == whole
 
 
+SCRIPTS = {
+    "han": HAN[:12],
+    "kana": [*"あいう"],
+    "latin": WORDS[:9],
+    "digits": ["7", "70"],
+    "other": ["да", "дар"],
+}
+SCRIPT_OF = {token: script for script, tokens in SCRIPTS.items() for token in tokens}
+VOCABULARIES = [*SCRIPTS.values(), WORDS[:11], HAN[:4] + SCRIPTS["kana"], [*SCRIPT_OF]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_wide_corridors_give_the_counts_of_the_alignment_for_each_script(seed, compiled):
+    rng = random.Random(seed)
+    for _ in range(150 if compiled else 8):
+        ref, hyp = eventful_pair(rng, VOCABULARIES, 150 if compiled else 50)
+        texts = " ".join(ref), " ".join(hyp)
+        alignment, result = misheard.align(*texts), misheard.score(*texts)
+        assert (result.errors, -result.hits) == weighted_cost(ref, hyp)
+        assert replay(alignment, ref) == hyp
+        found = {script: counts(each) for script, each in result.scripts.items()}
+        assert found == counts_by_script(alignment, SCRIPT_OF.get)
+
+
+@pytest.mark.parametrize("setting", [("WIDE", 10**9), ("MOST_STEPS", 20)])
+def test_the_frontier_gives_the_alignment_that_the_cells_give(setting, monkeypatch, compiled):
+    if compiled:
+        pytest.skip("a compiled kernel's constants cannot be changed")
+    rng = random.Random(1)
+    for _ in range(25):
+        texts = [*map(" ".join, eventful_pair(rng, VOCABULARIES, 50))]
+        narrowed = misheard.align(*texts)
+        with monkeypatch.context() as patch:
+            patch.setattr(frontier, *setting)
+            assert misheard.align(*texts) == narrowed
+
+
+@pytest.mark.parametrize("rows", [705, 768, 769, 1090])
+@pytest.mark.parametrize("columns", [257, 258, 511])
+def test_tall_columns_at_the_boundaries_of_twinned_tiles(rows, columns):
+    rng = random.Random(rows + columns)
+    ref, hyp = ("".join(rng.choices("abcdef", k=size)) for size in (rows, columns))
+    assert misheard.distance(f"x{ref[2:]}x", hyp) == Levenshtein.distance(f"x{ref[2:]}x", hyp)
+
+
 def test_a_corridor_too_large_to_store(needs_compiled):
-    ref, hyp = HAN[:7] * 2000, HAN[7:14] * 1000
-    alignment = misheard.align("".join(ref), "".join(hyp))
+    # Words with letters in common, so that spelling must choose and every cell is visited.
+    ref, hyp = WORDS[:4] * 3500, WORDS[4:8] * 1750
+    alignment = misheard.align(" ".join(ref), " ".join(hyp))
     assert counts(alignment) == (14_000, 7000, 7000, 0)
     assert replay(alignment, ref) == hyp
 

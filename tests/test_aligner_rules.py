@@ -9,10 +9,11 @@ from pathlib import Path
 import jiwer
 import kaldialign
 import pytest
-from oracles import counts, garble
+from oracles import counts, eventful_pair, garble, sclite_costs
 
 import misheard
 from misheard.compat.kaldi import ALIGN_TEXT_RULE
+from misheard.kernels import aligner as aligner_kernel
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import RULES
 
@@ -111,6 +112,26 @@ def test_sclites_weights_can_cost_an_error():
 def test_against_the_naive_aligner(aligner, rule, pairs):
     for ref, hyp in pairs[:1000]:
         assert ops(ref, hyp, aligner) == naive(ref, hyp, *rule)
+
+
+def test_long_pairs_by_sclites_weights_cost_the_least_that_they_can(needs_compiled):
+    rng = random.Random(2)
+    for _ in range(40):
+        ref, hyp = eventful_pair(rng, ["ab", "abcdef", "efghijklmnopqrstuvwxyz"], 1500)
+        found = misheard.align("".join(ref), "".join(hyp), unit="char", aligner="sclite")
+        cost, least = sclite_costs("".join(ref), "".join(hyp), found)
+        assert cost == least
+
+
+def test_the_narrow_corridor_for_sclites_weights_keeps_its_ties(monkeypatch, compiled):
+    if compiled:
+        pytest.skip("a compiled kernel's constants cannot be changed")
+    monkeypatch.setattr(aligner_kernel, "FEW_DIAGONALS", 20)
+    rng = random.Random(3)
+    for length in (60, 90, 300, 530):
+        ref = rng.choices("abcdefg", k=length)
+        hyp = garble(rng, ref, "abcdefg", 0.4, 4)
+        assert sequence_operations(ref, hyp, RULES["sclite"]) == naive(ref, hyp, "CSID", 4, 3)
 
 
 def test_against_kaldialign(any_pairs):

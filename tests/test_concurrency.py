@@ -6,7 +6,7 @@ import pytest
 from oracles import counts, garble
 
 import misheard
-from misheard.scoring import engine
+from misheard.scoring import engine, threads
 
 WORDS = ["a", "the", "Cat,", "猫", "3.5", "[noise]", "straße", "да"]
 
@@ -64,3 +64,21 @@ def test_a_forked_child_may_call_after_threads_were_used(small_pieces):
     expected = everything(0)
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(everything, [0, 0]).get(timeout=60) == [expected] * 2
+
+
+def test_a_list_that_shrinks_while_it_is_scored(small_pieces):
+    refs, hyps = corpus(0, 400)
+    expected = misheard.score(refs, hyps)
+    changing = hyps.copy()
+    assert misheard.score(refs, changing, progress=lambda _: changing.clear()) == expected
+    with pytest.raises(misheard.InputError, match="changed length"):
+        misheard.wer(refs, hyps, progress=lambda _: hyps.clear())
+
+
+def test_a_system_out_of_threads_leaves_the_work_to_the_caller(small_pieces, monkeypatch):
+    def refuse(*_):
+        raise RuntimeError("can't start new thread")
+
+    expected = everything(0)
+    monkeypatch.setattr(threads._thread, "start_new_thread", refuse)
+    assert everything(0) == expected

@@ -1,3 +1,4 @@
+import copy
 import pickle
 import random
 import re
@@ -10,6 +11,7 @@ import pytest
 from oracles import counts, garble
 
 import misheard
+from misheard.scoring import threads
 
 REFS = ["the cat sat", "我想吃苹果", "", "call 911 now", "Straße <unk> café"]
 HYPS = ["the bat sat down", "我想吃", "uh", "call nine now", "strasse cafe\u0301"]
@@ -183,7 +185,10 @@ def test_the_fingerprint_never_changes():
     assert "|refs:ef0d5cb86fc257fb|" in misheard.score(REFS, HYPS).signature
 
 
-def test_streaming_gives_the_same_score_in_constant_memory(needs_compiled):
+def test_streaming_gives_the_same_score_in_constant_memory(needs_compiled, monkeypatch):
+    # With threads, the peak depends on whether two pieces happen to overlap.
+    monkeypatch.setattr(threads, "usable_cores", lambda: 1)
+
     def peak(repeats):
         refs, hyps = (islice(cycle(side[:4]), 4 * repeats) for side in (REFS, HYPS))
         tracemalloc.start()
@@ -218,3 +223,12 @@ def test_utterances_that_were_not_kept_say_so():
 def test_bad_settings(function, options, message):
     with pytest.raises(misheard.InputError, match=message):
         function("a", "a", **options)
+
+
+def test_one_pair_is_scored_as_a_list_of_one_is():
+    ref, hyp = "The cat 坐在 mat 7", "a cat 坐 on the mat"
+    expected = misheard.score([ref], [hyp])
+    for view in (repr, str, copy.copy, lambda result: pickle.loads(pickle.dumps(result))):
+        assert view(misheard.score(ref, hyp)) == view(expected)
+    assert list(misheard.score(ref, hyp).utterances) == list(expected.utterances)
+    assert not hasattr(misheard.score(ref, hyp), "no_such_thing")

@@ -1,0 +1,188 @@
+"""Fuzz the kernels' entry points: no crash, no traceback, and the answers of slower methods.
+
+    python fuzz/kernels.py -max_total_time=60             the kernels as they are installed
+    python fuzz/kernels.py --source -max_total_time=60    their source, with every index checked
+
+docs/architecture.md says how to run it under AddressSanitizer.
+"""
+
+import random
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from conftest import use_kernel_source
+from oracles import counts, eventful_pair, replay, sclite_costs, weighted_cost
+
+with atheris.instrument_imports(include=["misheard"]):
+    if "--source" in sys.argv:
+        use_kernel_source()
+    import misheard
+    from misheard.kernels import aligner, calls, columns, corridor, frontier
+    from misheard.kernels.bootstrap import Resampler
+    from misheard.kernels.rule import RULES
+    from misheard.scoring import engine
+    from misheard.text.basic import BASIC
+    from misheard.text.profile import NONE
+    from misheard.text.tables import UNITS, raw_table, scan_prepared
+    from misheard.training import edit_distance
+
+# Small inputs must reach the code for large ones.
+engine._PIECE_CHARS = 2000
+if not calls.COMPILED:
+    aligner.FEW_DIAGONALS = 20
+    columns.FEWEST_TWINNED = 8
+    corridor.MOST_STORED_MOVES = 500
+    frontier.WIDE = 2
+    frontier.MOST_STEPS = 300
+LONGEST = 700 if calls.COMPILED else 40
+
+PARTS = [
+    *"aAbß1２ .,，-−'’:/~$<>[]|中の。²½…ﬁİΣ",
+    *"\0\u0301\u0323\u094d\u093f\u0e38\u0e48\u0345\u200b\ufe0f\u1100\u1161\uff9e",
+    *"\ud800\udfff\uffff\U0001f600\U000e0100\U0010ffff",
+    "<unk>",
+    "[x]",
+]
+
+
+class Liar(str):
+    """The kernels must read what a string holds, whatever it claims."""
+
+    def __len__(self):
+        return super().__len__() + 100
+
+
+def draw_text(data):
+    def part():
+        choice = data.ConsumeIntInRange(0, len(PARTS) + 5)
+        return PARTS[choice] if choice < len(PARTS) else chr(data.ConsumeIntInRange(0, 0x10FFFF))
+
+    return "".join([part() for _ in range(data.ConsumeIntInRange(0, 12))])
+
+
+def scanning(data):
+    text = draw_text(data)
+    for profile in (NONE, BASIC):
+        for unit in UNITS:
+            quick = calls.spaced_tokens(Liar(text), raw_table(profile, unit))
+            assert quick in (None, scan_prepared(profile.prepare(text), profile, unit)), ascii(text)
+
+
+def check_pair(ref, hyp, **options):
+    alignment = misheard.align(ref, hyp, **options)
+    result = misheard.score([ref], [hyp], **options)
+    assert counts(result) == counts(alignment) == counts(misheard.score(ref, hyp, **options))
+    assert misheard.wer(ref, hyp, **{"unit": "mixed", **options}) == alignment.rate
+    said, heard = (
+        [token for token in side if token]
+        for side in zip(*[(s.ref, s.hyp) for s in alignment] or [("", "")], strict=True)
+    )
+    assert replay(alignment, said) == heard
+    if options.get("aligner") == "sclite":
+        cost, least = sclite_costs(said, heard, result)
+        assert cost == least
+    elif "aligner" in options:
+        assert result.errors == Levenshtein.distance(said, heard)
+    else:
+        assert (result.errors, -result.hits) == weighted_cost(said, heard)
+
+
+def draw_options(data):
+    return data.PickValueInList(
+        [
+            {},
+            {"unit": "char"},
+            {"unit": "char", "count_spaces": True},
+            {"unit": "word", "segmenter": "space", "normalize": "none"},
+            *({"aligner": name} for name in RULES if name != "default"),
+        ]
+    )
+
+
+def short_texts(data):
+    ref, hyp = draw_text(data), draw_text(data)
+    check_pair(ref, hyp, **draw_options(data))
+    assert misheard.distance(Liar(ref), Liar(hyp)) == Levenshtein.distance(ref, hyp)
+    assert misheard.cer(Liar(ref), Liar(hyp)) == misheard.cer([Liar(ref)], [hyp])
+
+
+def long_texts(data):
+    rng = random.Random(data.ConsumeInt(4))
+    options = draw_options(data)
+    vocabularies = [[draw_text(data)[:3] for _ in range(size)] for size in (2, 5)]
+    ref, hyp = eventful_pair(rng, [*vocabularies, "abcdefg", "猫狗の"], LONGEST)
+    check_pair(" ".join(ref), " ".join(hyp), **options)
+    assert misheard.distance(ref, hyp) == Levenshtein.distance(ref, hyp)
+
+
+def tall_columns(data):
+    rng = random.Random(data.ConsumeInt(4))
+    ref, hyp = (
+        "".join(rng.choices("ab\U0010ffff", k=rng.randint(0, most))) for most in (900, LONGEST)
+    )
+    assert misheard.distance(ref, hyp) == Levenshtein.distance(ref, hyp)
+
+
+def changing_lists(data):
+    refs, hyps = ([draw_text(data) * 3] * (LONGEST // 2) for _ in range(2))
+    rng, done = random.Random(data.ConsumeInt(4)), threading.Event()
+
+    def meddle():
+        while not done.is_set():
+            texts, at = rng.choice([refs, hyps]), rng.randrange(LONGEST // 2)
+            texts[at : at + rng.choice([1] * 50 + [0, 2, 999])] = [f"{at} " * rng.randrange(9)]
+
+    meddler = threading.Thread(target=meddle)
+    meddler.start()
+    try:
+        for function in (misheard.score, misheard.cer, misheard.distance):
+            with suppress(misheard.InputError):
+                function(refs, hyps)
+    finally:
+        done.set()
+        meddler.join()
+
+
+def rows(data):
+    rng = np.random.default_rng(data.ConsumeUInt(4))
+    kind = np.iinfo(data.PickValueInList([np.int32, np.int64]))
+    ids = np.array([kind.min, -1, 0, 1, 2, kind.max], kind.dtype)
+    ref, hyp = (rng.choice(ids, (2, rng.integers(0, 2 * LONGEST))) for _ in range(2))
+    ref, hyp = ref[:, :: data.PickValueInList([1, -1, 2])], np.asfortranarray(hyp)
+    kept = [[[str(id) for id in row if id != -1] for row in side] for side in (ref, hyp)]
+    assert edit_distance(ref, hyp).tolist() == list(map(Levenshtein.distance, *kept))
+
+
+def resampling(data):
+    column = data.ConsumeIntListInRange(data.ConsumeIntInRange(1, 9), 0, 2**40)
+    sums = Resampler([column], data.ConsumeInt(12)).draw(data.ConsumeIntInRange(0, 3))
+    for total in np.frombuffer(sums, np.int64):
+        assert min(column) * len(column) <= total <= max(column) * len(column)
+
+
+TARGETS = (
+    [scanning, short_texts] * 8
+    + [long_texts] * 3
+    + [tall_columns, changing_lists, rows, resampling]
+)
+
+
+def try_input(raw):
+    data = atheris.FuzzedDataProvider(raw)
+    data.PickValueInList(TARGETS)(data)
+
+
+if __name__ == "__main__":
+    sys.setswitchinterval(1e-4)
+    atheris.Setup(
+        [word for word in sys.argv if word != "--source"] + ["-len_control=0", "-max_len=256"],
+        try_input,
+    )
+    atheris.Fuzz()
