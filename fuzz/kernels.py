@@ -181,8 +181,6 @@ def try_input(raw):
 
 if __name__ == "__main__":
     sys.setswitchinterval(1e-4)
-    atheris.Setup(
-        [word for word in sys.argv if word != "--source"] + ["-len_control=0", "-max_len=256"],
-        try_input,
-    )
+    flags = ["-len_control=0", "-max_len=256", "-timeout=60", "-entropic_scale_per_exec_time=1"]
+    atheris.Setup([sys.argv[0], *flags, *(w for w in sys.argv[1:] if w != "--source")], try_input)
     atheris.Fuzz()

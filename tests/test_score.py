@@ -232,3 +232,16 @@ def test_one_pair_is_scored_as_a_list_of_one_is():
         assert view(misheard.score(ref, hyp)) == view(expected)
     assert list(misheard.score(ref, hyp).utterances) == list(expected.utterances)
     assert not hasattr(misheard.score(ref, hyp), "no_such_thing")
+
+
+def test_a_subclass_of_str_is_read_for_what_it_holds():
+    class Odd(str):
+        def __len__(self):
+            return 100
+
+        def __getitem__(self, index):
+            return "?"
+
+    assert misheard.wer(Odd("a b"), Odd("a c")) == 0.5
+    assert misheard.score([Odd("a \ud800 \U0010ffff")], [Odd("a \udfff")]).errors == 2
+    assert misheard.distance(Odd("kitten"), Odd("sitting")) == 3

@@ -96,7 +96,7 @@ def is_text(value: object) -> bool:
 
 
 def length(text: str) -> int:
-    return len(text)
+    return str.__len__(text)
 
 
 def width(text: str) -> int:
@@ -105,7 +105,8 @@ def width(text: str) -> int:
 
 
 def storage(text: str) -> str:
-    return text
+    """What it holds, as C would see it, whatever a subclass overrides."""
+    return str.__str__(text)
 
 
 def code_at(width: int, storage: str, index: int) -> int:
