@@ -55,6 +55,13 @@ def checked(make_view):
     return lambda block, count: Checked(make_view(block, count))
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """No test reads or fills the user's store of transcriptions."""
+    folder = tmp_path_factory.getbasetemp() / "stores" / os.urandom(8).hex()
+    monkeypatch.setenv("MISHEARD_CACHE", str(folder))
+
+
 @pytest.fixture
 def compiled():
     from misheard.kernels.calls import COMPILED

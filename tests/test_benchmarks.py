@@ -8,7 +8,10 @@ import pytest
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "job"), [("speed", "ten hours"), ("compat", "jiwer.wer")])
+@pytest.mark.parametrize(
+    ("name", "job"),
+    [("speed", "ten hours"), ("compat", "jiwer.wer"), ("meetings", "cp, 10,000 words, 4 speakers")],
+)
 def test_every_job_agrees_with_its_peer(name, job, needs_compiled):
     script = Path(__file__).parents[1] / f"benchmarks/{name}.py"
     result = subprocess.run([sys.executable, script, "--seconds=0"], capture_output=True, text=True)

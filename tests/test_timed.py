@@ -259,3 +259,15 @@ def test_a_slip_in_a_speakers_name_does_not_make_two_speakers():
     assert misheard.score(turns("host", "host "), turns(1, 1), speakers="cp").errors == 0
     with pytest.raises(InputError, match="the speakers 'host' and 'Host'"):
         misheard.score(turns("host", "Host"), turns(1, 1), speakers="cp")
+
+
+def test_the_signature_tells_references_apart_by_choices_speakers_and_times(score):
+    turns = ["a 0 5 { a / b } c", "a 0 5 { a b / @ } c", "b 0 5 { a / b } c", "a 0 6 { a / b } c"]
+    assert len({score(f"rec A {turn}\n", RIGHT).signature for turn in turns}) == 4
+    assert score(STM, RIGHT).signature == score(STM, ctm((1, "other"))).signature
+
+
+def test_optional_words_are_forgiven_when_realigning(score):
+    stm = "rec A s 0 1 one (uh) two\nrec A s 1 2 th- three\n"
+    result = score(stm, "rec one two the three\n", "hyp.txt", optional_words=True, fragments=True)
+    assert (result.errors, result.ref_len) == (0, 5)

@@ -25,6 +25,12 @@ if TYPE_CHECKING:
     from misheard.analysis.comparison import Comparison, compare
     from misheard.analysis.leakage import leakage
     from misheard.analysis.saved import load
+    from misheard.formats.glm import read_glm
+    from misheard.recognition.augmentation import augment
+    from misheard.recognition.clips import read_audio
+    from misheard.recognition.conditions import parse_condition
+    from misheard.recognition.shards import score_shards
+    from misheard.recognition.transcription import Transcriber, Transcription, transcribe
     from misheard.report.html_report import write_report
     from misheard.report.saving import save
 
@@ -36,6 +42,14 @@ _DEFERRED = {
     "compare": "analysis.comparison",
     "leakage": "analysis.leakage",
     "load": "analysis.saved",
+    "read_glm": "formats.glm",
+    "augment": "recognition.augmentation",
+    "read_audio": "recognition.clips",
+    "parse_condition": "recognition.conditions",
+    "score_shards": "recognition.shards",
+    "Transcriber": "recognition.transcription",
+    "Transcription": "recognition.transcription",
+    "transcribe": "recognition.transcription",
     "save": "report.saving",
     "write_report": "report.html_report",
 }
@@ -49,22 +63,30 @@ __all__ = [
     "Rules",
     "Score",
     "Step",
+    "Transcriber",
+    "Transcription",
     "Transcripts",
     "Utterance",
     "__version__",
     "align",
     "analyze",
+    "augment",
     "cer",
     "compare",
     "distance",
     "leakage",
     "load",
     "normalize",
+    "parse_condition",
     "read",
+    "read_audio",
+    "read_glm",
     "read_pair",
     "read_rules",
     "save",
     "score",
+    "score_shards",
+    "transcribe",
     "wer",
     "write_report",
 ]

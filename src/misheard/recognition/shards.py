@@ -230,4 +230,5 @@ def _joined(sides: list[Transcripts | None], name: str) -> Transcripts | None:
         texts=[text for part in parts for text in part.texts],
         fields={key: [value for part in parts for value in part.fields[key]] for key in columns},
         source=name,
+        segments=[each for part in parts for each in part.segments or ()] or None,
     )

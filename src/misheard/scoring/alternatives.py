@@ -13,10 +13,8 @@ from misheard.scoring.chosen import is_forgiven, rank, to_alignment
 from misheard.scoring.lattice import LatticeStep, pick_options
 from misheard.scoring.marked_words import Words, forgiving_steps, spelled
 from misheard.scoring.settings import Settings
-from misheard.text import marks as text_marks
 from misheard.text.alternatives import Choice
 from misheard.text.characters import HAN_OR_KANA
-from misheard.text.glm import Side
 from misheard.text.marks import (
     Marks,
     Path,
@@ -28,19 +26,11 @@ from misheard.text.marks import (
 )
 from misheard.text.neighbours import MOST_LISTED, widen_choices
 
-__all__ = ["Marks", "align_choices", "choose_segments", "find_paths", "is_plain"]
-
 
 class _Scored(NamedTuple):
     alignment: Alignment
     texts: tuple[str, str]
     steps: Sequence[LatticeStep] = ()
-
-
-def is_plain(text: str, marks: Marks, side: Side | None = None) -> bool:
-    """Whether it has no marks and no rule rewrites it, on this side or by default on either."""
-    sides: tuple[Side, ...] = (side,) if side else ("ref", "hyp") if marks.glm else ("ref",)
-    return all(text_marks.is_plain(text, marks, each) for each in sides)
 
 
 def align_choices(
@@ -55,15 +45,6 @@ def align_choices(
     ]
     best = min(candidates, key=lambda each: rank(each.alignment, each.steps, settings.aligner))
     return best.alignment, best.texts
-
-
-def choose_segments(
-    segment_texts: Sequence[str], hyp: str, ref_marks: Marks, hyp_marks: Marks, settings: Settings
-) -> tuple[list[str], str]:
-    """Each segment's chosen text against one long hypothesis, and the hypothesis's."""
-    segments = [read_marks(text, ref_marks, "ref") for text in segment_texts]
-    _, paths, hyp_path = find_paths(segments, read_marks(hyp, hyp_marks, "hyp"), settings)
-    return list(map(join_path, paths)), join_path(hyp_path)
 
 
 def _candidates(ref: list[Piece], hyp: list[Piece], settings: Settings) -> Iterator[_Scored]:

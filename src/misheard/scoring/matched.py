@@ -15,7 +15,7 @@ from misheard.formats.segments import Segment
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring import aligned, recordings, timed
 from misheard.scoring.aligned import Aligned
-from misheard.scoring.alternatives import Marks, align_choices, choose_segments, is_plain
+from misheard.scoring.alternatives import align_choices
 from misheard.scoring.counts import Counts, pool
 from misheard.scoring.engine import Progress, Totals
 from misheard.scoring.matching import BY_TIME, REALIGNED
@@ -23,8 +23,13 @@ from misheard.scoring.pairing import Batch, Pairing, allow_missing, pair_up
 from misheard.scoring.recordings import Recording
 from misheard.scoring.score import Details, Score
 from misheard.scoring.settings import Settings
-from misheard.scoring.sides import HYPOTHESES, REFERENCES, Texts
+from misheard.scoring.sides import HYPOTHESES, REFERENCES, Texts, reusable
 from misheard.scoring.utterances import Shard, Utterances
+from misheard.text.alternatives import has_choices
+from misheard.text.checksum import checksum
+from misheard.text.marks import Marks, is_plain
+
+_BRACES_AS_WORDS = str.maketrans({"{": " either ", "/": " or ", "}": " end "})
 
 
 class _Found(NamedTuple):
@@ -44,7 +49,7 @@ def score_matched(
     other_refs: Sequence[Texts],
     progress: Progress | None,
 ) -> Score:
-    ref, hyp = _reusable(ref, REFERENCES), _reusable(hyp, HYPOTHESES)
+    ref, hyp = _as_given(ref, REFERENCES), _as_given(hyp, HYPOTHESES)
     settings = _with_segments(settings, ref, hyp)
     matching = settings.matching
     marks = _marks(ref, settings), _marks(hyp, settings)
@@ -62,9 +67,7 @@ def score_matched(
     if not whole:
         _choose(found, others, marks, settings)
     totals, shard = aligned.count_partly_aligned(found.batch, found.known, settings, progress)
-    for texts in others:
-        more = aligned.fingerprint([text for text in texts if text is not None], settings)
-        totals = totals.plus(Totals(fingerprint=more))
+    totals = totals.plus(Totals(fingerprint=_layout(found.batch, others, marks[0], settings)))
     chosen_paths = bool(others or matching.glm) or _offers_choices(found.batch.refs, marks[0])
     details = Details(chosen_paths, _groups(ref, shard, settings), found.attribution)
     return Score(
@@ -72,10 +75,20 @@ def score_matched(
     )
 
 
-def _reusable(texts: Any, name: str) -> Any:
+def _as_given(texts: Any, name: str) -> Any:
     """A list of SegLST's dictionaries is read as its file would be."""
-    texts = list(texts) if isinstance(texts, Iterable) and iter(texts) is texts else texts
+    texts = reusable(texts)
     return seglst.of_document(texts, name) if seglst.is_seglst(texts) else texts
+
+
+def _layout(batch: Batch, others: list[list[str | None]], marks: Marks, settings: Settings) -> int:
+    """A fingerprint of what the references' words leave out: choices, speakers and times."""
+    texts = [text for each in others for text in each if text is not None]
+    if marks.braces:
+        texts += [text.translate(_BRACES_AS_WORDS) for text in batch.refs if has_choices(text)]
+    matching = settings.matching
+    turns = batch.ids if matching.speakers or matching.segments == BY_TIME else ()
+    return aligned.fingerprint(texts, settings) + sum(int(checksum([str(x)]), 16) for x in turns)
 
 
 def _with_segments(settings: Settings, ref: Texts, hyp: Texts) -> Settings:
@@ -99,8 +112,6 @@ def _marks(texts: Texts, settings: Settings) -> Marks:
 
 
 def _offers_choices(refs: Iterable[str], marks: Marks) -> bool:
-    from misheard.text.alternatives import has_choices
-
     return marks.braces and any(map(has_choices, refs))
 
 
@@ -134,7 +145,9 @@ def _choose(
     for position, (key, ref, hyp, *more) in enumerate(zip(*found.batch, *others, strict=True)):
         refs = [ref, *(text for text in more if text is not None)] if more else [ref]
         try:
-            if len(refs) > 1 or not (is_plain(ref, marks[0]) and is_plain(hyp, marks[1])):
+            if len(refs) > 1 or not (
+                is_plain(ref, marks[0], "ref") and is_plain(hyp, marks[1], "hyp")
+            ):
                 chosen = align_choices(refs, hyp, *marks, settings)
                 found.known[position] = Aligned(key, ref, hyp, *chosen)
         except InputError as error:
@@ -198,12 +211,16 @@ def _realigned(
     texts = [turn.text for turn in turns]
     spoken = timed.without_ignored(recording.turns, recording.spoken or [])
     hyp = " ".join([each.text for each in spoken])
-    if not (is_plain(hyp, marks[1]) and all(is_plain(text, marks[0]) for text in texts)):
-        texts, hyp = choose_segments(texts, hyp, *marks, settings)
-    shares = resegment(texts, hyp, settings)
+    if is_plain(hyp, marks[1], "hyp") and all(is_plain(text, marks[0], "ref") for text in texts):
+        shares = resegment(texts, hyp, settings)
+        found = [(text, *share) for text, share in zip(texts, shares, strict=True)]
+    else:
+        from misheard.scoring.chosen_segments import resegment_choices
+
+        found = resegment_choices(texts, hyp, *marks, settings)
     return [
         Aligned(turn.id, turn.text, share, alignment, (text, share))
-        for turn, text, (share, alignment) in zip(turns, texts, shares, strict=True)
+        for turn, (text, share, alignment) in zip(turns, found, strict=True)
     ]
 
 
