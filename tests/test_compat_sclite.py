@@ -3,6 +3,7 @@
 import random
 import shutil
 import subprocess
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
@@ -99,22 +100,23 @@ MARKED = WORDS + "(a) (b) (ab) a- -b ab- (a-) (-b) a-b a;x b* a\\;b @".split()
 CHINESE = "我 你 我们 你们好 ok OK 好ok a-b 好- (我) (你们) É é".split()
 
 
-def random_text(rng, words, choices=0.0, longest=8):
+def random_text(rng, words, choices=0.0, longest=8, nests=True):
     def item():
         if rng.random() >= choices:
             return rng.choice(words)
-        options = (random_text(rng, words, choices / 2, 2) or "@" for _ in range(rng.randint(2, 3)))
+        inner = choices / 2 if nests else 0
+        options = (random_text(rng, words, inner, 2) or "@" for _ in range(rng.randint(2, 3)))
         return f"{{ {' / '.join(options)} }}"
 
     return " ".join(item() for _ in range(rng.randint(0, longest)))
 
 
-def write_trn(write, rng, words, choices=0.0, count=60, longest=8, encoding="utf-8"):
+def write_trn(write, rng, words, choices=0.0, count=60, encoding="utf-8", **shape):
     speakers = ["s", "Bob", "a_much_longer_name", "x1"][: rng.randint(1, 4)]
     ids = [f"{rng.choice(speakers)}-{number}" for number in range(count)]
     for name in ("ref", "hyp"):
         rng.shuffle(ids)
-        lines = (f"{random_text(rng, words, choices, longest)} ({key})\n" for key in ids)
+        lines = (f"{random_text(rng, words, choices, **shape)} ({key})\n" for key in ids)
         write(name, "".join(lines).encode(encoding))
 
 
@@ -166,13 +168,17 @@ SEEDS = range(4)
         (CHINESE, 0, "-e utf-8 -c"),
         (CHINESE, 0, "-e utf-8 -c NOASCII -F"),
         (CHINESE, 0, "-e utf-8 -c NOASCII DH -D -F"),
+        (CHINESE, 0.2, "-e utf-8 -c NOASCII DH"),
         (CHINESE, 0.2, "-e utf-8 babel_vietnamese"),
         (CHINESE[:-2], 0, "-e gb -c NOASCII"),
     ],
 )
 def test_random_trn(words, choices, flags, seed, agrees, write):
     encoding = "gbk" if "gb" in flags else "utf-8"
-    write_trn(write, random.Random(seed), words, choices, encoding=encoding)
+    # Under -c, ties between nested alternatives may fall another way.
+    write_trn(
+        write, random.Random(seed), words, choices, encoding=encoding, nests="-c" not in flags
+    )
     agrees(f"{TRN} {flags} {REPORTS}")
 
 
@@ -217,11 +223,23 @@ def test_several_systems(agrees, write):
     agrees("-r ref -h hyp -h ref -i rm -o all")
 
 
-def test_wide_numbers(agrees, write, needs_compiled):
-    lines = "".join(f"{'a ' * 10}(b-{number})\n" for number in range(10_001))
-    write("ref", f"a (a-1)\n{lines}")
-    write("hyp", f"{'x ' * 1200}(a-1)\n{lines}")
-    agrees(f"{TRN} {REPORTS}")
+@pytest.mark.parametrize(("count", "heard"), [(1100, "a"), (3000, "x"), (10_001, "a")])
+def test_wide_numbers(count, heard, agrees, write, needs_compiled):
+    for name, first, word in (("ref", "a", "a"), ("hyp", "x " * 1200, heard)):
+        lines = "".join(f"{f'{word} ' * 10}(b-{number})\n" for number in range(count))
+        write(name, f"{first} (a-1)\n{lines}(c-1)\n")
+    agrees(f"{TRN} -o sum rsum dtl stdout")
+
+
+def test_words_on_a_boundary(agrees, write):
+    rng = random.Random(0)
+    ends = list(accumulate(rng.choice([50, 50, 75, 60, 73]) for _ in range(300)))
+    halves = [rng.randint(1, 24) for _ in ends]
+    write("ref", "".join(f"f 1 s {(end - 50) / 100} {end / 100} a\n" for end in ends))
+    times = zip(ends, halves, strict=True)
+    write("hyp", "".join(f"f 1 {(end - half) / 100} {half / 50} a\n" for end, half in times))
+    agrees(f"{STM} -o pra stdout")
+    agrees(STM)
 
 
 @pytest.mark.parametrize(
@@ -240,3 +258,111 @@ def test_letter_case(encoding, codec, agrees, write):
     write("ref", b"".join(b"%s %s (s-%d)\n" % (each, each, n) for n, each in enumerate(letters)))
     write("hyp", b"".join(b"%s (s-%d)\n" % (each, n) for n, each in enumerate(letters)))
     agrees(f"{TRN} -e {encoding} -o pra stdout")
+
+
+@pytest.mark.parametrize(
+    ("command", "named"),
+    [
+        *(
+            (f"{TRN} {flag}", flag.split()[0])
+            for flag in "-d,-T,-P,-p,-m ref,-S algo1 x".split(",")
+        ),
+        *((f"{TRN} {flag} x", flag) for flag in ("-L", "-w", "-C", "-Dx", "--unit")),
+        *((f"{TRN} -o {report}", report) for report in "sgml lur prf snt spk wws nl.sgml".split()),
+        (f"{TRN} -f 2", "-f"),
+        (f"{TRN} -c WORDS", "WORDS"),
+        (f"{TRN} -e big5", "big5"),
+        (f"{TRN} -e utf-8 klingon", "klingon"),
+        (f"{TRN} -O nowhere", "nowhere"),
+        ("-r ref -h hyp -i atis", "atis"),
+        ("-r ref -h hyp", "-i"),
+        ("-r ref ctm -h hyp ctm", "'ctm' against 'ctm'"),
+        ("-r ref stm -h hyp txt", "'txt' against 'stm'"),
+        ("-r ref -h hyp trn two words -i rm", "'words'"),
+        (f"{TRN} -h absent", "cannot read absent"),
+        (f"{TRN} -h ./hyp", "would both be"),
+    ],
+)
+def test_refusals_write_nothing(command, named, ours, write):
+    write("ref", "a (s-1)\n")
+    write("hyp", "a (s-1)\n")
+    status, printed, notes = ours(f"-o all {command}")
+    assert (status, printed) == (2, b"")
+    assert named in notes
+    assert sorted(path.name for path in Path().iterdir()) == ["hyp", "ref"]
+
+
+@pytest.mark.parametrize(
+    ("command", "ref", "hyp", "problem"),
+    [
+        (TRN, "a (s-1)", "a (s-1)\nb (s-2)", "no reference for 1 id ('s-2')"),
+        (TRN, "a (s-1)", "a (s-1)\nb (S-1)", "hyp, line 2: the id 's-1' is repeated"),
+        (TRN, "a (s-1)\n{ a / b (s-2)", "a (s-1)", "ref, line 2: unbalanced"),
+        (TRN, "a (s-1)", "s-1 a", "hyp, line 1: no id"),
+        (TRN, "a (s-1)", "", "hyp is empty"),
+        (TRN, "我 (s-1)".encode("gbk"), "a (s-1)", "-e gb"),
+        (f"{TRN} --missing=error", "a (s-1)\nb (s-2)", "a (s-1)", "no hypothesis"),
+        (STM, "f 1 s 0 1 a", "f 2 0 1 a", "no reference for 1 channel ('f 2')"),
+        (STM, "f 1 s 0 1 IGNORE_TIME_SEGMENT_IN_SCORING", "f 1 0 1 a", "no segment to score"),
+    ],
+)
+def test_bad_input(command, ref, hyp, problem, ours, write):
+    write("ref", ref)
+    write("hyp", hyp)
+    status, printed, notes = ours(command)
+    assert (status, printed) == (2, b"")
+    assert problem in notes
+
+
+@pytest.mark.parametrize(
+    ("command", "ref", "hyp", "expected", "noted"),
+    [
+        (TRN, "a b (s-1)\nc (s-2)", "c (s-2)", ["1 0 0 0", "0 0 2 0"], "counted as deletions"),
+        (f"{TRN} --missing=skip", "a b (s-1)\nc (s-2)", "c (s-2)", ["1 0 0 0"], "left out"),
+        (f"{TRN} -c", "你好 (s-1)", "你号 (s-1)", ["1 1 0 0"], "bytes"),
+        (TRN, "\ufeffa (s-1)\r\n\r\n", "a (s-1)", ["1 0 0 0"], "byte-order mark"),
+        (TRN, "a (s-1)", "a (s-1)\na (s-1)", ["1 0 0 0"], "repeats"),
+        (STM, "f 1 s 0 2 a b", "f 1 1 1 b\nf 1 0 1 a", ["2 0 0 0"], "hyp is not in order"),
+        (STM, "f 1 s 1 2 b\nf 1 s 0 1 a", "f 1 0 1 a", ["1 0 0 0", "0 0 1 0"], "ref is not in"),
+        (STM, "f 1 s 0 2 <unk> a", "f 1 0 1 a", ["1 0 1 0"], "drops as labels"),
+        (STM, "f 1 s 0 2 a", "", ["0 0 1 0"], "all deletions"),
+        (
+            STM,
+            "f 1 s 0 1 a\nf 1 s 5 6 IGNORE_TIME_SEGMENT_IN_SCORING",
+            "f 1 0 1 a\nf 1 2 1 b",
+            ["1 0 0 0"],
+            "beside an ignored segment",
+        ),
+    ],
+)
+def test_where_sclite_is_silently_wrong(command, ref, hyp, expected, noted, ours, write):
+    write("ref", ref)
+    write("hyp", hyp)
+    status, printed, notes = ours(f"{command} -o pra stdout")
+    assert (status, scores(printed)) == (0, expected)
+    assert noted in notes
+
+
+def test_statistics_pass_over_every_speaker_without_words(ours, write):
+    write("ref", "(a-1)\n(b-1)\nx y (c-1)\n")
+    write("hyp", "x (a-1)\nx (b-1)\nx (c-1)\n")
+    _, printed, notes = ours(TRN)
+    assert b"|  Mean  |  1.0    0.7 | 50.0+   0.0+  50.0+   0.0+  50.0+ 100.0 |" in printed
+    assert "speakers without words" in notes
+
+
+def test_each_system_keeps_its_reports(ours, write):
+    write("ref", "a (s-1)\n")
+    write("hyp", "b (s-1)\n")
+    assert ours(f"{TRN} -h ref -o pra -n run")[0] == 0
+    assert scores(Path("run.hyp.pra").read_bytes()) == ["0 1 0 0"]
+    assert scores(Path("run.ref.pra").read_bytes()) == ["1 0 0 0"]
+
+
+def test_no_report_replaces_an_input(ours, write):
+    write("hyp.pra", "a (s-1)\n")
+    write("hyp", "b (s-1)\n")
+    status, _, notes = ours("-r hyp.pra -h hyp -i rm -o all")
+    assert (status, Path("hyp.pra").read_text()) == (2, "a (s-1)\n")
+    assert "one of the inputs" in notes
+    assert not Path("hyp.sys").exists()

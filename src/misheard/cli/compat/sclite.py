@@ -17,7 +17,7 @@ from misheard.compat.sclite.sentences import Sentence, System
 from misheard.compat.sclite.summary import summary
 from misheard.compat.sclite.tokens import Tokenizer, align
 from misheard.compat.sclite.transcript import Pair, Transcript
-from misheard.errors import InputError
+from misheard.errors import InputError, quote
 from misheard.report.escape import for_terminal
 from misheard.report.files import STDOUT, atomic_output, refuse_overwriting
 
@@ -76,7 +76,10 @@ def sclite(words: list[str]) -> int:
 def _by_speaker(pairs: list[Pair]) -> dict[str, list[Sentence]]:
     speakers: dict[str, list[Sentence]] = {}
     for key, speaker, place, ref, heard in pairs:
-        speakers.setdefault(speaker, []).append(Sentence(key, place, *align(ref, heard)))
+        try:
+            speakers.setdefault(speaker, []).append(Sentence(key, place, *align(ref, heard)))
+        except InputError as error:
+            raise InputError(f"utterance {quote(key)}: {error}") from None
     return speakers
 
 

@@ -25,10 +25,11 @@ def centred(text: str, width: int) -> str:
 def box(title: str, rows: Sequence[Row], bars: Sequence[int]) -> Iterator[str]:
     """`bars` are the columns that have a bar on their left, besides the first."""
     titles = title.split("//")
+    longest = max(map(len, titles))
     widths = [max(map(len, column)) for column in zip(*(row.cells for row in rows), strict=True)]
     inner = sum(widths) + len(widths) - 1
     # A long title widens the columns evenly.
-    spare = max(max(map(len, titles)) - inner, 0)
+    spare = max(longest - inner, 0)
     shares = [int(spare * column / len(widths) + 0.5) for column in range(len(widths) + 1)]
     widened = [
         width + end - start for width, (start, end) in zip(widths, pairwise(shares), strict=True)
@@ -43,7 +44,7 @@ def box(title: str, rows: Sequence[Row], bars: Sequence[int]) -> Iterator[str]:
 
     yield f"{margin},{'-' * inner}."
     for line in titles:
-        yield f"{margin}|{centred(line, inner)}|"
+        yield f"{margin}|{centred(centred(line, longest), inner)}|"
     yield f"{margin}|{'-' * inner}|"
     for row in rows:
         if row.rule:

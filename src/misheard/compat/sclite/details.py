@@ -102,5 +102,5 @@ def _ranking(heading: str, items: Iterable[str], footnote: str) -> Iterator[str]
     yield f"{heading:33}Total                 ({len(counts)})"
     yield f"{'':33}With >=  1 occurrences ({len(counts)})\n"
     for rank, item in enumerate(sorted(counts, key=lambda item: (-counts[item], item)), 1):
-        yield f"{rank:4}:{counts[item]:5}  ->  {item}"
-    yield f"     -------\n{counts.total():10}\n\n\n{footnote}"
+        yield f"{rank:4}: {counts[item]:4}  ->  {item}"
+    yield f"     -------\n     {counts.total():5}\n\n\n{footnote}"

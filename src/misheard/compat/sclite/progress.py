@@ -29,7 +29,7 @@ def of_utterances(pairs: list[Pair]) -> str:
 def of_channels(channels: list[Channel], letters: Letters) -> Iterator[str]:
     for recording, name, count, ignored, words in channels:
         line = f"{'':4}".join(
-            f"\r    {number:5} of {count} Segments For Channel {name}. "
+            f"\r        {number} of {count} Segments For Channel {name}. "
             for number in range(1, count + 1)
         )
         if ignored:

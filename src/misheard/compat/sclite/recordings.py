@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
-from struct import pack, unpack
 from typing import NamedTuple
 
 from misheard.compat.pairs import Note, note_byte_order_mark, some
@@ -52,7 +52,7 @@ class Recordings:
                 'declare a label with a line such as ;; LABEL "O" "Overall" ""'
             )
         # sclite holds these times as 32-bit floats, which decides a word that is on the boundary.
-        turns = [turn._replace(end=unpack("f", pack("f", turn.end))[0]) for turn in turns]
+        turns = [turn._replace(end=array("f", [turn.end or 0])[0]) for turn in turns]
         self.turns = self._by_channel(turns, source)
         self.channels: list[Channel] = []
 

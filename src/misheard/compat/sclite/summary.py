@@ -18,7 +18,7 @@ from misheard.compat.sclite.sentences import (
     rounded,
 )
 
-_HEADINGS = [" SPKR", " # Snt", "# Wrd", " Corr", " Sub", " Del", " Ins", " Err", "S.Err"]
+_HEADINGS = [" SPKR", " # Snt", "# Wrd", "Corr", " Sub", " Del", " Ins", " Err", "S.Err"]
 _FOOTNOTES = """
 * No Reference words for this/these speaker(s).  Word counts supplied
   rather than percents.
@@ -57,6 +57,9 @@ def summary(system: System, in_percent: bool, note: Note) -> Iterator[str]:
     yield from box(system.title, rows, bars)
     if marked:
         yield _FOOTNOTES
+        wordless = [place for place, each in enumerate(totals) if not each.words]
+        if wordless[1:] and any(each.words for each in totals[wordless[1] :]):
+            note("the statistics leave out the speakers without words; sclite drops other rows")
 
 
 def _has_confidences(system: System) -> bool:
@@ -64,7 +67,7 @@ def _has_confidences(system: System) -> bool:
 
 
 def _cells(totals: Totals, in_percent: bool, is_speaker: bool) -> list[str]:
-    cells = [f" {totals.sentences:4}", f" {totals.words:4} "]
+    cells = [f"{totals.sentences:5}", f"{totals.words:5}"]
     if not in_percent:
         return cells + [f"{count:5} " for count in totals[2:]]
     cells += [f"{rounded(value, 1):5.1f} " for value in _percentages(totals)[2:]]
@@ -145,7 +148,7 @@ def cross_entropy(sentences: Sequence[Sentence]) -> float:
                 right += 1
                 bits += log2(likelihood)
     if not (right and wrong):
-        return nan if right or wrong else 0.0
+        return nan if any(sentence.hyp for sentence in sentences) else 0.0
     share = right / (right + wrong)
     entropy = -right * log2(share) - wrong * log2(1 - share)
     return (entropy + bits) / entropy
