@@ -82,6 +82,23 @@ def test_whisper_in_a_batch_gives_the_librarys_text_for_each_clip_alone(
     assert whisper.decode(clips) == expected
 
 
+def test_faster_whisper_gives_the_librarys_text_and_encodes_once(
+    faster, english, mandarin, monkeypatch
+):
+    from faster_whisper import WhisperModel
+
+    clips, own = (
+        [english[0][2], *mandarin, mandarin[0][:0]],
+        WhisperModel(str(faster.folder), "cpu"),
+    )
+    expected = ["".join(s.text for s in own.transcribe(c, temperature=0)[0]).strip() for c in clips]
+    calls, encode = [], WhisperModel.encode
+    monkeypatch.setattr(WhisperModel, "encode", lambda *given: calls.append(1) or encode(*given))
+    faster.configure({})
+    assert faster.decode(clips) == expected
+    assert len(calls) == 3
+
+
 @pytest.mark.parametrize(
     ("backend", "model", "beam"),
     [("whisper", WHISPER, {"num_beams": 4}), ("faster", "faster-whisper:tiny", {"beam_size": 1})],

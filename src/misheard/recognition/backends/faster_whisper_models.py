@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -93,7 +94,28 @@ class FasterWhisper:
                 self.model = self.library.WhisperModel(
                     str(self.folder), compute_type=compute_type, **self.device
                 )
+            _encode_once(self.model)
             self.compute_type = compute_type
+
+
+def _encode_once(model: Any) -> None:
+    """The library encodes a clip to detect its language, then again, less one frame, to decode."""
+    import numpy as np
+
+    # Through a proxy, so that a model that is let go frees its memory at once.
+    kind, proxy = type(model), weakref.proxy(model)
+    last: list[Any] = [None, None]
+
+    def encode(features: Any) -> Any:
+        if not np.array_equal(features, last[0]):
+            last[:] = features, kind.encode(proxy, features)
+        return last[1]
+
+    def detect_language(features: Any, **options: Any) -> Any:
+        decoded = features[..., : max(1, features.shape[-1] - 1)]
+        return kind.detect_language(proxy, features=decoded, **options)
+
+    model.encode, model.detect_language = encode, detect_language
 
 
 load = FasterWhisper

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import logging
 import os
 import sys
@@ -28,7 +29,8 @@ def library(module: str, backend: str) -> Any:
     root = logging.getLogger()
     level, handlers = root.level, root.handlers[:]
     try:
-        return import_extra(module, backend, f"the {backend} back end")
+        with redirect_stdout(io.StringIO()):  # FunASR asks for ffmpeg, which it will not need
+            return import_extra(module, backend, f"the {backend} back end")
     finally:  # importing FunASR sets up logging for the whole program
         root.setLevel(level)
         root.handlers[:] = handlers
