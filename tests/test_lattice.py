@@ -9,7 +9,7 @@ import pytest
 from misheard import InputError
 from misheard.kernels import calls, lattice
 from misheard.kernels.rule import RULES
-from misheard.scoring.lattice import MOST_NODES, Word, align_lattices, pick_options
+from misheard.scoring.alternatives.lattice import MOST_NODES, Word, align_lattices, pick_options
 from misheard.text.alternatives import DEEPEST, Choice, has_choices, parse, unparse
 
 PLAIN = ["a", "b", "ab", "ba", "c"]
@@ -186,9 +186,9 @@ def test_pruning_and_halving_change_nothing(rule, monkeypatch, compiled):
     sizes = [30] * 200 + [3500] * 2 if compiled else [15] * 8
     pairs = [[items(text) for text in similar_texts(rng, size)] for size in sizes]
     with monkeypatch.context() as patch:
-        patch.setattr("misheard.scoring.lattice._SMALL_TABLE", 10**12)
+        patch.setattr("misheard.scoring.alternatives.lattice._SMALL_TABLE", 10**12)
         expected = [align_lattices(*pair, rule) for pair in pairs]
-    monkeypatch.setattr("misheard.scoring.lattice._SMALL_TABLE", 0)
+    monkeypatch.setattr("misheard.scoring.alternatives.lattice._SMALL_TABLE", 0)
     if not compiled:
         monkeypatch.setattr(lattice, "MOST_STORED_MOVES", 100)
     assert [align_lattices(*pair, rule) for pair in pairs] == expected
@@ -197,7 +197,7 @@ def test_pruning_and_halving_change_nothing(rule, monkeypatch, compiled):
 def test_a_text_past_the_limits_is_refused(needs_compiled, monkeypatch):
     with pytest.raises(InputError, match="300,000 tokens"):
         align_lattices(["a"] * MOST_NODES, ["a"])
-    monkeypatch.setattr("misheard.scoring.lattice.MOST_WORK", 9_000)
+    monkeypatch.setattr("misheard.scoring.alternatives.lattice.MOST_WORK", 9_000)
     with pytest.raises(InputError, match="about 100 errors"):
         align_lattices(["a"] * 100, ["b"] * 100)
 

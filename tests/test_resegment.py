@@ -5,7 +5,7 @@ import random
 import pytest
 
 import misheard
-from misheard.scoring.resegment import resegment
+from misheard.scoring.recordings.resegment import resegment
 from misheard.scoring.settings import make_settings
 
 ENGLISH = (

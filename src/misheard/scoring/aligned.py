@@ -11,6 +11,7 @@ from misheard.kernels import calls
 from misheard.scoring import engine
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.engine import ROW, Progress, Totals, row_at
+from misheard.scoring.meetings.attribution import Attribution
 from misheard.scoring.pairing import Batch
 from misheard.scoring.settings import Settings
 from misheard.scoring.utterances import Shard
@@ -26,6 +27,16 @@ class Aligned(NamedTuple):
     hyp: str
     alignment: Alignment
     chosen: tuple[str, str] | None = None
+
+
+class Matched(NamedTuple):
+    """Pairs to count. `known` has, by position, those that are aligned already."""
+
+    batch: Batch
+    known: dict[int, Aligned]
+    missing: list[Hashable]
+    extra: list[Hashable]
+    attribution: Attribution | None = None
 
 
 def count_partly_aligned(

@@ -52,6 +52,10 @@ def is_plain(text: str, marks: Marks, side: Side) -> bool:
     )
 
 
+def offers_choices(texts: Iterable[str], marks: Marks) -> bool:
+    return marks.braces and any(map(has_choices, texts))
+
+
 def read_marks(text: str, marks: Marks, side: Side) -> list[Piece]:
     pieces: list[Piece] = list(parse(text)) if marks.braces else [text]
     if marks.optional_words:

@@ -16,7 +16,7 @@ from misheard.errors import InputError
 from misheard.formats import ctm, stm
 from misheard.formats.segments import Segment, in_time_order
 from misheard.formats.source import Source
-from misheard.scoring.timed import share_out
+from misheard.scoring.recordings.times import share_out
 
 
 class Channel(NamedTuple):

@@ -10,7 +10,7 @@ from misheard.compat.sclite.letters import Letters
 from misheard.compat.sclite.sentences import SKIPPED_HYP, SKIPPED_REF
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import RULES
-from misheard.scoring.lattice import Word, align_lattices, is_fragment
+from misheard.scoring.alternatives.lattice import Word, align_lattices, is_fragment
 from misheard.text.alternatives import NOTHING, Choice, Part, parse
 
 _RULE = RULES["sclite"]

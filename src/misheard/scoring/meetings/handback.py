@@ -11,7 +11,7 @@ from misheard.scoring.alignment import Alignment
 from misheard.scoring.meetings.meeting import Meeting
 from misheard.scoring.meetings.passages import Passage
 from misheard.scoring.meetings.streams import Pair
-from misheard.scoring.resegment import cut_alignment, cut_text
+from misheard.scoring.recordings.resegment import cut_alignment, cut_text
 from misheard.text.places import Locator, Places
 
 

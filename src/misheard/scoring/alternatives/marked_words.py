@@ -7,8 +7,8 @@ from functools import cache
 from itertools import accumulate, groupby, pairwise
 from typing import Any, TypeAlias
 
-from misheard.scoring.chosen import bare_text, is_forgiven
-from misheard.scoring.lattice import LatticeStep, Picks, Word, align_lattices
+from misheard.scoring.alternatives.lattice import LatticeStep, Picks, Word, align_lattices
+from misheard.scoring.alternatives.steps import bare_text, is_forgiven
 from misheard.scoring.settings import Settings
 from misheard.text.alternatives import Choice
 from misheard.text.marks import Marked, Path, Piece, join_path

@@ -8,8 +8,8 @@ from itertools import groupby
 from misheard.kernels.lattice_costs import weigh
 from misheard.kernels.rule import RULES
 from misheard.scoring.alignment import Alignment
+from misheard.scoring.alternatives.lattice import LatticeStep, Word
 from misheard.scoring.counts import Counts
-from misheard.scoring.lattice import LatticeStep, Word
 from misheard.scoring.settings import Settings
 from misheard.text.characters import UNSPACED, classify
 

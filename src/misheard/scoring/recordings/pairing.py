@@ -11,8 +11,8 @@ from misheard.formats.segments import Segment, in_time_order
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.matching import Matching
 from misheard.scoring.pairing import Batch
+from misheard.scoring.recordings.times import channel_name, within_uem
 from misheard.scoring.sides import HYPOTHESES, REFERENCES, Texts, as_side
-from misheard.scoring.timed import channel_name, within_uem
 
 
 class Recording(NamedTuple):

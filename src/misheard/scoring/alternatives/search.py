@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from misheard.kernels.rule import RULES
 from misheard.scoring.alignment import Alignment
-from misheard.scoring.chosen import is_forgiven, rank, to_alignment
-from misheard.scoring.lattice import LatticeStep, pick_options
-from misheard.scoring.marked_words import Words, forgiving_steps, spelled
+from misheard.scoring.alternatives.lattice import LatticeStep, pick_options
+from misheard.scoring.alternatives.marked_words import Words, forgiving_steps, spelled
+from misheard.scoring.alternatives.steps import is_forgiven, rank, to_alignment
 from misheard.scoring.settings import Settings
 from misheard.text.alternatives import Choice
 from misheard.text.characters import HAN_OR_KANA

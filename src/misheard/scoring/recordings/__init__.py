@@ -1,0 +1,1 @@
+"""Score whole recordings: share what was heard among the reference's turns."""
