@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard src/misheard/kernels/*.py src/misheard/kernels/*.pxd)
+RECOGNIZERS := $(addprefix $(VENV)/extra-,transformers faster-whisper funasr)
 
-.PHONY: demo test test-all test-gpu lint bench bench-training clean
+.PHONY: demo test test-all test-gpu lint bench bench-training bench-recognition fuzz clean
 
 demo: $(VENV)/built
 	$(BIN)/misheard score examples/en/ref.txt examples/en/hyp.txt
@@ -15,7 +16,7 @@ test: $(VENV)/built $(VENV)/extra-test
 	$(BIN)/pytest -q --kernels $(or $(MISHEARD_KERNELS),installed)
 	$(BIN)/pytest -q --kernels python
 
-test-all: test $(VENV)/extra-bench $(VENV)/extra-all $(VENV)/funasr
+test-all: test $(VENV)/extra-bench $(VENV)/extra-all $(RECOGNIZERS)
 	$(BIN)/pytest -q -m slow
 
 test-gpu: $(VENV)/built $(VENV)/extra-test $(VENV)/extra-cuda
@@ -33,8 +34,11 @@ bench: $(VENV)/built $(VENV)/extra-bench
 	$(BIN)/python benchmarks/memory.py
 	$(BIN)/python benchmarks/report.py
 
-bench-training: $(VENV)/built $(VENV)/extra-bench $(VENV)/extra-cuda $(VENV)/funasr
+bench-training: $(VENV)/built $(VENV)/extra-bench $(VENV)/extra-cuda $(VENV)/extra-funasr
 	$(BIN)/python benchmarks/training.py
+
+bench-recognition: $(VENV)/built $(RECOGNIZERS)
+	$(BIN)/python benchmarks/recognition.py
 
 clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/misheard/kernels/*.so
@@ -46,11 +50,6 @@ $(BIN)/python:
 $(VENV)/built: pyproject.toml setup.py $(KERNELS) | $(BIN)/python
 	rm -f src/misheard/kernels/*.so
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
-	touch $@
-
-# One of its files is an oracle, and needs none of its many requirements but six.
-$(VENV)/funasr: | $(VENV)/built
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps funasr==1.4.16 six
 	touch $@
 
 $(VENV)/extra-%: pyproject.toml | $(VENV)/built
