@@ -47,12 +47,18 @@ CALLS = {
     "spelling": "misheard.align(words[0][:200_000], words[1][:100_000])",
     "sclite": "misheard.score(a[:200_000], 'z' * min(100_000, size // 2), unit='char', "
     "aligner='sclite')",
+    "alternatives": "misheard.score('{ a / b } ' + ' '.join(a[:90_000]), ' '.join(b[:90_000]), "
+    "alternatives=True)",
+    "meeting": "Box([0, 0], [2000, 2000]).give(turns, 0, 0, Box([0, 0], [0, 0]), False)",
     "rows": "edit_distance(rows[:2], rows[2:])",
     "bootstrap": "Resampler([range(100_000)], 0).draw(10**6)",
 }
 SETUPS = {
     "rows": "import numpy\nfrom misheard.training import edit_distance\n"
     "rows = numpy.random.default_rng(0).integers(0, 50, (4, size))",
+    "meeting": "from misheard.kernels.boxes import Box\n"
+    "from misheard.kernels.turn_lines import Turns\n"
+    "turns = Turns([0] * (size // 9), [0, size // 9], [0] + [1] * 3999, [0, 2000, 4000], 2)",
     "bootstrap": "from misheard.kernels.bootstrap import Resampler",
 }
 

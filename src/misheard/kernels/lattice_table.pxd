@@ -5,6 +5,7 @@ from misheard.kernels cimport lattice_graph, machine
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.lattice_costs cimport Costs
 from misheard.kernels.lattice_graph cimport Graph
+from misheard.kernels.pulse cimport Pulse
 from misheard.kernels.rule cimport Rule
 
 cdef int MATCH, SUBSTITUTION, DELETION, INSERTION, EARLIER, LATEST
@@ -16,6 +17,7 @@ cdef class Table:
     cdef Rule rule
     cdef Costs costs
     cdef Buffer memory, cell_memory, stack_memory
+    cdef Pulse pulse
     cdef int32_t* slot
     cdef int32_t* low
     cdef int32_t* high
@@ -34,7 +36,7 @@ cdef class Table:
     cdef void assign_slots(self) noexcept nogil
     cdef Py_ssize_t save(self, Py_ssize_t top) except -1 nogil
     cdef int restore(self, Py_ssize_t top) except -1 nogil
-    cdef void fill(self, Py_ssize_t row, Py_ssize_t moves_at) noexcept nogil
+    cdef int fill(self, Py_ssize_t row, Py_ssize_t moves_at) except -1 nogil
     cdef inline bint is_hopeful(self, Py_ssize_t row, Py_ssize_t column) noexcept nogil
     cdef int64_t cell(self, Py_ssize_t slot, Py_ssize_t column) noexcept nogil
     cdef void fill_join(self, Py_ssize_t row, Py_ssize_t moves_at) noexcept nogil

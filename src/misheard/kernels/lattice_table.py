@@ -10,6 +10,7 @@ from misheard.kernels import lattice_graph, machine
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.lattice_costs import Costs
 from misheard.kernels.lattice_graph import Graph
+from misheard.kernels.pulse import Pulse
 from misheard.kernels.rule import Rule
 
 MATCH = 0
@@ -30,6 +31,7 @@ class Table:
         self.memory = Buffer()
         self.cell_memory = Buffer()
         self.stack_memory = Buffer()
+        self.pulse = Pulse()
         self.row = self.column = self.bound = 0
         self.moves = self.memory.octets(0)
 
@@ -104,7 +106,7 @@ class Table:
                 top += 1
         return 0
 
-    def fill(self, row: int, moves_at: int) -> None:
+    def fill(self, row: int, moves_at: int) -> int:
         if self.ref.kind[row] == lattice_graph.JOIN:
             self.fill_join(row, moves_at)
         else:
@@ -118,6 +120,7 @@ class Table:
             high -= 1
         self.low[slot] = low if low <= high else self.hyp.size
         self.high[slot] = high if low <= high else -1
+        return self.pulse.beat(4 * max(high - low, 4))
 
     def is_hopeful(self, row: int, column: int) -> bool:
         """Whether the gaps that the lengths force between here and the goal are affordable."""

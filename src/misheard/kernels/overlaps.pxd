@@ -3,6 +3,7 @@ from libc.stdint cimport int64_t, uint8_t
 
 from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
+from misheard.kernels.pulse cimport Pulse
 
 cdef int MATCH, SUBSTITUTION, DELETION, INSERTION
 
@@ -20,6 +21,7 @@ cdef class Track:
 cdef class Overlaps:
     cdef Track ref, hyp
     cdef Buffer first_memory, last_memory
+    cdef Pulse pulse
     cdef int64_t* first
     cdef int64_t* last
     cdef readonly int64_t area

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
+from misheard.kernels.pulse import Pulse
 
 MATCH = ord("C")
 SUBSTITUTION = ord("S")
@@ -43,6 +44,7 @@ class Overlaps:
         self.hyp = hyp
         self.first_memory = Buffer()
         self.last_memory = Buffer()
+        self.pulse = Pulse()
         self.first = self.first_memory.longs(self.ref.size)
         self.last = self.last_memory.longs(self.ref.size)
         self.find_band()
@@ -119,6 +121,7 @@ class Overlaps:
                 moves[cell] = move
                 cell += 1
                 diagonal = above
+            self.pulse.beat(2 * (reached - self.first[row]))
         return 0
 
 

@@ -30,7 +30,7 @@ cdef class Sweep:
         window=Py_ssize_t, after=Py_ssize_t, count=Py_ssize_t, place=Py_ssize_t, row=Py_ssize_t,
         best=int32_t, diagonal=int32_t, unit=int32_t,
     )
-    cdef void try_turn(self, Py_ssize_t turn, Py_ssize_t stream) noexcept nogil
+    cdef int try_turn(self, Py_ssize_t turn, Py_ssize_t stream) except -1 nogil
     cdef inline int32_t profit(self, Py_ssize_t window, Py_ssize_t place) noexcept nogil
     cdef inline int32_t mirrored(self, Py_ssize_t window, Py_ssize_t place) noexcept nogil
     @cython.locals(

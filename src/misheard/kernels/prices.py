@@ -84,7 +84,7 @@ class Sweep:
         self.profits = self.profit_memory.ints(self.stored)
         return 0
 
-    def try_turn(self, turn: int, stream: int) -> None:
+    def try_turn(self, turn: int, stream: int) -> int:
         """Fill the stream's `trials` with its profits if it had the turn for nothing."""
         window = turn * self.turns.streams + stream
         after = window + self.turns.streams
@@ -104,6 +104,8 @@ class Sweep:
                 best = max(best, max(above, diagonal + unit + unit * (heard[place] == symbol)))
                 trials[place + 1] = best
                 diagonal = above
+            self.turns.pulse.beat(count)
+        return 0
 
     def profit(self, window: int, place: int) -> int:
         return self.profits[self.origins[window] + min(place, self.highs[window])]

@@ -3,11 +3,13 @@ from libc.stdint cimport int32_t, uint64_t
 
 from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
+from misheard.kernels.pulse cimport Pulse
 
 @cython.final
 cdef class Turns:
     cdef list memory
     cdef Buffer mask_memory
+    cdef Pulse pulse
     cdef int32_t* tokens
     cdef int32_t* turn_starts
     cdef int32_t* heard
@@ -26,8 +28,8 @@ cdef class Turns:
     cdef int select(
         self, Py_ssize_t turn, Py_ssize_t start, Py_ssize_t end, bint backward
     ) except -1 nogil
-    cdef void advance(self, uint64_t* line) noexcept nogil
-    cdef void advance_by_matches(self, uint64_t* line) noexcept nogil
+    cdef int advance(self, uint64_t* line) except -1 nogil
+    cdef int advance_by_matches(self, uint64_t* line) except -1 nogil
 
 @cython.locals(index=Py_ssize_t)
 cdef int32_t* filled(Buffer memory, values) except NULL

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
+from misheard.kernels.pulse import Pulse
 
 
 class Turns:
@@ -28,6 +29,7 @@ class Turns:
     ) -> None:
         self.memory = [Buffer() for _ in range(6)]
         self.mask_memory = Buffer()
+        self.pulse = Pulse()
         self.turns = len(turn_starts) - 1
         self.streams = len(stream_starts) - 1
         self.tokens = filled(self.memory[0], tokens)
@@ -75,7 +77,7 @@ class Turns:
                 low += 1
         return 0
 
-    def advance(self, line: machine.Array) -> None:
+    def advance(self, line: machine.Array) -> int:
         """Add the turn to a line, which has the rises and then the falls of each block."""
         masks = self.masks
         blocks = self.blocks
@@ -95,8 +97,10 @@ class Turns:
                 carry_fall = fall_across >> 63
                 line[2 * block] = shifted_fall | machine.word(~(free | shifted_rise))
                 line[2 * block + 1] = shifted_rise & free
+        # Its callers go over each of the line's places.
+        return self.pulse.beat((2 * self.length + 64) * (blocks + 1))
 
-    def advance_by_matches(self, line: machine.Array) -> None:
+    def advance_by_matches(self, line: machine.Array) -> int:
         """The same, with no substitutions (Crochemore and others, 2001)."""
         masks = self.masks
         blocks = self.blocks
@@ -110,6 +114,7 @@ class Turns:
                 rise = total | rise ^ matched
                 line[2 * block] = rise
                 line[2 * block + 1] = machine.word(~rise)
+        return self.pulse.beat((self.length + 64) * (blocks + 1))
 
 
 def filled(memory: Buffer, values: Sequence[int]) -> machine.Array:
