@@ -53,7 +53,7 @@ def comparisons(ref, hyp, texts, ours):
     yield "kaldialign", counts(ours["kaldi"]), (len(ref), *map(ops.count, "SDI"))
     found = jiwer.process_words(*texts)
     expected = len(ref), found.substitutions, found.deletions, found.insertions
-    # Past this size, rapidfuzz halves the table, and jiwer's ties fall where the halves meet.
+    # From a few thousand tokens a side, jiwer breaks ties otherwise than it does below that.
     if len(ref) * len(hyp) < 1_000_000:
         yield "jiwer", counts(ours["jiwer"]), expected
 

@@ -114,6 +114,16 @@ def test_against_the_naive_aligner(aligner, rule, pairs):
         assert ops(ref, hyp, aligner) == naive(ref, hyp, *rule)
 
 
+@pytest.mark.parametrize(
+    ("aligner", "priority"), [("funasr", "CSID"), ("wenet", "DICS"), ("kaldi", "IDCS")]
+)
+def test_loops_and_unrelated_passages_keep_each_scorers_ties(aligner, priority):
+    rng = random.Random(4)
+    for longest in (40, 40, 40, 150):
+        ref, hyp = eventful_pair(rng, ["ab", "abcdef", "xyz"], longest)
+        assert sequence_operations(ref, hyp, RULES[aligner]) == naive(ref, hyp, priority)
+
+
 def test_long_pairs_by_sclites_weights_cost_the_least_that_they_can(needs_compiled):
     rng = random.Random(2)
     for _ in range(40):

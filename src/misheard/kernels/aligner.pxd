@@ -35,3 +35,4 @@ cdef class Aligner:
     cdef bint next_wide_stretch(self, Py_ssize_t errors) noexcept nogil
     @cython.locals(length_gap=Py_ssize_t, swaps=Py_ssize_t)
     cdef int find_corridor(self, Py_ssize_t errors) except -1 nogil
+    cdef int follow_band(self, Py_ssize_t errors) except -1 nogil

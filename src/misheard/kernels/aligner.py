@@ -117,12 +117,17 @@ class Aligner:
             swaps = (errors - length_gap) * self.corridor.rule.substitution
             spare = swaps // self.corridor.rule.gap
             if spare > FEW_DIAGONALS and self.corridor.rule.has_cheap_swaps:
-                self.band.corridor(errors, self.corridor.first, self.corridor.last)
+                self.follow_band(errors)
                 self.detours.widen(errors)
             else:
                 self.corridor.surround_diagonals(length_gap + spare)
         elif errors <= FEW_ERRORS or self.n == 0 or self.m == 0:
             self.corridor.surround_diagonals(errors)
         else:
-            self.band.corridor(errors, self.corridor.first, self.corridor.last)
+            self.follow_band(errors)
         return 0
+
+    def follow_band(self, errors: int) -> int:
+        return self.band.corridor(
+            errors, self.corridor.rule, self.corridor.first, self.corridor.last
+        )

@@ -3,6 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.columns cimport Column
+from misheard.kernels.rule cimport Rule
 
 cdef int FROM_ABOVE, FROM_LEFT, DIAGONALLY
 
@@ -25,9 +26,15 @@ cdef class Band:
     cdef void fit(self, Py_ssize_t start, Py_ssize_t bound) noexcept nogil
     cdef int save(self, Py_ssize_t stripe) except -1 nogil
     cdef void restore(self, Py_ssize_t stripe) noexcept nogil
-    @cython.locals(count=Py_ssize_t)
-    cdef int corridor(self, Py_ssize_t distance, int32_t* first, int32_t* last) except -1 nogil
+    @cython.locals(count=Py_ssize_t, decides=bint)
+    cdef int corridor(
+        self, Py_ssize_t distance, Rule rule, int32_t* first, int32_t* last
+    ) except -1 nogil
     cdef void fit_paths(self, Py_ssize_t count) noexcept nogil
     @cython.locals(cost=Py_ssize_t)
     cdef void walk_high(self, Py_ssize_t start, Py_ssize_t count, int32_t* first) noexcept nogil
     cdef void walk_low(self, Py_ssize_t start, Py_ssize_t count, int32_t* last) noexcept nogil
+    @cython.locals(row=Py_ssize_t, same=bint, no_way=int, paired=int, above=int, left=int, move=int)
+    cdef void walk_by(
+        self, Rule rule, Py_ssize_t start, Py_ssize_t count, int32_t* first, int32_t* last
+    ) noexcept nogil

@@ -11,6 +11,7 @@ from __future__ import annotations
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.columns import Column
+from misheard.kernels.rule import Rule
 
 FROM_ABOVE = 0
 FROM_LEFT = 1
@@ -132,11 +133,13 @@ class Band:
             self.column.rises[top + block] = self.checkpoints[saved + 2 * block]
             self.column.falls[top + block] = self.checkpoints[saved + 2 * block + 1]
 
-    def corridor(self, distance: int, first: machine.Array, last: machine.Array) -> int:
-        """After `distance` with checkpoints: each column's first and last row on a cheapest path.
+    def corridor(self, distance: int, rule: Rule, first: machine.Array, last: machine.Array) -> int:
+        """After `distance` with checkpoints: each column's first and last row that `rule` may take.
 
-        They are the rows of the highest and the lowest such path, both walked back from the end.
+        They are the rows of the highest and the lowest cheapest path, both walked back from the
+        end; or, where the rule's priority alone decides, those of its own path.
         """
+        decides = rule.fewest_errors and not rule.refines
         self.high_row = self.low_row = self.n
         self.high_cost = distance
         stripe = (self.m - 1) // self.stripe
@@ -146,8 +149,11 @@ class Band:
             self.restore(stripe)
             self.fit_paths(count)
             self.column.advance(start, count, True)
-            self.walk_high(start, count, first)
-            self.walk_low(start, count, last)
+            if decides:
+                self.walk_by(rule, start, count, first, last)
+            else:
+                self.walk_high(start, count, first)
+                self.walk_low(start, count, last)
             stripe -= 1
         first[0] = 0
         last[0] = self.low_row
@@ -188,3 +194,26 @@ class Band:
                 if self.column.enters(column, row + 1, DIAGONALLY):
                     break
         self.low_row = row
+
+    def walk_by(
+        self, rule: Rule, start: int, count: int, first: machine.Array, last: machine.Array
+    ) -> None:
+        row = self.high_row
+        no_way = 4
+        for column in range(count - 1, -1, -1):
+            last[start + column + 1] = row
+            while True:
+                first[start + column + 1] = row
+                same = row > 0 and self.column.ref[row - 1] == self.column.hyp[start + column]
+                paired = rule.match_rank if same else rule.substitution_rank
+                paired = paired if self.column.enters(column, row, DIAGONALLY) else no_way
+                above = (
+                    rule.deletion_rank if self.column.enters(column, row, FROM_ABOVE) else no_way
+                )
+                left = rule.insertion_rank if self.column.enters(column, row, FROM_LEFT) else no_way
+                move = min(paired, above, left)
+                row -= move != left
+                self.high_cost -= move != rule.match_rank
+                if move != above:
+                    break
+        self.high_row = self.low_row = row

@@ -63,6 +63,9 @@ _TAGS = {
     "[": rf"\[(?:/?{_WORD}/?|{_MARKERS})\]",
     "【": rf"【(?:{_MARKERS})】",
 }
+# Tags that are the same before folding as after.
+_PLAIN_ANGLED = rf"<(?:{_WORD}|\|{_WORD}\|)>"
+_PLAIN_SQUARE = rf"\[{_WORD}\]"
 # Angle brackets that hug a phrase are punctuation; elsewhere they are comparisons.
 _BRACKETED = r"<(?<![A-Za-z0-9]<)(?![\s\d=.-])([^<>]+)(?<!\s)>"
 
@@ -120,8 +123,8 @@ class Basic(Profile):
 
     def drop_plain_tags(self, text: str) -> str:
         if "<" in text:
-            text = re.sub(rf"<{_WORD}>", " ", text)
-        return re.sub(rf"\[{_WORD}\]", " ", text) if "[" in text else text
+            text = re.sub(_PLAIN_ANGLED, " ", text)
+        return re.sub(_PLAIN_SQUARE, " ", text) if "[" in text else text
 
     def prepare_alone(self, char: str) -> str | None:
         if char in _JUDGED_WITH_NEIGHBOURS or _is_number_sign(char):
