@@ -119,7 +119,10 @@ def long_texts(data):
     vocabularies = [[draw_text(data)[:3] for _ in range(size)] for size in (2, 5)]
     ref, hyp = eventful_pair(rng, [*vocabularies, "abcdefg", "猫狗の"], LONGEST)
     check_pair(" ".join(ref), " ".join(hyp), **options)
-    assert misheard.distance(ref, hyp) == Levenshtein.distance(ref, hyp)
+    # rapidfuzz compares items by hash, by which "" equals "\0".
+    assert misheard.distance(ref, hyp) == Levenshtein.distance(
+        [*map(ascii, ref)], [*map(ascii, hyp)]
+    )
 
 
 def tall_columns(data):

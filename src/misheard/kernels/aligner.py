@@ -76,10 +76,12 @@ class Aligner:
         m = self.m
         if n == 0 or m == 0:
             return n + m
-        limit = min(FEW_ERRORS, max(n, m) - 1)
-        errors = self.diagonals.distance(self.ref, n, self.hyp, m, limit)
-        if errors <= FEW_ERRORS:
-            return errors
+        # A sentence's bit vectors take less time than its diagonals would to fail.
+        if max(n, m) > 64 or max(n, m) <= 8:
+            limit = min(FEW_ERRORS, max(n, m) - 1)
+            errors = self.diagonals.distance(self.ref, n, self.hyp, m, limit)
+            if errors <= FEW_ERRORS:
+                return errors
         return self.band.distance(self.ref, n, self.hyp, m, True)
 
     def substitutions(self, errors: int) -> int:
