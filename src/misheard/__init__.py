@@ -27,12 +27,16 @@ if TYPE_CHECKING:
     from misheard.analysis.saved import load
     from misheard.formats.glm import read_glm
     from misheard.recognition.augmentation import augment
+    from misheard.recognition.benchmark.running import benchmark
     from misheard.recognition.clips import read_audio
     from misheard.recognition.conditions import parse_condition
     from misheard.recognition.shards import score_shards
     from misheard.recognition.transcription import Transcriber, Transcription, transcribe
+    from misheard.recognition.tuning.running import tune
+    from misheard.report.benchmark import write_benchmark
     from misheard.report.html_report import write_report
     from misheard.report.saving import save
+    from misheard.report.tuning_page import write_tuning
 
 # Imported on first use, so that a plain score starts quickly.
 _DEFERRED = {
@@ -50,6 +54,10 @@ _DEFERRED = {
     "Transcriber": "recognition.transcription",
     "Transcription": "recognition.transcription",
     "transcribe": "recognition.transcription",
+    "benchmark": "recognition.benchmark.running",
+    "tune": "recognition.tuning.running",
+    "write_benchmark": "report.benchmark",
+    "write_tuning": "report.tuning_page",
     "save": "report.saving",
     "write_report": "report.html_report",
 }
@@ -71,6 +79,7 @@ __all__ = [
     "align",
     "analyze",
     "augment",
+    "benchmark",
     "cer",
     "compare",
     "distance",
@@ -87,8 +96,11 @@ __all__ = [
     "score",
     "score_shards",
     "transcribe",
+    "tune",
     "wer",
+    "write_benchmark",
     "write_report",
+    "write_tuning",
 ]
 
 
