@@ -2,6 +2,10 @@
 
 Both sides read the audio files and decode them with a model that is already loaded.
 misheard also hashes each file and stores each result, in an empty store.
+
+The loop is a careful user's: like lengths share a batch, and FunASR's dither is off. Both sides
+tell Whisper the language. With `--language detect` the libraries encode each clip twice, and
+misheard once.
 """
 
 import argparse
@@ -22,11 +26,11 @@ MODELS = ["transformers:openai/whisper-tiny", "transformers:facebook/wav2vec2-ba
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
-def transformers_loop(name):
+def transformers_loop(name, settings):
     import transformers
 
     processor = transformers.AutoProcessor.from_pretrained(name)
-    whisper = transformers.AutoConfig.from_pretrained(name).model_type == "whisper"
+    whisper = is_whisper("transformers", name)
     kind = transformers.AutoModelForSpeechSeq2Seq if whisper else transformers.AutoModelForCTC
     model = kind.from_pretrained(name, dtype="float32").to(DEVICE)
 
@@ -35,27 +39,29 @@ def transformers_loop(name):
         padding = "max_length" if whisper else "longest"
         inputs = processor(clips, sampling_rate=16000, padding=padding, return_tensors="pt")
         if whisper:
-            ids = model.generate(**inputs.to(DEVICE))
+            ids = model.generate(**inputs.to(DEVICE), **settings)
             return processor.batch_decode(ids, skip_special_tokens=True)
         return processor.batch_decode(model(**inputs.to(DEVICE)).logits.argmax(-1))
 
     return decode
 
 
-def faster_whisper_loop(name):
+def faster_whisper_loop(name, settings):
     from faster_whisper import WhisperModel
 
     model = WhisperModel(name)  # it has no call that takes several clips
     return lambda clips: [
-        "".join(part.text for part in model.transcribe(clip, temperature=0)[0]) for clip in clips
+        "".join(part.text for part in model.transcribe(clip, temperature=0, **settings)[0])
+        for clip in clips
     ]
 
 
-def funasr_loop(name):
+def funasr_loop(name, settings):
     from funasr import AutoModel
 
     quiet = {"disable_update": True, "disable_pbar": True, "trust_remote_code": False}
-    model = AutoModel(model=name, device=DEVICE, ncpu=torch.get_num_threads(), **quiet)
+    where = {"device": DEVICE, "ncpu": torch.get_num_threads()}
+    model = AutoModel(model=name, frontend_conf={"dither": 0.0}, **where, **quiet)
     return lambda clips: [result["text"] for result in model.generate(clips, batch_size=len(clips))]
 
 
@@ -66,23 +72,36 @@ LOOPS = {
 }
 
 
+def is_whisper(backend, name):
+    if backend != "transformers":
+        return backend == "faster-whisper"
+    import transformers
+
+    return transformers.AutoConfig.from_pretrained(name).model_type == "whisper"
+
+
+def timed(function, *arguments):
+    """Seconds on the clock and of processor time, and the result."""
+    start, used = time.perf_counter(), time.process_time()
+    result = function(*arguments)
+    return time.perf_counter() - start, time.process_time() - used, result
+
+
 def directly(decode, paths, size):
-    start, texts = time.perf_counter(), []
+    paths, texts = sorted(paths, key=lambda path: -path.stat().st_size), []
     for first in range(0, len(paths), size):
         batch = paths[first : first + size]
         texts += decode([soundfile.read(path, dtype="float32")[0] for path in batch])
-    return time.perf_counter() - start, dict(zip((p.stem for p in paths), texts, strict=True))
+    return dict(zip((p.stem for p in paths), texts, strict=True))
 
 
-def through_misheard(model, paths):
+def through_misheard(model, settings, paths):
     with tempfile.TemporaryDirectory() as folder:
         listing = Path(folder, "wav.scp")
         listing.write_text("".join(f"{path.stem} {path.resolve()}\n" for path in paths))
         with Transcriber(model, cache=Path(folder, "store")) as runner:
-            runner.check()
-            start = time.perf_counter()
-            texts = dict(runner.transcribe(listing))
-            return time.perf_counter() - start, texts
+            runner.check(settings)
+            return timed(lambda: runner.transcribe(listing, settings=settings))
 
 
 def main():
@@ -93,28 +112,34 @@ def main():
     parser.add_argument("--clips", type=int, help="use only this many")
     parser.add_argument("--batch-size", type=int, default=8, help="of the direct loop")
     parser.add_argument("--repeats", type=int, default=1, help="the best time is shown")
+    parser.add_argument("--language", default="en", help="for Whisper: a code, or detect")
     args = parser.parse_args()
+    if not (args.audio / "ref.txt").is_file():
+        parser.error(f"{args.audio} has no ref.txt; set MISHEARD_DATA, or give --audio")
 
     paths = sorted(p for p in args.audio.iterdir() if p.suffix in (".flac", ".wav"))[: args.clips]
     references = misheard.read(args.audio / "ref.txt")
     references = {path.stem: references[path.stem] for path in paths}
     seconds = sum(soundfile.info(path).duration for path in paths)
     print(f"{len(paths)} clips, {seconds:.0f} s, {DEVICE}, {torch.get_num_threads()} threads\n")
-    print("| Model | Called | Seconds | Audio seconds a second | Error rate |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| Model | Called | Seconds | CPU seconds | Audio seconds a second | Error rate |")
+    print("| --- | --- | --- | --- | --- | --- |")
     for model in args.models:
         backend, _, name = model.partition(":")
         runs = {"directly": [], "through misheard": []}
         with redirect_stdout(sys.stderr):
-            decode = LOOPS[backend](name)
+            told = args.language != "detect" and is_whisper(backend, name)
+            settings = {"language": args.language} if told else {}
+            decode = LOOPS[backend](name, settings)
             directly(decode, paths[:1], 1)  # warms the library for both sides
             for _ in range(args.repeats):
-                runs["directly"].append(directly(decode, paths, args.batch_size))
-                runs["through misheard"].append(through_misheard(model, paths))
+                runs["directly"].append(timed(directly, decode, paths, args.batch_size))
+                runs["through misheard"].append(through_misheard(model, settings, paths))
         for way, results in runs.items():
-            taken, texts = min(results, key=lambda result: result[0])
+            taken, used, texts = min(results, key=lambda result: result[0])
             rate = misheard.score(references, texts).rate
-            print(f"| {model} | {way} | {taken:.1f} | {seconds / taken:.1f} | {rate:.2%} |")
+            times = f"{taken:.2f} | {used:.2f} | {seconds / taken:.1f}"
+            print(f"| {model} | {way} | {times} | {rate:.2%} |")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import pytest
 
 from misheard import InputError
 from misheard.recognition.backends.registry import parse_model
+from misheard.recognition.backends.settings import phrases
 
 CLIP = np.linspace(-1, 1, 1600, dtype=np.float32)
 PYTHON = shlex.quote(sys.executable)
@@ -264,3 +265,62 @@ def test_a_command_is_known_by_its_script_and_the_files_it_names(write):
         seen.append(fingerprint(model))
     assert len(set(seen)) == 4
     assert seen[-1] == seen[-2]
+
+
+def test_a_command_is_known_by_what_its_quoted_script_names(write):
+    model, seen = f"""command:sh -c '{PYTHON} "run.py" {{audio}}|cat'""", set()
+    for name, text in [("run.py", "import helper"), ("helper.py", ""), ("helper.py", "X = 1")]:
+        write(name, text)
+        seen.add(fingerprint(model))
+    assert len(seen) == 3
+
+
+def test_a_folder_counts_under_a_bare_name_and_through_links(write):
+    for folder in ("exp", "graphs"):
+        os.mkdir(folder)
+    os.symlink("../graphs", "exp/graph")
+    os.symlink("../exp", "graphs/loop")
+    key, seen = parse_model("python:a:b").settings_key, []
+    for name in ("exp/final.pt", "graphs/HCLG.fst", "exp/train.log"):
+        write(name, "new")
+        seen.append((key({"checkpoint": "exp"}), fingerprint(f"command:{PYTHON} --dir exp")))
+    assert [first != second == third for first, second, third in zip(*seen, strict=True)] == [1, 1]
+    assert key({"language": "exp"}) == '{"language": "exp"}'
+
+
+def test_a_command_hears_a_loud_mix_turned_down_and_not_clipped(write):
+    script = "import shutil, sys; shutil.copy(sys.argv[1], 'heard.wav')"
+    parse_model(f"command:{PYTHON} {write('copy_it.py', script)}").load().decode([3 * CLIP])
+    heard = np.frombuffer(Path("heard.wav").read_bytes()[44:], "<i2") / 32768
+    assert heard == pytest.approx(CLIP, abs=1e-4)
+
+
+def test_an_edited_module_is_imported_again(write):
+    write("edited_asr.py", "from edited_words import WORD\ndef run(s): return WORD")
+    write("edited_words.py", "WORD = 'one'")
+    sys.path.append(os.getcwd())
+    __import__("edited_asr")  # as in a notebook, before misheard knows of it
+    for word in ("two", "six"):
+        write("edited_words.py", f"WORD = {word!r}")
+        assert decode("python:edited_asr:run") == word
+    module = sys.modules["edited_asr"]
+    decode("python:edited_asr:run")
+    assert sys.modules["edited_asr"] is module
+
+
+def test_a_module_comes_from_the_present_working_folder(tmp_path, monkeypatch):
+    for name in ("first", "second"):
+        (tmp_path / name).mkdir()
+        monkeypatch.chdir(tmp_path / name)
+        Path("moved_asr.py").write_text(f"def run(s): return {name!r}")
+        assert decode("python:moved_asr:run") == name
+
+
+def test_hotwords_come_from_a_file_of_any_name(write):
+    os.mkdir("lists")
+    assert phrases(write("hot.list", "New York\n北京\n")) == ["New York", "北京"]
+    assert phrases("AC/DC") == ["AC/DC"]
+    with pytest.raises(InputError, match="cannot read lists/mistyped"):
+        phrases("lists/mistyped")
+    with pytest.raises(InputError, match=r"line 1: this is not valid utf-8; save it as UTF-8$"):
+        phrases(write("gbk.txt", "北京".encode("gbk")))

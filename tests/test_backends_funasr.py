@@ -98,15 +98,13 @@ def test_a_clip_without_a_token_keeps_its_place(settings, load, clips):
 @pytest.mark.parametrize(
     ("kind", "settings", "message"),
     [
-        ("Paraformer", {"ctc_weight": 0.3}, "its name for that is decoding_ctc_weight"),
-        ("Paraformer", {"length_penalty": 1}, "its name for that is penalty"),
+        ("Paraformer", {"length_penalty": 1}, "penalty would have no effect"),
         ("Paraformer", {"lm_weight": 0.3}, "no language model"),
         ("Paraformer", {"beam_size": 5}, "set decoding_ctc_weight above 0"),
         ("Paraformer", {**SEARCH, "beam_size": "5"}, "must be a whole number"),
         ("Paraformer", {"hotwords": "北京"}, "only contextual and SeACo"),
         ("Paraformer", {"max_single_segment_time": 900}, "without vad_model"),
         ("ContextualParaformer", SEARCH, "no CTC head"),
-        ("ContextualParaformer", {"hotwords": "北京"}, "its name for that is hotword"),
         ("ContextualParaformer", {"hotword": "北京 广州"}, "cannot spell the hotwords '广州'"),
         ("ContextualParaformer", {"hotword": "gone.txt"}, "cannot read gone.txt"),
         ("ContextualParaformer", {"clas_scale": 2}, "without hotword"),
@@ -118,6 +116,14 @@ def test_a_clip_without_a_token_keeps_its_place(settings, load, clips):
 def test_refusals(kind, settings, message, load):
     with pytest.raises(InputError, match=message):
         load(kind).configure(settings)
+
+
+def test_other_libraries_names_reach_funasr_under_its_own(load):
+    plain, contextual = load("Paraformer"), load("ContextualParaformer")
+    plain.configure({"ctc_weight": 0.3, "num_beams": 2, "length_penalty": 1})
+    assert plain.options == {"decoding_ctc_weight": 0.3, "beam_size": 2, "penalty": 1}
+    contextual.configure({"hotwords": "北京"})
+    assert contextual.hotwords[0] == [TOKENS.index(token) for token in "北京"]
 
 
 def test_hotwords_in_any_form_are_spelled_out_and_never_fetched(load, folder, write):

@@ -151,8 +151,7 @@ def test_ctc_in_a_batch_gives_the_librarys_text_for_each_clip_alone(
 @pytest.mark.parametrize(
     ("backend", "settings", "message"),
     [
-        ("whisper", {"beam_size": 5}, "its name for that is num_beams"),
-        ("whisper", {"hotwords": "kine"}, "its name for that is prompt"),
+        ("whisper", {"beam_size": 5, "num_beams": 2}, "are one setting"),
         ("whisper", {"ctc_weight": 0.3}, "no setting 'ctc_weight'; its settings are num_beams"),
         ("whisper", {"length_penalty": 2}, "set num_beams above 1"),
         ("whisper", {"num_beams": 2.5}, "must be a whole number"),
@@ -163,7 +162,6 @@ def test_ctc_in_a_batch_gives_the_librarys_text_for_each_clip_alone(
         ("whisper", {"prompt": "<|zh|>"}, "prompt cannot be used"),
         ("whisper", {"max_new_tokens": 448}, "at most 443"),
         ("wav2vec2", {"beam_size": 5}, "decoded greedily"),
-        ("faster", {"num_beams": 5}, "its name for that is beam_size"),
         ("faster", {"lm_weight": 0.5}, "no setting 'lm_weight'"),
         ("faster", {"beam_size": 1, "length_penalty": 2}, "set beam_size above 1"),
         ("faster", {"language": "cn"}, "no language 'cn'"),
@@ -186,6 +184,16 @@ def test_the_first_download_leaves_the_fingerprint_as_it_was(whisper, tmp_path, 
     assert not list(tmp_path.rglob("*.safetensors"))
     assert model.load().checkpoint.folder.is_relative_to(tmp_path)
     assert model.fingerprint() == before
+
+
+def test_other_libraries_names_reach_whisper_under_its_own(whisper, faster):
+    whisper.configure({"beam_size": 3, "hotwords": "kine"})
+    assert (whisper.options["num_beams"], sorted(whisper.options)) == (
+        3,
+        ["num_beams", "prompt_ids"],
+    )
+    faster.configure({"num_beams": 3, "context": "kine"})
+    assert faster.options == {"beam_size": 3, "hotwords": "kine", "temperature": 0}
 
 
 def test_only_whisper_takes_hotwords(wav2vec2):

@@ -148,3 +148,28 @@ def test_a_clip_that_kills_every_worker_fails_alone(write, scheduler):
     options = {"settings": {"notes": str(Path.cwd())}, "batch_size": 3, "cache": False}
     result = transcribe(write_set("set", 3), MODEL, scheduler=scheduler, **options)
     assert (list(result), list(result.failed)) == (["u1", "u3"], ["u2"])
+
+
+@pytest.mark.slow
+def test_a_worker_with_another_model_or_file_is_refused(write, scheduler):
+    """The workers started in another folder, where these relative paths lead nowhere."""
+    clips, options = write_set("set", 1), {"scheduler": scheduler, "cache": False}
+    with pytest.raises(InputError, match=r"a worker has another words\.txt"):
+        transcribe(clips, MODEL, settings={"word": write("words.txt", "a")}, **options)
+    with pytest.raises(InputError, match=r"a worker has another command:echo words\.txt"):
+        transcribe(clips, "command:echo words.txt", **options)
+
+
+@pytest.mark.slow
+def test_workers_import_an_edited_module_again(write, scheduler):
+    distributed = pytest.importorskip("distributed")
+    clips, here = write_set("set", 4), os.getcwd()
+    with distributed.Client(scheduler, set_as_default=False) as client:
+        client.run(os.chdir, here)
+        try:
+            for word in ("one", "two"):
+                write("workers_asr.py", f"def hear(samples): return {word!r}")
+                heard = transcribe(clips, "python:workers_asr:hear", scheduler=scheduler, cache="c")
+                assert set(heard.values()) == {word}
+        finally:
+            client.run(os.chdir, Path(__file__).parent)

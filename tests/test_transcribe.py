@@ -17,7 +17,7 @@ from audio_samples import MODEL, calls, pitch, tone, write_set, write_wav
 
 import misheard
 from misheard import InputError
-from misheard.recognition import audio
+from misheard.recognition import audio, survey
 from misheard.recognition.backends.registry import Model
 from misheard.recognition.store import FILE_NAME, Store
 from misheard.recognition.transcription import Transcriber, transcribe
@@ -114,6 +114,47 @@ def test_segments_and_commands_are_kept_under_their_content(write, cli):
     write_wav("a.wav", tone(300, 1))
     cli(*RUN, "--allow-commands")
     assert set(misheard.read("hyp.txt").values()) == {"hertz 300"}
+
+
+@pytest.mark.parametrize("room", [1, 40_000, 1 << 20])
+def test_a_command_runs_once_however_little_is_kept_in_memory(write, monkeypatch, room):
+    monkeypatch.setattr(survey, "_MOST_KEPT_BYTES", room)
+    write("p.scp", "".join(f"u{n} echo {n} >>ran; cat set/u{n}.wav |\n" for n in range(1, 7)))
+    counts = []
+    clips = misheard.read_audio("p.scp", allow_commands=True)
+    heard = transcribe(clips, Batched(), progress=counts.append)
+    assert (list(heard.values()), sum(counts)) == ("100 200 300 400 500 600".split(), 6)
+    assert Path("ran").read_text().split() == list("123456")
+
+
+def test_a_model_edited_between_calls_is_noticed(write):
+    with Transcriber("python:growing_asr:hear") as runner:
+        for word in ("one", "two", "one"):
+            write("growing_asr.py", f"def hear(samples): return {word!r}")
+            heard = runner.transcribe("set")
+            assert set(heard.values()) == {word}
+    assert heard.reused == 6
+
+
+@pytest.mark.parametrize("code", ["raise SystemExit", "def hear(samples): raise SystemExit"])
+def test_a_function_that_exits_does_not_pass_for_success(write, cli, code):
+    write("exiting_asr.py", code)
+    status, _, err = cli("transcribe", "set", "--model", "python:exiting_asr:hear")
+    assert (status, "SystemExit" in err) == (2, True)
+
+
+@pytest.mark.parametrize("model", ["python:own_asr:hear", f"command:{sys.executable} own_asr.py"])
+def test_the_output_is_never_the_models_code(write, cli, model):
+    write("own_asr.py", code := "def hear(samples): return 'a'")
+    assert cli("transcribe", "set", "--model", model, "-o", "own_asr.py")[0] == 2
+    assert Path("own_asr.py").read_text() == code
+
+
+def test_the_output_is_kept_out_of_a_folder_of_references(write, cli):
+    os.rename("set/ref.txt", "set/u1.txt")
+    write("set/u1.txt", "hertz 100")
+    status, _, err = cli(*RUN, "-o", "set/hyp.txt")
+    assert (status, "outside it" in err, os.path.exists("set/hyp.txt")) == (2, True, False)
 
 
 def test_interleaved_segments_decode_each_recording_once(write, monkeypatch):

@@ -6,6 +6,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import misheard
@@ -14,6 +15,8 @@ from misheard.cli.console import note, show_text
 from misheard.cli.inputs import note_gaps
 from misheard.errors import InputError, plural
 from misheard.formats.writing import hypothesis_lines, require_writable
+from misheard.recognition.backends.fingerprints import named_files
+from misheard.recognition.backends.registry import parse_model
 from misheard.recognition.clips import AudioSet
 from misheard.recognition.conditions import as_condition
 from misheard.recognition.transcription import Transcription, transcribe
@@ -98,10 +101,14 @@ def _check(args: Namespace, audio: AudioSet, settings: dict[str, Any], to_file: 
     require_writable(args.output)
     if os.path.isdir(args.output) or not os.path.isdir(os.path.dirname(args.output) or "."):
         raise InputError(f"cannot write {args.output}; name a file in a folder that exists")
+    # Where references are a folder's files, the next run would take the output for one of them.
+    for folder in filter(os.path.isdir, audio.lists):
+        if Path(args.output).resolve().is_relative_to(Path(folder).resolve()):
+            raise InputError(f"{folder} holds the references; write {args.output} outside it")
     if os.path.exists(args.output):
-        named = [value for value in settings.values() if isinstance(value, str)]
+        named = [*named_files(settings), *parse_model(args.model).files()]
         recordings = {clip.recording.location for clip in audio.clips}
-        refuse_overwriting(args.output, [*audio.lists, *filter(os.path.isfile, named), *recordings])
+        refuse_overwriting(args.output, [*audio.lists, *named, *recordings])
 
 
 def _note_run(heard: Transcription) -> None:

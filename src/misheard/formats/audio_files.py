@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from misheard.errors import InputError
 from misheard.formats.recordings import AUDIO_EXTENSIONS
@@ -15,13 +16,16 @@ def is_audio(path: str) -> bool:
 
 
 def audio_files(folder: str) -> list[str]:
-    """At any depth, in order. Archives made on macOS hide a ._ file beside each real one."""
-
     def refuse(error: OSError) -> None:
         raise InputError(f"cannot read {error.filename}: {error.strerror}; allow it, or move it")
 
+    return [*filter(is_audio, files_below(folder, refuse))]
+
+
+def files_below(folder: str, on_error: Callable[[OSError], None] | None = None) -> list[str]:
+    """At any depth, through links, in order. But not hidden ones, such as macOS's ._ files."""
     files, seen = [], {os.path.realpath(folder)}
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+    for parent, folders, names in os.walk(folder, onerror=on_error, followlinks=True):
         unseen = []
         for name in sorted(folders):
             real = os.path.realpath(os.path.join(parent, name))
@@ -30,7 +34,7 @@ def audio_files(folder: str) -> list[str]:
                 unseen.append(name)
         folders[:] = unseen
         files += [os.path.join(parent, name) for name in names if not name.startswith(".")]
-    return sorted(filter(is_audio, files))
+    return sorted(files)
 
 
 def locate(path: str, listed_in: str) -> str:

@@ -28,10 +28,11 @@ _KINDS = "give a wav.scp, a manifest with a column such as audio_filepath, or a 
 
 
 class Recording(NamedTuple):
-    """An absolute path; or a shell command, and the folder to run it in."""
+    """An absolute path; or a shell command, the folder to run it in, and its output if known."""
 
     location: str
     run_in: str | None = None
+    output: bytes = b""
 
 
 class Clip(NamedTuple):

@@ -38,7 +38,11 @@ def read_dictionary(path: Path, encoding: str = "utf-8") -> frozenset[str]:
 
 def read_phrases(path: Path, encoding: str = "utf-8") -> list[str]:
     """A phrase a line."""
-    return [line for _, line in _entries(Source(path, encoding))]
+    return phrases_in(Source(path, encoding))
+
+
+def phrases_in(source: Source) -> list[str]:
+    return [line for _, line in _entries(source)]
 
 
 def _entries(source: Source) -> Iterator[tuple[int, str]]:

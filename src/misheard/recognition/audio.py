@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import chain
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from misheard.errors import InputError
 from misheard.extras import import_extra
@@ -40,6 +40,14 @@ class ClipError(Exception):
     """One clip's trouble, which does not end a run."""
 
 
+class Content(NamedTuple):
+    """The SHA-256 of a recording's bytes, how many there are, and a command's if they are kept."""
+
+    digest: str
+    size: int
+    output: bytes
+
+
 def library(name: str) -> Any:
     return import_extra(name, "audio", "working with audio")
 
@@ -49,7 +57,7 @@ def _opened(recording: Recording) -> Iterator[BinaryIO]:
     location = recording.location
     try:
         if recording.run_in is not None:
-            yield BytesIO(_output(location, recording.run_in))
+            yield BytesIO(recording.output or _output(location, recording.run_in))
             return
         if not stat.S_ISREG(os.stat(location).st_mode):
             raise ClipError(f"{location} is not a file")
@@ -78,10 +86,10 @@ def _digest(file: Any) -> str:
     return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def identify(recording: Recording) -> tuple[str, int]:
-    """The SHA-256 of the recording's bytes, and how many there are."""
+def identify(recording: Recording, keep_output: bool = False) -> Content:
     with _opened(recording) as file:
-        return _digest(file), file.seek(0, os.SEEK_END)
+        output = file.getvalue() if keep_output and isinstance(file, BytesIO) else b""
+        return Content(_digest(file), file.seek(0, os.SEEK_END), output)
 
 
 def load(recording: Recording, channel: int | None = None) -> tuple[Samples, str]:
@@ -116,6 +124,8 @@ def _decode(container: Any, channel: int | None) -> Samples:
     np = library("numpy")
     if not container.streams.audio:
         raise ClipError("it has no sound track")
+    # Handing each small frame to a pool of threads takes longer than decoding it.
+    container.streams.audio[0].codec_context.thread_count = 1
     pieces, resampler = [], None
     for block, rate in _blocks(container):
         if channel is not None and channel >= block.shape[1]:
@@ -198,6 +208,12 @@ def _cut(samples: Samples, clip: Clip) -> Samples:
     if last <= first:
         raise ClipError(f"{span} is an empty segment")
     return samples[first:last].copy()
+
+
+def as_pcm16(samples: Samples) -> tuple[Any, float]:
+    """16-bit samples, and the gain that made them fit. Clipping would spoil a mix's SNR."""
+    gain = 1 / max(1.0, float(abs(samples).max(initial=0)))
+    return (samples * (gain * 32768)).round().clip(-32768, 32767).astype("int16"), gain
 
 
 def as_wav(samples: Samples) -> bytes:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from misheard.errors import InputError, plural, quote
 from misheard.formats.audio_lists import MANIFEST, Clip
 from misheard.formats.source import Path
-from misheard.recognition.audio import ClipError, ClipReader, as_wav
+from misheard.recognition.audio import ClipError, ClipReader, as_pcm16, as_wav
 from misheard.recognition.backends.protocol import RATE
 from misheard.recognition.clips import AudioSet, read_audio
 from misheard.recognition.conditions import Condition, as_condition
@@ -130,10 +130,7 @@ class _Writer:
         path = f"{_AUDIO}/{self._file_name(key)}.wav"
         row: dict[str, Any] = {"audio_filepath": path, "duration": len(samples) / RATE}
         if self._pcm16:
-            # Turning speech and noise down together keeps their ratio, as clipping would not.
-            row["gain"] = 1 / max(1.0, float(abs(samples).max(initial=0)))
-            scaled = (samples * (row["gain"] * 32768)).round()
-            samples = scaled.clip(-32768, 32767).astype("int16")
+            samples, row["gain"] = as_pcm16(samples)
         with open(os.path.join(self._folder, path), "xb") as file:
             file.write(as_wav(samples))
         return row

@@ -134,7 +134,7 @@ def _content(value: object) -> object:
     if not isinstance(value, tuple):
         return value
     try:
-        digests = "".join(identify(Recording(path))[0] for path in value)
+        digests = "".join(identify(Recording(path)).digest for path in value)
     except ClipError as error:
         raise InputError(f"{error}; mend the noise file, or remove it") from None
     return hashlib.sha256(digests.encode()).hexdigest()

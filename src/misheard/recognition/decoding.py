@@ -9,13 +9,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from misheard.errors import quote
-from misheard.formats.audio_lists import Clip, Recording
-from misheard.recognition.audio import ClipError, ClipReader, identify
+from misheard.errors import InputError, quote
+from misheard.formats.audio_lists import Clip
+from misheard.recognition.audio import ClipError, ClipReader, Content
+from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.protocol import RATE, Backend
 from misheard.recognition.backends.registry import Model
 from misheard.recognition.conditions import Condition
-from misheard.recognition.store import Heard
+from misheard.recognition.store import Heard, result_key
 
 if TYPE_CHECKING:
     from misheard.recognition.backends.protocol import Samples
@@ -25,10 +26,10 @@ _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Pending(NamedTuple):
-    """A clip, and the digest that its recording had when the run began."""
+    """A clip, and what its recording held when it was looked up in the store."""
 
     clip: Clip
-    digest: str
+    content: Content
 
 
 class Ready(NamedTuple):
@@ -55,17 +56,6 @@ _reading = threading.Lock()
 _reader = ClipReader()
 
 
-def survey(recordings: Sequence[Recording]) -> list[tuple[str, int] | str]:
-    """Each recording's digest and size, or why it has none."""
-    found: list[tuple[str, int] | str] = []
-    for recording in recordings:
-        try:
-            found.append(identify(recording))
-        except ClipError as error:
-            found.append(str(error))
-    return found
-
-
 def unload(fingerprint: str, device: str | None) -> None:
     """Takes no lock: Dask calls it on a worker's event loop, which must never wait."""
     _models.pop((fingerprint, device), None)
@@ -82,28 +72,53 @@ class Job:
     settings: Mapping[str, Any]
     settings_key: str
     condition: Condition
+    # With a cluster, the content of each file that a setting names.
+    files: Mapping[str, str] | None = None
+
+    def key(self, clip: Clip, digest: str) -> str:
+        """Where the store keeps the clip's result."""
+        part, applied = [clip.start, clip.end, clip.channel], self.condition.key(clip.id)
+        return result_key(digest, part, self.fingerprint, self.settings_key, applied)
 
     def backend(self) -> Backend:
         with _turn:
             key = self.fingerprint, self.device
             if (loaded := _models.get(key)) is None:
+                self._require_same_model()
                 loaded = _models[key] = _Loaded(self.model.load(self.device))
             if loaded.settings_key != self.settings_key:
+                self._require_same_files()
                 loaded.settings_key = None
                 loaded.backend.configure(self.settings)
                 loaded.settings_key = self.settings_key
             return loaded.backend
+
+    def _require_same_model(self) -> None:
+        """A function travels with the job, but a name means whatever the worker has under it."""
+        is_named = self.files is not None and isinstance(self.model.source, str)
+        if is_named and self.model.fingerprint() != self.fingerprint:
+            raise InputError(
+                f"a worker has another {self.model.name} than this machine; give them the same "
+                "files, hub cache (HF_HOME) and releases of its libraries, and use absolute paths"
+            )
+
+    def _require_same_files(self) -> None:
+        here = named_files(self.settings) if self.files else {}
+        for path, content in (self.files or {}).items():
+            if here.get(path) != content:
+                raise InputError(f"a worker has another {path}, or none; give a shared file's path")
 
     def batch_size(self) -> int:
         return self.backend().batch_size
 
     def load(self, batch: Sequence[Pending]) -> list[Ready | str]:
         with _reading:
-            return [self._load(clip, digest) for clip, digest in batch]
+            return [self._load(clip, content) for clip, content in batch]
 
-    def _load(self, clip: Clip, expected: str) -> Ready | str:
+    def _load(self, clip: Clip, content: Content) -> Ready | str:
+        recording = clip.recording._replace(output=content.output)
         try:
-            samples, digest = _reader.read(clip, expected)
+            samples, digest = _reader.read(clip._replace(recording=recording), content.digest)
         except ClipError as error:
             return str(error)
         return Ready(self.condition.apply(samples, clip.id), digest)
@@ -123,7 +138,7 @@ def _decode(backend: Backend, batch: list[Ready]) -> list[Done | str]:
         texts = backend.decode(inputs)
         if len(texts) != len(batch) or not all(isinstance(text, str) for text in texts):
             raise ValueError(f"expected a text for each clip, not {quote(texts)}")
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         problem = f"decoding failed: {type(error).__name__}: {error}".rstrip(": ")
     else:
         pace = (time.perf_counter() - began) / max(1, sum(len(clip.samples) for clip in batch))

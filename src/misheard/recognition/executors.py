@@ -14,6 +14,7 @@ Item = TypeVar("Item")
 Loaded = TypeVar("Loaded")
 Result = TypeVar("Result")
 
+KILLED = "it killed every worker that tried it"
 _MOST_SUBMITTED = 4096
 _CONNECT_SECONDS = 10
 
@@ -35,6 +36,11 @@ class Executor(Protocol):
         """Call it in each process that does work."""
 
     def close(self) -> None: ...
+
+
+def unchanged(item: Item) -> Item:
+    """The `load` of work that has nothing to load."""
+    return item
 
 
 def open_executor(scheduler: str | None) -> Executor:
@@ -135,7 +141,7 @@ class _Task:
     """Opaque to Dask, which would search an item's lists and tuples for tasks of its own."""
 
     def __init__(self, load: Callable[[Any], Any], work: Callable[[Any], Any], item: Any) -> None:
-        self.__name__ = f"misheard-{work.__name__}"
+        self.__name__ = "misheard"
         self._parts = load, work, item
 
     def __call__(self) -> Any:

@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any, Self, TypeAlias, TypeVar
+from functools import partial
+from typing import Any, Self, TypeAlias
 
 from misheard.errors import InputError, plural, quote
-from misheard.formats.audio_lists import Clip, Recording
+from misheard.formats.audio_lists import Clip
 from misheard.formats.source import Path
+from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.registry import Model, parse_model
 from misheard.recognition.batching import in_batches
 from misheard.recognition.clips import AudioSet, read_audio
 from misheard.recognition.conditions import Condition, as_condition
-from misheard.recognition.decoding import Done, Job, Pending, survey, unload
-from misheard.recognition.executors import Executor, Lost, open_executor
-from misheard.recognition.store import Heard, Store, result_key
+from misheard.recognition.decoding import Done, Job, Pending, unload
+from misheard.recognition.executors import KILLED, Executor, Lost, open_executor, unchanged
+from misheard.recognition.store import Heard, Store
+from misheard.recognition.survey import survey
 
-Item = TypeVar("Item")
 Progress: TypeAlias = Callable[[int], object]
-
-_SURVEYED_AT_ONCE = 32
-_KILLED = "it killed every worker that tried it"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -90,11 +88,14 @@ class Transcriber:
             raise InputError("cache is a folder, True for the default one, or False for none")
         self.model = parse_model(model)
         self._device, self._batch_size = device, batch_size
+        self._on_cluster = scheduler is not None
+        self._fingerprint: str | None = None
         with ExitStack() as opened:
             self._store = Store(cache)
             opened.callback(self._store.close)
             self._executor: Executor = open_executor(scheduler)
             opened.callback(self._executor.close)
+            opened.callback(self._unload)
             self._opened = opened.pop_all()
 
     def __enter__(self) -> Self:
@@ -106,11 +107,9 @@ class Transcriber:
     def close(self) -> None:
         self._opened.close()
 
-    @cached_property
-    def _fingerprint(self) -> str:
-        fingerprint = self.model.fingerprint()
-        self._opened.callback(self._executor.everywhere, partial(unload, fingerprint, self._device))
-        return fingerprint
+    def _unload(self) -> None:
+        if self._fingerprint is not None:
+            self._executor.everywhere(partial(unload, self._fingerprint, self._device))
 
     def transcribe(
         self,
@@ -123,37 +122,26 @@ class Transcriber:
         clips = (audio if isinstance(audio, AudioSet) else read_audio(audio)).clips
         job = self._job(settings, condition)
         advance = progress or (lambda count: None)
-        contents = self._survey(clips)
-
-        def key(clip: Clip, digest: str) -> str:
-            part = [clip.start, clip.end, clip.channel]
-            applied = job.condition.key(clip.id)
-            return result_key(digest, part, job.fingerprint, job.settings_key, applied)
-
-        # Clips with one key are the same work, whatever they are called.
-        alike: dict[str, list[Pending]] = {}
         outcomes: dict[str, Heard | str] = {}
-        for clip in clips:
-            if isinstance(content := contents[clip.recording], str):
-                outcomes[clip.id] = content
-            else:
-                alike.setdefault(key(clip, content[0]), []).append(Pending(clip, content[0]))
         reused = 0
-        for stored, heard in self._store.find(alike).items():
-            reused += len(alike[stored])
-            outcomes.update((clip.id, heard) for clip, _ in alike.pop(stored))
-        advance(len(outcomes))
-
-        twins = {group[0].clip.id: group for group in alike.values()}
-        sizes = {name: found[1] for name, found in contents.items() if not isinstance(found, str)}
-        for results in self._decode(job, [group[0] for group in alike.values()], sizes):
-            # A file may have changed since the survey: the key is that of the bytes decoded.
-            done = [(clip, result) for clip, result in results if isinstance(result, Done)]
-            self._store.add({key(clip, result.digest): result.heard for clip, result in done})
-            for clip, result in results:
-                outcome = result if isinstance(result, str) else result.heard
-                outcomes.update((twin.id, outcome) for twin, _ in twins[clip.id])
-                advance(len(twins[clip.id]))
+        # On a cluster, sending a command's output to and fro would cost more than running it again.
+        for surveyed in survey(clips, self._executor, keep_outputs=not self._on_cluster):
+            before = len(outcomes)
+            # Clips with one key are the same work, whatever they are called.
+            alike: dict[str, list[Pending]] = {}
+            for clip, content in surveyed:
+                if isinstance(content, str):
+                    outcomes[clip.id] = content
+                else:
+                    key = job.key(clip, content.digest)
+                    alike.setdefault(key, []).append(Pending(clip, content))
+            for key, heard in self._store.find(alike).items():
+                reused += len(alike[key])
+                outcomes.update((clip.id, heard) for clip, _ in alike.pop(key))
+            advance(len(outcomes) - before)
+            for key, outcome in self._decode_and_store(job, list(alike.values())):
+                outcomes[key] = outcome
+                advance(1)
         return _gathered([(clip.id, outcomes[clip.id]) for clip in clips], reused)
 
     def check(self, settings: Mapping[str, Any] | None = None) -> int:
@@ -165,33 +153,38 @@ class Transcriber:
             raise InputError(f"settings must map names to values, not {quote(settings)}")
         chosen = dict(settings or {})
         applied, key = as_condition(condition), self.model.settings_key(chosen)
-        return Job(self.model, self._fingerprint, self._device, chosen, key, applied)
+        # The model may have been edited since the last call.
+        if (fingerprint := self.model.fingerprint()) != self._fingerprint:
+            self._unload()
+            self._fingerprint = fingerprint
+        files = named_files(chosen) if self._on_cluster else None
+        return Job(self.model, fingerprint, self._device, chosen, key, applied, files)
 
     def _preferred_size(self, job: Job) -> int:
-        [(_, size)] = self._executor.run(_unchanged, Job.batch_size, [job])
+        [(_, size)] = self._executor.run(unchanged, Job.batch_size, [job])
         if isinstance(size, Lost):
             raise InputError(f"loading {self.model.name} killed the workers; give them more memory")
         return size
 
-    def _survey(self, clips: Sequence[Clip]) -> dict[Recording, tuple[str, int] | str]:
-        names = list(dict.fromkeys(clip.recording for clip in clips))
-        groups = [
-            names[at : at + _SURVEYED_AT_ONCE] for at in range(0, len(names), _SURVEYED_AT_ONCE)
-        ]
-        contents: dict[Recording, tuple[str, int] | str] = {}
-        for group, found in self._executor.run(_unchanged, survey, groups):
-            listed = [_KILLED] * len(group) if isinstance(found, Lost) else found
-            contents.update(zip(group, listed, strict=True))
-        return contents
+    def _decode_and_store(
+        self, job: Job, groups: list[list[Pending]]
+    ) -> Iterator[tuple[str, Heard | str]]:
+        """Decode the first of each group of like clips, and give every id its outcome."""
+        twins = {group[0].clip.id: group for group in groups}
+        for results in self._decode(job, [group[0] for group in groups]):
+            # A file may have changed since the survey: the key is that of the bytes decoded.
+            done = [(clip, result) for clip, result in results if isinstance(result, Done)]
+            self._store.add({job.key(clip, result.digest): result.heard for clip, result in done})
+            for clip, result in results:
+                outcome = result if isinstance(result, str) else result.heard
+                yield from ((twin.id, outcome) for twin, _ in twins[clip.id])
 
-    def _decode(
-        self, job: Job, pending: list[Pending], sizes: Mapping[Recording, int]
-    ) -> Iterator[list[tuple[Clip, Done | str]]]:
+    def _decode(self, job: Job, pending: list[Pending]) -> Iterator[list[tuple[Clip, Done | str]]]:
         if not pending:
             return
         preferred = self._preferred_size(job)
         suspects: list[Pending] = []
-        batches = in_batches(pending, sizes, self._batch_size or preferred)
+        batches = in_batches(pending, self._batch_size or preferred)
         for batch, results in self._executor.run(job.load, job.decode, batches):
             if isinstance(results, Lost):
                 suspects += batch
@@ -200,7 +193,7 @@ class Transcriber:
         # Dask blames a death on all that the worker held, so each suspect gets a try by itself.
         for each in suspects:
             [(_, results)] = self._executor.run(job.load, job.decode, [[each]])
-            yield [(each.clip, _KILLED if isinstance(results, Lost) else results[0])]
+            yield [(each.clip, KILLED if isinstance(results, Lost) else results[0])]
 
 
 def transcribe(
@@ -234,10 +227,6 @@ def transcribe(
     options: dict[str, Any] = {"device": device, "batch_size": batch_size, "scheduler": scheduler}
     with Transcriber(model, cache=cache, **options) as runner:
         return runner.transcribe(audio, settings=settings, condition=condition, progress=progress)
-
-
-def _unchanged(item: Item) -> Item:
-    return item
 
 
 def _gathered(outcomes: list[tuple[str, Heard | str]], reused: int) -> Transcription:

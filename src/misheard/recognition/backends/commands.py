@@ -9,12 +9,13 @@ import shlex
 import shutil
 import subprocess
 import tempfile
-import wave
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from misheard.errors import InputError, quote
+from misheard.recognition.audio import as_pcm16, as_wav
 from misheard.recognition.backends import fingerprints, python_sources
 from misheard.recognition.backends.protocol import RATE, Samples
 from misheard.recognition.backends.settings import HOTWORD_NAMES, POSITIVE, Kind, check
@@ -64,7 +65,7 @@ class Command:
             return [self._run(clip, os.path.join(folder, "clip.wav")) for clip in batch]
 
     def _run(self, clip: Samples, path: str) -> str:
-        _write_wav(clip, path)
+        Path(path).write_bytes(as_wav(as_pcm16(clip)[0]))
         program, timeout = self.words[0], 600 + 10 * len(clip) / RATE
         if "timeout" not in self.defaults:
             timeout = self.settings.get("timeout", timeout)
@@ -100,16 +101,30 @@ load = Command
 def fingerprint(source: str) -> object:
     """The words, the program, each file that an argument names, and a Python script's imports."""
     words = _split(source)
-    named = [word.rpartition("=")[2].rstrip("}") for word in words[1:]]
+    named = _named(words)
     scripts = [word for word in named if word.endswith(".py") and os.path.isfile(word)]
-    modules = [word for option, word in pairwise(words) if option == "-m"]
+    modules = [word for option, word in pairwise(named) if option == "-m"]
     return (
         words,
         fingerprints.of_file(str(shutil.which(words[0]))),
         [fingerprints.of_named(word) for word in named],
         [python_sources.of_script(script) for script in scripts],
-        python_sources.of_modules(modules, os.getcwd()) if "python" in words[0] else None,
+        python_sources.of_modules(modules, os.getcwd()),
     )
+
+
+def files(source: str) -> list[str]:
+    words = _split(source)
+    return [*filter(os.path.isfile, [str(shutil.which(words[0])), *_named(words)])]
+
+
+def _named(words: list[str]) -> list[str]:
+    """Whatever may be a path: arguments, their values and defaults, and the words of a script."""
+    named = []
+    for option, word in pairwise(words):
+        inner = re.findall(r"""[^\s'";|&<>()]+""", word) if RUNS_CODE.fullmatch(option) else []
+        named += [os.path.expanduser(w.rpartition("=")[2].rstrip("}")) for w in (word, *inner)]
+    return named
 
 
 def hotword_settings(source: str, words: list[str]) -> dict[str, Any]:
@@ -139,9 +154,3 @@ def _text(value: object) -> str:
     if isinstance(value, list | tuple):
         return " ".join(map(_text, value))
     return json.dumps(value) if isinstance(value, bool) else str(value)
-
-
-def _write_wav(clip: Samples, path: str) -> None:
-    with wave.open(path, "wb") as file:
-        file.setparams((1, 2, RATE, len(clip), "NONE", ""))
-        file.writeframes((clip * 32768).round().clip(-32768, 32767).astype("int16").tobytes())

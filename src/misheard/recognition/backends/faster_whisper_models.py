@@ -21,6 +21,7 @@ from misheard.recognition.backends.settings import (
     check,
     phrases,
     refuse,
+    under_own_names,
     whole,
 )
 
@@ -64,6 +65,7 @@ class FasterWhisper:
         self.configure({})
 
     def configure(self, settings: Mapping[str, Any]) -> None:
+        settings = under_own_names(settings, SETTINGS)
         check(self.name, settings, SETTINGS)
         if settings.get("beam_size") == 1:
             reason = "without beam search; set beam_size above 1"

@@ -11,6 +11,8 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
+from misheard.formats.audio_files import files_below, is_audio
+
 LARGEST_READ = 16 << 20  # a larger file, such as weights, is known by its size and times
 
 
@@ -20,31 +22,37 @@ def digest(*parts: object) -> str:
 
 def of_file(path: str | Path) -> str:
     status = os.stat(path)
-    if status.st_size > LARGEST_READ:
+    # A value may happen to name a corpus's folder, which must not be read whole.
+    if status.st_size > LARGEST_READ or is_audio(os.fspath(path)) or not os.access(path, os.R_OK):
         # A copy can keep the time of modification, but not the time of change.
         return digest(status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()[:32]
 
 
 def of_folder(folder: Path) -> str:
-    """Every file in the folder or below it, except the hidden ones that tools keep there."""
-    found = []
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
-        paths = (Path(parent, name) for name in files if not name.startswith("."))
-        found += [(str(p.relative_to(folder)), of_file(p)) for p in paths if p.is_file()]
-    return digest(sorted(found))
+    """Every file in the folder or below it, except logs and hidden files."""
+    paths = filter(_counts, files_below(os.fspath(folder)))
+    return digest([(os.path.relpath(path, folder), of_file(path)) for path in paths])
 
 
 def of_named(text: str) -> str | None:
-    """What the text names, if that is a file other than a log, or is plainly a folder's path."""
-    if os.path.isfile(text):
-        return None if text.endswith(".log") else of_file(text)
-    is_path = "/" in text.replace(os.sep, "/") or "model" in text.lower()
+    """What the text names, if that is a folder, or a file other than a log."""
+    if _counts(text):
+        return of_file(text)
     # A folder that holds the working folder holds our own outputs too.
-    if is_path and os.path.isdir(text) and not Path.cwd().is_relative_to(Path(text).resolve()):
+    if os.path.isdir(text) and not Path.cwd().is_relative_to(Path(text).resolve()):
         return of_folder(Path(text))
     return None
+
+
+def named_files(settings: Mapping[str, object]) -> dict[str, str]:
+    """The content of each file that is a setting's value."""
+    paths = [os.fspath(v) for v in settings.values() if isinstance(v, str | os.PathLike)]
+    return {path: of_file(path) for path in paths if _counts(path)}
+
+
+def _counts(path: str) -> bool:
+    return os.path.isfile(path) and not path.endswith(".log")
 
 
 def versions(*packages: str) -> list[str | None]:

@@ -13,6 +13,7 @@ from misheard.recognition.backends.libraries import long_enough, quiet
 from misheard.recognition.backends.protocol import RATE, Samples
 from misheard.recognition.backends.settings import (
     FRACTION,
+    HOTWORD_NAMES,
     NUMBER,
     PATH,
     SWITCH,
@@ -22,6 +23,7 @@ from misheard.recognition.backends.settings import (
     one_of,
     phrases,
     refuse,
+    under_own_names,
     whole,
 )
 
@@ -74,6 +76,7 @@ class FunAsr:
         self.configure({})
 
     def configure(self, settings: Mapping[str, Any]) -> None:
+        settings = under_own_names(settings, SETTINGS[self.kind])
         self._check(settings)
         options = dict(settings)
         hotwords = self._hotword_ids(options.pop("hotword", ""))
@@ -107,7 +110,7 @@ class FunAsr:
         refuse(settings, ["lm_weight", "lm_file"], "since FunASR's search has no language model")
         if self.kind not in CONTEXTUAL:
             reason = f"on {self.name}; only contextual and SeACo models read hotword"
-            refuse(settings, ["hotword", "hotwords"], reason)
+            refuse(settings, HOTWORD_NAMES, reason)
         check(self.name, settings, {**SETTINGS[self.kind], "vad_model": PATH, **VAD_TIMES})
         if self.kind in PARAFORMERS and self.model.ctc is None:
             refuse(settings, CTC_BEAM, f"on {self.name}, which has no CTC head and so is greedy")

@@ -11,7 +11,7 @@ from pkgutil import resolve_name as import_object
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.recognition.backends import python_objects, python_sources
+from misheard.recognition.backends import python_imports, python_objects, python_sources
 from misheard.recognition.backends.protocol import Samples
 from misheard.recognition.backends.settings import HOTWORD_NAMES, unknown_setting
 
@@ -65,11 +65,11 @@ def load(source: str | Function, device: str | None) -> FunctionBackend:
         raise InputError("a Python function chooses its own device; leave out the device")
     if callable(source):
         return FunctionBackend(source)
-    _module_name(source)
+    python_imports.forget_if_changed(_module_name(source))
     try:
         with redirect_stdout(sys.stderr):
             return FunctionBackend(import_object(source))
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # a script may parse our command line
         raise InputError(f"cannot load python:{source}: {type(error).__name__}: {error}") from error
 
 
@@ -89,6 +89,11 @@ def fingerprint(source: str | Function) -> object:
     return source, python_sources.of_modules([_module_name(source)], os.getcwd())
 
 
+def files(source: str | Function) -> list[str]:
+    modules = [] if callable(source) else [_module_name(source)]
+    return [*python_sources.module_files(modules, os.getcwd()).values()]
+
+
 def _module_name(source: str) -> str:
     module, _, function = source.partition(":")
     if not all(part.isidentifier() for part in f"{module}.{function}".split(".")):
@@ -96,8 +101,7 @@ def _module_name(source: str) -> str:
             f"python:{source} is not python:MODULE:FUNCTION; "
             "for transcribe() in my_asr.py, write python:my_asr:transcribe"
         )
-    if os.getcwd() not in sys.path:  # as under `python -m`, but hiding no installed module
-        sys.path.append(os.getcwd())
+    python_imports.search_working_folder()
     if python_sources.find(module, os.getcwd()) is None:
         raise InputError(f"python:{source}: no module {module} in this folder or on Python's path")
     return module

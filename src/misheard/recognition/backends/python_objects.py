@@ -97,11 +97,13 @@ def _function_parts(function: FunctionType) -> tuple[object, ...]:
     steps = list(_instructions(function.__code__))
     names = [step.argval for step in steps if step.opcode in dis.hasname]
     used = [function.__globals__[name] for name in names if name in function.__globals__]
-    # The user's own modules can have been changed since their files were read.
-    modules = [vars(each) for each in (*used, *cells) if isinstance(each, ModuleType)]
+    imports = [step.argval for step in steps if step.opname == "IMPORT_NAME"]
+    # The user's own modules can differ from their files, if either has been changed.
+    reached = *used, *cells, *map(sys.modules.get, imports)
+    modules = [vars(each) for each in reached if isinstance(each, ModuleType)]
     own = [scope for scope in modules if not is_installed(scope.get("__file__"))]
     used += [scope[name] for scope in own for name in names if name in scope]
-    imported = of_modules((s.argval for s in steps if s.opname == "IMPORT_NAME"), os.getcwd())
+    imported = of_modules(imports, os.getcwd())
     defaults = function.__defaults__, function.__kwdefaults__
     return function.__code__, defaults, vars(function), cells, used, imported
 

@@ -10,12 +10,20 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
-from misheard.recognition.backends import fingerprints
+from misheard.recognition.backends.fingerprints import is_installed, of_file, package_versions
 
 
 def of_modules(names: Iterable[str], folder: str) -> list[tuple[str, object]]:
     """The user's modules by content, with all that they import; installed ones by release."""
-    found: dict[str, object] = {}
+    return [
+        (name, package_versions(name) if is_installed(path) else of_file(path))
+        for name, path in sorted(module_files(names, folder).items())
+    ]
+
+
+def module_files(names: Iterable[str], folder: str) -> dict[str, str]:
+    """The file of each module, and of each that the user's modules among them import."""
+    found: dict[str, str] = {}
     waiting = list(names)
     while waiting:
         name = waiting.pop()
@@ -23,14 +31,12 @@ def of_modules(names: Iterable[str], folder: str) -> list[tuple[str, object]]:
             continue
         if (spec := find(name, folder)) is None or not spec.has_location:
             continue
-        if fingerprints.is_installed(spec.origin):
-            found[name] = fingerprints.package_versions(name)
-        else:
-            found[name] = fingerprints.of_file(str(spec.origin))
+        found[name] = str(spec.origin)
+        if not is_installed(spec.origin):
             parent = name.rpartition(".")[0]
             package = name if spec.submodule_search_locations else parent
             waiting += [parent, *_imports(str(spec.origin), package)]
-    return sorted(found.items())
+    return found
 
 
 def of_script(path: str) -> list[tuple[str, object]]:

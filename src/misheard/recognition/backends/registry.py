@@ -14,7 +14,7 @@ from misheard.recognition.backends.protocol import Backend
 from misheard.recognition.backends.python_objects import setting_value
 
 # Each module has fingerprint(source), load(source, device) and hotword_settings(source, words),
-# and models_in(settings) if a setting can name a further model.
+# files(source) if the source names any, and models_in(settings) if a setting can name a model.
 MODULES = {
     "transformers": "transformers_models",
     "faster-whisper": "faster_whisper_models",
@@ -38,10 +38,19 @@ class Model:
 
     def settings_key(self, settings: Mapping[str, Any]) -> str:
         """The same for equal settings in any order. A file's content counts too."""
-        values = {name: setting_value(value) for name, value in settings.items()}
+        # Test sets are often in folders named after their language.
+        values = {
+            name: value if name == "language" and isinstance(value, str) else setting_value(value)
+            for name, value in settings.items()
+        }
         if models_in := getattr(self._module(), "models_in", None):
             values.update(models_in(settings))
         return json.dumps(values, sort_keys=True)
+
+    def files(self) -> list[str]:
+        """The user's code and data that a command or function names."""
+        files = getattr(self._module(), "files", None)
+        return files(self.source) if files else []
 
     def load(self, device: str | None = None) -> Backend:
         """The model with its default settings, on `device` or else on a GPU if there is one."""

@@ -10,7 +10,8 @@ from difflib import get_close_matches
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.formats.word_lists import read_phrases
+from misheard.formats.source import Source
+from misheard.formats.word_lists import phrases_in
 
 HOTWORD_NAMES = ("hotwords", "hotword", "prompt", "initial_prompt", "context")
 
@@ -19,8 +20,7 @@ SYNONYMS = (
     ("beam_size", "num_beams", "beam", "beam_width"),
     ("ctc_weight", "decoding_ctc_weight"),
     ("length_penalty", "penalty"),
-    ("max_new_tokens", "max_length", "max_tokens"),
-    (*HOTWORD_NAMES, "prompt_ids"),
+    HOTWORD_NAMES,
 )
 
 
@@ -51,18 +51,39 @@ SWITCH = Kind("true or false", lambda value: isinstance(value, bool))
 TEXT = Kind("one string", lambda value: isinstance(value, str))
 PATH = Kind("a name or a path", lambda value: isinstance(value, str | os.PathLike))
 WORDS = Kind(
-    "a string, a list of strings or a .txt file",
+    "a string, a list of strings or a file",
     lambda v: PATH.accepts(v) or (isinstance(v, list | tuple) and all(map(TEXT.accepts, v))),
 )
 
 
 def phrases(value: Any, split: bool = False) -> list[str]:
-    """The phrases in a list, a .txt file, or a string: whole, or if `split` word by word."""
-    if isinstance(value, os.PathLike) or (isinstance(value, str) and value[-4:].lower() == ".txt"):
-        value = read_phrases(value)
+    """The phrases in a list, a file, or a string: whole, or if `split` word by word."""
+    if isinstance(value, os.PathLike) or (isinstance(value, str) and _is_path(value)):
+        value = phrases_in(Source(value, "utf-8", "save it as UTF-8"))
     elif isinstance(value, str):
         value = value.replace(",", " ").replace("，", " ").split() if split else [value]
     return [phrase.strip() for phrase in value if phrase.strip()]
+
+
+def _is_path(text: str) -> bool:
+    """Also a mistyped one, which would otherwise pass for a hotword."""
+    folder = os.path.dirname(text)
+    return text.lower().endswith(".txt") or os.path.isfile(text) or os.path.isdir(folder)
+
+
+def under_own_names(settings: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    """The settings, with another library's name for one replaced by this library's."""
+    given: dict[str, str] = {}
+    for name in settings:
+        own = _own_name(name, known) or name
+        if given.setdefault(own, name) != name:
+            raise InputError(f"{given[own]} and {name} are one setting on this model; keep one")
+    return {own: settings[name] for own, name in given.items()}
+
+
+def _own_name(name: str, known: Collection[str]) -> str | None:
+    synonyms = next((group for group in SYNONYMS if name in group), ())
+    return next((other for other in (name, *synonyms) if other in known), None)
 
 
 def check(model: str, settings: Mapping[str, Any], kinds: Mapping[str, Kind]) -> None:
@@ -81,9 +102,8 @@ def refuse(settings: Mapping[str, Any], names: Collection[str], reason: str) -> 
 
 
 def unknown_setting(model: str, name: str, known: Collection[str]) -> InputError:
-    meant = [other for group in SYNONYMS if name in group for other in group if other in known]
-    if meant:
-        return InputError(f"{model} has no setting {quote(name)}; its name for that is {meant[0]}")
+    if meant := _own_name(name, known):
+        return InputError(f"{model} has no setting {quote(name)}; its name for that is {meant}")
     close = get_close_matches(str(name), known, n=1, cutoff=0.8)
     hint = f" (did you mean {close[0]}?)" if close else ""
     choices = f"its settings are {', '.join(known)}" if known else "it has none"

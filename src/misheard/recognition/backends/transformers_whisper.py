@@ -16,6 +16,7 @@ from misheard.recognition.backends.settings import (
     check,
     phrases,
     refuse,
+    under_own_names,
     whole,
 )
 from misheard.recognition.backends.transformers_models import DTYPE, Checkpoint
@@ -37,6 +38,7 @@ class Whisper:
         self.options: dict[str, Any] = {}
 
     def configure(self, settings: Mapping[str, Any]) -> None:
+        settings = under_own_names(settings, SETTINGS)
         check(self.checkpoint.name, settings, SETTINGS)
         self.checkpoint.use_precision(settings)
         defaults = self.checkpoint.model.generation_config
