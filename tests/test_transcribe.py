@@ -44,6 +44,7 @@ class Batched(Model):
     """A back end that takes batches, under a fingerprint that never changes."""
 
     batch_size = 4
+    source = "batched"
 
     def __init__(self, decode=lambda batch: [str(pitch(samples)) for samples in batch]):
         vars(self).update(name="batched", decode=decode, loads=[], configure=lambda settings: None)
@@ -134,6 +135,33 @@ def test_a_model_edited_between_calls_is_noticed(write):
             heard = runner.transcribe("set")
             assert set(heard.values()) == {word}
     assert heard.reused == 6
+
+
+def test_a_function_is_the_same_after_its_own_calls_but_not_after_ours():
+    state = {"word": "one", "calls": 0}
+
+    def hear(samples):
+        state["calls"] += 1
+        return state["word"]
+
+    with Transcriber(hear) as runner:
+        assert [runner.transcribe("set").reused for _ in range(2)] == [0, 6]
+        state["word"] = "two"
+        assert set(runner.transcribe("set").values()) == {"two"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="others spell every name")
+def test_a_locale_that_cannot_spell_a_name(write):
+    plain = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+    def run(*words):
+        command = [sys.executable, "-m", "misheard", *words]
+        return subprocess.run(command, env=plain, capture_output=True, text=True)
+
+    done = run("transcribe", write("a.scp", "u1 语音.wav"), "--model", MODEL, "-o", "hyp.txt")
+    assert (done.returncode, "set PYTHONUTF8=1" in done.stderr) == (2, True)
+    done = run("augment", write("b.scp", "语音 set/u1.wav"), "--condition", "clean", "-o", "more")
+    assert (done.returncode, misheard.read_audio("more").ids) == (0, ["语音"])
 
 
 @pytest.mark.parametrize("code", ["raise SystemExit", "def hear(samples): raise SystemExit"])

@@ -7,7 +7,7 @@ import pytest
 import misheard
 from misheard.recognition.backends.functions import FunctionBackend
 from misheard.recognition.backends.registry import Model
-from misheard.recognition.backends.settings import refuse
+from misheard.recognition.backends.settings import refuse, under_own_names
 from misheard.recognition.clips import read_audio
 from misheard.recognition.tuning.running import tune
 from misheard.recognition.tuning.split import split_in_two
@@ -190,6 +190,27 @@ def test_hotwords_come_from_the_tuning_part_and_are_judged_on_the_other(tones, w
     boosted = trial.confirmation.comparison.systems[1]
     assert (trial.false_alarms, boosted.fixed, boosted.introduced) == ([0, 3], 21, 3)
     assert "21 errors fixed and 3 new" in str(result)
+
+
+def test_a_hotword_that_the_model_cannot_spell_spares_the_others(monkeypatch):
+    def unable(self, settings):
+        if "aardvark" in settings.get("hotwords", ()):
+            raise misheard.InputError("cannot spell it")
+
+    monkeypatch.setattr(FunctionBackend, "configure", unable)
+    folder = toy.make_set("names", 2, "aardvark met aardvark and zorro")
+    result = tune(folder, lambda samples, hotwords=(): "art met art and sorrow", mine_hotwords=5)
+    assert (result.mined, result.hotwords.words) == (["aardvark", "zorro"], ["zorro"])
+
+
+def test_an_idle_setting_is_dropped_under_another_librarys_name(tones, monkeypatch):
+    def strict(self, settings):
+        if settings.get("beam") == 1:
+            refuse(under_own_names(settings, ["penalty"]), ["penalty"], "with one beam")
+
+    monkeypatch.setattr(FunctionBackend, "configure", strict)
+    result = tune(tones, MODEL, grid={"beam": [1, 2], "length_penalty": [0.5]})
+    assert result.trials[1].settings == {"beam": 1}
 
 
 def test_hotwords_are_cut_to_what_the_back_end_takes(cli, monkeypatch, write):

@@ -30,8 +30,9 @@ if TYPE_CHECKING:
     from misheard.recognition.benchmark.running import benchmark
     from misheard.recognition.clips import read_audio
     from misheard.recognition.conditions import parse_condition
+    from misheard.recognition.outcomes import Transcription
     from misheard.recognition.shards import score_shards
-    from misheard.recognition.transcription import Transcriber, Transcription, transcribe
+    from misheard.recognition.transcription import Transcriber, transcribe
     from misheard.recognition.tuning.running import tune
     from misheard.report.benchmark import write_benchmark
     from misheard.report.html_report import write_report
@@ -52,7 +53,7 @@ _DEFERRED = {
     "parse_condition": "recognition.conditions",
     "score_shards": "recognition.shards",
     "Transcriber": "recognition.transcription",
-    "Transcription": "recognition.transcription",
+    "Transcription": "recognition.outcomes",
     "transcribe": "recognition.transcription",
     "benchmark": "recognition.benchmark.running",
     "tune": "recognition.tuning.running",

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Sequence
 from itertools import islice
 
 from misheard.cli import outputs, recognizing
 from misheard.cli.console import note
-from misheard.errors import InputError, plural
+from misheard.errors import plural
 from misheard.recognition.benchmark.config import read_config
 from misheard.recognition.benchmark.running import benchmark
-from misheard.recognition.transcription import Transcription
+from misheard.recognition.outcomes import Transcription
 from misheard.report.benchmark import benchmark_fields, benchmark_sections, write_benchmark
 from misheard.scoring.score import Score
 from misheard.text.hints import profile_hint
@@ -32,8 +31,6 @@ settings = { num_beams = 3 }
 audio = "data/test/wav.scp"
 normalize = "en\""""
 
-_HINT_SAMPLE = 2000
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("config", metavar="CONFIG.toml", help="the models, data and conditions")
@@ -49,18 +46,9 @@ def add_outputs(parser: ArgumentParser, plotted: str) -> _ArgumentGroup:
     return group
 
 
-def check_outputs(args: Namespace, **paths: str | None) -> None:
-    """Find now what would otherwise fail after hours of decoding."""
-    outputs.check(args, **paths)
-    for path in filter(None, paths.values()):
-        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
-            raise InputError(f"cannot write {path}; name a file in a folder that exists")
-
-
 def run(args: Namespace) -> int:
     config = read_config(args.config, args.allow_commands)
-    args.paths = config.files
-    check_outputs(args, html=args.html)
+    recognizing.check_outputs(args, config.files, html=args.html)
     result = benchmark(config, progress=recognizing.progress, **recognizing.running_options(args))
     _note_runs([cell.transcription for cell in result.cells])
     for cell in result.cells:
@@ -79,7 +67,7 @@ def forgiving_profile(score: Score) -> tuple[str, str] | None:
     """A language's profile that would plainly matter, and why."""
     if score.settings.normalization.profile != "basic" or not score.errors:
         return None
-    sample = list(islice(score.utterances, _HINT_SAMPLE))
+    sample = list(islice(score.utterances, recognizing.HINT_SAMPLE))
     return profile_hint([each.ref for each in sample], [each.hyp for each in sample])
 
 

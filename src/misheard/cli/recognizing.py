@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
+from misheard.cli import outputs
 from misheard.cli.console import note
 from misheard.cli.options import positive
 from misheard.errors import InputError, plural, quote
+from misheard.recognition.backends.registry import parse_model
 from misheard.recognition.clips import AudioSet, read_audio
 from misheard.report.progress import ProgressBar
 
+HINT_SAMPLE = 2000
 _FAILURES_SHOWN = 20
 _LOG_SECONDS = 60
 
@@ -134,6 +138,22 @@ def add_running(parser: ArgumentParser) -> _ArgumentGroup:
 def running_options(args: Namespace) -> dict[str, Any]:
     """Keywords for `transcribe` and `Transcriber`."""
     return {name: getattr(args, name) for name in ("cache", "device", "batch_size", "scheduler")}
+
+
+def inputs(audio: AudioSet, model: str, values: Iterable[object]) -> list[str]:
+    """The files that a run reads. `values` are those of its settings."""
+    named = [value for value in values if isinstance(value, str) and os.path.isfile(value)]
+    recordings = {clip.recording.location for clip in audio.clips if clip.recording.run_in is None}
+    return [*audio.lists, *named, *parse_model(model).files(), *recordings]
+
+
+def check_outputs(args: Namespace, read: list[str], **paths: str | None) -> None:
+    """Find now what would otherwise fail after hours of decoding."""
+    args.paths = read
+    outputs.check(args, **paths)
+    for path in filter(None, paths.values()):
+        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+            raise InputError(f"cannot write {path}; name a file in a folder that exists")
 
 
 @contextmanager

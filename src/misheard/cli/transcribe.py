@@ -15,12 +15,11 @@ from misheard.cli.console import note, show_text
 from misheard.cli.inputs import note_gaps
 from misheard.errors import InputError, plural
 from misheard.formats.writing import hypothesis_lines, require_writable
-from misheard.recognition.backends.fingerprints import named_files
-from misheard.recognition.backends.registry import parse_model
 from misheard.recognition.clips import AudioSet
 from misheard.recognition.conditions import as_condition
-from misheard.recognition.transcription import Transcription, transcribe
-from misheard.report.files import STDOUT, refuse_overwriting, write_lines
+from misheard.recognition.outcomes import Transcription
+from misheard.recognition.transcription import transcribe
+from misheard.report.files import STDOUT, write_lines
 from misheard.report.json_output import score_fields
 from misheard.report.summary import format_summary, score_sections
 from misheard.scoring.score import Score
@@ -32,8 +31,6 @@ misheard transcribe data/test --model transformers:openai/whisper-tiny -o hyp.tx
 misheard transcribe wav.scp --model funasr:paraformer-zh --normalize zh -o hyp.txt
 misheard transcribe manifest.jsonl --model faster-whisper:small --set beam_size=3 -o hyp.jsonl
 misheard transcribe clips --model python:my_asr:transcribe --condition noise:snr=10"""
-
-_HINT_SAMPLE = 2000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -97,18 +94,13 @@ def _check(args: Namespace, audio: AudioSet, settings: dict[str, Any], to_file: 
         if args.output == STDOUT and (args.json or args.markdown):
             raise InputError("--output needs the name of a file; standard output is taken")
         return
-    outputs.check(args, output=args.output)
     require_writable(args.output)
-    if os.path.isdir(args.output) or not os.path.isdir(os.path.dirname(args.output) or "."):
-        raise InputError(f"cannot write {args.output}; name a file in a folder that exists")
     # Where references are a folder's files, the next run would take the output for one of them.
     for folder in filter(os.path.isdir, audio.lists):
         if Path(args.output).resolve().is_relative_to(Path(folder).resolve()):
             raise InputError(f"{folder} holds the references; write {args.output} outside it")
-    if os.path.exists(args.output):
-        named = [*named_files(settings), *parse_model(args.model).files()]
-        recordings = {clip.recording.location for clip in audio.clips}
-        refuse_overwriting(args.output, [*audio.lists, *named, *recordings])
+    read = recognizing.inputs(audio, args.model, settings.values())
+    recognizing.check_outputs(args, read, output=args.output)
 
 
 def _note_run(heard: Transcription) -> None:
@@ -140,7 +132,7 @@ def _score(args: Namespace, audio: AudioSet, heard: Transcription) -> Score | No
     note(f"references from {refs.source}")
     score = misheard.score(refs, heard, keep_utterances=False, **options.scoring_options(args))
     note_gaps(score, args.missing, "the transcripts")
-    sample = [heard.get(key, "") for key in refs.ids[:_HINT_SAMPLE]]
+    sample = [heard.get(key, "") for key in refs.ids[: recognizing.HINT_SAMPLE]]
     if args.normalize == "basic" and score.errors and (hint := profile_hint(refs.texts, sample)):
         note(f"{hint[1]}; --normalize {hint[0]} forgives that")
     return score

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import json
-import os
 import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 from typing import Any
 
 from misheard.cli import options, outputs, recognizing
-from misheard.cli.benchmark import add_outputs, check_outputs, forgiving_profile
+from misheard.cli.benchmark import add_outputs, forgiving_profile
 from misheard.cli.console import note, show
 from misheard.errors import InputError, plural, quote
 from misheard.formats.transcripts import as_number
-from misheard.recognition.clips import AudioSet
 from misheard.recognition.tuning.running import tune
 from misheard.recognition.tuning.search import DEFAULT_TRIALS, Settings
 from misheard.report.escape import for_terminal
@@ -77,8 +75,9 @@ def run(args: Namespace) -> int:
         raise InputError("--hotwords-out writes mined hotwords; add --mine-hotwords N")
     audio, settings = recognizing.audio_set(args), recognizing.settings(args)
     grid, ranges = _by_name("--grid", args.grid), _by_name("--range", args.range)
-    args.paths = _inputs(audio, [*settings.values(), *(v for each in grid.values() for v in each)])
-    check_outputs(args, html=args.html, hotwords_out=args.hotwords_out)
+    values = [*settings.values(), *(value for each in grid.values() for value in each)]
+    read = recognizing.inputs(audio, args.model, values)
+    recognizing.check_outputs(args, read, html=args.html, hotwords_out=args.hotwords_out)
     result = tune(
         audio,
         args.model,
@@ -112,11 +111,6 @@ def run(args: Namespace) -> int:
         write_tuning(result, args.html, usage)
         note(f"wrote {args.html}")
     return 0
-
-
-def _inputs(audio: AudioSet, values: list[Any]) -> list[str]:
-    named = [value for value in values if isinstance(value, str) and os.path.isfile(value)]
-    return [*audio.lists, *named, *{clip.recording.location for clip in audio.clips}]
 
 
 def _by_name(option: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -74,6 +74,10 @@ def read_listing(path: str, split: str | None, allow_commands: bool, encoding: s
 
 
 def _file(path: str) -> Recording:
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        raise InputError(f"this locale cannot spell {quote(path, 200)}; set PYTHONUTF8=1") from None
     return Recording(os.path.join(os.getcwd(), path))
 
 

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -138,7 +139,8 @@ class _Writer:
     def _file_name(self, key: str) -> str:
         """An id may be a path, and some file systems ignore case."""
         name = re.sub(r"[^\w.+@-]+", "_", key).lstrip("._-")
-        name = name.encode()[-_LONGEST_NAME_BYTES:].decode(errors="ignore").lstrip(".")
+        spelled = name.encode(encoding := sys.getfilesystemencoding(), "ignore")
+        name = spelled[-_LONGEST_NAME_BYTES:].decode(encoding, "ignore").lstrip(".-") or "clip"
         if name != key or name.casefold() in self._names:
             name += "-" + hashlib.sha256(ascii(key).encode()).hexdigest()[:12]
         self._names.add(name.casefold())

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self, TypeAlias
 
-from misheard.errors import InputError, plural, quote
+from misheard.errors import InputError, quote
 from misheard.formats.audio_lists import Clip
 from misheard.formats.source import Path
 from misheard.recognition.backends.fingerprints import named_files
@@ -18,53 +17,11 @@ from misheard.recognition.clips import AudioSet, read_audio
 from misheard.recognition.conditions import Condition, as_condition
 from misheard.recognition.decoding import Done, Job, Pending, unload
 from misheard.recognition.executors import KILLED, Executor, Lost, open_executor, unchanged
+from misheard.recognition.outcomes import Transcription, gathered
 from misheard.recognition.store import Heard, Store
 from misheard.recognition.survey import survey
 
 Progress: TypeAlias = Callable[[int], object]
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Transcription(Mapping[str, str]):
-    """A mapping from id to text, in the order of the clips.
-
-    Attributes:
-        heard: Each id's text, seconds of audio, and share of its batch's decoding time.
-        failed: Why each clip that is absent from the mapping failed.
-        reused: How many texts came from the store. Their times are those of the earlier run.
-    """
-
-    heard: dict[str, Heard]
-    failed: dict[str, str]
-    reused: int
-
-    @property
-    def audio_seconds(self) -> float:
-        return sum(each.audio_seconds for each in self.heard.values())
-
-    @property
-    def decode_seconds(self) -> float:
-        """Time inside the recogniser, summed over workers; not loading it, or the audio."""
-        return sum(each.decode_seconds for each in self.heard.values())
-
-    @property
-    def rtf(self) -> float:
-        """The real-time factor: seconds of decoding for each second of audio."""
-        return self.decode_seconds / (self.audio_seconds or 1)
-
-    def __getitem__(self, key: str) -> str:
-        return self.heard[key].text
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.heard)
-
-    def __len__(self) -> int:
-        return len(self.heard)
-
-    def __repr__(self) -> str:
-        return (
-            f"<Transcription: {len(self)} texts, {self.reused} reused, {len(self.failed)} failed>"
-        )
 
 
 class Transcriber:
@@ -89,7 +46,8 @@ class Transcriber:
         self.model = parse_model(model)
         self._device, self._batch_size = device, batch_size
         self._on_cluster = scheduler is not None
-        self._fingerprint: str | None = None
+        # The model as it was loaded, and as our own calls have left it.
+        self._fingerprint = self._left_as = ""
         with ExitStack() as opened:
             self._store = Store(cache)
             opened.callback(self._store.close)
@@ -108,7 +66,7 @@ class Transcriber:
         self._opened.close()
 
     def _unload(self) -> None:
-        if self._fingerprint is not None:
+        if self._fingerprint:
             self._executor.everywhere(partial(unload, self._fingerprint, self._device))
 
     def transcribe(
@@ -142,11 +100,20 @@ class Transcriber:
             for key, outcome in self._decode_and_store(job, list(alike.values())):
                 outcomes[key] = outcome
                 advance(1)
-        return _gathered([(clip.id, outcomes[clip.id]) for clip in clips], reused)
+        return gathered([(clip.id, outcomes[clip.id]) for clip in clips], reused)
 
     def check(self, settings: Mapping[str, Any] | None = None) -> int:
         """Load the model now, and refuse bad settings. Returns the batch size it prefers."""
         return self._preferred_size(self._job(settings, None))
+
+    def has_run(self, audio: AudioSet, settings: Mapping[str, Any], condition: Condition) -> bool:
+        """Whether the first clip that can be read has a stored result."""
+        job = self._job(settings, condition)
+        for clip in audio.clips:
+            [[(_, content)]] = survey([clip], self._executor, keep_outputs=False)
+            if not isinstance(content, str):
+                return bool(self._store.find([job.key(clip, content.digest)]))
+        return False
 
     def _job(self, settings: Mapping[str, Any] | None, condition: Condition | str | None) -> Job:
         if not isinstance(settings, Mapping | None):
@@ -154,11 +121,11 @@ class Transcriber:
         chosen = dict(settings or {})
         applied, key = as_condition(condition), self.model.settings_key(chosen)
         # The model may have been edited since the last call.
-        if (fingerprint := self.model.fingerprint()) != self._fingerprint:
+        if (now := self.model.fingerprint()) != self._left_as:
             self._unload()
-            self._fingerprint = fingerprint
+            self._fingerprint = self._left_as = now
         files = named_files(chosen) if self._on_cluster else None
-        return Job(self.model, fingerprint, self._device, chosen, key, applied, files)
+        return Job(self.model, self._fingerprint, self._device, chosen, key, applied, files)
 
     def _preferred_size(self, job: Job) -> int:
         [(_, size)] = self._executor.run(unchanged, Job.batch_size, [job])
@@ -178,6 +145,9 @@ class Transcriber:
             for clip, result in results:
                 outcome = result if isinstance(result, str) else result.heard
                 yield from ((twin.id, outcome) for twin, _ in twins[clip.id])
+        # A function that loads its model on first use, or counts its calls, is still the same one.
+        if groups and callable(self.model.source):
+            self._left_as = self.model.fingerprint()
 
     def _decode(self, job: Job, pending: list[Pending]) -> Iterator[list[tuple[Clip, Done | str]]]:
         if not pending:
@@ -227,15 +197,3 @@ def transcribe(
     options: dict[str, Any] = {"device": device, "batch_size": batch_size, "scheduler": scheduler}
     with Transcriber(model, cache=cache, **options) as runner:
         return runner.transcribe(audio, settings=settings, condition=condition, progress=progress)
-
-
-def _gathered(outcomes: list[tuple[str, Heard | str]], reused: int) -> Transcription:
-    heard = {key: outcome for key, outcome in outcomes if isinstance(outcome, Heard)}
-    failed = {key: outcome for key, outcome in outcomes if isinstance(outcome, str)}
-    if failed and not heard:
-        key, reason = next(iter(failed.items()))
-        raise InputError(
-            f"nothing was transcribed: {plural(len(failed), 'clip')} failed, "
-            f"starting with {quote(key)}: {reason}"
-        )
-    return Transcription(heard, failed, reused)

@@ -9,7 +9,7 @@ from typing import Any
 from misheard.errors import examples, plural
 from misheard.formats.source import Path
 from misheard.recognition.benchmark.results import Benchmark, Cell, Column, Curve
-from misheard.recognition.transcription import Transcription
+from misheard.recognition.outcomes import Transcription
 from misheard.report.chart import Axis, Point, Series, chart
 from misheard.report.escape import for_terminal
 from misheard.report.json_output import score_fields

@@ -20,8 +20,15 @@ SYNONYMS = (
     ("beam_size", "num_beams", "beam", "beam_width"),
     ("ctc_weight", "decoding_ctc_weight"),
     ("length_penalty", "penalty"),
+    ("prompt", "initial_prompt"),
     HOTWORD_NAMES,
 )
+
+
+class IdleSetting(InputError):
+    """A setting that would have no effect, given the model and the other settings."""
+
+    name: str
 
 
 @dataclass(frozen=True)
@@ -75,15 +82,16 @@ def under_own_names(settings: Mapping[str, Any], known: Collection[str]) -> dict
     """The settings, with another library's name for one replaced by this library's."""
     given: dict[str, str] = {}
     for name in settings:
-        own = _own_name(name, known) or name
+        own = synonym(name, known) or name
         if given.setdefault(own, name) != name:
             raise InputError(f"{given[own]} and {name} are one setting on this model; keep one")
     return {own: settings[name] for own, name in given.items()}
 
 
-def _own_name(name: str, known: Collection[str]) -> str | None:
-    synonyms = next((group for group in SYNONYMS if name in group), ())
-    return next((other for other in (name, *synonyms) if other in known), None)
+def synonym(name: str, known: Collection[str]) -> str | None:
+    """The known name for the same setting."""
+    others = (other for group in SYNONYMS if name in group for other in group)
+    return next((other for other in (name, *others) if other in known), None)
 
 
 def check(model: str, settings: Mapping[str, Any], kinds: Mapping[str, Kind]) -> None:
@@ -95,14 +103,15 @@ def check(model: str, settings: Mapping[str, Any], kinds: Mapping[str, Kind]) ->
 
 
 def refuse(settings: Mapping[str, Any], names: Collection[str], reason: str) -> None:
-    """Refuse those of the settings that have no effect, given the model and the other settings."""
     for name in names:
         if name in settings:
-            raise InputError(f"{name} would have no effect {reason}")
+            error = IdleSetting(f"{name} would have no effect {reason}")
+            error.name = name
+            raise error
 
 
 def unknown_setting(model: str, name: str, known: Collection[str]) -> InputError:
-    if meant := _own_name(name, known):
+    if meant := synonym(name, known):
         return InputError(f"{model} has no setting {quote(name)}; its name for that is {meant}")
     close = get_close_matches(str(name), known, n=1, cutoff=0.8)
     hint = f" (did you mean {close[0]}?)" if close else ""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,14 +13,13 @@ from misheard.errors import InputError
 from misheard.formats.transcripts import Transcripts
 from misheard.recognition.clips import AudioSet
 from misheard.recognition.conditions import Condition
-from misheard.recognition.transcription import Progress, Transcriber, Transcription
+from misheard.recognition.outcomes import NothingTranscribed, Transcription
+from misheard.recognition.transcription import Progress, Transcriber
 from misheard.scoring.api import score
 from misheard.scoring.score import Score
 
 # Given a run's name and its number of clips, it opens that run's progress function.
 Stages: TypeAlias = Callable[[str, int], AbstractContextManager[Progress]]
-
-_ALL_FAILED = "nothing was transcribed"
 
 
 class Measurement(NamedTuple):
@@ -46,17 +45,8 @@ class Labelled(NamedTuple):
 
     def check(self, runner: Transcriber, settings: Mapping[str, Any], condition: Condition) -> None:
         """Refuse bad settings, decoding nothing. Stored results vouch for them with no model."""
-
-        def stop_before_decoding(ready: int) -> None:
-            if ready < len(self.audio):
-                raise _NotStored
-
-        with suppress(_NotStored):
-            runner.transcribe(
-                self.audio, settings=settings, condition=condition, progress=stop_before_decoding
-            )
-            return
-        runner.check(settings)
+        if not runner.has_run(self.audio, settings, condition):
+            runner.check(settings)
 
     def measure(
         self,
@@ -71,10 +61,8 @@ class Labelled(NamedTuple):
                 heard = runner.transcribe(
                     self.audio, settings=settings, condition=condition, progress=progress
                 )
-        except InputError as error:
+        except NothingTranscribed as error:
             # Among many runs, one in which every clip failed is a result like the others.
-            if not str(error).startswith(_ALL_FAILED):
-                raise
             heard = Transcription({}, dict.fromkeys(self.audio.ids, str(error)), 0)
         result = score(
             self.references, dict(heard or dict.fromkeys(self.references, "")), **self.options
@@ -87,10 +75,6 @@ class Labelled(NamedTuple):
         speakers: dict[str, Any] = {key: self.audio.speakers.get(key) for key in self.references}
         scores = {name: run.score for name, run in runs.items()}
         return compare_results(scores, self.references, speakers, seed)
-
-
-class _NotStored(Exception):
-    pass
 
 
 def labelled(audio: AudioSet, speakers: Speakers | None, options: Mapping[str, Any]) -> Labelled:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from misheard.analysis.resampling import Interval
 from misheard.recognition.conditions import Condition
-from misheard.recognition.transcription import Transcription
+from misheard.recognition.outcomes import Transcription
 from misheard.scoring.display import Displayed
 from misheard.scoring.score import Score
 

@@ -140,17 +140,23 @@ def _mine(run: Measurement, most: int) -> list[str]:
 def _as_many_as_fit(
     words: list[str], model: Model, settings: Settings, accept: Callable[[Settings], None]
 ) -> tuple[list[str], Settings]:
-    """Whisper's prompt, for one, has a limit. The words least worth boosting go first."""
-    while True:
-        boosted = settings | model.hotword_settings(words)
+    """A model may be unable to spell a word, and Whisper's prompt has a limit."""
+
+    def refusal(chosen: list[str]) -> InputError | None:
         try:
-            accept(boosted)
-        except InputError:
-            if len(words) == 1:
-                raise
+            accept(settings | model.hotword_settings(chosen))
+        except InputError as error:
+            return error
+        return None
+
+    if error := refusal(words):
+        words = [word for word in words if not refusal([word])]
+        if not words:
+            raise error
+        # The words least worth boosting go first.
+        while len(words) > 1 and refusal(words):
             words = words[: len(words) * 9 // 10]
-        else:
-            return words, boosted
+    return words, settings | model.hotword_settings(words)
 
 
 def _keywords(words: list[str], run: Measurement) -> Keywords:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from misheard.errors import InputError
+from misheard.recognition.backends.settings import IdleSetting, synonym
 from misheard.recognition.benchmark.measuring import Labelled, Measurement, Stages
 from misheard.recognition.conditions import Condition
 from misheard.recognition.transcription import Transcriber
@@ -83,8 +84,8 @@ class Trials:
                 if self._accepts(settings):
                     raise
                 reasons.append(str(error))
-            idle, found, _ = reasons[-1].partition(" would have no effect")
-            if not (found and idle in settings):
+                idle = synonym(error.name, settings) if isinstance(error, IdleSetting) else None
+            if idle is None:
                 return None, reasons[-1]
             settings = {name: value for name, value in settings.items() if name != idle}
 
