@@ -28,10 +28,11 @@ _KINDS = "give a wav.scp, a manifest with a column such as audio_filepath, or a 
 
 
 class Recording(NamedTuple):
-    """An absolute path; or a shell command, and the folder to run it in."""
+    """An absolute path; or a shell command, the folder to run it in, and its output if known."""
 
     location: str
     run_in: str | None = None
+    output: bytes = b""
 
 
 class Clip(NamedTuple):
@@ -73,6 +74,10 @@ def read_listing(path: str, split: str | None, allow_commands: bool, encoding: s
 
 
 def _file(path: str) -> Recording:
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        raise InputError(f"this locale cannot spell {quote(path, 200)}; set PYTHONUTF8=1") from None
     return Recording(os.path.join(os.getcwd(), path))
 
 

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from misheard.errors import InputError, plural, quote
 from misheard.formats.audio_lists import MANIFEST, Clip
 from misheard.formats.source import Path
-from misheard.recognition.audio import ClipError, ClipReader, as_wav
+from misheard.recognition.audio import ClipError, ClipReader, as_pcm16, as_wav
 from misheard.recognition.backends.protocol import RATE
 from misheard.recognition.clips import AudioSet, read_audio
 from misheard.recognition.conditions import Condition, as_condition
@@ -130,10 +131,7 @@ class _Writer:
         path = f"{_AUDIO}/{self._file_name(key)}.wav"
         row: dict[str, Any] = {"audio_filepath": path, "duration": len(samples) / RATE}
         if self._pcm16:
-            # Turning speech and noise down together keeps their ratio, as clipping would not.
-            row["gain"] = 1 / max(1.0, float(abs(samples).max(initial=0)))
-            scaled = (samples * (row["gain"] * 32768)).round()
-            samples = scaled.clip(-32768, 32767).astype("int16")
+            samples, row["gain"] = as_pcm16(samples)
         with open(os.path.join(self._folder, path), "xb") as file:
             file.write(as_wav(samples))
         return row
@@ -141,7 +139,8 @@ class _Writer:
     def _file_name(self, key: str) -> str:
         """An id may be a path, and some file systems ignore case."""
         name = re.sub(r"[^\w.+@-]+", "_", key).lstrip("._-")
-        name = name.encode()[-_LONGEST_NAME_BYTES:].decode(errors="ignore").lstrip(".")
+        spelled = name.encode(encoding := sys.getfilesystemencoding(), "ignore")
+        name = spelled[-_LONGEST_NAME_BYTES:].decode(encoding, "ignore").lstrip(".-") or "clip"
         if name != key or name.casefold() in self._names:
             name += "-" + hashlib.sha256(ascii(key).encode()).hexdigest()[:12]
         self._names.add(name.casefold())
