@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
-from itertools import chain, starmap
+from itertools import chain
 from operator import add
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -111,7 +111,7 @@ def _passes(
         for offset in untagged.keys() - {offsets[position] for position in deferred}:
             del pairs[offset]
     if pairs:
-        prepared = _sides(starmap(tokenizer.prepare, pairs.values()))
+        prepared = _sides(tokenizer.prepare_all(pairs.values()))
         yield list(pairs), kernel(*prepared, tokenizer.prepared_table)[0]
 
 

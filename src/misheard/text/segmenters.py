@@ -84,6 +84,11 @@ def _splits_latin(text: str, cuts: set[int], at: int) -> bool:
     return at not in cuts and text[at].isascii()
 
 
+def spaced_by_jieba(runs: list[str]) -> list[str]:
+    """Runs of Han. Each call lets go of the GIL, which between threads costs more than cutting."""
+    return " ".join(_jieba("\n".join(runs))).split(" \n ") if runs else []
+
+
 def _jieba(run: str) -> list[str]:
     words: list[str] = _rjieba().cut(run)
     return words

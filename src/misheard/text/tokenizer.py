@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
+from itertools import starmap
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from misheard.errors import InputError, require_choice
@@ -84,12 +85,27 @@ class Tokenizer:
         self.prepared_table = prepared_table(self._finished_by or NONE, unit, count_spaces)
 
     def prepare(self, ref: str, hyp: str) -> tuple[str, str]:
+        texts = self._prepare_both(ref, hyp)
+        return self._words.of_pair(ref, *texts) if self._needs_words(*texts) else texts
+
+    def prepare_all(self, pairs: Collection[tuple[str, str]]) -> list[tuple[str, str]]:
+        """`prepare` for each, but with one call of the segmenter for most of them."""
+        prepared = list(starmap(self._prepare_both, pairs))
+        if not any(starmap(self._needs_words, prepared)):
+            return prepared
+        cuts = self._words.cut_together([ref for ref, _ in prepared])
+        return [
+            self._words.of_pair(written, *texts, cuts) if self._needs_words(*texts) else texts
+            for (written, _), texts in zip(pairs, prepared, strict=True)
+        ]
+
+    def _prepare_both(self, ref: str, hyp: str) -> tuple[str, str]:
         if len(ref) + len(hyp) > MOST_TOKENS:
             # Normalising would take long, so the texts are first judged as they are written.
             for text in (ref, hyp):
                 require_few_tokens(text, self._tokenization.unit)
-        texts = self._prepare(ref), self._prepare(hyp)
-        return self._words.of_pair(ref, *texts) if self._needs_words(*texts) else texts
+        prepared = self._prepare(ref)
+        return prepared, prepared if hyp == ref else self._prepare(hyp)
 
     def spaced(self, text: str) -> str:
         """A reference's tokens, with one space between them."""

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import accumulate, groupby, pairwise
 
 from misheard.text.characters import HAN_OR_KANA
-from misheard.text.segmenters import Cut, checked_cut, keeping_whole, library_cut
+from misheard.text.segmenters import Cut, checked_cut, keeping_whole, library_cut, spaced_by_jieba
 from misheard.text.spacing import compact, join_tokens, spaced_mixed_tokens
 from misheard.text.tables import operations
 
 _RUN = re.compile(f"[{HAN_OR_KANA}]+")
+_COMMON_HAN = re.compile("[\u4e00-\u9fff]+")
+_NO_CUTS: Mapping[str, str] = {}
 _KANA = re.compile("[\u3041-\u30ff]")
 # A line break is no such space: subtitles and paragraphs have those.
 _WORD_SPACE = re.compile(rf"[{HAN_OR_KANA}][^\S\n]+(?:[^\w\s]+[^\S\n]+)?[{HAN_OR_KANA}]")
@@ -31,6 +33,7 @@ class Words:
         japanese: bool,
     ) -> None:
         self._japanese = japanese
+        self._has_dictionary = bool(dictionary)
         self._custom = callable(segmenter)
         self._each_side: Cut | None = None
         if segmenter != "reference":
@@ -39,18 +42,27 @@ class Words:
         self._jieba = keeping_whole(library_cut("jieba"), dictionary)
         self._sudachi = keeping_whole(library_cut("sudachi"), dictionary)
 
-    def of_text(self, written: str, text: str) -> str:
+    def cut_together(self, texts: list[str]) -> dict[str, str]:
+        """Each of the texts that is for jieba alone, with spaces between its words."""
+        if self._each_side is not None or self._japanese or self._has_dictionary:
+            return {}
+        runs = [text for text in texts if _COMMON_HAN.fullmatch(text)]
+        return dict(zip(runs, spaced_by_jieba(runs), strict=True))
+
+    def of_text(self, written: str, text: str, cuts: Mapping[str, str] = _NO_CUTS) -> str:
         """`text` is normalised; `written` is how it came, which shows whether it was spaced."""
         if self._each_side is not None:
             return " ".join(self._each_side(text if self._custom else compact(text)))
         if (" " in written or not written.isprintable()) and _is_spaced(written):
             return text
-        return " ".join(self._cut_for(text)(text))
+        return cuts.get(text) or " ".join(self._cut_for(text)(text))
 
-    def of_pair(self, written_ref: str, ref: str, hyp: str) -> tuple[str, str]:
-        if self._each_side is None and not _RUN.search(ref + hyp):
+    def of_pair(
+        self, written_ref: str, ref: str, hyp: str, cuts: Mapping[str, str] = _NO_CUTS
+    ) -> tuple[str, str]:
+        if self._each_side is None and ref not in cuts and not _RUN.search(ref + hyp):
             return ref, hyp
-        same, ref = ref == hyp, self.of_text(written_ref, ref)
+        same, ref = ref == hyp, self.of_text(written_ref, ref, cuts)
         if same:
             return ref, ref
         if self._each_side is not None:
