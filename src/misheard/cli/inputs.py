@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from argparse import Namespace
+from typing import TYPE_CHECKING
 
 import misheard
 from misheard.cli.console import note
@@ -18,6 +18,9 @@ from misheard.report.progress import ProgressBar
 from misheard.scoring.matching import BY_TIME, PLAIN, REALIGNED, Matching
 from misheard.scoring.score import Score
 from misheard.text.hints import profile_hint
+
+if TYPE_CHECKING:
+    from argparse import Namespace
 
 _READING = ("format", "encoding", "id_column", "split", "sheet")
 _HOPELESS_RATE = 0.9

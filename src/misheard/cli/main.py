@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 
 from misheard.cli import console
-from misheard.cli.parser import Parser
+from misheard.cli.defaults import without_options
 from misheard.errors import InputError
 from misheard.kernels.calls import COMPILED
 from misheard.version import VERSION
@@ -51,18 +51,23 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = import_module(f"misheard.cli.{words[0]}")
         if words[0] == "compat":
             return int(command.run_tool(words[1:]))
-        # Plain parsing would not find an optional HYP that comes after an option.
-        args = _command_parser(words[0], command).parse_intermixed_args(words[1:])
-        status: int = command.run(args)
+        status: int = command.run(_arguments(words[0], command, words[1:]))
     except InputError as error:
         console.note(f"error: {error}")
+        return 2
+    except MemoryError:
+        console.note("error: out of memory; split the longest utterances, or use --shards")
         return 2
     except KeyboardInterrupt:
         return 130
     return status
 
 
-def _command_parser(name: str, command: ModuleType) -> Parser:
+def _arguments(name: str, command: ModuleType, words: list[str]) -> object:
+    if name == "score" and (args := without_options(command.add_arguments, words)):
+        return args
+    from misheard.cli.parser import Parser
+
     summary = _COMMANDS[name]
     parser = Parser(
         prog=f"misheard {name}",
@@ -72,11 +77,14 @@ def _command_parser(name: str, command: ModuleType) -> Parser:
         allow_abbrev=False,
     )
     command.add_arguments(parser)
-    return parser
+    # Plain parsing would not find an optional HYP that comes after an option.
+    return parser.parse_intermixed_args(words)
 
 
 def _overview(words: list[str]) -> int:
     """Handle everything but a command: the help, the version, or a mistake."""
+    from misheard.cli.parser import Parser
+
     parser = Parser(
         prog="misheard",
         description="Evaluate speech recognition.",

@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import (
-    ArgumentParser,
-    ArgumentTypeError,
-    BooleanOptionalAction,
-    Namespace,
-    _ArgumentGroup,
-)
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from misheard.formats.columns import Request
 from misheard.formats.reading import read_source
@@ -21,6 +14,9 @@ from misheard.scoring.settings import ALIGNERS, MISSING_POLICIES
 from misheard.text.normalization import PROFILES
 from misheard.text.tables import UNITS
 from misheard.text.tokenizer import SEGMENTERS
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace, _ArgumentGroup
 
 
 def add_inputs(parser: ArgumentParser) -> None:
@@ -59,8 +55,16 @@ def add_matching(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("alternatives")
     group.add_argument(
         "--alternatives",
-        action=BooleanOptionalAction,
-        help="read { a / b / @ } as a choice; by default, only in trn, stm and ctm",
+        action="store_const",
+        const=True,
+        help="read { a / b / @ } as a choice in any file, not only in trn, stm and ctm",
+    )
+    group.add_argument(
+        "--no-alternatives",
+        dest="alternatives",
+        action="store_const",
+        const=False,
+        help="read braces as text even in those",
     )
     group.add_argument(
         "--optional-words", action="store_const", const=True, help="(uh) may be left out"
@@ -201,5 +205,7 @@ def add_reading(parser: ArgumentParser, paired: bool) -> None:
 
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
+        from argparse import ArgumentTypeError
+
         raise ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
     return int(text)

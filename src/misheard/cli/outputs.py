@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +13,8 @@ from misheard.formats.transcripts import Transcripts
 from misheard.report.tables import Section, as_text
 
 if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace, _ArgumentGroup
+
     from misheard.analysis.leakage import Leakage
 
 _INPUTS = "ref hyp rules dictionary keywords utterance_keywords vocabulary nbest speakers_file"

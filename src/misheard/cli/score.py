@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from misheard.cli import options, outputs
 from misheard.cli.console import note
@@ -15,6 +14,9 @@ from misheard.report.progress import ProgressBar
 from misheard.report.summary import format_summary, orthography_table, score_sections
 from misheard.scoring.score import Score
 from misheard.scoring.utterances import Utterance
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
 
 USAGE = "REF [HYP]"
 EXAMPLES = """\
@@ -118,6 +120,8 @@ def _rate(text: str) -> float:
     except ValueError:
         number = -1
     if not 0 <= number < float("inf"):
+        from argparse import ArgumentTypeError
+
         raise ArgumentTypeError(f"expected a rate such as 5% or 0.05, not {text!r}")
     # Taken as a fraction, 5 would be a gate that never closes.
     in_percent = text.endswith("%") or number > 1

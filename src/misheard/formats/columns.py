@@ -1,7 +1,5 @@
 """The usual names of columns and JSON keys, and which one holds each side's text."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 

@@ -1,7 +1,5 @@
 """Each format's name, what to call it, and its reader, which is imported only when needed."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A result as paragraphs and tables, and those as aligned text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 

@@ -1,7 +1,5 @@
 """Which token of one text stands against which of the other."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

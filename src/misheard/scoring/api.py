@@ -1,7 +1,5 @@
 """The scoring functions that users call."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import Any, Unpack

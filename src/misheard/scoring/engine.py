@@ -1,7 +1,5 @@
 """Run the kernels over a batch: in pieces, in threads, preparing only the texts that need it."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
@@ -37,7 +35,7 @@ class Totals(NamedTuple):
     sentence_errors: int = 0
     fingerprint: int = 0
 
-    def plus(self, other: Totals) -> Totals:
+    def plus(self, other: "Totals") -> "Totals":
         return Totals(
             tuple(map(add, self.by_script, other.by_script)),
             self.unspaced + other.unspaced,
@@ -60,12 +58,12 @@ def measure(batch: Batch, tokenizer: Tokenizer, progress: Progress | None) -> tu
 
 def count(
     batch: Batch, tokenizer: Tokenizer, keep_rows: bool, progress: Progress | None
-) -> tuple[Totals, array[int]]:
+) -> tuple[Totals, "array[int]"]:
     """The batch's totals and, if kept, a row of counts for each pair."""
 
     kernel = partial(calls.count_batch, rule=tokenizer.rule)
 
-    def count_piece(piece: range) -> tuple[Totals, array[int]]:
+    def count_piece(piece: range) -> tuple[Totals, "array[int]"]:
         (_, (sums, packed)), *later = _passes(kernel, batch, piece, tokenizer)
         totals, rows = Totals(*sums), array("i", packed if keep_rows else b"")
         for offsets, (sums, packed) in later:

@@ -1,7 +1,5 @@
 """The settings that decide which words meet: alternatives, times and speakers."""
 
-from __future__ import annotations
-
 from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, TypedDict
@@ -13,6 +11,8 @@ from misheard.text.checksum import checksum
 if TYPE_CHECKING:
     from misheard.formats.uem import Uem
     from misheard.text.glm import Glm
+else:
+    Glm = Uem = object
 
 SpeakerMetric: TypeAlias = Literal["cp", "tcp", "orc"]
 

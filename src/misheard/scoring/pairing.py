@@ -1,7 +1,5 @@
 """Decide which hypothesis belongs to which reference, whatever they came in."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -25,11 +23,11 @@ class Batch(NamedTuple):
     refs: list[str]
     hyps: list[str]
 
-    def copy(self) -> Batch:
+    def copy(self) -> "Batch":
         """A batch to keep: these lists may be the caller's, who is free to change them."""
         return Batch(self.ids, self.refs.copy(), self.hyps.copy())
 
-    def select(self, positions: Sequence[int]) -> Batch:
+    def select(self, positions: Sequence[int]) -> "Batch":
         return Batch(*([items[position] for position in positions] for items in self))
 
     def pair(self, index: int) -> tuple[str, str]:

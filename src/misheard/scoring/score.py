@@ -1,7 +1,5 @@
 """The result of scoring a corpus."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,6 +15,8 @@ from misheard.scoring.utterances import Utterances
 if TYPE_CHECKING:
     from misheard.scoring.meetings.attribution import Attribution
     from misheard.scoring.orthography import Orthography
+else:
+    Attribution = object
 
 
 class Details(NamedTuple):
@@ -26,7 +26,7 @@ class Details(NamedTuple):
     groups: dict[str, dict[str, Counts]]
     attribution: Attribution | None
 
-    def plus(self, other: Details) -> Details:
+    def plus(self, other: "Details") -> "Details":
         groups = {by: {**found} for by, found in self.groups.items()}
         for by, found in other.groups.items():
             ours = groups.setdefault(by, {})
@@ -45,7 +45,7 @@ class Score(Counts, Displayed):
     """
 
     __slots__ = ("_details", "_settings", "_totals", "_utterances", "_whole", "extra", "missing")
-    _whole: Score | Callable[[], Score]
+    _whole: "Score | Callable[[], Score]"
 
     def __init__(
         self,
@@ -138,13 +138,13 @@ class Score(Counts, Displayed):
             raise InputError("this score kept no utterances; score with keep_utterances=True")
         return self._utterances
 
-    def orthography(self) -> Orthography:
+    def orthography(self) -> "Orthography":
         """Precision, recall and F1 of punctuation and capitals, worked out on each call."""
         from misheard.scoring.orthography import score_orthography
 
         return score_orthography(self.utterances, self._settings)
 
-    def __add__(self, other: Score) -> Score:
+    def __add__(self, other: "Score") -> "Score":
         if not isinstance(other, Score):
             return NotImplemented
         ours, theirs = self._settings.describe(), other._settings.describe()
@@ -166,7 +166,7 @@ class Score(Counts, Displayed):
             self._details.plus(other._details),
         )
 
-    def __radd__(self, other: int) -> Score:
+    def __radd__(self, other: int) -> "Score":
         return self if other == 0 else NotImplemented  # where `sum` starts
 
     def _identity(self) -> tuple[object, ...]:

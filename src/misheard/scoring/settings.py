@@ -1,7 +1,5 @@
 """Everything that moves a score, and the signature that states it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import lru_cache
 from os import PathLike

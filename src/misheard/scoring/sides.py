@@ -1,7 +1,5 @@
 """One side of a comparison, as ids and texts, whatever it came in."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias

@@ -1,10 +1,7 @@
 """A score's utterances: stored as texts and rows of counts, and made into objects on demand."""
 
-from __future__ import annotations
-
-from array import array
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, MutableSequence, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple, overload
 
@@ -16,11 +13,13 @@ from misheard.scoring.settings import Settings
 
 if TYPE_CHECKING:
     from misheard.scoring.aligned import Aligned
+else:
+    Aligned = object
 
 
 class Shard(NamedTuple):
     batch: Batch
-    rows: array[int]
+    rows: MutableSequence[int]
     # By position, the pairs that their two texts alone would not align as they were scored.
     aligned: Mapping[int, Aligned] = {}
 

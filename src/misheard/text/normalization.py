@@ -1,7 +1,5 @@
 """A profile with its options and rules, and the function from text to text that they make."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple, TypeAlias

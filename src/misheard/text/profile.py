@@ -1,7 +1,5 @@
 """What a normalisation profile consists of, and the one that changes least."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A profile and a unit, turned into the table that the scanner runs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cache, partial
 from typing import Literal, NamedTuple, TypeAlias

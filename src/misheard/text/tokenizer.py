@@ -1,7 +1,5 @@
 """How texts become tokens, for given settings."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from itertools import starmap
@@ -157,7 +155,7 @@ class Tokenizer:
         return self._segmented and not plain
 
     @cached_property
-    def _words(self) -> Words:
+    def _words(self) -> "Words":
         from misheard.text.words import Words
 
         entries = ("".join(self.normalize(word).split()) for word in self._tokenization.dictionary)
