@@ -275,6 +275,17 @@ def test_a_command_is_known_by_what_its_quoted_script_names(write):
     assert len(seen) == 3
 
 
+@pytest.mark.parametrize("program", ["bin/run.sh", "bin/asr.py"])
+def test_a_command_is_known_by_what_its_program_runs(write, program):
+    os.mkdir("bin")
+    write("bin/run.sh", '#!/bin/sh\n. bin/run.sh\npython "$(dirname "$0")/asr.py" "$@"')
+    write("bin/asr.py", "import helper")
+    os.chmod(program, 0o755)
+    before = fingerprint(f"command:{program}")
+    write("bin/helper.py", "")
+    assert before != fingerprint(f"command:{program}") == fingerprint(f"command:{program}")
+
+
 def test_a_folder_counts_under_a_bare_name_and_through_links(write):
     for folder in ("exp", "graphs"):
         os.mkdir(folder)

@@ -151,6 +151,8 @@ def test_vad_cuts_at_silence_and_can_be_changed(load, folder, clips):
     assert pieces[0] == [2, 0]
     assert pieces[1][0] > 2
     assert pieces[2] == [1, 1]
+    with pytest.raises(ValueError, match="over 300 s; set vad_model"):
+        backend.decode([np.zeros(301 * 16000, np.float32)])
 
 
 def test_a_folder_cannot_run_code_write_files_or_swap_its_weights(

@@ -126,31 +126,6 @@ def test_a_cluster_scores_shards(write, cli, scheduler):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("order", ["slow", "die-500"])
-def test_a_cluster_transcribes_even_if_a_worker_is_killed(write, cli, scheduler, order):
-    words = ["transcribe", write_set("set", 12), "--model", MODEL, "--condition", "noise:5"]
-    write("set/u3.wav", "not audio")
-    local = cli(*words, "--no-cache", "-o", "local.txt")
-    write(order, "")
-    words += ["--scheduler", scheduler, "--set", f"notes={Path.cwd()}", "--cache", "cache"]
-    assert cli(*words, "-o", "cluster.txt")[:2] == (0, local[1])
-    assert Path("cluster.txt").read_bytes() == Path("local.txt").read_bytes()
-    workers = {int(line.split()[1]) for line in Path("calls").read_text().splitlines()}
-    assert len(workers - {os.getpid()}) >= 2
-    assert not Path("die-500").exists()
-    assert "11 reused" in cli(*words)[2]
-    assert cli(*words, "--set", "beam=2")[0] == 2
-
-
-@pytest.mark.slow
-def test_a_clip_that_kills_every_worker_fails_alone(write, scheduler):
-    write("poison-200", "")
-    options = {"settings": {"notes": str(Path.cwd())}, "batch_size": 3, "cache": False}
-    result = transcribe(write_set("set", 3), MODEL, scheduler=scheduler, **options)
-    assert (list(result), list(result.failed)) == (["u1", "u3"], ["u2"])
-
-
-@pytest.mark.slow
 def test_a_worker_with_another_model_or_file_is_refused(write, scheduler):
     """The workers started in another folder, where these relative paths lead nowhere."""
     clips, options = write_set("set", 1), {"scheduler": scheduler, "cache": False}
@@ -173,3 +148,29 @@ def test_workers_import_an_edited_module_again(write, scheduler):
                 assert set(heard.values()) == {word}
         finally:
             client.run(os.chdir, Path(__file__).parent)
+
+
+# These come last: a worker that restarts takes the working folder of the test then running.
+@pytest.mark.slow
+@pytest.mark.parametrize("order", ["slow", "die-500"])
+def test_a_cluster_transcribes_even_if_a_worker_is_killed(write, cli, scheduler, order):
+    words = ["transcribe", write_set("set", 12), "--model", MODEL, "--condition", "noise:5"]
+    write("set/u3.wav", "not audio")
+    local = cli(*words, "--no-cache", "-o", "local.txt")
+    write(order, "")
+    words += ["--scheduler", scheduler, "--set", f"notes={Path.cwd()}", "--cache", "cache"]
+    assert cli(*words, "-o", "cluster.txt")[:2] == (0, local[1])
+    assert Path("cluster.txt").read_bytes() == Path("local.txt").read_bytes()
+    workers = {int(line.split()[1]) for line in Path("calls").read_text().splitlines()}
+    assert len(workers - {os.getpid()}) >= 2
+    assert not Path("die-500").exists()
+    assert "11 reused" in cli(*words)[2]
+    assert cli(*words, "--set", "beam=2")[0] == 2
+
+
+@pytest.mark.slow
+def test_a_clip_that_kills_every_worker_fails_alone(write, scheduler):
+    write("poison-200", "")
+    options = {"settings": {"notes": str(Path.cwd())}, "batch_size": 3, "cache": False}
+    result = transcribe(write_set("set", 3), MODEL, scheduler=scheduler, **options)
+    assert (list(result), list(result.failed)) == (["u1", "u3"], ["u2"])

@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from misheard.recognition.backends.settings import HOTWORD_NAMES, POSITIVE, Kind
 
 PLACEHOLDER = re.compile(r"(?<![${])\{([A-Za-z_]\w*)(?:=([^{}]*))?\}")  # {name} or {name=default}
 RUNS_CODE = re.compile(r"-[a-z]*[ce]|--eval")  # as in sh -c, python -c and perl -e
+SCRIPT_WORD = re.compile(r"""[^\s'";|&<>()]+""")
 SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1", "2>/dev/null"}
 ARGUMENT = Kind("text without a null character", lambda value: "\0" not in _text(value))
 
@@ -99,32 +101,50 @@ load = Command
 
 
 def fingerprint(source: str) -> object:
-    """The words, the program, each file that an argument names, and a Python script's imports."""
-    words = _split(source)
+    """The words, all that they name, and what the Python among that imports."""
+    words, found = _split(source), files(source)
     named = _named(words)
-    scripts = [word for word in named if word.endswith(".py") and os.path.isfile(word)]
     modules = [word for option, word in pairwise(named) if option == "-m"]
     return (
         words,
-        fingerprints.of_file(str(shutil.which(words[0]))),
-        [fingerprints.of_named(word) for word in named],
-        [python_sources.of_script(script) for script in scripts],
+        [fingerprints.of_named(word) for word in dict.fromkeys([*named, *found])],
+        [python_sources.of_script(path) for path in found if path.endswith(".py")],
         python_sources.of_modules(modules, os.getcwd()),
     )
 
 
 def files(source: str) -> list[str]:
+    """The program, the files among its arguments, and those that a shell script of these names."""
     words = _split(source)
-    return [*filter(os.path.isfile, [str(shutil.which(words[0])), *_named(words)])]
+    found: dict[str, str] = {}
+    waiting = [str(shutil.which(words[0])), *_named(words)]
+    while waiting:
+        if os.path.isfile(path := waiting.pop()) and (real := os.path.realpath(path)) not in found:
+            found[real] = path
+            for word in map(_value, SCRIPT_WORD.findall(_shell_script(path))):
+                # A script finds its neighbours by way of a variable, as in "$here/decode.py".
+                waiting += word, os.path.join(os.path.dirname(path), word.partition("/")[2])
+    return list(found.values())
+
+
+def _shell_script(path: str) -> str:
+    """Its text, if it is one."""
+    with suppress(OSError), open(path, errors="replace", encoding="utf-8") as file:
+        if re.match(r"#!.*sh\b", first := file.readline(200)) or path.endswith(".sh"):
+            return first + file.read(fingerprints.LARGEST_READ)
+    return ""
 
 
 def _named(words: list[str]) -> list[str]:
     """Whatever may be a path: arguments, their values and defaults, and the words of a script."""
     named = []
     for option, word in pairwise(words):
-        inner = re.findall(r"""[^\s'";|&<>()]+""", word) if RUNS_CODE.fullmatch(option) else []
-        named += [os.path.expanduser(w.rpartition("=")[2].rstrip("}")) for w in (word, *inner)]
-    return named
+        named += [word, *(SCRIPT_WORD.findall(word) if RUNS_CODE.fullmatch(option) else ())]
+    return [*map(_value, named)]
+
+
+def _value(word: str) -> str:
+    return os.path.expanduser(word.rpartition("=")[2].rstrip("}"))
 
 
 def hotword_settings(source: str, words: list[str]) -> dict[str, Any]:

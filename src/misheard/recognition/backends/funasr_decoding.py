@@ -47,6 +47,8 @@ SETTINGS: dict[str, dict[str, Kind]] = {
         "use_itn": SWITCH,
     },
 }
+# Attention's memory grows with the square of the length, and running out would end the run.
+LONGEST_SECONDS = 300
 HAN_OR_OTHER = re.compile(r"[\u4e00-\u9fa5]|[^\s\u4e00-\u9fa5]+")
 
 
@@ -87,6 +89,8 @@ class FunAsr:
         self.model.beam_search = None  # or the first search's settings stay for good
 
     def decode(self, batch: Sequence[Samples]) -> list[str]:
+        if not self.vad and any(len(clip) > LONGEST_SECONDS * RATE for clip in batch):
+            raise ValueError(f"it is over {LONGEST_SECONDS} s; set vad_model, or give segments")
         with quiet():
             speech = [self._speech(clip) if self.vad else [clip] for clip in batch]
             pieces = [long_enough(piece) for piece in chain.from_iterable(speech)]
