@@ -1,6 +1,7 @@
 import ast
 import subprocess
 import sys
+from argparse import ArgumentParser
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -63,3 +64,31 @@ print(sorted(name for name in loaded - sys.stdlib_module_names if "cython" not i
     write("ref", "u1 Hello, 世界 [noise]")
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout.splitlines()[-1] == "['misheard']"
+
+
+def test_a_plain_score_compiles_no_annotation_and_needs_no_argparse(write):
+    code = """
+import sys, typing
+typing.ForwardRef.__init__ = None
+from misheard.cli.main import main
+print(main(["score", "ref", "ref"]), "argparse" in sys.modules)
+"""
+    write("ref", "u1 a b")
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.stdout.endswith("0 False\n"), result.stderr
+
+
+@pytest.mark.parametrize("files", [["both.csv"], ["ref", "hyp"]])
+def test_without_options_the_arguments_are_argparses(files):
+    from misheard.cli import score
+    from misheard.cli.defaults import without_options
+
+    score.add_arguments(parser := ArgumentParser())
+    assert vars(without_options(score.add_arguments, files)) == vars(parser.parse_args(files))
+
+
+def test_every_public_name_can_be_imported():
+    import misheard
+
+    assert {*misheard.__all__} == {*misheard._MODULES, "__version__"}
+    assert all(getattr(misheard, name) for name in misheard.__all__)

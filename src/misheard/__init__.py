@@ -8,16 +8,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from misheard.errors import InputError
-from misheard.formats.reading import read, read_pair
-from misheard.formats.transcripts import Transcripts
-from misheard.formats.word_lists import read_rules
-from misheard.scoring.alignment import Alignment, Step
-from misheard.scoring.api import align, cer, distance, normalize, score, wer
-from misheard.scoring.counts import Counts
-from misheard.scoring.score import Score
-from misheard.scoring.utterances import Utterance
-from misheard.text.rules import Rules
 from misheard.version import VERSION as __version__
 
 if TYPE_CHECKING:
@@ -25,7 +15,11 @@ if TYPE_CHECKING:
     from misheard.analysis.comparison import Comparison, compare
     from misheard.analysis.leakage import leakage
     from misheard.analysis.saved import load
+    from misheard.errors import InputError
     from misheard.formats.glm import read_glm
+    from misheard.formats.reading import read, read_pair
+    from misheard.formats.transcripts import Transcripts
+    from misheard.formats.word_lists import read_rules
     from misheard.recognition.augmentation import augment
     from misheard.recognition.benchmark.running import benchmark
     from misheard.recognition.clips import read_audio
@@ -38,30 +32,44 @@ if TYPE_CHECKING:
     from misheard.report.html_report import write_report
     from misheard.report.saving import save
     from misheard.report.tuning_page import write_tuning
+    from misheard.scoring.alignment import Alignment, Step
+    from misheard.scoring.api import align, cer, distance, normalize, score, wer
+    from misheard.scoring.counts import Counts
+    from misheard.scoring.score import Score
+    from misheard.scoring.utterances import Utterance
+    from misheard.text.rules import Rules
 
-# Imported on first use, so that a plain score starts quickly.
-_DEFERRED = {
-    "Analysis": "analysis.analysis",
-    "analyze": "analysis.analysis",
-    "Comparison": "analysis.comparison",
-    "compare": "analysis.comparison",
-    "leakage": "analysis.leakage",
-    "load": "analysis.saved",
-    "read_glm": "formats.glm",
-    "augment": "recognition.augmentation",
-    "read_audio": "recognition.clips",
-    "parse_condition": "recognition.conditions",
-    "score_shards": "recognition.shards",
-    "Transcriber": "recognition.transcription",
-    "Transcription": "recognition.outcomes",
-    "transcribe": "recognition.transcription",
-    "benchmark": "recognition.benchmark.running",
-    "tune": "recognition.tuning.running",
-    "write_benchmark": "report.benchmark",
-    "write_tuning": "report.tuning_page",
-    "save": "report.saving",
-    "write_report": "report.html_report",
+# Each is imported on first use, so that a command loads only what it needs.
+_NAMES = {
+    "analysis.analysis": "Analysis analyze",
+    "analysis.comparison": "Comparison compare",
+    "analysis.leakage": "leakage",
+    "analysis.saved": "load",
+    "errors": "InputError",
+    "formats.glm": "read_glm",
+    "formats.reading": "read read_pair",
+    "formats.transcripts": "Transcripts",
+    "formats.word_lists": "read_rules",
+    "recognition.augmentation": "augment",
+    "recognition.benchmark.running": "benchmark",
+    "recognition.clips": "read_audio",
+    "recognition.conditions": "parse_condition",
+    "recognition.outcomes": "Transcription",
+    "recognition.shards": "score_shards",
+    "recognition.transcription": "Transcriber transcribe",
+    "recognition.tuning.running": "tune",
+    "report.benchmark": "write_benchmark",
+    "report.html_report": "write_report",
+    "report.saving": "save",
+    "report.tuning_page": "write_tuning",
+    "scoring.alignment": "Alignment Step",
+    "scoring.api": "align cer distance normalize score wer",
+    "scoring.counts": "Counts",
+    "scoring.score": "Score",
+    "scoring.utterances": "Utterance",
+    "text.rules": "Rules",
 }
+_MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 __all__ = [
     "Alignment",
@@ -106,9 +114,9 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    if name not in _DEFERRED:
+    if name not in _MODULES:
         raise AttributeError(f"module 'misheard' has no attribute {name!r}")
-    return getattr(import_module(f"misheard.{_DEFERRED[name]}"), name)
+    return globals().setdefault(name, getattr(import_module(f"misheard.{_MODULES[name]}"), name))
 
 
 def __dir__() -> list[str]:

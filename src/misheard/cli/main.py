@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from types import ModuleType
 
 from misheard.cli import console
 from misheard.cli.defaults import without_options
 from misheard.errors import InputError
-from misheard.kernels.calls import COMPILED
 from misheard.version import VERSION
 
 # Each is a module, imported only if it is the one to run.
@@ -28,6 +29,17 @@ _COMMANDS = {
     "tune": "search a recogniser's settings, and confirm the gain on other speakers",
     "augment": "write audio with noise, another speed, the telephone band or masks",
 }
+
+
+def run_and_exit() -> int:
+    """The installed command. Freeing each object would take a twentieth of a score's time."""
+    status = run_process()
+    if not gc.isenabled():
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(status)
+    return status
 
 
 def run_process() -> int:
@@ -84,6 +96,7 @@ def _arguments(name: str, command: ModuleType, words: list[str]) -> object:
 def _overview(words: list[str]) -> int:
     """Handle everything but a command: the help, the version, or a mistake."""
     from misheard.cli.parser import Parser
+    from misheard.kernels.calls import COMPILED
 
     parser = Parser(
         prog="misheard",
