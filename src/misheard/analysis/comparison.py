@@ -16,9 +16,18 @@ from misheard.analysis.comparable import (
     require_references,
     require_settings,
 )
-from misheard.analysis.resampling import ALPHA, Bootstrap, Interval, holm
+from misheard.analysis.resampling import (
+    ALPHA,
+    Bootstrap,
+    Difference,
+    Interval,
+    holm,
+    less_certain,
+    wider,
+)
 from misheard.analysis.saved import SavedScore
 from misheard.analysis.speakers import Speakers, find_speakers, split_speakers
+from misheard.analysis.stretches import find_stretches
 from misheard.errors import InputError, quote
 from misheard.scoring.api import Options, score
 from misheard.scoring.counts import Counts, pool
@@ -70,7 +79,8 @@ class Comparison(Displayed):
     """`resampled` is "speaker" or "utterance", and `units` how many of those there are.
 
     `speakers` is how many are known, if all are. `tested` is "rates"; or "errors" where each
-    system's reference length is that of the alternatives that it chose.
+    system's reference length is that of the alternatives that it chose. `stretches` is how many
+    parts of meetings were resampled too, for whichever result is less certain.
     """
 
     systems: list[System]
@@ -82,6 +92,7 @@ class Comparison(Displayed):
     dataset: str | None
     language: str | None
     tested: str = "rates"
+    stretches: int = 0
 
     @property
     def regressed(self) -> bool:
@@ -134,21 +145,16 @@ def compare_results(
     known = None if labels is None else len(set(labels))
     by_speaker = labels is not None and len(set(labels)) >= FEWEST_SPEAKERS
     units: Sequence[Hashable] = labels if labels and by_speaker else range(len(rows[0]))
-    lengths = [_totals(units, (each.ref_len for each in utterances)) for utterances in rows]
-    errors = [_totals(units, (each.errors for each in utterances)) for utterances in rows]
-    # Over one denominator, so that no system gains by choosing longer alternatives.
-    bootstrap = Bootstrap(lengths[0], errors, seed)
-    intervals = [
-        bootstrap.interval(index)
-        if own == lengths[0]
-        else Bootstrap(own, [errors[index]], seed).interval(0)
-        for index, own in enumerate(lengths)
-    ]
+    base = next(iter(results.values()))
+    intervals, differences = _resample(rows, units, by_speaker, seed)
+    if stretches := find_stretches(base, [each.id for each in rows[0]], ref):
+        wide_intervals, wide_differences = _resample(rows, stretches, True, seed)
+        intervals = list(map(wider, intervals, wide_intervals))
+        differences = list(map(less_certain, differences, wide_differences))
     found = [
         System(name, pool(rows[index]), intervals[index], result.missing)
         for index, (name, result) in enumerate(results.items())
     ]
-    differences = [bootstrap.difference(index, by_speaker) for index in range(1, len(rows))]
     p_values = holm([difference.p_value for difference in differences])
     for index, (difference, p_value) in enumerate(zip(differences, p_values, strict=True), 1):
         direction = "better" if difference.value < 0 else "worse"
@@ -160,23 +166,45 @@ def compare_results(
             verdict=direction if p_value < ALPHA else "unclear",
             changes=_changes(rows[0], rows[index]),
         )
-    base = next(iter(results.values()))
     stored = [result for result in results.values() if isinstance(result, SavedScore)]
     dataset = _labels(result.dataset for result in stored)
     language = _labels(result.language for result in stored)
     resampled = "speaker" if by_speaker else "utterance"
-    lengths_vary = has_chosen_paths(base) or any(own != lengths[0] for own in lengths)
+    lengths = {tuple(_lengths(units, utterances)) for utterances in rows}
+    lengths_vary = has_chosen_paths(base) or len(lengths) > 1
     return Comparison(
         found,
         base.metric,
         base.signature,
         resampled,
-        len(lengths[0]),
+        len(set(units)),
         known,
         dataset,
         language,
         "errors" if lengths_vary else "rates",
+        len(set(stretches or ())),
     )
+
+
+def _resample(
+    rows: list[Rows], units: Sequence[Hashable], are_groups: bool, seed: int
+) -> tuple[list[Interval | None], list[Difference]]:
+    """Each system's interval, and how each after the first differs from it."""
+    lengths = [_lengths(units, utterances) for utterances in rows]
+    errors = [_totals(units, (each.errors for each in utterances)) for utterances in rows]
+    # Over one denominator, so that no system gains by choosing longer alternatives.
+    bootstrap = Bootstrap(lengths[0], errors, seed)
+    intervals = [
+        bootstrap.interval(index)
+        if own == lengths[0]
+        else Bootstrap(own, [errors[index]], seed).interval(0)
+        for index, own in enumerate(lengths)
+    ]
+    return intervals, [bootstrap.difference(index, are_groups) for index in range(1, len(rows))]
+
+
+def _lengths(units: Iterable[Hashable], utterances: Rows) -> list[int]:
+    return _totals(units, (each.ref_len for each in utterances))
 
 
 def _results(

@@ -88,6 +88,17 @@ class Bootstrap:
         return self._inflation * sqrt(fsum(map(mul, deviations, deviations)) / (len(values) - 1))
 
 
+def wider(one: Interval | None, other: Interval | None) -> Interval | None:
+    return one and other and (min(one[0], other[0]), max(one[1], other[1]))
+
+
+def less_certain(one: Difference, other: Difference) -> Difference:
+    """Of two estimates of the same difference."""
+    return Difference(
+        one.value, wider(one.interval, other.interval), max(one.p_value, other.p_value)
+    )
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """Correct for making several comparisons (Holm, 1979)."""
     corrected = [0.0] * len(p_values)

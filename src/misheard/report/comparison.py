@@ -93,6 +93,10 @@ def _method(comparison: Comparison) -> str:
             if comparison.speakers
             else "; speakers are not known, so the intervals may be too narrow"
         )
+    if comparison.stretches:
+        method += (
+            f". The less certain of that and of {comparison.stretches} stretches of time counts"
+        )
     several = len(comparison.systems) > 2
     stricter = any(
         each.verdict == "unclear" and (ends := each.difference_interval) and ends[0] * ends[1] > 0
