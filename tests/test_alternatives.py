@@ -129,7 +129,7 @@ def test_marks_are_text_unless_asked_for():
 
 
 def test_what_is_chosen_and_shown():
-    found, texts = align_choices(["a (uh) {b/c} th-"], "a c the", MARKS, MARKS, make_settings())
+    found, texts = align_choices([("a (uh) {b/c} th-", MARKS)], "a c the", MARKS, make_settings())
     assert texts == ("a uh c th", "a c the")
     assert (found.ref, found.hyp) == (["a", "uh", "c", "th-"], ["a", "(uh)", "c", "the"])
 
@@ -142,8 +142,9 @@ def test_ties_still_go_by_spelling(start):
 
 def test_the_best_reference_is_taken_and_the_first_on_ties():
     settings = make_settings()
-    assert align_choices(["a b", "{ a / x } c"], "x c", BRACES, BRACES, settings)[1][0] == "x c"
-    assert align_choices(["a b", "a c"], "a d", BRACES, BRACES, settings)[1][0] == "a b"
+    for other, hyp, chosen in (("{ a / x } c", "x c", "x c"), ("a c", "a d", "a b")):
+        refs = [("a b", BRACES), (other, BRACES)]
+        assert align_choices(refs, hyp, BRACES, settings)[1][0] == chosen
 
 
 def test_the_aligner_sclite_takes_sclites_steps(tmp_path):
@@ -164,7 +165,7 @@ def test_segments_add_up_to_the_whole(unit):
         segments, hyps = zip(*(similar_texts(rng, rng.randint(0, 3)) for _ in "abcd"), strict=True)
         hyp = " ".join(hyps)
         shares = resegment_choices(segments, hyp, MARKS, MARKS, settings)
-        whole, texts = align_choices([" ".join(segments)], hyp, MARKS, MARKS, settings)
+        whole, texts = align_choices([(" ".join(segments), MARKS)], hyp, MARKS, settings)
         assert sum(alignment.errors for *_, alignment in shares) == whole.errors
         assert "".join(share for _, share, _ in shares).replace(" ", "") == texts[1].replace(
             " ", ""

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import pytest
 
+import misheard
 from misheard.cli.main import main
 from misheard.compat.sclite.letters import LANGUAGES
 
 CSRNAB = "-r ./csrnab.ref -h ./csrnab.hyp -i wsj"
 CASES = "-r ./tests.ref -h ./tests.hyp -i spu_id"
 MANDARIN = "-e gb -r ./mand_ref.stm stm -h ./mand_hyp.ctm ctm"
+TIMED = "-r ./tima_ref.ctm ctm -h ./tima_hyp.ctm ctm"
 CANTONESE = "-r ./test.cantonese.stm stm -h ./test.cantonese.ctm ctm -e utf-8"
 MISSING = "-r ./stm2ctm_missing.ref.stm stm -h ./stm2ctm_missing.hyp{}.ctm ctm"
 GAPS = "all file1 file1chanA file1chanb file2 file2chanA file2chanB".split()
@@ -38,6 +40,8 @@ NIST = {
     "test9_1": f"{MANDARIN} -c DH",
     "test10": f"{MANDARIN} -c NOASCII",
     "test10_1": f"{MANDARIN} -c NOASCII DH",
+    "test13": TIMED,
+    "test13_D": f"{TIMED} -D",
     "test15_a": CANTONESE,
     "test15_b": f"{CANTONESE} -c NOASCII DH",
     "test15_c": "-r ./test.turkish.ref trn -h ./test.turkish.hyp -e utf-8 babel_turkish -i spu_id",
@@ -49,6 +53,7 @@ NIST = {
 }
 TRN = "-r ref -h hyp -i rm"
 STM = "-r ref stm -h hyp ctm"
+CTM = "-r ref ctm -h hyp ctm"
 REPORTS = "-o all dtl stdout"
 
 
@@ -231,7 +236,7 @@ def test_wide_numbers(count, heard, agrees, write, needs_compiled):
     agrees(f"{TRN} -o sum rsum dtl stdout")
 
 
-def test_words_on_a_boundary(agrees, write):
+def test_words_on_a_boundary(agrees, ours, write):
     rng = random.Random(0)
     ends = list(accumulate(rng.choice([50, 50, 75, 60, 73]) for _ in range(300)))
     halves = [rng.randint(1, 24) for _ in ends]
@@ -240,6 +245,46 @@ def test_words_on_a_boundary(agrees, write):
     write("hyp", "".join(f"f 1 {(end - half) / 100} {half / 50} a\n" for end, half in times))
     agrees(f"{STM} -o pra stdout")
     agrees(STM)
+    pair = misheard.read_pair("ref", "hyp", format="stm", hyp_format="ctm")
+    utterances = misheard.score(*pair, aligner="sclite").utterances
+    counts = [f"{x.hits} {x.substitutions} {x.deletions} {x.insertions}" for x in utterances]
+    assert counts == scores(ours(f"{STM} -o pra stdout")[1])
+
+
+def write_timed_words(write, rng, count):
+    said, heard, time = [], [], 0
+    for _ in range(count):
+        time += rng.choice([0, 0, 0, 1, 5, 50])
+        length, word, late = rng.randint(8, 50), rng.choice(WORDS), rng.randint(0, 2)
+        said.append(f"f 1 {time / 100} {length / 100} {word}\n")
+        if rng.random() > 0.1:
+            word = word if rng.random() > 0.2 else rng.choice(WORDS)
+            heard.append(f"f 1 {(time + late) / 100} {(length - 2) / 100} {word} 0.7\n")
+        time += length
+    write("ref", "".join(said))
+    write("hyp", "".join(heard))
+    return heard
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_ctm_against_ctm(seed, agrees, write):
+    write_timed_words(write, random.Random(seed), 40)
+    agrees(f"{CTM} {REPORTS}")
+    agrees(CTM)
+
+
+def test_cutting_ctm_files_loses_no_word_in_any_order(ours, write):
+    rng = random.Random(0)
+    heard = write_timed_words(write, rng, 400)
+    _, printed, _ = ours(f"{CTM} -o pra stdout")
+    pieces = [list(map(int, line.split())) for line in scores(printed)]
+    assert max(c + s + d for c, s, d, _ in pieces) == 51
+    assert sum(c + s + d for c, s, d, _ in pieces) == 400
+    assert sum(c + s + i for c, s, _, i in pieces) == len(heard)
+    write("hyp", "".join(rng.sample(heard, len(heard))))
+    assert ours(f"{CTM} -o pra stdout")[1] == printed
+    write("hyp", "")
+    assert scores(ours(f"{CTM} -o pra stdout")[1]) == ["0 0 400 0"]
 
 
 @pytest.mark.parametrize(
@@ -276,7 +321,7 @@ def test_letter_case(encoding, codec, agrees, write):
         (f"{TRN} -O nowhere", "nowhere"),
         ("-r ref -h hyp -i atis", "atis"),
         ("-r ref -h hyp", "-i"),
-        ("-r ref ctm -h hyp ctm", "'ctm' against 'ctm'"),
+        ("-r ref ctm -h hyp trn", "'trn' against 'ctm'"),
         ("-r ref stm -h hyp txt", "'txt' against 'stm'"),
         ("-r ref -h hyp trn two words -i rm", "'words'"),
         (f"{TRN} -h absent", "cannot read absent"),

@@ -2,6 +2,7 @@ import random
 import re
 import shutil
 import subprocess
+import time
 from functools import cache
 
 import pytest
@@ -227,3 +228,12 @@ def test_equals_sclite_step_for_step(tmp_path, compiled):
         steps = align_lattices(*map(items, pair), "sclite")
         shown = [(op, *(word.payload if word else "" for word in words)) for op, *words in steps]
         assert shown == expected, pair
+
+
+def test_many_fragments_are_not_tried_against_every_word(needs_compiled):
+    ref = [Word(f"a{number}x-", fragment=True) for number in range(20_000)]
+    hyp = [f"a{number}xy" for number in range(20_000)]
+    hyp[100:] = [word.text for word in ref[100:]]
+    started = time.process_time()
+    assert {op for op, _, _ in align_lattices(ref, hyp)} == {"C"}
+    assert time.process_time() - started < 20

@@ -262,6 +262,20 @@ def test_meetevals_examples(meeteval, data, name, metric, options):
     check_against(meeteval, ref, hyp, metric, options)
 
 
+@pytest.mark.parametrize(("metric", "options"), [("cp", {}), ("tcp", {"collar": 5}), ("orc", {})])
+def test_meetevals_regions_and_ctm_files(meeteval, data, write, tmp_path, metric, options):
+    folder = data / "formats" / "meeteval"
+    ref, hyp, uem = (str(folder / name) for name in ("ref.stm", "hyp.stm", "uem.uem"))
+    words = [str(write(name, (folder / name).read_text())) for name in ("hyp1.ctm", "hyp2.ctm")]
+    for ours, theirs, more in ((hyp, hyp, {"uem": uem}), (tmp_path, words, {})):
+        found = misheard.score(
+            *misheard.read_pair(ref, ours), speakers=metric, normalize="none", **options, **more
+        )
+        scorer = getattr(meeteval.wer, f"{metric}wer")
+        expected = sum(scorer(ref, theirs, **options, **more).values())
+        assert (found.errors, found.ref_len) == (expected.errors, expected.length)
+
+
 def test_touching_is_not_overlapping_whatever_floats_make_of_the_times():
     refs = [("A", 0.1, 0.3, "a")]
     assert errors(refs, [("X", 0.4, 0.4, "a")], "tcp", collar=0.1) == 2

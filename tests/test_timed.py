@@ -5,11 +5,13 @@ import random
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
 import misheard
 from misheard import InputError
+from misheard.cli.main import main
 
 SCLITE = shutil.which("sclite", path="/usr/lib/sctk/bin") or shutil.which("sclite")
 STM = """\
@@ -271,3 +273,90 @@ def test_optional_words_are_forgiven_when_realigning(score):
     stm = "rec A s 0 1 one (uh) two\nrec A s 1 2 th- three\n"
     result = score(stm, "rec one two the three\n", "hyp.txt", optional_words=True, fragments=True)
     assert (result.errors, result.ref_len) == (0, 5)
+
+
+def test_a_header_row_is_passed_over(score):
+    stm = "file channel speaker start end text\n" + STM
+    assert score(stm, "File Channel Begin Duration Word\n" + RIGHT) == score(STM, RIGHT)
+    with pytest.raises(InputError, match="line 1: 'x' and 'y' are not times"):
+        score("rec A s x y we start\n" + STM, RIGHT)
+
+
+def test_a_duration_rounded_to_below_zero(score):
+    assert score(STM, RIGHT.replace("0.2 two", "-0.02 two")).errors == 0
+
+
+@pytest.mark.parametrize("options", [{}, {"speakers": "orc"}])
+@pytest.mark.parametrize(
+    ("name", "hyp"), [("hyp.txt", "one two three\n"), ("hyp.stm", "rec A h 0 9 one two three\n")]
+)
+def test_an_ignored_turn_does_not_swallow_a_long_hypothesis(name, hyp, options, score):
+    ignored = "rec A gap {} {} IGNORE_TIME_SEGMENT_IN_SCORING\n".format
+    stm = f"{ignored(0, 1)}rec A s 1 3 one two\n{ignored(3, 7)}rec A s 7 9 three\n"
+    assert score(stm, hyp, name, **options).errors == 0
+
+
+def test_a_ctm_by_utterance_may_have_an_extra_one(score):
+    hyp = ctm((0, "one"), (1, "two"), where="rec_s1_0-2 1") + ctm((0, "x"), where="stray 1")
+    result = score(STM, hyp)
+    assert (heard(result), result.extra) == (["one two", "", ""], ["stray"])
+
+
+CALL = "rec A s1 0 2 one\nrec B s2 3 5 two\n"
+
+
+def test_channels_counted_from_zero(score):
+    hyp = ctm((1, "one"), where="rec 0") + ctm((4, "two"), where="rec 1")
+    assert heard(score(CALL, hyp)) == ["one", "two"]
+
+
+def test_a_ctm_of_both_channels_mixed_can_be_realigned(score):
+    hyp = ctm((1, "one"), (4, "two"), where="rec 1")
+    assert heard(score(CALL, hyp, resegment=True)) == ["one", "two"]
+
+
+@pytest.mark.parametrize(("region", "length"), [("1 2", 1), ("0 1", 1), ("1.5 4", 2)])
+def test_a_turn_of_no_length_at_the_edge_of_a_region(region, length, score, write):
+    stm, uem = "rec A s 1 1 one\nrec A s 2 3 two three\n", write("a.uem", f"rec A {region}\n")
+    assert score(stm, RIGHT, uem=uem).ref_len == length
+
+
+def test_another_reference_must_have_the_same_turns(score, write):
+    other = misheard.read(write("other.stm", STM.replace("2.0", "2.1")))
+    with pytest.raises(InputError, match=r"turns that the first reference lacks \('rec_s1_0-2.1'"):
+        score(STM, RIGHT, other_refs=[other])
+
+
+def test_each_references_format_says_what_its_braces_are(write):
+    trn = misheard.read(write("ref.trn", "{ a / b } c (u1)\n"))
+    assert misheard.score({"u1": "x c"}, {"u1": "b c"}, other_refs=[trn]).errors == 0
+    assert misheard.score(trn, {"u1": "d e c"}, other_refs=[{"u1": "{ d / e } c"}]).errors == 0
+
+
+@pytest.mark.parametrize(
+    ("stm", "name", "hyp", "options", "noted"),
+    [
+        ("rec A s 0 9 one\nrec A t 3 5 two\n", "h.ctm", RIGHT, [], "1 turn inside another"),
+        (STM, "h.ctm", ctm((100, "one"), (1000, "two")), [], "outside every turn"),
+        (STM, "h.txt", "one two aside five\n", [], "ignored turns were scored"),
+        (STM, "h.ctm", RIGHT, ["--speakers", "cp"], "names no speakers"),
+    ],
+)
+def test_doubts_are_noted(stm, name, hyp, options, noted, write, capsys):
+    assert main(["score", str(write("ref.stm", STM)), str(write("right.ctm", RIGHT))]) == 0
+    assert noted not in capsys.readouterr().err
+    assert main(["score", str(write("ref.stm", stm)), str(write(name, hyp)), *options]) == 0
+    assert noted in capsys.readouterr().err
+
+
+def test_plain_turns_do_not_load_the_search_for_alternatives(write):
+    code = "import sys, misheard; misheard.score(*misheard.read_pair(*sys.argv[1:])); "
+    code += "print([name for name in sys.modules if 'lattice' in name])"
+    files = write("ref.stm", STM), write("hyp.ctm", RIGHT)
+    assert subprocess.check_output([sys.executable, "-c", code, *files], text=True).strip() == "[]"
+
+
+def test_a_speakers_number_is_not_taken_for_the_start(score):
+    with pytest.raises(InputError, match="line 1: the speaker's name has a space; write Speaker_1"):
+        score("rec A Speaker 1 2.5 4.0 one\n", RIGHT)
+    assert score("rec A speaker 0 9.5 2 apples\n", RIGHT).ref_len == 2

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from argparse import Namespace
 
 import misheard
@@ -15,7 +14,7 @@ from misheard.formats.registry import FORMATS
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
 from misheard.report.progress import ProgressBar
-from misheard.scoring.matching import BY_TIME, PLAIN, REALIGNED, Matching
+from misheard.scoring.matching import BY_TIME, PLAIN, Matching
 from misheard.scoring.score import Score
 from misheard.text.hints import profile_hint
 
@@ -118,7 +117,10 @@ def _note_doubts(score: Score, refs: Transcripts, hyps: Transcripts, args: Names
     if score.rate > _HOPELESS_RATE and args.encoding != "utf-8" and not args.hyp_encoding:
         note(f"both files were read as {args.encoding}; if they differ, add --hyp-encoding")
     if refs.segments or refs.format == "trn":
-        _note_unused_marks(score.settings.matching, refs, hyps)
+        from misheard.analysis.recording_doubts import recording_doubts
+
+        for doubt in recording_doubts(score, refs, hyps):
+            note(doubt)
     if args.normalize == "basic" and score.errors:
         if score.settings.matching is not PLAIN:
             first = score.utterances[:2000]
@@ -128,11 +130,3 @@ def _note_doubts(score: Score, refs: Transcripts, hyps: Transcripts, args: Names
         sample = hyps.texts if by_position else [hyps.get(key, "") for key in refs.ids[:2000]]
         if hint := profile_hint(refs.texts, sample):
             note(f"{hint[1]}; --normalize {hint[0]} forgives that")
-
-
-def _note_unused_marks(matching: Matching, refs: Transcripts, hyps: Transcripts) -> None:
-    if matching.segments == REALIGNED and len(set(hyps.speakers.values())) > 1:
-        note("who spoke was not scored; for that, add --speakers cp, tcp or orc")
-    sample = " ".join(refs.texts[:2000])
-    if not (matching.optional_words or matching.speakers) and re.search(r"\(\S+\)", sample):
-        note("words in parentheses were scored like any others; --optional-words lets them go")

@@ -17,6 +17,9 @@ _LAYOUT = "a ctm line is: recording channel start duration word [confidence]"
 _BRACES = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
 _NO_VALUE = ("NA", "<NA>", "-", "*", "NULL", "UNKNOWN")
 
+# Rounding leaves some durations just below zero, in NIST's own files too.
+_LEAST_DURATION = -0.05
+
 _Rows = Iterator[tuple[int, list[str]]]
 
 
@@ -59,7 +62,7 @@ def _word(source: Source, number: int, cells: list[str]) -> Segment:
         start, duration = float(cells[2]), float(cells[3])
     except ValueError:
         start = duration = inf
-    if not (-inf < start < inf and 0 <= duration < inf):
+    if not (-inf < start < inf and _LEAST_DURATION <= duration < inf):
         raise source.error(
             number,
             f"{quote(cells[2])} and {quote(cells[3])} are not a start and a duration; "

@@ -41,7 +41,9 @@ def meet_by_recording(refs: Transcripts, hyps: object) -> bool:
     if refs.format == "ctm" or not (refs.segments or (spoken and refs.recordings and refs.times)):
         return False
     if isinstance(hyps, Transcripts) and hyps.format == "ctm":
-        return not all(key in refs for key in hyps)
+        # Kaldi's may name utterances, not recordings.
+        others = {key for key in hyps if key not in refs}
+        return len(others) == len(hyps) or not others.isdisjoint(refs.recordings.values())
     if isinstance(hyps, Transcripts) and hyps.segments:
         # Without times, equal ids do not show that the turns are the same.
         return not (hyps.times and all(key in refs for key in hyps))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import inf
 from typing import Any, NamedTuple
 
@@ -14,6 +14,9 @@ from misheard.formats.transcripts import Transcripts, as_number
 
 # In NIST's formats a word may carry remarks, as in `yes;loud`, and `\;` is a semicolon.
 _WORD_REMARKS = re.compile(r"(?<=[^\s\\;])(?:;+[A-Za-z][\w=.:-]*)+;*(?=[\s}/]|$)", re.ASCII)
+
+# It has no digit, and names the start in its third or fourth field.
+_HEADER = re.compile(r"(?!.*\d)\s*(?:\S+\s+){2,3}\W?(?:t?start|t?beg|开始|起始)", re.IGNORECASE)
 
 
 class Segment(NamedTuple):
@@ -32,6 +35,11 @@ class Segment(NamedTuple):
     confidences: tuple[float, ...] = ()
 
     @property
+    def duration(self) -> float:
+        """As a ctm wrote it."""
+        return round((self.end or 0.0) - (self.start or 0.0), 9)
+
+    @property
     def middle(self) -> float:
         # Rounded, so that a word whose middle is on a boundary stays on it.
         return round(((self.start or 0.0) + (self.end or 0.0)) / 2, 9)
@@ -41,11 +49,21 @@ def in_time_order(segments: Sequence[Segment]) -> list[Segment]:
     return sorted(segments, key=lambda segment: segment.start or 0.0)
 
 
+def grouped(segments: Iterable[Segment], by: Callable[[Segment], str]) -> dict[str, list[Segment]]:
+    groups: dict[str, list[Segment]] = {}
+    for segment in segments:
+        groups.setdefault(by(segment), []).append(segment)
+    return groups
+
+
 def rows(source: Source, fields: int = -1) -> Iterator[tuple[int, list[str]]]:
-    """The lines that are not blank or comments, with their numbers, split at whitespace."""
+    """The lines that are not blank, comments or a header, with their numbers, split at spaces."""
+    is_first = True
     for number, line in source.drain():
         if (cells := line.split(None, fields)) and not cells[0].startswith(";;"):
-            yield number, cells
+            if not (is_first and _HEADER.match(line)):
+                yield number, cells
+            is_first = False
 
 
 def span(start: Any, end: Any) -> tuple[float, float]:

@@ -9,13 +9,14 @@ from misheard.formats import segments
 from misheard.formats.columns import Request
 from misheard.formats.segments import Segment
 from misheard.formats.source import Source
-from misheard.formats.transcripts import Transcripts
+from misheard.formats.transcripts import Transcripts, as_number
 from misheard.formats.trn import check_braces
 
 _LAYOUT = "an stm line is: recording channel speaker start end text"
 _DECLARATION = r'\s*;;\s*LABEL\s+"([^"]*)"\s+"([^"]*)"'
 _IGNORE = re.compile("IGNORE_?TIME_?SEGMENT_?IN_?SCORING", re.IGNORECASE)
 _LABELS = re.compile(r"<([^\s<>]*(?:,\s*[^\s<>]*)*)>(?:\s+|$)")
+_NUMBERED = re.compile("speaker|spk|说话人|发言人", re.IGNORECASE)
 _WORDS_IN_BRACKETS = "unk noise sil eps s spoken_noise laughter hes foreign".split()
 
 
@@ -60,6 +61,9 @@ def read_segments(source: Source) -> list[Segment]:
         if len(cells) < 5:
             raise source.error(number, f"too few fields; {_LAYOUT}")
         recording, channel, speaker, start, end, *rest = cells
+        if _NUMBERED.fullmatch(speaker) and _is_shifted(start, end, "".join(rest)):
+            problem = f"the speaker's name has a space; write {speaker}_{start} ({_LAYOUT})"
+            raise source.error(number, problem)
         try:
             times = segments.span(start, end)
         except InputError as error:
@@ -71,3 +75,9 @@ def read_segments(source: Source) -> list[Segment]:
     if not turns:
         raise source.empty()
     return turns
+
+
+def _is_shifted(start: str, end: str, text: str) -> bool:
+    """In `Speaker 1 2.5 4.0 hello`, the name's number would pass for the start."""
+    first, last = as_number(end), as_number("".join(text.split(None, 1)[:1]))
+    return start.isdigit() and first is not None and last is not None and first <= last

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import reduce
-from typing import Any
+from typing import NamedTuple
 
-from misheard.errors import InputError
+from misheard.errors import InputError, examples
 from misheard.formats import seglst
 from misheard.formats.joining import meet_by_recording
 from misheard.formats.registry import FORMATS
@@ -30,6 +30,13 @@ from misheard.text.marks import Marks, is_plain, offers_choices
 _BRACES_AS_WORDS = str.maketrans({"{": " either ", "/": " or ", "}": " end "})
 
 
+class _OtherReference(NamedTuple):
+    """It need not have a text for every id, and its own format says what its braces are."""
+
+    texts: dict[Hashable, str]
+    marks: Marks
+
+
 def score_matched(
     settings: Settings,
     ref: Texts,
@@ -51,7 +58,7 @@ def score_matched(
         found = match_recordings(settings, ref, hyp, marks)
     else:
         found = _as_one_batch(pair_up(ref, hyp, settings.missing))
-    others = [_other_texts(ref, other, found.batch.ids) for other in other_refs]
+    others = [_other_reference(ref, other, settings) for other in other_refs]
     if not whole:
         _choose(found, others, marks, settings)
     totals, shard = aligned.count_partly_aligned(found.batch, found.known, settings, progress)
@@ -63,15 +70,15 @@ def score_matched(
     )
 
 
-def _as_given(texts: Any, name: str) -> Any:
+def _as_given(texts: Texts, name: str) -> Texts:
     """A list of SegLST's dictionaries is read as its file would be."""
     texts = reusable(texts)
     return seglst.of_document(texts, name) if seglst.is_seglst(texts) else texts
 
 
-def _layout(batch: Batch, others: list[list[str | None]], marks: Marks, settings: Settings) -> int:
+def _layout(batch: Batch, others: list[_OtherReference], marks: Marks, settings: Settings) -> int:
     """A fingerprint of what the references' words leave out: choices, speakers and times."""
-    texts = [text for each in others for text in each if text is not None]
+    texts = [each.texts[key] for each in others for key in batch.ids if key in each.texts]
     if marks.braces:
         texts += [text.translate(_BRACES_AS_WORDS) for text in batch.refs if has_choices(text)]
     matching = settings.matching
@@ -110,31 +117,35 @@ def _joined(first: Batch, second: Batch) -> Batch:
     return Batch([*first.ids, *second.ids], first.refs + second.refs, first.hyps + second.hyps)
 
 
-def _other_texts(ref: Texts, other: Texts, ids: Sequence[Hashable]) -> list[str | None]:
-    """Its text for each of the ids. It need not have one for all."""
+def _other_reference(ref: Texts, other: Texts, settings: Settings) -> _OtherReference:
+    other = _as_given(other, "another reference")
     if isinstance(other, Transcripts):
         other = other.replace(unread_predictions=None)
     try:
-        batch = _as_one_batch(pair_up(ref, other, "skip")).batch
+        found = _as_one_batch(pair_up(ref, other, "skip"))
     except InputError as error:
         raise InputError(f"with another reference in place of the hypotheses: {error}") from None
-    by_id = dict(zip(batch.ids, batch.hyps, strict=True))
-    return [by_id.get(key) for key in ids]
+    if found.extra and isinstance(other, Transcripts) and other.segments:
+        raise InputError(
+            f"{other.source} has turns that the first reference lacks ({examples(found.extra)}); "
+            "give each turn the same speaker and times in both, or remove it"
+        )
+    texts = dict(zip(found.batch.ids, found.batch.hyps, strict=True))
+    return _OtherReference(texts, _marks(other, settings))
 
 
 def _choose(
-    found: Matched, others: list[list[str | None]], marks: tuple[Marks, Marks], settings: Settings
+    found: Matched, others: list[_OtherReference], marks: tuple[Marks, Marks], settings: Settings
 ) -> None:
     """Align the pairs that have alternatives."""
-    for position, (key, ref, hyp, *more) in enumerate(zip(*found.batch, *others, strict=True)):
-        refs = [ref, *(text for text in more if text is not None)] if more else [ref]
+    ref_marks, hyp_marks = marks
+    for position, (key, ref, hyp) in enumerate(zip(*found.batch, strict=True)):
+        more = [(texts[key], own) for texts, own in others if key in texts]
         try:
-            if len(refs) > 1 or not (
-                is_plain(ref, marks[0], "ref") and is_plain(hyp, marks[1], "hyp")
-            ):
+            if more or not (is_plain(ref, ref_marks, "ref") and is_plain(hyp, hyp_marks, "hyp")):
                 from misheard.scoring.alternatives.search import align_choices
 
-                chosen = align_choices(refs, hyp, *marks, settings)
+                chosen = align_choices([(ref, ref_marks), *more], hyp, hyp_marks, settings)
                 found.known[position] = Aligned(key, ref, hyp, *chosen)
         except InputError as error:
             raise InputError(f"utterance {key!r}: {error}") from None

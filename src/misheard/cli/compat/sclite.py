@@ -15,6 +15,7 @@ from misheard.compat.sclite.letters import Letters, argument_as_bytes
 from misheard.compat.sclite.recordings import Recordings
 from misheard.compat.sclite.sentences import Sentence, System
 from misheard.compat.sclite.summary import summary
+from misheard.compat.sclite.timed_words import TimedWords
 from misheard.compat.sclite.tokens import Tokenizer, align
 from misheard.compat.sclite.transcript import Pair, Transcript
 from misheard.errors import InputError, quote
@@ -36,11 +37,7 @@ def sclite(words: list[str]) -> int:
     _check_targets([path for each in targets for path in each.values() if path != STDOUT], args)
     letters = Letters(args.encoding, args.language, args.s)
     tokenizer = Tokenizer(letters, args.c, args.D, args.F)
-    refs = (
-        Recordings(args.ref, tokenizer, note)
-        if args.format == "stm"
-        else Transcript(args.ref, tokenizer, args.i, args.missing, note)
-    )
+    refs = _references(args, tokenizer)
     talks = args.f and "stdout" not in (args.o or ())
 
     # Nothing is written until every input has proved sound.
@@ -54,6 +51,8 @@ def sclite(words: list[str]) -> int:
             printed.append(argument_as_bytes(f"Begin alignment of {names}"))
             if isinstance(refs, Recordings):
                 printed += progress.of_channels(refs.channels, letters)
+            elif isinstance(refs, TimedWords):
+                printed += progress.of_recordings([name for name, _ in refs.words], letters)
             else:
                 printed.append(progress.of_utterances(pairs))
         for report, path in paths.items():
@@ -71,6 +70,12 @@ def sclite(words: list[str]) -> int:
     for path, lines in outputs:
         _write(path, lines, letters)
     return 0
+
+
+def _references(args: Namespace, tokenizer: Tokenizer) -> Transcript | Recordings | TimedWords:
+    if args.format == "trn":
+        return Transcript(args.ref, tokenizer, args.i, args.missing, note)
+    return (Recordings if args.format == "stm" else TimedWords)(args.ref, tokenizer, note)
 
 
 def _by_speaker(pairs: list[Pair]) -> dict[str, list[Sentence]]:

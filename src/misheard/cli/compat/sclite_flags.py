@@ -22,7 +22,7 @@ _OUTPUTS = {
     "stdout": ["stdout"],
     "none": [],
 }
-_HYPOTHESIS_FORMATS = {"trn": "trn", "stm": "ctm"}
+_HYPOTHESIS_FORMATS = {"trn": "trn", "stm": "ctm", "ctm": "ctm"}
 _EXAMPLES = """examples:
   misheard compat sclite -r ref.trn trn -h hyp.trn trn -i rm -o all stdout
   misheard compat sclite -r ref.stm stm -h hyp.ctm ctm -e utf-8 -c NOASCII DH -F -D -o sum dtl"""
@@ -49,7 +49,7 @@ def parse(words: list[str]) -> Namespace:
         if _HYPOTHESIS_FORMATS.get(args.format) != hyp.format:
             parser.error(
                 f"scoring {quote(hyp.format)} against {quote(args.format)} is not supported; "
-                "give -r REF trn -h HYP trn, or -r REF stm -h HYP ctm"
+                "give -r REF trn -h HYP trn, or -r REF stm -h HYP ctm, or -r REF ctm -h HYP ctm"
             )
     if args.format == "trn" and not args.i:
         parser.error("trn files need -i, to find each speaker in the ids; -i rm suits spk-utt")
@@ -83,7 +83,7 @@ def _filled(flag: str, given: list[str], defaults: list[str]) -> list[str]:
 def _parser() -> ArgumentParser:
     parser = Parser(
         prog="misheard compat sclite",
-        usage="%(prog)s -r REF [trn|stm] -h HYP [trn|ctm [TITLE]] [options]",
+        usage="%(prog)s -r REF [trn|stm|ctm] -h HYP [trn|ctm [TITLE]] [options]",
         description="Score as NIST's sclite does, and write its sum, rsum, pra and dtl reports.",
         epilog=_EXAMPLES,
         add_help=False,

@@ -26,6 +26,11 @@ def of_utterances(pairs: list[Pair]) -> str:
     return "".join(pieces) + "\n"
 
 
+def of_recordings(names: list[str], letters: Letters) -> Iterator[str]:
+    for name in dict.fromkeys(names):
+        yield letters.as_bytes(f"    Performing Word alignments for file '{name}'.")
+
+
 def of_channels(channels: list[Channel], letters: Letters) -> Iterator[str]:
     for recording, name, count, ignored, words in channels:
         line = f"{'':4}".join(

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from array import array
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
-from operator import attrgetter
 from typing import NamedTuple
 
-from misheard.compat.pairs import Note, note_byte_order_mark, some
+from misheard.compat.pairs import Note, some
+from misheard.compat.sclite.channels import Key, by_channel, check_channels, place
 from misheard.compat.sclite.tokens import Tokenizer
 from misheard.compat.sclite.transcript import Pair, open_input
 from misheard.errors import InputError
 from misheard.formats import ctm, stm
-from misheard.formats.segments import Segment, in_time_order
-from misheard.formats.source import Source
+from misheard.formats.segments import Segment
 from misheard.scoring.recordings.times import share_out
 
 
@@ -51,31 +48,21 @@ class Recordings:
                 f"{source.name}: scored {some('first word', words)}, which sclite drops as labels; "
                 'declare a label with a line such as ;; LABEL "O" "Overall" ""'
             )
-        # sclite holds these times as 32-bit floats, which decides a word that is on the boundary.
-        turns = [turn._replace(end=array("f", [turn.end or 0])[0]) for turn in turns]
-        self.turns = self._by_channel(turns, source)
+        self.turns = by_channel(turns, source, tokenizer.letters, note)
         self.channels: list[Channel] = []
 
     def pair_with(self, path: str) -> list[Pair]:
         source = open_input(path, self.tokenizer)
-        spoken = self._by_channel(ctm.read_words(source), source)
-        if extra := [" ".join(key) for key in spoken if key not in self.turns]:
-            raise InputError(
-                f"no reference for {some('channel', extra)} in {source.name}; "
-                "remove their words, or check that the files are the same test set"
-            )
-        if absent := [" ".join(key) for key in self.turns if key not in spoken]:
-            self.note(f"no words in {source.name} for {some('channel', absent)}: all deletions")
+        spoken = by_channel(ctm.read_words(source), source, self.tokenizer.letters, self.note)
+        check_channels(self.turns, spoken, source, self.note)
         self.channels = []
         seen: Counter[str] = Counter()
         return [pair for key in self.turns for pair in self._pairs(key, spoken.get(key, []), seen)]
 
-    def _pairs(
-        self, key: tuple[str, str], words: list[Segment], seen: Counter[str]
-    ) -> Iterator[Pair]:
+    def _pairs(self, key: Key, words: list[Segment], seen: Counter[str]) -> Iterator[Pair]:
         split, letters, turns = self.tokenizer.split, self.tokenizer.letters, self.turns[key]
         ignored = []
-        for turn, share in zip(turns, share_out(turns, words), strict=True):
+        for turn, share in zip(turns, share_out(turns, words, as_sclite=True), strict=True):
             if turn.ignored:
                 ignored.append(len(share))
                 self._note_lost(turn, share)
@@ -86,7 +73,7 @@ class Recordings:
             yield Pair(
                 f"{speaker}-{seen[speaker]:03}",
                 letters.as_bytes(speaker),
-                f"{labels}File: {key[0]}\nChannel: {key[1]}\n",
+                labels + place(key),
                 split(letters.lower(turn.text)),
                 split(heard, ctm.confidences_of(share)),
             )
@@ -99,22 +86,3 @@ class Recordings:
                 "as in sclite, words in the gap beside an ignored segment are not scored; "
                 "`misheard score` counts them"
             )
-
-    def _by_channel(
-        self, segments: list[Segment], source: Source
-    ) -> dict[tuple[str, str], list[Segment]]:
-        note_byte_order_mark(source, self.note)
-        lower = self.tokenizer.letters.lower
-        channels: dict[tuple[str, str], list[Segment]] = {}
-        for (recording, channel), run in groupby(segments, attrgetter("recording", "channel")):
-            key = lower(recording), lower(channel)
-            if key in channels and key != next(reversed(channels)):
-                self._note_sorted(source)
-            channels.setdefault(key, []).extend(run)
-        ordered = {key: in_time_order(each) for key, each in channels.items()}
-        if ordered != channels:
-            self._note_sorted(source)
-        return ordered
-
-    def _note_sorted(self, source: Source) -> None:
-        self.note(f"{source.name} is not in order, which sclite assumes; it was sorted")

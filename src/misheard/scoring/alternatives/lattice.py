@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
@@ -35,7 +35,8 @@ class Word(NamedTuple):
     bound: bool = False
 
 
-Lattice: TypeAlias = Sequence[str | Word | Choice[Any]]
+Item: TypeAlias = str | Word | Choice[str | Word]
+Lattice: TypeAlias = Sequence[Item]
 # C, S, D or I, and each side's word as it was given, or None. A skipped optional word is a C.
 LatticeStep: TypeAlias = tuple[str, Any, Any]
 # For the id() of each choice on the path, the position of the option taken.
@@ -56,18 +57,12 @@ def pick_options(
     return search.found_steps(), ref_picks, _picks(hyp_graph, search.found_nodes(1))
 
 
-def completes(word: str, fragment: str) -> bool:
-    if fragment.startswith("-"):
-        return word.endswith(fragment[1:])
-    return word.startswith(fragment[:-1])
-
-
 def is_fragment(word: str) -> bool:
     return len(word) > 1 and "-" in (word[0], word[-1])
 
 
 def _search(ref: Lattice, hyp: Lattice, rule_name: str) -> tuple[Search, Graph, Graph]:
-    symbols: dict[Any, int] = {}
+    symbols: dict[str | tuple[str], int] = {}
     ref_graph, hyp_graph = Graph(ref, symbols), Graph(hyp, symbols)
     errors = max(ref_graph.size, hyp_graph.size)
     if errors > MOST_NODES or ref_graph.size * hyp_graph.size > _SMALL_TABLE:
@@ -96,35 +91,32 @@ def _first_path_errors(ref: Graph, hyp: Graph) -> int:
     return errors
 
 
-def _alike(symbols: dict[Any, int]) -> dict[int, list[int]]:
+def _alike(symbols: dict[str | tuple[str], int]) -> dict[int, list[int]]:
     """The other symbols that each one matches in a reference, because either is a fragment."""
-    ends = defaultdict(list)
-    words = [(key if isinstance(key, str) else key[0], symbol) for key, symbol in symbols.items()]
-    for entry in words:
-        word = entry[0]
-        for end in {word[:1], word[-1:]}:
-            ends[end].append(entry)
-    # Only `(-ing)` in sclite: not flagged, yet it acts as a fragment against a word that is.
-    unflagged = [
-        (key, symbols[key]) for key in symbols if isinstance(key, str) and is_fragment(key)
-    ]
+    texts = {symbol: key if isinstance(key, str) else key[0] for key, symbol in symbols.items()}
+    flagged = {symbol for key, symbol in symbols.items() if isinstance(key, tuple)}
+    forwards = sorted((text, symbol) for symbol, text in texts.items())
+    backwards = sorted((text[::-1], symbol) for text, symbol in forwards)
     alike = defaultdict(list)
-    for key, symbol in symbols.items():
-        if isinstance(key, tuple):
-            fragment = key[0]
-            end = fragment[-1:] if fragment.startswith("-") else fragment[:1]
-            for word, other in ends[end] + unflagged:
-                if _matches(fragment, word):
-                    alike[symbol].append(other)
-                if _matches(word, fragment):
-                    alike[other].append(symbol)
+    for symbol, text in texts.items():
+        if not is_fragment(text):
+            continue
+        words, stem = (backwards, text[:0:-1]) if text[0] == "-" else (forwards, text[:-1])
+        for other in _starting_with(stem, words):
+            # Only `(-ing)` in sclite is not flagged; it acts as a fragment against one that is.
+            if symbol in flagged or other in flagged:
+                alike[symbol].append(other)
+            if symbol in flagged and not is_fragment(texts[other]):
+                alike[other].append(symbol)
     return dict(alike)
 
 
-def _matches(ref: str, hyp: str) -> bool:
-    if is_fragment(ref):
-        return completes(hyp, ref)
-    return completes(ref, hyp) if is_fragment(hyp) else ref == hyp
+def _starting_with(stem: str, words: list[tuple[str, int]]) -> list[int]:
+    def start(word: tuple[str, int]) -> str:
+        return word[0][: len(stem)]
+
+    first, end = bisect_left(words, stem, key=start), bisect_right(words, stem, key=start)
+    return [symbol for _, symbol in words[first:end]]
 
 
 def _picks(graph: Graph, taken: list[int]) -> Picks:

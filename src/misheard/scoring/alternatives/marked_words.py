@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import accumulate, groupby, pairwise
-from typing import Any, TypeAlias
 
-from misheard.scoring.alternatives.lattice import LatticeStep, Picks, Word, align_lattices
+from misheard.scoring.alternatives.lattice import (
+    Item,
+    Lattice,
+    LatticeStep,
+    Picks,
+    Word,
+    align_lattices,
+)
 from misheard.scoring.alternatives.steps import bare_text, is_forgiven
 from misheard.scoring.settings import Settings
 from misheard.text.alternatives import Choice
 from misheard.text.marks import Marked, Path, Piece, join_path
 from misheard.text.profile import NONE
 from misheard.text.tables import scan_prepared
-
-Item: TypeAlias = str | Word | Choice[Any]
 
 # Stands either side of a piece, to see whether the profile would drop it in mid-sentence.
 _NEIGHBOUR = "xq"
@@ -34,11 +38,11 @@ class Words:
         self._has_context = settings.normalization.scanned_profile() is None
         if self._has_context:
             self._split = cache(self._split)
-        self._made_from: dict[int, Choice[Any]] = {}
+        self._made_from: dict[int, Choice[str | Word]] = {}
 
-    def of_path(self, path: Iterable[str | Marked]) -> list[Any]:
+    def of_path(self, path: Iterable[str | Marked]) -> list[str | Word]:
         """Unmarked pieces that touch are normalised together."""
-        words: list[Any] = []
+        words: list[str | Word] = []
         for is_marked, run in groupby(path, lambda piece: isinstance(piece, Marked)):
             if is_marked:
                 words += [word for piece in run for word in self._of_marked(Marked(*piece))]
@@ -104,7 +108,7 @@ def forgiving_steps(ref: Path, hyp: Path, settings: Settings) -> Iterator[list[L
                 yield steps
 
 
-def _lattices(ref: Path, hyp: Path, settings: Settings) -> Iterator[tuple[list[Any], list[Any]]]:
+def _lattices(ref: Path, hyp: Path, settings: Settings) -> Iterator[tuple[Lattice, Lattice]]:
     tokenizer, words = settings.tokenizer(), Words(settings)
     ref_words, hyp_words = words.of_path(ref), words.of_path(hyp)
     if settings.tokenization.count_spaces:
@@ -123,7 +127,7 @@ def _lattices(ref: Path, hyp: Path, settings: Settings) -> Iterator[tuple[list[A
             yield ref_words, hyp_words
 
 
-def _without_last_space(words: list[Any]) -> list[Any]:
+def _without_last_space(words: list[str | Word]) -> list[str | Word]:
     """If the last words are optional, so is the space before them."""
     required = [at for at, word in enumerate(words) if word == " " or word == Word(" ")]
     if required:
@@ -131,7 +135,7 @@ def _without_last_space(words: list[Any]) -> list[Any]:
     return words[:-1]
 
 
-def _cut_like(words: list[Any], model: list[str]) -> list[Any]:
+def _cut_like(words: list[str | Word], model: list[str]) -> list[str | Word]:
     """The words cut again where the model's end, if it has their letters. Marks stay whole."""
     texts = list(map(bare_text, words))
     letters = "".join(texts)
@@ -148,13 +152,13 @@ def _cut_like(words: list[Any], model: list[str]) -> list[Any]:
     return [marked.get(start, letters[start:end]) for start, end in pairwise(sorted(cuts))]
 
 
-def spelled(ref: list[Item], hyp: list[Item]) -> tuple[list[Item], list[Item]]:
+def spelled(ref: Lattice, hyp: Lattice) -> tuple[list[Item], list[Item]]:
     """Lattices of characters. A fragment and the words that complete it may also meet whole."""
     ref_stems, hyp_stems = _stems(ref), _stems(hyp)
     return _spell(ref, *hyp_stems), _spell(hyp, *ref_stems)
 
 
-def _stems(items: list[Item]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _stems(items: Lattice) -> tuple[tuple[str, ...], tuple[str, ...]]:
     texts = {word.text for word in _words(items) if isinstance(word, Word) and word.fragment}
     starts = tuple(text[:-1] for text in texts if not text.startswith("-"))
     return starts, tuple(text[1:] for text in texts if text.startswith("-"))
@@ -169,7 +173,7 @@ def _words(items: Iterable[Item]) -> Iterator[str | Word]:
             yield item
 
 
-def _spell(items: list[Item], starts: tuple[str, ...], ends: tuple[str, ...]) -> list[Item]:
+def _spell(items: Lattice, starts: tuple[str, ...], ends: tuple[str, ...]) -> list[Item]:
     letters: list[Item] = []
     for item in items:
         if isinstance(item, Choice):

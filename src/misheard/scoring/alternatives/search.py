@@ -34,13 +34,13 @@ class _Scored(NamedTuple):
 
 
 def align_choices(
-    refs: Sequence[str], hyp: str, ref_marks: Marks, hyp_marks: Marks, settings: Settings
+    refs: Sequence[tuple[str, Marks]], hyp: str, hyp_marks: Marks, settings: Settings
 ) -> tuple[Alignment, tuple[str, str]]:
     """The best alignment with any of the references, and the two texts that it chose."""
     hyp_pieces = read_marks(hyp, hyp_marks, "hyp")
     candidates = [
         scored
-        for ref in refs
+        for ref, ref_marks in refs
         for scored in _candidates(read_marks(ref, ref_marks, "ref"), hyp_pieces, settings)
     ]
     best = min(candidates, key=lambda each: rank(each.alignment, each.steps, settings.aligner))

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from misheard.errors import InputError, examples
 from misheard.formats import recordings
-from misheard.formats.segments import Segment, in_time_order
+from misheard.formats.segments import Segment, grouped, in_time_order
 from misheard.formats.transcripts import Transcripts
-from misheard.scoring.matching import Matching
+from misheard.scoring.matching import BY_TIME, Matching
 from misheard.scoring.pairing import Batch
-from misheard.scoring.recordings.times import channel_name, within_uem
+from misheard.scoring.recordings.times import channel_name, channel_names, numbered_like, within_uem
 from misheard.scoring.sides import HYPOTHESES, REFERENCES, Texts, as_side
 
 
@@ -44,20 +44,20 @@ def pair_sides(
         spoken = [_placed_as(each, by_id.get(each.id)) for each in spoken]
     turns, spoken = _name_recordings(turns, spoken, hyp, sources[0])
     are_words = getattr(hyp, "format", None) == "ctm"
+    spoken = numbered_like(turns, spoken)
     if matching.uem:
-        turns, spoken = within_uem(matching.uem, turns, spoken, are_words)
+        turns, spoken = within_uem(matching.uem, turns, spoken, are_words, bool(matching.speakers))
+    heard = channel_names(spoken)
+    # With its times set aside, a ctm of one channel is of the whole recording, as a text is.
+    by_channel = are_words and (matching.segments == BY_TIME or len(heard) > 1)
     # In a meeting, channels are microphones that all hear the same people.
-    channels = not matching.speakers and (are_words or _channels(turns) == _channels(spoken))
+    channels = not matching.speakers and (by_channel or channel_names(turns) == heard)
     return turns, *_pair_recordings(turns, spoken, sources, channels)
 
 
 def _placed_as(said: Segment, turn: Segment | None) -> Segment:
     """A hypothesis under a reference segment's id has that segment's place."""
     return turn._replace(text=said.text, speaker=said.speaker) if turn else said
-
-
-def _channels(segments: list[Segment]) -> set[str]:
-    return set(map(channel_name, segments))
 
 
 def _segments_of(texts: Texts, other: Texts, name: str) -> list[Segment]:
@@ -74,17 +74,12 @@ def _segments_of(texts: Texts, other: Texts, name: str) -> list[Segment]:
         (batch if name == REFERENCES else Batch(ids, batch.hyps, listed)).pair(position)
     if not isinstance(texts, Transcripts):
         texts = Transcripts([], [], source=name, format="lines")
-    return [
-        Segment(
-            key,
-            texts.recordings.get(key, ""),
-            "",
-            texts.speakers.get(key),
-            *texts.times.get(key, (None, None)),
-            text,
-        )
-        for key, text in zip(ids, listed, strict=True)
-    ]
+    segments = []
+    for key, text in zip(ids, listed, strict=True):
+        start, end = texts.times.get(key, (None, None))
+        recording, speaker = texts.recordings.get(key, ""), texts.speakers.get(key)
+        segments.append(Segment(key, recording, "", speaker, start, end, text))
+    return segments
 
 
 def _name_recordings(
@@ -135,7 +130,7 @@ def _pair_recordings(
 
     With `channels`, the channels of a recording are scored apart.
     """
-    refs, hyps = (_grouped(side, lambda each: each.recording) for side in (turns, spoken))
+    refs, hyps = (grouped(side, lambda each: each.recording) for side in (turns, spoken))
     # NIST's tools ignore the case of names, so their files vary in it.
     respelled = {name.casefold(): name for name in hyps if name not in refs}
     paired: list[Recording] = []
@@ -148,8 +143,8 @@ def _pair_recordings(
             paired.append(Recording(name, in_time_order(own), heard and in_time_order(heard)))
     if spoken and all(each.spoken is None for each in paired):
         raise InputError(
-            f"no recording in common between {sources[0]} ({_names(turns, extra)}) and "
-            f"{sources[1]} ({_names(spoken, extra)}); check that they are the same test set, "
+            f"no recording in common between {sources[0]} ({_names(turns, bool(extra))}) and "
+            f"{sources[1]} ({_names(spoken, bool(extra))}); check that they are the same test set, "
             "with names written the same way"
         )
     return paired, [*extra, *hyps]
@@ -158,7 +153,7 @@ def _pair_recordings(
 def _pair_channels(
     name: str, turns: list[Segment], spoken: list[Segment], extra: list[Hashable]
 ) -> list[Recording]:
-    refs, hyps = _grouped(turns, channel_name), _grouped(spoken, channel_name)
+    refs, hyps = grouped(turns, channel_name), grouped(spoken, channel_name)
     # One channel may be called anything, unless the two sides name opposite ends of a call.
     alone = len(refs) == len(hyps) == 1 and refs.keys() | hyps.keys() != {"1", "2"}
     if alone or "" in refs or "" in hyps:
@@ -170,13 +165,6 @@ def _pair_channels(
     ]
 
 
-def _grouped(segments: Iterable[Segment], by: Callable[[Segment], str]) -> dict[str, list[Segment]]:
-    groups: dict[str, list[Segment]] = {}
-    for segment in segments:
-        groups.setdefault(by(segment), []).append(segment)
-    return groups
-
-
-def _names(segments: Iterable[Segment], with_channels: object) -> str:
+def _names(segments: Iterable[Segment], with_channels: bool) -> str:
     names = (f"{each.recording} {each.channel if with_channels else ''}" for each in segments)
     return examples(dict.fromkeys(map(str.strip, names)))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from math import inf
 
 from misheard.errors import InputError, examples
-from misheard.formats.segments import Segment, in_time_order
+from misheard.formats.segments import Segment, grouped, in_time_order
 from misheard.formats.uem import Uem
 
 
@@ -24,19 +25,27 @@ class Regions:
         """Whether its middle is in one."""
         return self._reach[bisect_right(self._starts, segment.middle)] > segment.middle
 
-    def overlap(self, segment: Segment) -> bool:
-        return self._reach[bisect_left(self._starts, segment.end or 0.0)] > (segment.start or 0.0)
+    def overlap(self, segment: Segment, or_touch: bool = False) -> bool:
+        """Touching is always enough for a segment that takes no time."""
+        start, end = segment.start or 0.0, segment.end or 0.0
+        if or_touch or end <= start:
+            return self._reach[bisect_right(self._starts, max(start, end))] >= start
+        return self._reach[bisect_left(self._starts, end)] > start
 
 
-def share_out(segments: Sequence[Segment], words: Sequence[Segment]) -> list[list[Segment]]:
+def share_out(
+    segments: Sequence[Segment], words: Sequence[Segment], as_sclite: bool
+) -> list[list[Segment]]:
     """sclite's rule: each segment takes the next words whose middle is before its end.
 
     So a word in a gap joins the next segment, and the last takes all that remain.
     """
     middles = [word.middle for word in words]
+    # sclite holds the ends as 32-bit floats, which decides a word that is on the boundary.
+    ends = array("f" if as_sclite else "d", [segment.end or 0.0 for segment in segments[:-1]])
     shares, taken = [], 0
-    for segment in segments[:-1]:
-        first, end = taken, segment.end or 0.0
+    for end in ends:
+        first = taken
         while taken < len(words) and middles[taken] < end:
             taken += 1
         shares.append(list(words[first:taken]))
@@ -44,19 +53,29 @@ def share_out(segments: Sequence[Segment], words: Sequence[Segment]) -> list[lis
 
 
 def without_ignored(turns: Sequence[Segment], spoken: Sequence[Segment]) -> list[Segment]:
-    """Drop what was said during an ignored turn, unless a scored turn covers it too."""
+    """Drop what was said during an ignored turn, unless a scored turn covers it too.
+
+    What has no time stays, and so does a passage long enough to span a scored turn's middle.
+    """
     if not (ignored := [turn for turn in turns if turn.ignored and turn.start is not None]):
         return list(spoken)
-    inside, scored = Regions(ignored), Regions(turn for turn in turns if not turn.ignored)
-    return [each for each in spoken if not inside.hold(each) or scored.hold(each)]
+    kept = [turn for turn in turns if not turn.ignored]
+    inside, scored = Regions(ignored), Regions(kept)
+    middles = Regions(turn._replace(start=turn.middle, end=turn.middle) for turn in kept)
+    return [
+        each
+        for each in spoken
+        if each.start is None or not inside.hold(each) or scored.hold(each) or middles.overlap(each)
+    ]
 
 
 def within_uem(
-    uem: Uem, turns: Sequence[Segment], spoken: Sequence[Segment], are_words: bool
+    uem: Uem, turns: Sequence[Segment], spoken: Sequence[Segment], are_words: bool, or_touch: bool
 ) -> tuple[list[Segment], list[Segment]]:
-    """A turn that touches a region is scored whole, with its words; the other turns are ignored.
+    """A turn that overlaps a region is scored whole, with its words; the other turns are ignored.
 
-    A recording that the UEM does not name is scored whole.
+    With `or_touch`, as in meeteval, touching is enough. A recording that the UEM does not name is
+    scored whole.
     """
     if any(each.start is None for each in (*turns, *spoken)):
         raise InputError(f"{uem.source} needs times on both sides; give every segment its times")
@@ -67,11 +86,13 @@ def within_uem(
             f"references ({examples(_by_recording(turns))}); check that it is this test set's"
         )
     regions = _RegionsByChannel(uem.regions)
-    marked = [turn if regions.overlap(turn) else turn._replace(ignored=True) for turn in turns]
+    marked = [
+        turn if regions.overlap(turn, or_touch) else turn._replace(ignored=True) for turn in turns
+    ]
     if all(turn.ignored for turn in marked):
         raise InputError(f"no reference segment is inside {uem.source}; check its times")
     if not are_words:
-        return marked, [each for each in spoken if regions.overlap(each)]
+        return marked, [each for each in spoken if regions.overlap(each, or_touch)]
     scored = _RegionsByChannel(turn for turn in marked if not turn.ignored)
     return marked, [each for each in spoken if regions.hold(each) or scored.hold(each, False)]
 
@@ -91,11 +112,25 @@ class _RegionsByChannel:
         name = segment.recording.casefold()
         return self._regions.get((name, channel_name(segment))) or self._regions.get((name, None))
 
-    def overlap(self, segment: Segment) -> bool:
-        return (regions := self._of(segment)) is None or regions.overlap(segment)
+    def overlap(self, segment: Segment, or_touch: bool) -> bool:
+        return (regions := self._of(segment)) is None or regions.overlap(segment, or_touch)
 
     def hold(self, segment: Segment, if_unnamed: bool = True) -> bool:
         return if_unnamed if (regions := self._of(segment)) is None else regions.hold(segment)
+
+
+def numbered_like(turns: Sequence[Segment], spoken: list[Segment]) -> list[Segment]:
+    """Where one side counts its channels from 0 and the other from 1, the reference's way holds."""
+    ours, theirs = (sorted(channel_names(side)) for side in (turns, spoken))
+    from_0, from_1 = ([str(first + n) for n in range(len(ours))] for first in (0, 1))
+    if len(ours) < 2 or sorted((ours, theirs)) != [from_0, from_1]:
+        return spoken
+    renamed = dict(zip(theirs, ours, strict=True))
+    return [each._replace(channel=renamed[channel_name(each)]) for each in spoken]
+
+
+def channel_names(segments: Iterable[Segment]) -> set[str]:
+    return set(map(channel_name, {each.channel: each for each in segments}.values()))
 
 
 def channel_name(segment: Segment) -> str:
@@ -105,7 +140,4 @@ def channel_name(segment: Segment) -> str:
 
 
 def _by_recording(segments: Iterable[Segment]) -> dict[str, list[Segment]]:
-    found: dict[str, list[Segment]] = {}
-    for segment in segments:
-        found.setdefault(segment.recording.casefold(), []).append(segment)
-    return found
+    return grouped(segments, lambda each: each.recording.casefold())

@@ -58,12 +58,13 @@ def _turn_by_turn(recording: Recording) -> list[Recording]:
 
 def _shared_out(recording: Recording, settings: Settings) -> Iterable[tuple[str, str]]:
     turns, words = recording.turns, recording.spoken or []
+    as_sclite = settings.aligner == "sclite"
     # sclite also throws away the words in the gap before an ignored segment.
-    if settings.aligner != "sclite":
+    if not as_sclite:
         turns, words = recording.scored, without_ignored(turns, words)
     return [
         (turn.id, " ".join([word.text for word in share]))
-        for turn, share in zip(turns, share_out(turns, words), strict=True)
+        for turn, share in zip(turns, share_out(turns, words, as_sclite), strict=True)
         if not turn.ignored
     ]
 
@@ -100,8 +101,9 @@ def _meetings(
         turns = each.scored
         spoken = without_ignored(each.turns, each.spoken or [])
         if settings.matching.speakers != "orc" and not all(turn.speaker for turn in turns):
+            where = f" of {each.name!r}" if each.name else ""
             raise InputError(
-                f"{source} does not name a speaker for each segment of {each.name!r}; "
+                f"{source} does not name a speaker for each segment{where}; "
                 "give references in stm or SegLST, or with a speaker column"
             )
         for side, side_marks in zip((turns, spoken), marks, strict=True):
