@@ -29,6 +29,7 @@ lint: $(VENV)/extra-lint $(VENV)/extra-torch
 
 bench: $(VENV)/built $(VENV)/extra-bench
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/speed.py --untuned
 	$(BIN)/python benchmarks/compat.py
 	$(BIN)/python benchmarks/meetings.py
 	$(BIN)/python benchmarks/memory.py
@@ -39,6 +40,11 @@ bench-training: $(VENV)/built $(VENV)/extra-bench $(VENV)/extra-cuda $(VENV)/ext
 
 bench-recognition: $(VENV)/built $(RECOGNIZERS)
 	$(BIN)/python benchmarks/recognition.py
+
+fuzz: $(VENV)/built $(VENV)/extra-test $(VENV)/extra-fuzz
+	$(BIN)/python fuzz/readers.py -max_total_time=300
+	$(BIN)/python fuzz/kernels.py
+	$(BIN)/python fuzz/agreement.py
 
 clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/misheard/kernels/*.so

@@ -133,6 +133,8 @@ def _are_plain(settings: Settings, ref: Texts, hyp: Texts) -> bool:
     return settings.matching is PLAIN and not (
         (type(ref) is Transcripts and ref.has_structure)
         or (type(hyp) is Transcripts and hyp.has_structure)
+        # SegLST, as Python has it.
+        or (type(ref) is list and len(ref) > 0 and type(ref[0]) is dict)
     )
 
 

@@ -28,7 +28,10 @@ class Batch(NamedTuple):
         return Batch(self.ids, self.refs.copy(), self.hyps.copy())
 
     def select(self, positions: Sequence[int]) -> "Batch":
-        return Batch(*([items[position] for position in positions] for items in self))
+        def pick(items: Sequence[Any]) -> list[Any]:
+            return [items[position] for position in positions]
+
+        return Batch(*map(pick, self))
 
     def pair(self, index: int) -> tuple[str, str]:
         for side, texts in (("reference", self.refs), ("hypothesis", self.hyps)):

@@ -1,7 +1,7 @@
 """A score's utterances: stored as texts and rows of counts, and made into objects on demand."""
 
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Mapping, MutableSequence, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple, overload
 
@@ -12,14 +12,18 @@ from misheard.scoring.pairing import Batch
 from misheard.scoring.settings import Settings
 
 if TYPE_CHECKING:
+    from array import array
+
     from misheard.scoring.aligned import Aligned
+
+    Rows = array[int]
 else:
-    Aligned = object
+    Aligned = Rows = object
 
 
 class Shard(NamedTuple):
     batch: Batch
-    rows: MutableSequence[int]
+    rows: Rows
     # By position, the pairs that their two texts alone would not align as they were scored.
     aligned: Mapping[int, Aligned] = {}
 
