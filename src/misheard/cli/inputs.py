@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-<<<<<<< HEAD
-import re
 from typing import TYPE_CHECKING
-=======
-from argparse import Namespace
->>>>>>> main
 
 import misheard
 from misheard.cli.console import note
