@@ -43,7 +43,7 @@ bench-recognition: $(VENV)/built $(RECOGNIZERS)
 
 fuzz: $(VENV)/built $(VENV)/extra-test $(VENV)/extra-fuzz
 	$(BIN)/python fuzz/readers.py -max_total_time=300
-	$(BIN)/python fuzz/kernels.py
+	$(BIN)/python fuzz/kernels.py --source -max_total_time=300
 	$(BIN)/python fuzz/agreement.py
 
 clean:

@@ -45,9 +45,12 @@ def _turn(record: Any) -> Segment:
     recording, text, speaker, start, end, channel = map(by_name.get, _KEYS)
     if not isinstance(recording, str | int) or not isinstance(text, str):
         raise InputError('it needs a "session_id", and its "words" as one string')
-    times = (None, None) if start is None and end is None else segments.span(start, end)
+    if start is not None or end is not None:
+        start, end = segments.span(start, end)
     recording, speaker = str(recording).strip(), None if speaker is None else str(speaker).strip()
-    return Segment("", recording, "" if channel is None else str(channel), speaker, *times, text)
+    return Segment(
+        "", recording, "" if channel is None else str(channel), speaker, start, end, text
+    )
 
 
 def _other_columns(records: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
