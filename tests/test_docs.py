@@ -14,7 +14,7 @@ from equivalence import check_row
 import misheard
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 NEED_PYTORCH = ("cuda", "loss", "metric", "texts", "triton_kernel")
 MODULES = [
     module.name
