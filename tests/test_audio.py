@@ -9,7 +9,7 @@ import pytest
 from audio_samples import RATE, pitch, tone, write_set, write_wav
 
 from misheard import InputError
-from misheard.formats.audio_lists import Clip, Recording
+from misheard.formats.audio.lists import Clip, Recording
 from misheard.recognition import audio
 from misheard.recognition.audio import ClipError, ClipReader
 from misheard.recognition.clips import read_audio

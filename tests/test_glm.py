@@ -10,7 +10,7 @@ import pytest
 import misheard
 from misheard import InputError
 from misheard.formats.glm import read_glm
-from misheard.text.alternatives import parse, unparse
+from misheard.text.choices.alternatives import parse, unparse
 
 RULES = """\
 ;; A comment

@@ -11,7 +11,7 @@ from misheard import InputError
 from misheard.kernels import calls, lattice
 from misheard.kernels.rule import RULES
 from misheard.scoring.alternatives.lattice import MOST_NODES, Word, align_lattices, pick_options
-from misheard.text.alternatives import DEEPEST, Choice, has_choices, parse, unparse
+from misheard.text.choices.alternatives import DEEPEST, Choice, has_choices, parse, unparse
 
 PLAIN = ["a", "b", "ab", "ba", "c"]
 MARKED = [*PLAIN, *PLAIN, "(a)", "(b)", "(ab)", "a-", "-a", "(b-)", "(-b)", "-a-", "ab-"]

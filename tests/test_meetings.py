@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import misheard
-from misheard.formats.segments import Segment
+from misheard.formats.timed.segments import Segment
 from misheard.scoring.meetings import orc
 from misheard.scoring.meetings.assignment import best_pairs
 from misheard.scoring.meetings.recording import score_recording

@@ -19,7 +19,7 @@ from misheard.formats.source import Path, Source
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.settings import ProfileOptions, make_settings
 from misheard.scoring.sides import Texts
-from misheard.text.alternatives import Part, has_choices, parse
+from misheard.text.choices.alternatives import Part, has_choices, parse
 from misheard.text.normalization import Normalizer
 
 _MOST_PATHS = 256

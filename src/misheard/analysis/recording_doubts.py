@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from misheard.errors import plural
-from misheard.formats.segments import Segment, grouped, in_time_order
+from misheard.formats.timed.segments import Segment, grouped, in_time_order
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.matching import BY_TIME, REALIGNED
 from misheard.scoring.recordings.times import Regions

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from misheard.analysis.speakers import Speakers, find_speakers
 from misheard.errors import InputError
 from misheard.formats.registry import FORMATS
-from misheard.formats.segments import Segment, of_turns
 from misheard.formats.source import STDIN, Path, Source
+from misheard.formats.timed.segments import Segment, of_turns
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import Counts

@@ -67,7 +67,7 @@ def _by_first_lines(head: list[str], source: Source) -> str | None:
 
 
 def _json_format(head: list[str], name: str) -> str:
-    from misheard.formats.json_document import is_one_record
+    from misheard.formats.tables.json_document import is_one_record
 
     if head and '"misheard score"' in head[0][:200]:
         raise InputError(f"{name} is a stored result, which only `misheard compare` takes")
@@ -103,6 +103,6 @@ def _looks_like_trn(head: list[str]) -> bool:
 def _table_format(source: Source, head: list[str], request: columns.Request) -> str | None:
     if not any(mark in line for line in head for mark in "\t,;|"):
         return None
-    from misheard.formats.table import is_table
+    from misheard.formats.tables.delimited import is_table
 
     return "csv" if is_table(source, request) else None

@@ -47,7 +47,7 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
 
 def _timed(folder: Source, files: list[Source]) -> Transcripts:
     """Where several ctm files have one recording, each is a speaker's or a separated stream's."""
-    from misheard.formats import ctm, segments, stm
+    from misheard.formats.timed import ctm, segments, stm
 
     if files[0].extension == ".stm":
         turns = [turn for file in files for turn in stm.read_turns(file)]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from misheard.formats import columns
 
 if TYPE_CHECKING:
-    from misheard.formats.segments import Segment
+    from misheard.formats.timed.segments import Segment
 
 
 class Transcripts(Mapping[str, str]):

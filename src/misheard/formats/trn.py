@@ -27,7 +27,7 @@ def split_id(line: str) -> tuple[str, str]:
 def check_braces(source: Source, number: int, text: str) -> None:
     """Refuse, with its line, a text whose alternatives cannot be read."""
     if "{" in text or "}" in text:
-        from misheard.text import alternatives
+        from misheard.text.choices import alternatives
 
         try:
             alternatives.parse(text)

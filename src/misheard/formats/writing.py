@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 
 from misheard.errors import InputError
-from misheard.formats.audio_files import is_audio
+from misheard.formats.audio.files import is_audio
 from misheard.formats.columns import Request
 from misheard.formats.reading import read_source
 from misheard.formats.registry import BY_EXTENSION

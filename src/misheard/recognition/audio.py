@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from misheard.errors import InputError
 from misheard.extras import import_extra
-from misheard.formats.audio_lists import Clip, Recording
+from misheard.formats.audio.lists import Clip, Recording
 from misheard.recognition.backends.protocol import RATE
 
 if TYPE_CHECKING:

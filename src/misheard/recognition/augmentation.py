@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from misheard.errors import InputError, plural, quote
-from misheard.formats.audio_lists import MANIFEST, Clip
+from misheard.formats.audio.lists import MANIFEST, Clip
 from misheard.formats.source import Path
 from misheard.recognition.audio import ClipError, ClipReader, as_pcm16, as_wav
 from misheard.recognition.backends.protocol import RATE

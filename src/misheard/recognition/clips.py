@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from misheard.analysis.speakers import find_speakers
 from misheard.errors import InputError, examples, quote
-from misheard.formats.audio_lists import Clip, read_listing
+from misheard.formats.audio.lists import Clip, read_listing
 from misheard.formats.columns import Request
 from misheard.formats.joining import join
 from misheard.formats.reading import read, read_source

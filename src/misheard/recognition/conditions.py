@@ -11,8 +11,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from misheard.errors import InputError, quote
-from misheard.formats.audio_files import audio_files
-from misheard.formats.audio_lists import Recording
+from misheard.formats.audio.files import audio_files
+from misheard.formats.audio.lists import Recording
 from misheard.formats.transcripts import as_number
 from misheard.recognition.audio import ClipError, identify, library
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from misheard.errors import InputError, quote
-from misheard.formats.audio_lists import Clip
+from misheard.formats.audio.lists import Clip
 from misheard.recognition.audio import ClipError, ClipReader, Content
 from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.protocol import RATE, Backend

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from misheard.errors import InputError
-from misheard.formats.audio_lists import Recording
+from misheard.formats.audio.lists import Recording
 from misheard.recognition.audio import ClipError, library, load
 from misheard.recognition.backends.protocol import RATE, Samples
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from misheard.formats.audio_lists import Clip, Recording
+from misheard.formats.audio.lists import Clip, Recording
 from misheard.recognition.audio import ClipError, Content, identify
 from misheard.recognition.executors import KILLED, Executor, Lost, unchanged
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Self, TypeAlias
 
 from misheard.errors import InputError, quote
-from misheard.formats.audio_lists import Clip
+from misheard.formats.audio.lists import Clip
 from misheard.formats.source import Path
 from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.registry import Model, parse_model

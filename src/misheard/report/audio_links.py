@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from urllib.parse import quote as quote_url
 
 from misheard.errors import InputError, examples
-from misheard.formats.audio_files import audio_files, is_audio, locate
+from misheard.formats.audio.files import audio_files, is_audio, locate
 from misheard.formats.reading import read
 from misheard.formats.recordings import recording_name
 from misheard.formats.source import Path

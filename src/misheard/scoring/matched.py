@@ -7,10 +7,10 @@ from functools import reduce
 from typing import NamedTuple
 
 from misheard.errors import InputError, examples
-from misheard.formats import seglst
 from misheard.formats.joining import meet_by_recording
 from misheard.formats.registry import FORMATS
-from misheard.formats.segments import Segment
+from misheard.formats.timed import seglst
+from misheard.formats.timed.segments import Segment
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring import aligned
 from misheard.scoring.aligned import Aligned, Matched
@@ -23,9 +23,9 @@ from misheard.scoring.score import Details, Score
 from misheard.scoring.settings import Settings
 from misheard.scoring.sides import HYPOTHESES, REFERENCES, Texts, reusable
 from misheard.scoring.utterances import Shard, Utterances
-from misheard.text.alternatives import has_choices
 from misheard.text.checksum import checksum
-from misheard.text.marks import Marks, is_plain, offers_choices
+from misheard.text.choices.alternatives import has_choices
+from misheard.text.choices.marks import Marks, is_plain, offers_choices
 
 _BRACES_AS_WORDS = str.maketrans({"{": " either ", "/": " or ", "}": " end "})
 

@@ -9,8 +9,8 @@ from misheard.formats.source import Path
 from misheard.text.checksum import checksum
 
 if TYPE_CHECKING:
-    from misheard.formats.uem import Uem
-    from misheard.text.glm import Glm
+    from misheard.formats.timed.uem import Uem
+    from misheard.text.choices.glm import Glm
 else:
     Glm = Uem = object
 
@@ -107,7 +107,7 @@ def _collar(collar: float | None, speakers: str | None) -> float:
 
 def _glm(glm: Glm | Path) -> Glm:
     from misheard.formats.glm import read_glm
-    from misheard.text.glm import Glm
+    from misheard.text.choices.glm import Glm
 
     if not isinstance(glm, Glm | str | PathLike):
         raise InputError(f"glm must be a path, or what misheard.read_glm gives, not {quote(glm)}")
@@ -115,6 +115,6 @@ def _glm(glm: Glm | Path) -> Glm:
 
 
 def _uem(path: Path) -> Uem:
-    from misheard.formats.uem import read_uem
+    from misheard.formats.timed.uem import read_uem
 
     return read_uem(path)

@@ -11,8 +11,8 @@ from misheard.compat.sclite.channels import Key, by_channel, check_channels, pla
 from misheard.compat.sclite.tokens import Tokenizer
 from misheard.compat.sclite.transcript import Pair, open_input
 from misheard.errors import InputError
-from misheard.formats import ctm, stm
-from misheard.formats.segments import Segment
+from misheard.formats.timed import ctm, stm
+from misheard.formats.timed.segments import Segment
 from misheard.scoring.recordings.times import share_out
 
 

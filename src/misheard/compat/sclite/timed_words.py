@@ -12,10 +12,10 @@ from misheard.compat.pairs import Note
 from misheard.compat.sclite.channels import Channels, Key, by_channel, check_channels, place
 from misheard.compat.sclite.tokens import Text, Tokenizer
 from misheard.compat.sclite.transcript import Pair, open_input
-from misheard.formats import ctm
-from misheard.formats.segments import Segment
 from misheard.formats.source import Source
-from misheard.text.alternatives import NOTHING
+from misheard.formats.timed import ctm
+from misheard.formats.timed.segments import Segment
+from misheard.text.choices.alternatives import NOTHING
 
 # A piece ends within this many lines after its first, if a shared pause allows it.
 _LINES = 50

@@ -11,7 +11,7 @@ from misheard.compat.sclite.sentences import SKIPPED_HYP, SKIPPED_REF
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import RULES
 from misheard.scoring.alternatives.lattice import Word, align_lattices, is_fragment
-from misheard.text.alternatives import NOTHING, Choice, Part, parse
+from misheard.text.choices.alternatives import NOTHING, Choice, Part, parse
 
 _RULE = RULES["sclite"]
 # Only ASCII's spaces part words.

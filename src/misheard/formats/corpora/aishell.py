@@ -8,8 +8,8 @@ from misheard.errors import InputError
 from misheard.formats import kaldi
 from misheard.formats.columns import Request
 from misheard.formats.corpora.layouts import corpus_files
-from misheard.formats.records import Records
 from misheard.formats.source import Source
+from misheard.formats.tables.records import Records
 from misheard.formats.transcripts import Transcripts
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 
 from misheard.errors import InputError, examples, quote
-from misheard.formats import recordings, table
+from misheard.formats import recordings
 from misheard.formats.columns import Request
 from misheard.formats.corpora.layouts import COMMON_VOICE_SPLITS, corpus_files
-from misheard.formats.records import Records
 from misheard.formats.source import Source
+from misheard.formats.tables import delimited
+from misheard.formats.tables.records import Records
 from misheard.formats.transcripts import Transcripts
 
 # The others overlap these, or were never checked.
@@ -47,7 +48,7 @@ def _chosen(source: Source, split: str | None) -> list[Path]:
 
 def _read(file: Source, request: Request) -> list[Transcripts]:
     # Sentences hold unbalanced quotes.
-    return table.parse(file, request, quoting=False)
+    return delimited.parse(file, request, quoting=False)
 
 
 def _with_clips(texts: Transcripts, path: Path) -> Transcripts:

@@ -11,7 +11,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from misheard.formats.audio_files import files_below, is_audio
+from misheard.formats.audio.files import files_below, is_audio
 
 LARGEST_READ = 16 << 20  # a larger file, such as weights, is known by its size and times
 

@@ -12,7 +12,7 @@ from misheard.kernels.calls import sequence_distance
 from misheard.kernels.lattice import Search
 from misheard.kernels.lattice_graph import Graph
 from misheard.kernels.rule import RULES
-from misheard.text.alternatives import Choice
+from misheard.text.choices.alternatives import Choice
 
 MOST_NODES = 300_000
 # Tokens times errors: the cells that the search visits, roughly.

@@ -16,8 +16,8 @@ from misheard.scoring.alternatives.lattice import (
 )
 from misheard.scoring.alternatives.steps import bare_text, is_forgiven
 from misheard.scoring.settings import Settings
-from misheard.text.alternatives import Choice
-from misheard.text.marks import Marked, Path, Piece, join_path
+from misheard.text.choices.alternatives import Choice
+from misheard.text.choices.marks import Marked, Path, Piece, join_path
 from misheard.text.profile import NONE
 from misheard.text.tables import scan_prepared
 

@@ -13,9 +13,9 @@ from misheard.scoring.alternatives.lattice import LatticeStep, pick_options
 from misheard.scoring.alternatives.marked_words import Words, forgiving_steps, spelled
 from misheard.scoring.alternatives.steps import is_forgiven, rank, to_alignment
 from misheard.scoring.settings import Settings
-from misheard.text.alternatives import Choice
 from misheard.text.characters import HAN_OR_KANA
-from misheard.text.marks import (
+from misheard.text.choices.alternatives import Choice
+from misheard.text.choices.marks import (
     Marks,
     Path,
     Piece,
@@ -24,7 +24,7 @@ from misheard.text.marks import (
     list_paths,
     read_marks,
 )
-from misheard.text.neighbours import MOST_LISTED, widen_choices
+from misheard.text.choices.neighbours import MOST_LISTED, widen_choices
 
 
 class _Scored(NamedTuple):

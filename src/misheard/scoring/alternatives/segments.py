@@ -14,7 +14,7 @@ from misheard.scoring.alternatives.steps import bare_text, rank, to_alignment
 from misheard.scoring.counts import pool
 from misheard.scoring.recordings.resegment import cut_text, resegment
 from misheard.scoring.settings import Settings
-from misheard.text.marks import Marks, Path, join_path, read_marks
+from misheard.text.choices.marks import Marks, Path, join_path, read_marks
 from misheard.text.places import Locator
 
 

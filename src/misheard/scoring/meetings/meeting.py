@@ -8,7 +8,7 @@ from functools import cache
 from itertools import accumulate, count, starmap
 
 from misheard.errors import InputError
-from misheard.formats.segments import Segment
+from misheard.formats.timed.segments import Segment
 from misheard.kernels import calls
 from misheard.kernels.overlaps import Track
 from misheard.scoring.meetings import timing

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from misheard.formats.segments import Segment
+from misheard.formats.timed.segments import Segment
 from misheard.scoring.settings import Settings
 from misheard.text.places import Locator
 from misheard.text.profile import NONE

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from misheard.errors import InputError
-from misheard.formats.segments import Segment
+from misheard.formats.timed.segments import Segment
 from misheard.scoring.aligned import Aligned
 from misheard.scoring.meetings.attribution import Assignment, RecordingResult
 from misheard.scoring.meetings.handback import hand_back

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from misheard.errors import InputError, examples
 from misheard.formats import recordings
-from misheard.formats.segments import Segment, grouped, in_time_order
+from misheard.formats.timed.segments import Segment, grouped, in_time_order
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.matching import BY_TIME, Matching
 from misheard.scoring.pairing import Batch

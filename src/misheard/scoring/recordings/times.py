@@ -9,8 +9,8 @@ from itertools import accumulate
 from math import inf
 
 from misheard.errors import InputError, examples
-from misheard.formats.segments import Segment, grouped, in_time_order
-from misheard.formats.uem import Uem
+from misheard.formats.timed.segments import Segment, grouped, in_time_order
+from misheard.formats.timed.uem import Uem
 
 
 class Regions:

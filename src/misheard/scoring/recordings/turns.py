@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Hashable, Iterable
 
 from misheard.errors import InputError
-from misheard.formats.segments import Segment
+from misheard.formats.timed.segments import Segment
 from misheard.scoring.aligned import Aligned, Matched
 from misheard.scoring.matching import REALIGNED
 from misheard.scoring.meetings.attribution import Attribution
@@ -15,7 +15,7 @@ from misheard.scoring.recordings.pairing import Recording, pair_sides
 from misheard.scoring.recordings.times import share_out, without_ignored
 from misheard.scoring.settings import Settings
 from misheard.scoring.sides import HYPOTHESES, REFERENCES, Texts
-from misheard.text.marks import Marks, is_plain, offers_choices
+from misheard.text.choices.marks import Marks, is_plain, offers_choices
 
 
 def match_recordings(

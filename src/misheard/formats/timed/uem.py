@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from misheard.errors import InputError
-from misheard.formats import segments
-from misheard.formats.segments import Segment
 from misheard.formats.source import Path, Source
+from misheard.formats.timed import segments
+from misheard.formats.timed.segments import Segment
 
 _LAYOUT = "a UEM line is: recording channel start end"
 

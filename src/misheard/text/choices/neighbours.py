@@ -10,9 +10,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
-from misheard.text.alternatives import Choice
 from misheard.text.characters import HAN_OR_KANA
-from misheard.text.marks import Marked, Piece, count_paths, list_paths
+from misheard.text.choices.alternatives import Choice
+from misheard.text.choices.marks import Marked, Piece, count_paths, list_paths
 
 # Choices that stand close together are looked at as one, up to this many combinations.
 MOST_LISTED = 32

@@ -10,8 +10,8 @@ from zipfile import BadZipFile, ZipFile
 
 from misheard.errors import InputError, examples, quote
 from misheard.formats import columns
-from misheard.formats.records import Records
 from misheard.formats.source import Source, require_modest_growth
+from misheard.formats.tables.records import Records
 from misheard.formats.transcripts import Transcripts
 
 _Rows = list[tuple[int, list[str]]]

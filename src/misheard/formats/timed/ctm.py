@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from math import inf
 
 from misheard.errors import quote
-from misheard.formats import segments
 from misheard.formats.columns import Request
-from misheard.formats.segments import Segment
 from misheard.formats.source import Source
+from misheard.formats.timed import segments
+from misheard.formats.timed.segments import Segment
 from misheard.formats.transcripts import Transcripts, as_number
 from misheard.formats.trn import check_braces
 

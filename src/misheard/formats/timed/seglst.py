@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.formats import columns, segments
-from misheard.formats.json_text import load_document
-from misheard.formats.segments import Segment
+from misheard.formats import columns
 from misheard.formats.source import Source
+from misheard.formats.tables.json_text import load_document
+from misheard.formats.timed import segments
+from misheard.formats.timed.segments import Segment
 from misheard.formats.transcripts import Transcripts
 
 _KEYS = ("sessionid", "words", "speaker", "starttime", "endtime", "channel")

@@ -11,8 +11,8 @@ from misheard.errors import plural
 from misheard.formats import columns
 from misheard.formats.ids import looks_like_id
 from misheard.formats.recordings import AUDIO_EXTENSIONS
-from misheard.formats.records import Records
 from misheard.formats.source import Source
+from misheard.formats.tables.records import Records
 from misheard.formats.transcripts import Transcripts
 
 if TYPE_CHECKING:

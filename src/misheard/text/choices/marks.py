@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
 from typing import Any, NamedTuple, TypeAlias
 
-from misheard.text.alternatives import Choice, Part, has_choices, parse
 from misheard.text.characters import DIGIT, HAN_OR_KANA, LETTER, classify
-from misheard.text.glm import Glm, Side
+from misheard.text.choices.alternatives import Choice, Part, has_choices, parse
+from misheard.text.choices.glm import Glm, Side
 
 _LETTER = rf"[^\W_{HAN_OR_KANA}]"
 # Not the parentheses of word(s).

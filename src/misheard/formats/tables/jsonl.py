@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 
 from misheard.formats.columns import Request
-from misheard.formats.records import Records
 from misheard.formats.source import Source
+from misheard.formats.tables.records import Records
 from misheard.formats.transcripts import Transcripts
 
 

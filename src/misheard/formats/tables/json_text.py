@@ -6,8 +6,8 @@ import json
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.formats import jsonl
 from misheard.formats.source import Source
+from misheard.formats.tables import jsonl
 
 
 def load_document(source: Source) -> Any:

@@ -8,9 +8,9 @@ from functools import cache
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
-from misheard.text.alternatives import Choice, Part, parse, unparse
 from misheard.text.characters import HAN_OR_KANA
 from misheard.text.checksum import checksum
+from misheard.text.choices.alternatives import Choice, Part, parse, unparse
 
 Side: TypeAlias = Literal["ref", "hyp"]
 

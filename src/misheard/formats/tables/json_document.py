@@ -6,10 +6,12 @@ import json
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.formats import columns, jsonl, recordings, seglst
-from misheard.formats.json_text import load_document
-from misheard.formats.records import Records
+from misheard.formats import columns, recordings
 from misheard.formats.source import Source
+from misheard.formats.tables import jsonl
+from misheard.formats.tables.json_text import load_document
+from misheard.formats.tables.records import Records
+from misheard.formats.timed import seglst
 from misheard.formats.transcripts import Transcripts
 
 # Where Whisper, its Hugging Face pipeline and whisper.cpp keep a recording's pieces.

@@ -7,8 +7,8 @@ import re
 
 from misheard.errors import quote
 from misheard.formats.columns import Request
-from misheard.formats.records import Records
 from misheard.formats.source import Source
+from misheard.formats.tables.records import Records
 from misheard.formats.transcripts import Transcripts
 
 _LINE = re.compile(r"\s*(\S.*?):\s+(ref|hyp|timestamp_\w+)=(.*)")

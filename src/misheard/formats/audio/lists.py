@@ -9,8 +9,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from misheard.errors import InputError, examples, quote
-from misheard.formats import columns, wav_scp
-from misheard.formats.audio_files import audio_files, is_audio, locate
+from misheard.formats import columns
+from misheard.formats.audio import wav_scp
+from misheard.formats.audio.files import audio_files, is_audio, locate
 from misheard.formats.corpora.layouts import corpus_at
 from misheard.formats.detect import structured_format
 from misheard.formats.keyed import gather

@@ -8,8 +8,8 @@ from typing import Any
 from misheard.errors import InputError
 from misheard.extras import import_extra
 from misheard.formats.columns import Request
-from misheard.formats.records import Records
 from misheard.formats.source import Source, require_modest_growth
+from misheard.formats.tables.records import Records
 from misheard.formats.transcripts import Transcripts
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from misheard.errors import InputError
-from misheard.formats import segments
 from misheard.formats.columns import Request
-from misheard.formats.segments import Segment
 from misheard.formats.source import Source
+from misheard.formats.timed import segments
+from misheard.formats.timed.segments import Segment
 from misheard.formats.transcripts import Transcripts, as_number
 from misheard.formats.trn import check_braces
 

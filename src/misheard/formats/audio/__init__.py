@@ -1,0 +1,1 @@
+"""Where audio is: in folders, manifests and wav.scp."""

@@ -1,0 +1,1 @@
+"""Files whose values have names: tables, spreadsheets and JSON."""

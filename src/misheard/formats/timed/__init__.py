@@ -1,0 +1,1 @@
+"""Files that place speech in a recording: turns, words and subtitles."""

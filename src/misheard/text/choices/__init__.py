@@ -1,0 +1,1 @@
+"""Texts with more than one right answer: NIST's marks and global mappings."""
