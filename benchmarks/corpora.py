@@ -2,6 +2,7 @@
 
 import os
 import random
+import unicodedata
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -30,6 +31,24 @@ SHAPES = {
     "long": (11, 8800, 0.165),
     "punctuated": (2703, 20, 0.05),
     "japanese": (4483, 22, 0.15),
+}
+CUT_SHORT = [
+    kind + direction
+    for kind in ("truncated", "short loop", "long loop", "unrelated")
+    for direction in ("", ", swapped")
+]
+# What stands for a to z, so that each script has its marks about as often as its real texts do.
+ALPHABETS = {
+    "cyrillic": "абцдефгхийклмнопярстувшжыз",
+    "hindi": [*"ाबचदेफगहिजकलमनोप", "क़", *"रसतु", "्व", "ं", "क्ष", "य", "ज़"],
+    "bengali": [*"াবচদেফগহিজকলমনোপঞরসতু", "্ব", "ং", "ক্ষ", "\u09df", "ড়"],
+    "thai": [*"าบจดเฟกหิชคลมน", "อ่", *"ปฆรสตุว", "ว้", "ซ", "ำ", "ญ"],
+    "arabic": ["َا", *"بجدَفغهِحكلمنُطقرستو", "بّ", "وَّ", "خ", "ي", "ز"],
+    "korean": "아바차다에프그하이자카라마나오파쿠러사타우브워스여즈",
+    "decomposed vietnamese": [
+        unicodedata.normalize("NFD", char) for char in "abcđệfghíjklmnơpqrstuvwxyz"
+    ],
+    "full width": "ａｂｃｄｅｆｇｈｉ１ｋｌｍｎｏｐ２ｒｓｔｕｖｗ３ｙ４",
 }
 
 
@@ -90,6 +109,21 @@ def looping(refs, hyps):
     return refs, [loop(hyp.split()) for hyp in hyps]
 
 
+def cut_short(kind):
+    """Whole calls, with their numbers, and hypotheses that go wrong after a quarter of each."""
+    refs, hyps = ([text.split() for text in texts[:3]] for texts in corpus("long"))
+    endings = {
+        "truncated": lambda hyp, other: [],
+        "short loop": lambda hyp, other: ["thank", "you", "very", "much"] * (len(hyp) // 16),
+        "long loop": lambda hyp, other: ["up", "5%", "in", "2020"] * (len(hyp) // 2),
+        "unrelated": lambda hyp, other: other[-len(hyp) // 4 :],
+    }
+    ending = endings[kind.removesuffix(", swapped")]
+    hyps = [hyp[: len(hyp) // 4] + ending(hyp, hyps[at - 1]) for at, hyp in enumerate(hyps)]
+    sides = [list(map(" ".join, side)) for side in (refs, hyps)]
+    return sides[::-1] if kind.endswith("swapped") else sides
+
+
 def respelled(texts, letters):
     return [
         text.lower().translate(dict(zip(range(97, 123), letters, strict=False))) for text in texts
@@ -100,28 +134,40 @@ def with_emoji(texts):
     return [text.replace("ed ", "ed 😀 ").replace(" of ", " of ❤️ ") + " 👍🏽" for text in texts]
 
 
+def with_tags(refs, hyps):
+    """As Kaldi's references have them, and SenseVoice's output."""
+    return (
+        [f"[noise] {text.replace(' of ', ' <unk> ')}" for text in refs],
+        [f"<|en|><|NEUTRAL|><|Speech|><|woitn|>{text}" for text in hyps],
+    )
+
+
 def untuned(kind):
     """A test set unlike those of `corpus`, on which the kernels were first tuned."""
     if kind in FOLDERS:
         return corpus(kind)
     refs, hyps = (respelled(texts, "") for texts in corpus("english"))
-    cyrillic = "абцдефгхийклмнопярстувшжыз"
+    if kind in ALPHABETS:
+        return respelled(refs, ALPHABETS[kind]), respelled(hyps, ALPHABETS[kind])
+    cyrillic = ALPHABETS["cyrillic"]
     return {
         "50% errors": lambda: garbled(refs, 0.5),
         "100% errors": lambda: (refs, refs[len(refs) // 2 :] + refs[: len(refs) // 2]),
         "nothing shared": lambda: (refs, respelled(garbled(refs[::-1], 1)[1], cyrillic)),
         "looping": lambda: looping(refs, hyps),
-        "cyrillic": lambda: (respelled(refs, cyrillic), respelled(hyps, cyrillic)),
+        "tags": lambda: with_tags(refs, hyps),
         "emoji": lambda: (with_emoji(refs), with_emoji(hyps)),
     }[kind]()
 
 
 def untuned_long(kind):
-    """Two pairs of about an hour each."""
+    """A few pairs of about an hour each."""
 
     def joined(texts):
         return [" ".join(texts[start : start + 400]) for start in (0, 400)]
 
+    if kind in CUT_SHORT:
+        return cut_short(kind)
     if kind == "looping":
         return looping(*map(joined, corpus("english")))
     return tuple(map(joined, untuned(kind)))

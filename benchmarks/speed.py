@@ -20,9 +20,10 @@ from typing import NamedTuple
 import agwer
 import jiwer
 import kaldialign
+import pandas as pd
 import rjieba
 import werx
-from corpora import DATA, corpus, untuned, untuned_long
+from corpora import ALPHABETS, CUT_SHORT, DATA, corpus, untuned, untuned_long
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 from whisper_normalizer.english import EnglishTextNormalizer
@@ -36,9 +37,12 @@ UNTUNED = (
     "looping",
     "punctuated",
     "japanese",
-    "cyrillic",
     "emoji",
+    "tags",
+    *ALPHABETS,
+    *CUT_SHORT,
 )
+UNSPACED = ("japanese", "thai")
 SIZES = ("one pair", "test set", "hours", "million")
 
 
@@ -89,6 +93,47 @@ def english_jobs(system, folder):
     )
     yield cer_job("english cer", 1, refs, hyps, clean)
     yield command_job(refs, hyps, clean, folder)
+
+
+def option_jobs(system):
+    """Other ways to ask. Peers take lists, so theirs are made from the same containers."""
+    refs, hyps = corpus("english", system)
+    clean = normalized(refs), normalized(hyps)
+    for name, sides, options in (
+        ("cer with spaces", (refs, hyps), {}),
+        ("cer with spaces, as written", clean, {"normalize": "none"}),
+    ):
+        ours = partial(misheard.cer, *sides, count_spaces=True, **options)
+        yield Job(name, "agwer", 1, 1, ours, lambda: agwer.cer(*clean))
+
+    def by_id(ref, hyp):
+        return list(ref.values()), [hyp[key] for key in ref]
+
+    def mapping(texts):
+        return {f"utt{number}": text for number, text in enumerate(texts)}
+
+    for name, make, as_lists in (
+        ("mappings", lambda ref, hyp: (mapping(ref), mapping(hyp)), by_id),
+        (
+            "mappings in two orders",
+            lambda ref, hyp: (mapping(ref), dict(sorted(mapping(hyp).items()))),
+            by_id,
+        ),
+        (
+            "series",
+            lambda *sides: [*map(pd.Series, sides)],
+            lambda *sides: map(pd.Series.tolist, sides),
+        ),
+    ):
+        ours, theirs = make(refs, hyps), make(*clean)
+        yield Job(
+            f"wer of {name}",
+            "werx",
+            1,
+            1,
+            partial(misheard.wer, *ours),
+            lambda as_lists=as_lists, theirs=theirs: werx.wer(*as_lists(*theirs)),
+        )
 
 
 def cer_job(name, floor, refs, hyps, clean):
@@ -289,7 +334,7 @@ def untuned_job(name, kind, size, call):
     """Each peer has a trial, and the fastest is the one to beat."""
     refs, hyps = untuned_long(kind) if size == "hours" else untuned(kind)
     clean = normalized(refs), normalized(hyps)
-    tokens = unspaced if call == "cer" or kind == "japanese" else str.split
+    tokens = unspaced if call == "cer" or kind in UNSPACED else str.split
     peers = peers_of(call, tokens, size)
     ours = getattr(misheard, call)
     peer = min(
@@ -344,8 +389,9 @@ def by_pair(rate, refs, hyps):
 def report_untuned(wanted, sizes, seconds):
     for kind, size, call in product(UNTUNED, sizes, ("wer", "cer", "score")):
         name = f"{kind}, {size}, {call}"
-        # No peer finds words in Japanese.
-        if wanted(name) and (kind, call) != ("japanese", "wer"):
+        # No peer finds words where there are no spaces.
+        has_peer = not (kind in UNSPACED and call == "wer")
+        if wanted(name) and has_peer and (size == "hours" or kind not in CUT_SHORT):
             print_times(untuned_job(name, kind, size, call), seconds)
 
 
@@ -390,6 +436,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         jobs = [
             *english_jobs(args.english, Path(folder)),
+            *option_jobs(args.english),
             *chinese_jobs(args.chinese),
             *long_jobs(args.long),
             *profile_jobs(args.english, args.chinese),

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from misheard.errors import InputError, quote
-from misheard.kernels import scanner
+from misheard.kernels import entries
 from misheard.kernels.calls import measure_batch, text_distance
 from misheard.training.distances import errors_and_lengths
 
@@ -170,15 +170,15 @@ def _pooled(hyps: Sequence[str], refs: Sequence[str], by_word: bool) -> float | 
 
 
 @cache
-def _table(by_word: bool) -> scanner.Table:
+def _table(by_word: bool) -> entries.Table:
     """Text exactly as it stands: even the profile "none" merges equivalent characters."""
 
     def entry(char: str) -> int:
         if char.isspace() if by_word else char == " ":
-            return scanner.separator_entry(0)
-        return scanner.kept_entry(ord(char), 1, 0, by_word)
+            return entries.separator_entry(0)
+        return entries.kept_entry(ord(char), 1, 0, by_word)
 
-    return scanner.Table(entry, [])
+    return entries.Table(entry, [])
 
 
 def _letter(token: str) -> int:

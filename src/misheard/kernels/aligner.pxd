@@ -30,6 +30,7 @@ cdef class Aligner:
     cdef Py_ssize_t measure(self) except -1 nogil
     @cython.locals(beyond_gap=Py_ssize_t)
     cdef Py_ssize_t substitutions(self, Py_ssize_t errors) except -1 nogil
+    cdef Py_ssize_t substitutions_in_corridor(self, Py_ssize_t errors) except -1 nogil
     cdef int trace(self, Py_ssize_t errors, bint spelled) except -1 nogil
     cdef str operations(self)
     cdef bint next_wide_stretch(self, Py_ssize_t errors) noexcept nogil

@@ -90,6 +90,9 @@ class Aligner:
         if beyond_gap < 2:
             return beyond_gap
         self.find_corridor(errors)
+        return self.substitutions_in_corridor(errors)
+
+    def substitutions_in_corridor(self, errors: int) -> int:
         while self.next_wide_stretch(errors):
             self.frontier.narrow(False)
         return self.corridor.substitutions(errors)

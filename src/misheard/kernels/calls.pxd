@@ -8,7 +8,7 @@ from misheard.kernels.job cimport Job
 from misheard.kernels.pair cimport Pair
 from misheard.kernels.pulse cimport Pulse
 from misheard.kernels.rule cimport Rule
-from misheard.kernels.scanner cimport Table
+from misheard.kernels.entries cimport Table
 from misheard.kernels.tally cimport Tally
 
 cdef Py_ssize_t LONG_TEXT, HUGE_TEXT
@@ -43,7 +43,7 @@ cdef bint is_short(PyObject* text) noexcept
 cpdef pair_alignment(ref, hyp, Table table, Rule rule=*)
 cpdef spaced_tokens(text, Table table)
 cpdef measure_batch(list refs, list hyps, Table table)
-cpdef count_batch(list refs, list hyps, Table table, Rule rule=*)
+cpdef count_batch(list refs, list hyps, Table table, Rule rule=*, bint postpones=*)
 @cython.locals(head=Py_ssize_t, tail=Py_ssize_t, size=Py_ssize_t)
 cpdef str sequence_operations(ref, hyp, Rule rule)
 cdef tuple items(sequence)

@@ -12,11 +12,11 @@ from typing import Any
 
 from misheard.kernels import limits, machine, pulse
 from misheard.kernels.buffer import Buffer
+from misheard.kernels.entries import Table
 from misheard.kernels.job import Job
 from misheard.kernels.pair import Pair
 from misheard.kernels.pulse import Pulse
 from misheard.kernels.rule import DEFAULT_RULE, Rule
-from misheard.kernels.scanner import Table
 from misheard.kernels.tally import Sums, Tally
 
 COMPILED = pulse.COMPILED
@@ -59,7 +59,7 @@ class Worker(Job):
                 self.deferred[deferred] = index
                 deferred += 1
             elif self.task == COUNT_BATCH:
-                self.tally.add(self.pair, machine.skip(self.rows, 4 * index))
+                self.tally.add(self.pair, index, machine.skip(self.rows, 4 * index))
             else:
                 errors += self.pair.distance()
                 ref_len += self.pair.ref.tokens
@@ -177,15 +177,23 @@ def measure_batch(
 
 
 def count_batch(
-    refs: list[str], hyps: list[str], table: Table, rule: Rule = DEFAULT_RULE
-) -> tuple[tuple[Sums, bytes], list[int]]:
-    """The sums, and four 32-bit counts for each pair; and the positions deferred, left unset."""
+    refs: list[str],
+    hyps: list[str],
+    table: Table,
+    rule: Rule = DEFAULT_RULE,
+    postpones: bool = False,
+) -> tuple[tuple[Sums, bytes, list[int]], list[int]]:
+    """The sums, four 32-bit counts a pair and the positions postponed; and those deferred.
+
+    A deferred pair's counts are left unset. `Tally` says what is postponed.
+    """
     worker = hire()
     worker.pair.aligner.corridor.rule = rule
-    worker.tally.clear()
+    worker.tally.clear(postpones)
     worker.rows = worker.row_memory.ints(4 * len(refs))
     deferred = worker.run_batch(COUNT_BATCH, refs, hyps, table)
-    result = worker.tally.export(), machine.export(worker.row_memory.block, 16 * len(refs))
+    rows = machine.export(worker.row_memory.block, 16 * len(refs))
+    result = worker.tally.export(), rows, worker.tally.postponed_positions()
     release(worker)
     return result, deferred
 

@@ -29,6 +29,7 @@ cdef class Corridor:
     cdef int load(self, int32_t* ref, Py_ssize_t n, int32_t* hyp, Py_ssize_t m) except -1 nogil
     @cython.locals(spare=Py_ssize_t)
     cdef void surround_diagonals(self, Py_ssize_t errors) noexcept nogil
+    cdef int64_t area(self) noexcept nogil
     cdef void begin(self, Py_ssize_t errors, bint spelled) noexcept nogil
     cdef Py_ssize_t substitutions(self, Py_ssize_t errors) except -1 nogil
     cdef int trace(self, Py_ssize_t errors, bint spelled) except -1 nogil

@@ -54,6 +54,12 @@ class Corridor:
             self.first[column] = max(column + min(gap, 0) - spare, 0)
             self.last[column] = min(column + max(gap, 0) + spare, self.n)
 
+    def area(self) -> int:
+        cells = machine.wide(0)
+        for column in range(self.m + 1):
+            cells += self.last[column] - self.first[column] + 1
+        return cells
+
     def begin(self, errors: int, spelled: bool) -> None:
         """Weigh the aims so that no sum of lesser ones outweighs a greater, and fill column 0."""
         self.levels = 0

@@ -4,7 +4,8 @@ from libc.stdint cimport int32_t
 
 from misheard.kernels cimport limits, machine
 from misheard.kernels.aligner cimport Aligner
-from misheard.kernels.scanner cimport Scanner, Table
+from misheard.kernels.entries cimport Table
+from misheard.kernels.scanner cimport Scanner
 from misheard.kernels.vocabulary cimport Vocabulary
 
 @cython.final

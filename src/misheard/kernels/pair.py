@@ -5,7 +5,8 @@ from __future__ import annotations
 from misheard.kernels import limits, machine
 from misheard.kernels.aligner import Aligner
 from misheard.kernels.corridor import Corridor
-from misheard.kernels.scanner import Scanner, Table
+from misheard.kernels.entries import Table
+from misheard.kernels.scanner import Scanner
 from misheard.kernels.vocabulary import Vocabulary
 
 

@@ -1,117 +1,29 @@
 """Turn a text into tokens in one pass, with no Python object per token.
 
-The scanner knows no language. A `Table` says what becomes of each character, in one entry:
-
-    bit  0       joins: it continues the token of a preceding character that also joins
-    bit  1       kept: it is part of a token, not a separator
-    bits 2-4     its kind, which only neighbouring marks look at
-    bits 5-9     its script, one bit each
-    bits 10-30   the code point it becomes
-    bit  31      special: with all bits, not scannable; else, with bit 1, kept if it stands in
-                 Unicode's canonical order; with bit 0, replaced by up to three ASCII characters,
-                 seven bits each; with neither, a mark, with its number for a code point
-
-A scanned text is the entries of its kept characters, with bit 0 cleared where a token starts.
+The scanner knows no language: a table of `entries` says what becomes of each character. A scanned
+text is the entries of its kept characters, with bit 0 cleared where a token starts.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from unicodedata import combining
-
 from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
+from misheard.kernels.entries import Table
 
-CODE_POINTS = 0x110000
-SPECIAL = -0x8000_0000
+# Why a scan stops. The first is also the entry of such a character.
 UNSCANNABLE = -1
-REPLACED = -3
-MOST_CONTEXTS = 3
-LONGEST_REPLACEMENT = 3
-
-
-def kept_entry(code: int, kind: int, script: int, joins: bool) -> int:
-    return code << 10 | 32 << script | kind << 2 | 2 | joins
-
-
-def separator_entry(kind: int) -> int:
-    return ord(" ") << 10 | kind << 2
-
-
-def unscannable_entry() -> int:
-    """For a character that cannot be judged alone: its text must be prepared first."""
-    return UNSCANNABLE
-
-
-def ordered_entry(kept: int) -> int:
-    """For a combining character, which is not scannable after one of a higher class."""
-    return SPECIAL | kept
-
-
-def replaced_entry(replacement: str) -> int:
-    """For a character that is read as if this text, which may be empty, stood in its place."""
-    if len(replacement) > LONGEST_REPLACEMENT or not replacement.isascii() or "\0" in replacement:
-        return UNSCANNABLE
-    codes = sum([ord(char) << 7 * place for place, char in enumerate(replacement)])
-    return SPECIAL | codes << 10 | 1
-
-
-def mark_entry(number: int, kind: int) -> int:
-    return SPECIAL | number << 10 | kind << 2
-
-
-def context(before: int, after: int, after_next: int) -> int:
-    """Where a mark is kept: for each of three neighbours, a bit for each kind it may be."""
-    return before | after << 8 | after_next << 16
-
-
-class Table:
-    """Entries by code point, each asked of `describe` when its character first appears.
-
-    A mark is kept only between certain neighbours; `marks` gives each one's entry when it is
-    kept, which may be unscannable, and its contexts. Beyond the ends of a text lies kind 0.
-    Where no entry `joins`, saying so makes the scan quicker.
-    """
-
-    def __init__(
-        self,
-        describe: Callable[[str], int],
-        marks: Sequence[tuple[int, Sequence[int]]],
-        joins: bool = True,
-    ) -> None:
-        self.describe = describe
-        self.joins = joins
-        self.entry_memory = Buffer()
-        self.entry_memory.reserve_zeroed(4 * CODE_POINTS)
-        self.entries = machine.as_ints(self.entry_memory.block, CODE_POINTS)
-        self.class_memory = Buffer()
-        self.class_memory.reserve_zeroed(CODE_POINTS)
-        self.classes = machine.as_bytes(self.class_memory.block, CODE_POINTS)
-        self.mark_memory = Buffer()
-        self.marks = self.mark_memory.ints(len(marks) * (1 + MOST_CONTEXTS))
-        for number, (entry, contexts) in enumerate(marks):
-            record = [entry, *contexts] + [0] * MOST_CONTEXTS
-            for field in range(1 + MOST_CONTEXTS):
-                self.marks[number * (1 + MOST_CONTEXTS) + field] = record[field]
-
-    def learn(self, code: int) -> int:
-        # Threads may race here, but they store the same value.
-        self.classes[code] = combining(chr(code))
-        self.entries[code] = self.describe(chr(code))
-        return 0
-
-    def entry_of(self, code: int) -> int:
-        if self.entries[code] == 0:
-            self.learn(code)
-        return self.entries[code]
+NEEDS_REWRITING = -3
 
 
 class Scanner:
-    """The last text scanned: `size` entries in `chars`, then a 0, making `tokens` tokens."""
+    """The last text scanned: `size` entries in `chars`, then a 0, making `tokens` tokens.
+
+    `scripts` has a bit for each script in it, and may have more.
+    """
 
     def __init__(self) -> None:
         self.memory = Buffer()
-        self.replaced_memory = Buffer()
+        self.rewritten_memory = Buffer()
         self.length = self.room = 0
         self.chars = self.memory.ints(1)
         self.size = 0
@@ -126,100 +38,125 @@ class Scanner:
         is_copy = False
         while True:
             outcome = self.scan_storage(table)
-            if outcome != REPLACED or is_copy:
+            if outcome != NEEDS_REWRITING or is_copy:
                 return outcome == 0
-            self.replace(table)
+            count = table.rewrite(self.width, self.storage, self.length, self.rewritten_memory)
+            self.storage = machine.as_storage(self.rewritten_memory.ints(count), count)
+            self.width = 4
+            self.length = count
             is_copy = True
 
     def scan_storage(self, table: Table) -> int:
-        """Return 0, or UNSCANNABLE or REPLACED on meeting such a character."""
+        """Return 0, or why the scan stopped."""
         if self.length > self.room:
             self.chars = self.memory.ints(self.length + 1)
             self.room = self.length
+        self.tag_end = -1
         # Constants let the C compiler make a tight loop for each case.
-        if self.width == 1:
-            return self.scan_as(1, True, table) if table.joins else self.scan_as(1, False, table)
-        if self.width == 2:
-            return self.scan_as(2, True, table) if table.joins else self.scan_as(2, False, table)
-        return self.scan_as(4, True, table) if table.joins else self.scan_as(4, False, table)
+        if table.joins:
+            return self.scan_by_width(True, False, table)
+        if table.space:
+            return self.scan_by_width(False, True, table)
+        return self.scan_by_width(False, False, table)
 
-    def scan_as(self, width: int, joins: bool, table: Table) -> int:
+    def scan_by_width(self, joins: bool, spaces: bool, table: Table) -> int:
+        if self.width == 1:
+            return self.scan_as(1, joins, spaces, table)
+        if self.width == 2:
+            return self.scan_as(2, joins, spaces, table)
+        return self.scan_as(4, joins, spaces, table)
+
+    def scan_as(self, width: int, joins: bool, spaces: bool, table: Table) -> int:
         storage = self.storage
         length = self.length
         entries = table.entries
+        space = table.space
         chars = self.chars
-        size = joined = seen = previous = 0
-        for index in range(length):
+        index = size = joined = seen = previous = 0
+        while index < length:
             entry = entries[machine.code_at(width, storage, index)]
             if entry <= 0:
                 entry = self.resolve(index, table)
                 if entry < 0:
                     return entry
+                index = max(index, self.tag_end)
             # No branch on spaces, which the processor cannot predict: a separator is written
             # like any other character, and then overwritten.
             char = entry & (previous | -2) if joins else entry
+            if spaces:
+                char = space ^ (space ^ entry) & -(entry >> 1 & 1)
             chars[size] = char
-            size += entry >> 1 & 1
+            size += (entry | previous if spaces else entry) >> 1 & 1
             joined += char & joins
-            seen |= entry
+            seen |= char
             previous = entry
+            index += 1
+        if spaces and size:
+            size -= not previous & 2
+            # Where white space is kept as it is written, the ends may need stripping.
+            if not (chars[0] >> 2 & 7 and chars[size - 1] >> 2 & 7):
+                return UNSCANNABLE
         chars[size] = 0
         self.size = size
         self.tokens = size - joined
         self.scripts = seen >> 5 & 31
         return 0
 
+    def code_at(self, index: int) -> int:
+        """Beyond the ends of the text, a space."""
+        if index < 0 or index >= self.length:
+            return ord(" ")
+        return machine.code_at(self.width, self.storage, index)
+
     def resolve(self, index: int, table: Table) -> int:
-        """The entry for a new or special character: 0 for a mark that is not kept here."""
-        code = machine.code_at(self.width, self.storage, index)
-        entry = table.entry_of(code)
+        """The entry for a new or special character: 0 for a tag, or a mark that is not kept."""
+        code = self.code_at(index)
+        entry = table.entries[code] or table.entry_of(code)
         if entry >= UNSCANNABLE:
             return entry
         if entry & 2:
-            before = machine.code_at(self.width, self.storage, max(index - 1, 0))
-            return (
-                UNSCANNABLE if table.classes[before] > table.classes[code] else entry & 0x7FFFFFFF
-            )
+            before = self.code_at(index - 1)
+            if table.classes[before] > table.classes[code] > 0:
+                return NEEDS_REWRITING
+            if entry >> 30 & 1 and table.composed(before, code):
+                return NEEDS_REWRITING
+            return entry & 0x3FFFFFFF
         if entry & 1:
-            return REPLACED
-        found = (
+            return NEEDS_REWRITING
+        if entry & 32:
+            return 0 if self.pass_tag(index) else UNSCANNABLE
+        return table.mark_between(
+            entry,
             self.kind_bit(index - 1, table)
             | self.kind_bit(index + 1, table) << 8
-            | self.kind_bit(index + 2, table) << 16
+            | self.kind_bit(index + 2, table) << 16,
         )
-        record = (entry >> 10 & 0xFF) * (1 + MOST_CONTEXTS)
-        for field in range(1, 1 + MOST_CONTEXTS):
-            if table.marks[record + field] & found == found:
-                return table.marks[record]
-        return 0
 
     def kind_bit(self, index: int, table: Table) -> int:
-        if index < 0 or index >= self.length:
+        if index == self.tag_end or index >= self.length:
             return 1
-        return 1 << (table.entry_of(machine.code_at(self.width, self.storage, index)) >> 2 & 7)
+        code = self.code_at(index)
+        return 1 << ((table.entries[code] or table.entry_of(code)) >> 2 & 7)
 
-    def replace(self, table: Table) -> int:
-        """Turn to a copy of the text in which every replacement has been made."""
-        codes = self.replaced_memory.ints(LONGEST_REPLACEMENT * self.length)
-        storage = self.storage
-        width = self.width
-        count = 0
-        for index in range(self.length):
-            code = machine.code_at(width, storage, index)
-            entry = table.entry_of(code)
-            if entry >= 0 or entry & 3 != 1:
-                codes[count] = code
-                count += 1
-            else:
-                replacement = entry >> 10 & 0x1FFFFF
-                while replacement:
-                    codes[count] = replacement & 127
-                    replacement >>= 7
-                    count += 1
-        self.storage = machine.as_storage(codes, count)
-        self.width = 4
-        self.length = count
-        return 0
+    def pass_tag(self, index: int) -> bool:
+        """Find `tag_end`, if a tag in ASCII opens here: `<unk>`, `</s>`, `[noise]` or `<|0.5|>`."""
+        closer = ord(">") if self.code_at(index) == ord("<") else ord("]")
+        index += 1
+        if closer == ord(">") and self.code_at(index) == ord("|"):
+            index += 1
+            while is_between_bars(self.code_at(index)):
+                index += 1
+            if self.code_at(index) != ord("|"):
+                return False
+            index += 1
+        else:
+            index += self.code_at(index) == ord("/")
+            if not is_letter(self.code_at(index)):
+                return False
+            while is_in_name(self.code_at(index)):
+                index += 1
+        self.tag_end = index
+        return self.code_at(index) == closer
 
     def fingerprint(self) -> int:
         """A 64-bit hash of the tokens. Signatures hold it, so it must never change."""
@@ -247,3 +184,15 @@ class Scanner:
 def mix(state: int) -> int:
     state = machine.word(state * (machine.word(0x4F1BBCDC) << 32 | 0x7F4A7C15))
     return state ^ state >> 32
+
+
+def is_letter(code: int) -> bool:
+    return ord("a") <= code | 32 <= ord("z")
+
+
+def is_in_name(code: int) -> bool:
+    return is_letter(code) or ord("0") <= code <= ord("9") or code == ord("_") or code == ord("-")
+
+
+def is_between_bars(code: int) -> bool:
+    return ord(" ") < code < ord("|") and code != ord("<") and code != ord(">")

@@ -13,6 +13,10 @@ HAN = 0
 LATIN = 2
 DIGITS = 3
 OTHER = 4
+# The row after the scripts', for errors whose scripts are not yet known.
+POSTPONED = 5
+# Comparing spellings in this many cells takes a few tenths of a millisecond.
+MANY_CELLS = 8_000
 # The kinds of character that give a token its script.
 LETTER = 1
 UNSPACED = 2
@@ -24,19 +28,25 @@ class Tally:
     """`totals` has four counts for each script: reference tokens, then S, D and I.
 
     An insertion counts under the hypothesis token's script, all else under the reference token's.
+    Spelling says which tokens those are, which in a long loop takes far longer than the counts do.
+    A tally that `postpones` leaves such a pair's errors in a row of their own, unless the pair has
+    Han or kana, whose scripts every summary asks for.
     """
 
     def __init__(self) -> None:
         self.memory = Buffer()
-        self.totals = self.memory.longs(4 * len(SCRIPTS))
+        self.totals = self.memory.longs(4 * (POSTPONED + 1))
+        self.position_memory = Buffer()
 
-    def clear(self) -> None:
-        for index in range(4 * (OTHER + 1)):
+    def clear(self, postpones: bool) -> None:
+        self.postpones = postpones
+        self.postponed = 0
+        for index in range(4 * (POSTPONED + 1)):
             self.totals[index] = 0
         self.unspaced = self.pairs = self.wrong = 0
         self.fingerprint = machine.word(0)
 
-    def add(self, pair: Pair, row: machine.Array) -> int:
+    def add(self, pair: Pair, position: int, row: machine.Array) -> int:
         """Count a loaded pair, and write its own four counts to `row`."""
         self.fingerprint = machine.word(self.fingerprint + pair.ref.fingerprint())
         self.pairs += 1
@@ -48,17 +58,34 @@ class Tally:
         self.wrong += 1
         ref_script = sole_script(pair.ref.scripts)
         hyp_script = sole_script(pair.hyp.scripts)
-        if ref_script < 0 or hyp_script < 0 or not pair.aligner.corridor.rule.refines:
-            return self.add_path(pair, row)
-        # With one script a side, it does not matter which tokens pair up, so no path is needed.
         errors = pair.aligner.measure()
-        row[1] = pair.aligner.substitutions(errors)
+        if ref_script >= 0 and hyp_script >= 0 and pair.aligner.corridor.rule.refines:
+            # With one script a side, it does not matter which tokens pair up, so no path is needed.
+            row[1] = pair.aligner.substitutions(errors)
+        else:
+            pair.aligner.find_corridor(errors)
+            if not self.should_postpone(pair):
+                return self.add_path(pair, errors, row)
+            self.postponed += 1
+            self.position_memory.ints(self.postponed)[self.postponed - 1] = position
+            row[1] = pair.aligner.substitutions_in_corridor(errors)
+            ref_script = hyp_script = POSTPONED
         row[2] = (errors - row[1] + pair.aligner.n - pair.aligner.m) >> 1
         row[3] = errors - row[1] - row[2]
         self.totals[4 * ref_script + 1] += row[1]
         self.totals[4 * ref_script + 2] += row[2]
         self.totals[4 * hyp_script + 3] += row[3]
         return 0
+
+    def should_postpone(self, pair: Pair) -> bool:
+        has_han_or_kana = (pair.ref.scripts | pair.hyp.scripts) & ((1 << LATIN) - 1) != 0
+        return (
+            self.postpones
+            and pair.spelled
+            and pair.aligner.corridor.rule.refines
+            and not has_han_or_kana
+            and pair.aligner.corridor.area() > pair.aligner.n + pair.aligner.m + MANY_CELLS
+        )
 
     def add_reference(self, ref: Scanner) -> None:
         script = sole_script(ref.scripts)
@@ -71,9 +98,7 @@ class Tally:
                 self.totals[4 * script_at(ref.chars, index)] += 1
                 self.unspaced += ref.chars[index] >> 2 & 7 == UNSPACED
 
-    def add_path(self, pair: Pair, row: machine.Array) -> int:
-        errors = pair.aligner.measure()
-        pair.aligner.find_corridor(errors)
+    def add_path(self, pair: Pair, errors: int, row: machine.Array) -> int:
         self.narrow(pair, errors)
         pair.aligner.corridor.trace(errors, pair.spelled)
         path = pair.aligner.corridor.path
@@ -115,8 +140,12 @@ class Tally:
         return 0
 
     def export(self) -> Sums:
-        totals = [self.totals[index] for index in range(4 * (OTHER + 1))]
+        totals = [self.totals[index] for index in range(4 * (POSTPONED + 1))]
         return tuple(totals), self.unspaced, self.pairs, self.wrong, self.fingerprint
+
+    def postponed_positions(self) -> list[int]:
+        positions = self.position_memory.ints(self.postponed)
+        return [positions[index] for index in range(self.postponed)]
 
 
 def sole_script(scripts: int) -> int:

@@ -76,9 +76,7 @@ def _counts_table(title: str, metric: str, parts: Iterable[tuple[str, Counts]]) 
 
 
 def _shows_scripts(score: Score) -> bool:
-    scripts = score.scripts
-    code_switched = "latin" in scripts and ("han" in scripts or "kana" in scripts)
-    return code_switched or score.base_metric == "MixedER"
+    return score._is_code_switched() or score.base_metric == "MixedER"
 
 
 def orthography_table(orthography: Orthography, punctuation: bool, capitalization: bool) -> Table:

@@ -89,5 +89,5 @@ def _tally(tokens: Iterable[str], unit: Unit) -> Totals:
     """The tokens as one correct reference, for the scanner to tell their scripts."""
     by_character = unit == "char"
     text = ("" if by_character else " ").join(tokens)
-    (sums, _), _ = calls.count_batch([text], [text], prepared_table(NONE, unit, by_character))
+    (sums, _, _), _ = calls.count_batch([text], [text], prepared_table(NONE, unit, by_character))
     return Totals(*sums)

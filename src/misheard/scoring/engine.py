@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from misheard.errors import InputError, quote
 from misheard.kernels import calls
+from misheard.kernels.entries import Table
 from misheard.kernels.limits import TooLongError
-from misheard.kernels.scanner import Table
 from misheard.kernels.tally import SCRIPTS
 from misheard.scoring.pairing import Batch, typical_length
 from misheard.scoring.threads import map_in_threads, thread_count
@@ -27,13 +27,17 @@ _LONG_TEXT = 2_000
 
 
 class Totals(NamedTuple):
-    """Sums over pairs. `by_script` has a row for each script."""
+    """Sums over pairs. `by_script` has a row for each script.
 
-    by_script: tuple[int, ...] = (0,) * (ROW * len(SCRIPTS))
+    A last row has the errors of the `postponed` pairs, whose scripts are slow to find.
+    """
+
+    by_script: tuple[int, ...] = (0,) * (ROW * (len(SCRIPTS) + 1))
     unspaced: int = 0
     sentences: int = 0
     sentence_errors: int = 0
     fingerprint: int = 0
+    postponed: tuple[_Pair, ...] = ()
 
     def plus(self, other: "Totals") -> "Totals":
         return Totals(
@@ -42,6 +46,7 @@ class Totals(NamedTuple):
             self.sentences + other.sentences,
             self.sentence_errors + other.sentence_errors,
             (self.fingerprint + other.fingerprint) % 2**64,
+            self.postponed + other.postponed,
         )
 
 
@@ -59,21 +64,38 @@ def measure(batch: Batch, tokenizer: Tokenizer, progress: Progress | None) -> tu
 def count(
     batch: Batch, tokenizer: Tokenizer, keep_rows: bool, progress: Progress | None
 ) -> tuple[Totals, "array[int]"]:
-    """The batch's totals and, if kept, a row of counts for each pair."""
+    """The batch's totals and, if kept, a row of counts for each pair.
 
-    kernel = partial(calls.count_batch, rule=tokenizer.rule)
+    Only where the rows are kept, and so the texts, may the totals have postponed pairs.
+    """
+    kernel = partial(calls.count_batch, rule=tokenizer.rule, postpones=keep_rows)
 
     def count_piece(piece: range) -> tuple[Totals, "array[int]"]:
-        (_, (sums, packed)), *later = _passes(kernel, batch, piece, tokenizer)
-        totals, rows = Totals(*sums), array("i", packed if keep_rows else b"")
-        for offsets, (sums, packed) in later:
-            totals, more = totals.plus(Totals(*sums)), array("i", packed)
-            for row, offset in enumerate(offsets if keep_rows else ()):
-                rows[row_at(offset)] = more[row_at(row)]
-        return totals, rows
+        totals, rows = [], array("i")
+        for offsets, (sums, packed, postponed) in _passes(kernel, batch, piece, tokenizer):
+            totals.append(
+                Totals(*sums, tuple([batch.pair(piece[offsets[at]]) for at in postponed]))
+            )
+            if keep_rows and not rows:
+                rows.frombytes(packed)
+            elif keep_rows:
+                more = array("i", packed)
+                for row, offset in enumerate(offsets):
+                    rows[row_at(offset)] = more[row_at(row)]
+        return reduce(Totals.plus, totals), rows
 
     totals, rows = zip(*_each_piece(count_piece, batch, tokenizer, progress), strict=True)
     return reduce(Totals.plus, totals), reduce(array.__iadd__, rows)
+
+
+def settle(totals: Totals, tokenizer: Tokenizer) -> Totals:
+    """The totals with every error under its script."""
+    refs, hyps = _sides(totals.postponed)
+    found = count(Batch(range(len(refs)), refs, hyps), tokenizer, False, None)[0].by_script
+    by_script = [*map(add, totals.by_script[:-ROW], found), *[0] * ROW]
+    # The reference tokens were never postponed.
+    by_script[::ROW] = totals.by_script[::ROW]
+    return totals._replace(by_script=tuple(by_script), postponed=())
 
 
 def row_at(index: int) -> slice:
@@ -87,7 +109,7 @@ def _passes(
     piece: range,
     tokenizer: Tokenizer,
 ) -> Iterator[tuple[Sequence[int], Result]]:
-    """Run the kernel on the raw texts, then on those that it deferred, made readier each time.
+    """Run the kernel on the raw texts, then on those that it deferred, once prepared.
 
     Each pass comes with the offsets in the piece that it was given. The first is given all.
     """
@@ -101,26 +123,8 @@ def _passes(
         yield range(len(piece)), result
     if not deferred:
         return
-    pairs = dict(zip(deferred, map(Batch(batch.ids[cut], refs, hyps).pair, deferred), strict=True))
-    if raw_table is not None and (untagged := _without_tags(pairs, tokenizer)):
-        result, deferred = kernel(*_sides(untagged.values()), raw_table)
-        offsets = list(untagged)
-        yield offsets, result
-        for offset in untagged.keys() - {offsets[position] for position in deferred}:
-            del pairs[offset]
-    if pairs:
-        prepared = _sides(tokenizer.prepare_all(pairs.values()))
-        yield list(pairs), kernel(*prepared, tokenizer.prepared_table)[0]
-
-
-def _without_tags(pairs: dict[int, _Pair], tokenizer: Tokenizer) -> dict[int, _Pair]:
-    """Those of the pairs that had any."""
-    drop = tokenizer.drop_plain_tags
-    return {
-        offset: plain
-        for offset, (ref, hyp) in pairs.items()
-        if (plain := (drop(ref), drop(hyp))) != (ref, hyp)
-    }
+    pairs = list(map(Batch(batch.ids[cut], refs, hyps).pair, deferred))
+    yield deferred, kernel(*_sides(tokenizer.prepare_all(pairs)), tokenizer.prepared_table)[0]
 
 
 def _sides(pairs: Iterable[_Pair]) -> tuple[list[str], list[str]]:

@@ -7,7 +7,7 @@ from misheard.errors import InputError
 from misheard.kernels.tally import SCRIPTS
 from misheard.scoring.counts import Counts, error_rate, pool
 from misheard.scoring.display import Displayed
-from misheard.scoring.engine import ROW, Totals, row_at
+from misheard.scoring.engine import ROW, Totals, row_at, settle
 from misheard.scoring.matching import SPEAKER_METRICS
 from misheard.scoring.settings import Settings
 from misheard.scoring.utterances import Utterances
@@ -105,8 +105,17 @@ class Score(Counts, Displayed):
     @property
     def scripts(self) -> dict[str, Counts]:
         """Counts for each of "han", "kana", "latin", "digits" and "other" that has any."""
-        rows = (self._totals.by_script[row_at(number)] for number in range(len(SCRIPTS)))
-        return {name: Counts(*row) for name, row in zip(SCRIPTS, rows, strict=True) if any(row)}
+        return _by_script(self._settled())
+
+    def _is_code_switched(self) -> bool:
+        # No pair with Han or kana is postponed, so English need not be settled to tell.
+        known = _by_script(self._totals)
+        return ("han" in known or "kana" in known) and "latin" in self.scripts
+
+    def _settled(self) -> Totals:
+        if (totals := self._totals).postponed:
+            totals = self._totals = settle(totals, self._settings.tokenizer())
+        return totals
 
     @property
     def groups(self) -> dict[str, dict[str, Counts]]:
@@ -170,7 +179,7 @@ class Score(Counts, Displayed):
         return self if other == 0 else NotImplemented  # where `sum` starts
 
     def _identity(self) -> tuple[object, ...]:
-        return self._totals, self._settings.describe(), self.missing, self.extra
+        return self._settled(), self._settings.describe(), self.missing, self.extra
 
     def _describe(self) -> str:
         return f"metric={self.metric!r}, {super()._describe()}, sentences={self.sentences}"
@@ -184,6 +193,11 @@ class Score(Counts, Displayed):
         from misheard.report.summary import format_summary
 
         return format_summary(self)
+
+
+def _by_script(totals: Totals) -> dict[str, Counts]:
+    rows = (totals.by_script[row_at(number)] for number in range(len(SCRIPTS)))
+    return {name: Counts(*row) for name, row in zip(SCRIPTS, rows, strict=True) if any(row)}
 
 
 def deferred_score(counts: tuple[int, int, int, int], whole: Callable[[], Score]) -> Score:

@@ -63,9 +63,6 @@ _TAGS = {
     "[": rf"\[(?:/?{_WORD}/?|{_MARKERS})\]",
     "【": rf"【(?:{_MARKERS})】",
 }
-# Tags that are the same before folding as after.
-_PLAIN_ANGLED = rf"<(?:{_WORD}|\|{_WORD}\|)>"
-_PLAIN_SQUARE = rf"\[{_WORD}\]"
 # Angle brackets that hug a phrase are punctuation; elsewhere they are comparisons.
 _BRACKETED = r"<(?<![A-Za-z0-9]<)(?![\s\d=.-])([^<>]+)(?<!\s)>"
 
@@ -113,6 +110,7 @@ _respelling = str.maketrans(_RESPELLED)
 class Basic(Profile):
     marks = _MARKS
     doubtful = _DOUBTFUL
+    tag_openers = "<["
 
     def prepare(self, text: str, keep_case: bool = False) -> str:
         text = _fold(text, str if keep_case else str.casefold)
@@ -120,11 +118,6 @@ class Basic(Profile):
             if opener in text:
                 text = re.sub(tag, " ", text)
         return re.sub(_BRACKETED, r" \1 ", text) if "<" in text else text
-
-    def drop_plain_tags(self, text: str) -> str:
-        if "<" in text:
-            text = re.sub(_PLAIN_ANGLED, " ", text)
-        return re.sub(_PLAIN_SQUARE, " ", text) if "[" in text else text
 
     def prepare_alone(self, char: str) -> str | None:
         if char in _JUDGED_WITH_NEIGHBOURS or _is_number_sign(char):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from misheard.text.characters import KINDS, SPACE, classify, may_combine, may_compose, normal_form
+from misheard.text.characters import KINDS, SPACE, classify, may_combine, normal_form
 
 
 class Context(NamedTuple):
@@ -32,23 +32,21 @@ class Profile:
     marks: Mapping[str, Mark] = {}
     # Separators that `prepare_alone` judges rightly, except in these contexts.
     doubtful: Mapping[str, Mark] = {}
+    # Brackets whose plain tags `prepare` drops, so that the scanner may.
+    tag_openers = ""
 
     def prepare(self, text: str) -> str:
         return normal_form("NFC", text)
 
-    def drop_plain_tags(self, text: str) -> str:
-        """A quick first part of `prepare`, after which many a text needs no more."""
-        return text
-
     def prepare_alone(self, char: str) -> str | None:
         """What `prepare` makes of this character wherever it stands, unless that depends.
 
-        The order of combining characters is left for the scanner to check.
+        The scanner orders and composes combining characters, but only as they are written.
         """
         prepared = self.prepare(char)
-        if prepared == char and not may_compose(char):
-            return prepared
-        return None if any(map(may_combine, prepared)) else prepared
+        return (
+            None if len(prepared) == 1 and prepared != char and may_combine(prepared) else prepared
+        )
 
     def describe(self, char: str) -> tuple[bool, int, str]:
         """Whether a prepared character that is not a mark is kept; and its kind and script."""

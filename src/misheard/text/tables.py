@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from functools import cache, partial
 from typing import Literal, NamedTuple, TypeAlias
-from unicodedata import combining
+from unicodedata import combining, normalize
 
-from misheard.kernels import calls, scanner
+from misheard.kernels import calls, entries
 from misheard.kernels.tally import SCRIPTS
-from misheard.text.characters import UNSPACED
+from misheard.text.characters import SPACE, UNSPACED, may_compose
 from misheard.text.profile import NONE, Mark, Profile
 
 Unit: TypeAlias = Literal["mixed", "word", "char"]
@@ -24,13 +24,15 @@ class _Scan(NamedTuple):
 
 
 @cache
-def raw_table(profile: Profile, unit: Unit, segmented: bool = False) -> scanner.Table:
+def raw_table(
+    profile: Profile, unit: Unit, segmented: bool = False, count_spaces: bool = False
+) -> entries.Table:
     """For texts as they come. It defers those that need preparing or, if asked, segmenting."""
-    return _table(_Scan(profile, unit, True, False, segmented))
+    return _table(_Scan(profile, unit, True, count_spaces, segmented))
 
 
 @cache
-def prepared_table(profile: Profile, unit: Unit, count_spaces: bool = False) -> scanner.Table:
+def prepared_table(profile: Profile, unit: Unit, count_spaces: bool = False) -> entries.Table:
     """For any text that has been through the profile's `prepare`."""
     return _table(_Scan(profile, unit, False, count_spaces, False))
 
@@ -59,42 +61,63 @@ def operations(ref: str, hyp: str, unit: Unit, count_spaces: bool = False) -> st
     return found[2]
 
 
-def _table(scan: _Scan) -> scanner.Table:
+def _table(scan: _Scan) -> entries.Table:
+    # Among counted spaces a mark stands alone, and has no word or number to lend it a script.
     marks = [
-        (_kept_entry(char, mark.kind, mark.script, scan.unit), _contexts(mark))
+        (
+            _kept_entry(char, mark.kind, "other" if scan.count_spaces else mark.script, scan.unit),
+            _contexts(mark),
+        )
         for char, mark in scan.profile.marks.items()
     ]
-    marks += [(scanner.unscannable_entry(), _contexts(m)) for m in scan.profile.doubtful.values()]
-    return scanner.Table(partial(_entry, scan), marks, scan.unit != "char")
+    marks += [(entries.unscannable_entry(), _contexts(m)) for m in scan.profile.doubtful.values()]
+    space = _kept_entry(" ", SPACE, "other", scan.unit) if scan.raw and scan.count_spaces else 0
+    compose = partial(_composed, scan.profile)
+    return entries.Table(partial(_entry, scan), marks, scan.unit != "char", compose, space)
 
 
 def _entry(scan: _Scan, written: str) -> int:
     marks, doubtful = scan.profile.marks, scan.profile.doubtful
     if scan.raw and written in doubtful:
-        return scanner.mark_entry([*marks, *doubtful].index(written), doubtful[written].kind)
+        return entries.mark_entry([*marks, *doubtful].index(written), doubtful[written].kind)
+    if scan.raw and written in scan.profile.tag_openers:
+        return entries.tag_entry()
     char = scan.profile.prepare_alone(written) if scan.raw else written
     if char is None:
-        return scanner.unscannable_entry()
+        return entries.unscannable_entry()
     if len(char) != 1:
-        return scanner.replaced_entry(char)
+        return entries.replaced_entry(written, char)
     if char in marks:
-        return scanner.mark_entry(list(marks).index(char), marks[char].kind)
+        return entries.mark_entry(list(marks).index(char), marks[char].kind)
     kept, kind, script = scan.profile.describe(char)
     if scan.segmented and script in ("han", "kana"):
-        return scanner.unscannable_entry()
-    if kept or scan.count_spaces:
-        entry = _kept_entry(char, kind, script, scan.unit)
-        return scanner.ordered_entry(entry) if scan.raw and combining(char) else entry
-    return scanner.separator_entry(kind)
+        return entries.unscannable_entry()
+    if not (kept or (scan.count_spaces and scan.profile is NONE)):
+        return entries.separator_entry(kind)
+    entry = _kept_entry(char, kind, script, scan.unit)
+    if scan.raw and (combining(char) or may_compose(char)):
+        return entries.combining_entry(entry, may_compose(char))
+    return entry
+
+
+def _composed(profile: Profile, pair: str) -> str | None:
+    """What becomes of a character and the combining one after it, whatever stands around them."""
+    first, second = pair
+    # The second may compose past the first, with the letter that both sit on.
+    if combining(first) and combining(second):
+        return None
+    if len(composed := normalize("NFC", pair)) == 1:
+        return composed
+    return pair if profile.prepare(pair) == profile.prepare(first) + second else None
 
 
 def _kept_entry(char: str, kind: int, script: str, unit: Unit) -> int:
     joins = unit == "word" or (unit == "mixed" and kind != UNSPACED)
-    return scanner.kept_entry(ord(char), kind, SCRIPTS.index(script), joins)
+    return entries.kept_entry(ord(char), kind, SCRIPTS.index(script), joins)
 
 
 def _contexts(mark: Mark) -> list[int]:
-    return [scanner.context(*map(_kind_bits, context)) for context in mark.contexts]
+    return [entries.context(*map(_kind_bits, context)) for context in mark.contexts]
 
 
 def _kind_bits(kinds: Iterable[int]) -> int:

@@ -75,11 +75,12 @@ class Tokenizer:
         unit, count_spaces, segmenter, _ = tokenization
         self._segmented = unit == "word" and segmenter != "space"
         self.normalize = normalization.function()
-        scanned = None if count_spaces or callable(segmenter) else normalization.scanned_profile()
-        self.raw_table = raw_table(scanned, unit, self._segmented) if scanned else None
-        self.drop_plain_tags = (scanned or NONE).drop_plain_tags
+        scanned = None if callable(segmenter) else normalization.scanned_profile()
+        self.raw_table = (
+            raw_table(scanned, unit, self._segmented, count_spaces) if scanned else None
+        )
         # Where the scanner can finish the normalising, it is left to.
-        self._finished_by = None if self._segmented else scanned
+        self._finished_by = None if self._segmented or count_spaces else scanned
         self.prepared_table = prepared_table(self._finished_by or NONE, unit, count_spaces)
 
     def prepare(self, ref: str, hyp: str) -> tuple[str, str]:

@@ -20,7 +20,7 @@ from misheard.compat.jiwer.transforms import (
     split_words,
 )
 from misheard.errors import InputError, plural
-from misheard.kernels import calls, scanner
+from misheard.kernels import calls, entries
 from misheard.kernels.rule import RULES
 from misheard.kernels.tally import SCRIPTS
 from misheard.scoring.counts import Counts
@@ -34,15 +34,15 @@ _LONG_TEXT = 1_000
 
 
 def _char_entry(char: str, joins: bool = False) -> int:
-    return scanner.kept_entry(ord(char), LETTER, SCRIPTS.index("other"), joins)
+    return entries.kept_entry(ord(char), LETTER, SCRIPTS.index("other"), joins)
 
 
 def _word_entry(char: str) -> int:
-    return scanner.separator_entry(SPACE) if char == " " else _char_entry(char, joins=True)
+    return entries.separator_entry(SPACE) if char == " " else _char_entry(char, joins=True)
 
 
-_CHAR_TABLE = scanner.Table(_char_entry, [])
-_WORD_TABLE = scanner.Table(_word_entry, [])
+_CHAR_TABLE = entries.Table(_char_entry, [])
+_WORD_TABLE = entries.Table(_word_entry, [])
 
 
 class Side:
@@ -156,7 +156,7 @@ def _has_only_spaces(text: str) -> bool:
     return text.isprintable()
 
 
-def _table_for(step: Transform) -> scanner.Table | None:
+def _table_for(step: Transform) -> entries.Table | None:
     # Exact types, because a subclass may split in its own way.
     if type(step) is ReduceToListOfListOfWords and step.word_delimiter == " ":
         return _WORD_TABLE

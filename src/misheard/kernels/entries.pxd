@@ -1,0 +1,30 @@
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint8_t
+
+from misheard.kernels cimport machine
+from misheard.kernels.buffer cimport Buffer
+
+cdef int32_t UNSCANNABLE, MOST_CONTEXTS, LONGEST_REPLACEMENT, APART, UNKNOWN, PAIR_SLOTS
+
+@cython.final
+cdef class Table:
+    cdef object describe, compose
+    cdef Buffer entry_memory, class_memory, pair_memory, mark_memory
+    cdef int32_t* entries
+    cdef uint8_t* classes
+    cdef int64_t* pairs
+    cdef int32_t* marks
+    cdef int32_t space
+    cdef bint joins
+
+    cdef int learn(self, Py_ssize_t code) except -1 with gil
+    cdef int32_t entry_of(self, Py_ssize_t code) except -2 nogil
+    cdef int32_t mark_between(self, int32_t mark, int32_t neighbours) noexcept nogil
+    cdef int32_t learn_pair(self, Py_ssize_t before, Py_ssize_t code) except -1 with gil
+    cdef int32_t composed(self, Py_ssize_t before, Py_ssize_t code) except -1 nogil
+    @cython.locals(count=Py_ssize_t)
+    cdef Py_ssize_t rewrite(
+        self, int width, void* storage, Py_ssize_t length, Buffer memory
+    ) except -1 nogil
+    @cython.locals(block=int32_t, replacement=int32_t)
+    cdef Py_ssize_t rewrite_last(self, int32_t* codes, Py_ssize_t count) except -1 nogil

@@ -1,0 +1,186 @@
+"""All that the scanner knows of a language: a table with an entry for each character.
+
+    bit  0       joins: it continues the token of a preceding character that also joins
+    bit  1       kept: it is part of a token, not a separator
+    bits 2-4     its kind, which only neighbouring marks look at
+    bits 5-9     its script, one bit each
+    bits 10-30   the code point it becomes
+    bit  31      special: with all bits, not scannable; else one of the three below
+
+With bit 1, a special character is a combining one, which may compose if it has bit 30. With bit 0,
+it is replaced by up to three others of seven bits each: from its own block of 128 if it has bit 5,
+else from ASCII. With neither, it opens a tag if it has bit 5, and else is a mark, with its number
+for a code point.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from unicodedata import combining
+
+from misheard.kernels import machine
+from misheard.kernels.buffer import Buffer
+
+CODE_POINTS = 0x110000
+SPECIAL = -0x8000_0000
+UNSCANNABLE = -1
+MOST_CONTEXTS = 3
+LONGEST_REPLACEMENT = 3
+# What two characters make, where it is not one code point.
+APART = 0
+UNKNOWN = 1
+PAIR_SLOTS = 1 << 16
+
+
+def kept_entry(code: int, kind: int, script: int, joins: bool) -> int:
+    return code << 10 | 32 << script | kind << 2 | 2 | joins
+
+
+def separator_entry(kind: int) -> int:
+    return ord(" ") << 10 | kind << 2
+
+
+def unscannable_entry() -> int:
+    """For a character that cannot be judged alone: its text must be prepared first."""
+    return UNSCANNABLE
+
+
+def combining_entry(kept: int, composes: bool) -> int:
+    """For a character that may change places with the one before it, or compose with it."""
+    return SPECIAL | composes << 30 | kept
+
+
+def replaced_entry(char: str, replacement: str) -> int:
+    """For a character that is read as if this text, which may be empty, stood in its place."""
+    block = 0 if replacement.isascii() else ord(char) & ~127
+    codes = [ord(each) - block for each in replacement]
+    if len(codes) > LONGEST_REPLACEMENT or not set(codes).issubset(range(1, 128)):
+        return UNSCANNABLE
+    packed = sum([code << 7 * place for place, code in enumerate(codes)])
+    return SPECIAL | packed << 10 | (block > 0) << 5 | 1
+
+
+def tag_entry() -> int:
+    """For `<` or `[`. A plain tag is read as a space; any other bracket is not scannable."""
+    return SPECIAL | 32
+
+
+def mark_entry(number: int, kind: int) -> int:
+    return SPECIAL | number << 10 | kind << 2
+
+
+def context(before: int, after: int, after_next: int) -> int:
+    """Where a mark is kept: for each of three neighbours, a bit for each kind it may be."""
+    return before | after << 8 | after_next << 16
+
+
+class Table:
+    """Entries by code point, each asked of `describe` when its character first appears.
+
+    A mark is kept only between certain neighbours; `marks` gives each one's entry when it is
+    kept, which may be unscannable, and its contexts. Beyond the ends of a text lies kind 0.
+    Where no entry `joins`, saying so makes the scan quicker.
+    `compose` turns two characters into one, or returns both, or None if that depends on others.
+    If there is a `space`, that entry stands for each run of separators between two tokens.
+    """
+
+    def __init__(
+        self,
+        describe: Callable[[str], int],
+        marks: Sequence[tuple[int, Sequence[int]]],
+        joins: bool = True,
+        compose: Callable[[str], str | None] = str,
+        space: int = 0,
+    ) -> None:
+        self.describe = describe
+        self.joins = joins
+        self.compose = compose
+        self.space = space
+        self.entry_memory = Buffer()
+        self.entry_memory.reserve_zeroed(4 * CODE_POINTS)
+        self.entries = machine.as_ints(self.entry_memory.block, CODE_POINTS)
+        self.class_memory = Buffer()
+        self.class_memory.reserve_zeroed(CODE_POINTS)
+        self.classes = machine.as_bytes(self.class_memory.block, CODE_POINTS)
+        self.pair_memory = Buffer()
+        self.pair_memory.reserve_zeroed(8 * PAIR_SLOTS)
+        self.pairs = machine.as_longs(self.pair_memory.block, PAIR_SLOTS)
+        self.mark_memory = Buffer()
+        self.marks = self.mark_memory.ints(len(marks) * (1 + MOST_CONTEXTS))
+        for number, (entry, contexts) in enumerate(marks):
+            record = [entry, *contexts] + [0] * MOST_CONTEXTS
+            for field in range(1 + MOST_CONTEXTS):
+                self.marks[number * (1 + MOST_CONTEXTS) + field] = record[field]
+
+    def learn(self, code: int) -> int:
+        # Threads may race here, but they store the same value.
+        self.classes[code] = combining(chr(code))
+        self.entries[code] = self.describe(chr(code))
+        return 0
+
+    def entry_of(self, code: int) -> int:
+        if self.entries[code] == 0:
+            self.learn(code)
+        return self.entries[code]
+
+    def mark_between(self, mark: int, neighbours: int) -> int:
+        """The mark's entry, or 0 if it is not kept between these kinds, given as a `context`."""
+        record = (mark >> 10 & 0xFF) * (1 + MOST_CONTEXTS)
+        for field in range(1, 1 + MOST_CONTEXTS):
+            if self.marks[record + field] & neighbours == neighbours:
+                return self.marks[record]
+        return 0
+
+    def learn_pair(self, before: int, code: int) -> int:
+        made = self.compose(chr(before) + chr(code))
+        return UNKNOWN if made is None else ord(made) if len(made) == 1 else APART
+
+    def composed(self, before: int, code: int) -> int:
+        """The code point that these two make; or APART, or UNKNOWN."""
+        key = machine.wide(before) << 21 | code
+        slot = (before + 40503 * machine.wide(code)) & (PAIR_SLOTS - 1)
+        # Question and answer share a word, so that no thread sees one without the other.
+        known = self.pairs[slot]
+        if known >> 21 != key:
+            known = key << 21 | self.learn_pair(before, code)
+            self.pairs[slot] = known
+        return known & 0x1FFFFF
+
+    def rewrite(self, width: int, storage: str, length: int, memory: Buffer) -> int:
+        """Copy a text's code points, replaced, ordered and composed; return how many there are."""
+        codes = memory.ints(LONGEST_REPLACEMENT * length)
+        entries = self.entries
+        count = 0
+        for index in range(length):
+            code = machine.code_at(width, storage, index)
+            codes[count] = code
+            count += 1
+            if entries[code] <= 0:
+                count = self.rewrite_last(codes, count)
+        return count
+
+    def rewrite_last(self, codes: machine.Array, count: int) -> int:
+        code = codes[count - 1]
+        entry = self.entry_of(code)
+        if entry >= UNSCANNABLE:
+            return count
+        if entry & 3 == 1:
+            block = code & ~127 if entry & 32 else 0
+            replacement = entry >> 10 & 0x1FFFFF
+            count -= 1
+            while replacement:
+                codes[count] = block | replacement & 127
+                replacement >>= 7
+                count += 1
+        elif entry & 2 and count > 1:
+            before = codes[count - 2]
+            # One swap orders two marks. A longer muddle fails the next scan.
+            if self.classes[before] > self.classes[code] > 0:
+                codes[count - 2] = code
+                codes[count - 1] = before
+            elif entry >> 30 & 1:
+                made = self.composed(before, code)
+                if made > UNKNOWN:
+                    count -= 1
+                    codes[count - 1] = made
+        return count
