@@ -12,6 +12,7 @@ LAYERS = [
     "version",
     "errors",
     "extras",
+    "lazy",
     "kernels",
     "text",
     "formats",
@@ -37,7 +38,7 @@ def imports(node):
             yield from imports(child)
 
 
-@pytest.mark.parametrize("layer", LAYERS[3:])
+@pytest.mark.parametrize("layer", LAYERS[4:])
 def test_a_layer_imports_only_from_those_before_it(layer):
     allowed = LAYERS[: LAYERS.index(layer) + 1]
     for path in (PACKAGE / layer).rglob("*.py"):
@@ -49,7 +50,7 @@ def test_a_layer_imports_only_from_those_before_it(layer):
 
 
 def test_every_folder_is_a_layer():
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS[3:])
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS[4:])
 
 
 def test_scoring_loads_only_the_standard_library(write):
@@ -90,5 +91,5 @@ def test_without_options_the_arguments_are_argparses(files):
 def test_every_public_name_can_be_imported():
     import misheard
 
-    assert {*misheard.__all__} == {*misheard._MODULES, "__version__"}
+    assert {*misheard.__all__} == {*" ".join(misheard._NAMES.values()).split(), "__version__"}
     assert all(getattr(misheard, name) for name in misheard.__all__)

@@ -5,7 +5,6 @@
 0.25
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from misheard.version import VERSION as __version__
@@ -69,7 +68,6 @@ _NAMES = {
     "scoring.utterances": "Utterance",
     "text.rules": "Rules",
 }
-_MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}
 
 __all__ = [
     "Alignment",
@@ -114,9 +112,10 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'misheard' has no attribute {name!r}")
-    return globals().setdefault(name, getattr(import_module(f"misheard.{_MODULES[name]}"), name))
+    # Not at the top, where the command would pay for it.
+    from misheard.lazy import import_name
+
+    return import_name(globals(), _NAMES, name)
 
 
 def __dir__() -> list[str]:

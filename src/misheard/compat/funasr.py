@@ -20,6 +20,7 @@ from misheard.formats import kaldi
 from misheard.formats.source import Path
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import RULES
+from misheard.lazy import import_name
 from misheard.report.files import write_lines
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import pool
@@ -27,20 +28,15 @@ from misheard.scoring.settings import MISSING_POLICIES, Missing
 
 if TYPE_CHECKING:
     from misheard.compat.funasr_calculator import ErrorCalculator as ErrorCalculator
-else:
-
-    def __getattr__(name):
-        # The calculator needs NumPy, which would slow the command's start.
-        if name == "ErrorCalculator":
-            from misheard.compat.funasr_calculator import ErrorCalculator
-
-            return ErrorCalculator
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-
 
 # FunASR holds the errors in 16 bits, and multiplies them by 100.
 _OVERFLOWING_ERRORS = 328
 _DELETED_MARKS = ("</s>", "<s>", "@", "<unk>", " ")
+
+
+def __getattr__(name: str) -> object:
+    # The calculator needs NumPy, which would slow the command's start.
+    return import_name(globals(), {"funasr_calculator": "ErrorCalculator"}, name)
 
 
 def compute_wer(

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from misheard.extras import import_extra
+from misheard.lazy import import_name
 
 if TYPE_CHECKING:
     from misheard.training.distances import (
@@ -17,16 +18,12 @@ if TYPE_CHECKING:
     from misheard.training.trainer import compute_metrics
 
 # Imported on first use, so that NumPy alone is enough for those that take arrays.
-_DEFERRED = {
-    "ErrorCounts": "distances",
-    "edit_distance": "distances",
-    "error_counts": "distances",
-    "errors_and_lengths": "distances",
-    "minimum_wer_loss": "loss",
-    "ErrorRate": "metric",
-    "batch_cer": "texts",
-    "batch_wer": "texts",
-    "compute_metrics": "trainer",
+_NAMES = {
+    "distances": "ErrorCounts edit_distance error_counts errors_and_lengths",
+    "loss": "minimum_wer_loss",
+    "metric": "ErrorRate",
+    "texts": "batch_cer batch_wer",
+    "trainer": "compute_metrics",
 }
 
 __all__ = [
@@ -43,10 +40,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    if name not in _DEFERRED:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = import_extra(f"{__name__}.{_DEFERRED[name]}", "torch", name)
-    return globals().setdefault(name, getattr(module, name))
+    return import_name(globals(), _NAMES, name, lambda module: import_extra(module, "torch", name))
 
 
 def __dir__() -> list[str]:

@@ -7,7 +7,6 @@
 The public modules have the names of jiwer's, so `jiwer.transforms.Strip` works too.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from misheard.compat.jiwer import measures, transformations, transforms
@@ -39,6 +38,7 @@ from misheard.compat.jiwer.transforms import (
     ToLowerCase,
     ToUpperCase,
 )
+from misheard.lazy import import_name
 
 if TYPE_CHECKING:
     from misheard.compat.jiwer import alignment, process
@@ -58,17 +58,9 @@ if TYPE_CHECKING:
 name = "jiwer"
 
 # These need `dataclasses`, which takes longer to import than a test set takes to score.
-_DEFERRED = {
-    "AlignmentChunk": "process",
-    "CharacterOutput": "process",
-    "WordOutput": "process",
-    "process": "process",
-    "process_characters": "process",
-    "process_words": "process",
-    "alignment": "alignment",
-    "collect_error_counts": "alignment",
-    "visualize_alignment": "alignment",
-    "visualize_error_counts": "alignment",
+_NAMES = {
+    "alignment": "alignment collect_error_counts visualize_alignment visualize_error_counts",
+    "process": "process AlignmentChunk CharacterOutput WordOutput process_characters process_words",
 }
 
 __all__ = [
@@ -118,10 +110,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    if name not in _DEFERRED:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = import_module(f"{__name__}.{_DEFERRED[name]}")
-    return globals().setdefault(name, getattr(module, name, module))
+    return import_name(globals(), _NAMES, name)
 
 
 def __dir__() -> list[str]:
