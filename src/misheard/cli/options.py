@@ -10,7 +10,8 @@ from misheard.formats.registry import FORMATS
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring.matching import SPEAKER_METRICS
-from misheard.scoring.settings import ALIGNERS, MISSING_POLICIES
+from misheard.scoring.pairing import MISSING_POLICIES
+from misheard.scoring.settings import ALIGNERS
 from misheard.text.normalization import PROFILES
 from misheard.text.tables import UNITS
 from misheard.text.tokenizer import SEGMENTERS

@@ -24,7 +24,7 @@ from misheard.lazy import import_name
 from misheard.report.files import write_lines
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import pool
-from misheard.scoring.settings import MISSING_POLICIES, Missing
+from misheard.scoring.pairing import MISSING_POLICIES, Missing
 
 if TYPE_CHECKING:
     from misheard.compat.funasr_calculator import ErrorCalculator as ErrorCalculator

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import count
 from typing import Any
 
 import numpy as np
 
+from misheard.compat.verbatim import verbatim_table
 from misheard.errors import InputError, quote
-from misheard.kernels import scanner
 from misheard.kernels.calls import measure_batch, text_distance
 from misheard.training.distances import errors_and_lengths
 
 # Beside code points, a table holds these for a token that spells nothing, or more than one.
 _NOTHING, _LONG = -1, -2
+_CHAR_TABLE = verbatim_table(" ".__eq__, by_word=False)
+_WORD_TABLE = verbatim_table(str.isspace, by_word=True)
 
 
 class ErrorCalculator:
@@ -163,22 +165,10 @@ def _may_span(symbol: str, tokens: Sequence[str]) -> bool:
 
 def _pooled(hyps: Sequence[str], refs: Sequence[str], by_word: bool) -> float | None:
     _require_pairs(hyps, refs)
-    sums, deferred = measure_batch(list(refs), list(hyps), _table(by_word))
+    sums, deferred = measure_batch(list(refs), list(hyps), _WORD_TABLE if by_word else _CHAR_TABLE)
     if deferred:
         raise InputError(f"pair {deferred[0]} is not two strings; convert_to_char spells ids")
     return _rate(*sums)
-
-
-@cache
-def _table(by_word: bool) -> scanner.Table:
-    """Text exactly as it stands: even the profile "none" merges equivalent characters."""
-
-    def entry(char: str) -> int:
-        if char.isspace() if by_word else char == " ":
-            return scanner.separator_entry(0)
-        return scanner.kept_entry(ord(char), 1, 0, by_word)
-
-    return scanner.Table(entry, [])
 
 
 def _letter(token: str) -> int:

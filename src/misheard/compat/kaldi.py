@@ -4,22 +4,36 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from math import fsum, sqrt
 from operator import gt
+from struct import iter_unpack
+from typing import NamedTuple
 
-from misheard.compat.pairs import Aligned, Note, align_all, columns
+from misheard.compat.pairs import Aligned, Note, columns
+from misheard.compat.verbatim import verbatim_table
 from misheard.errors import InputError, quote
 from misheard.formats import kaldi as kaldi_format
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
+from misheard.kernels.calls import count_batch
 from misheard.kernels.rule import RULES, Rule
-from misheard.scoring.counts import error_rate, pool
+from misheard.scoring.counts import Counts, error_rate
+from misheard.scoring.pairing import pair_up
 
 # align-text breaks ties its own way, not as compute-wer does.
 ALIGN_TEXT_RULE = Rule("CSDI")
-_TOKEN = re.compile("[^ \t\v\f]+")
+_SPACES = " \t\v\f"
+_TABLE = verbatim_table(_SPACES.__contains__, by_word=True)
 _NORMAL_95 = 1.96
+
+
+class Counted(NamedTuple):
+    """Each scored id's reference tokens, S, D and I. `missing` and `extra` are ids."""
+
+    counts: dict[Hashable, tuple[int, ...]]
+    missing: list[Hashable]
+    extra: list[Hashable]
 
 
 def rows(source: Source) -> Iterator[tuple[int, str, str]]:
@@ -31,38 +45,40 @@ def rows(source: Source) -> Iterator[tuple[int, str, str]]:
 
 def split(text: str) -> list[str]:
     """Only ASCII whitespace separates Kaldi's tokens, and no other space is printable."""
-    return text.split() if text.isprintable() else _TOKEN.findall(text)
+    return text.split() if text.isprintable() else re.findall(f"[^{_SPACES}]+", text)
 
 
-def align(refs: Transcripts, hyps: Transcripts, counts_missing: bool) -> Aligned:
+def count(refs: Transcripts, hyps: Transcripts, counts_missing: bool) -> Counted:
     if counts_missing and set(hyps.ids).isdisjoint(refs.ids):
         silence = Transcripts(refs.ids, [""] * len(refs), source=hyps.source, format="kaldi")
-        return Aligned(align(refs, silence, True).alignments, [*refs.ids], [*hyps.ids])
-    return align_all(refs, hyps, split, RULES["kaldi"], "count" if counts_missing else "skip")
+        return Counted(count(refs, silence, True).counts, [*refs.ids], [*hyps.ids])
+    [batch], missing, extra = pair_up(refs, hyps, "count" if counts_missing else "skip")
+    (_, packed), _ = count_batch(batch.refs, batch.hyps, _TABLE, RULES["kaldi"])
+    return Counted(dict(zip(batch.ids, iter_unpack("4i", packed), strict=True)), missing, extra)
 
 
-def summary(aligned: Aligned, note: Note) -> Iterator[str]:
-    alignments = aligned.alignments.values()
-    total = pool(alignments)
-    wrong = sum(each.ref != each.hyp for each in alignments)
+def summary(counted: Counted, note: Note) -> Iterator[str]:
+    counts = counted.counts.values()
+    total = Counts(*map(sum, zip(*counts, strict=True)))
+    wrong = sum([any(each[1:]) for each in counts])
     if not total.ref_len:
         note("the references have no words, so their length counts as 1; Kaldi divides by zero")
     yield (
         f"%WER {_percent(total.errors, total.ref_len)} [ {total.errors} / {total.ref_len}, "
         f"{total.insertions} ins, {total.deletions} del, {total.substitutions} sub ]"
-        f"{' [PARTIAL]' if aligned.missing else ''}"
+        f"{' [PARTIAL]' if counted.missing else ''}"
     )
-    yield f"%SER {_percent(wrong, len(alignments))} [ {wrong} / {len(alignments)} ]"
-    yield f"Scored {len(alignments)} sentences, {len(aligned.missing)} not present in hyp."
+    yield f"%SER {_percent(wrong, len(counts))} [ {wrong} / {len(counts)} ]"
+    yield f"Scored {len(counts)} sentences, {len(counted.missing)} not present in hyp."
 
 
-def intervals(systems: Sequence[Aligned], replications: int, note: Note) -> Iterator[str]:
+def intervals(systems: Sequence[Counted], replications: int, note: Note) -> Iterator[str]:
     """For one system or two, on the utterances that all were scored on."""
-    keys = [key for key in systems[0].alignments if key in systems[-1].alignments]
+    keys = [key for key in systems[0].counts if key in systems[-1].counts]
     if not keys:
         raise InputError("the two systems have no utterance in common; use --mode=all")
-    lengths = [systems[0].alignments[key].ref_len for key in keys]
-    errors = [[system.alignments[key].errors for key in keys] for system in systems]
+    lengths = [systems[0].counts[key][0] for key in keys]
+    errors = [[sum(system.counts[key][1:]) for key in keys] for system in systems]
     drawn_lengths, *drawn_errors = _resample([lengths, *errors], replications)
     note("%WER is the corpus rate, at the centre of the interval; Kaldi uses the resamples' mean")
     for index, drawn in enumerate(drawn_errors):

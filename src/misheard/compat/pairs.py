@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from misheard.errors import examples, plural, quote
 from misheard.formats import kaldi
@@ -13,13 +13,13 @@ from misheard.formats.transcripts import Transcripts
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import Rule
 from misheard.scoring.alignment import Alignment
-from misheard.scoring.pairing import pair_up
-from misheard.scoring.settings import Missing
+from misheard.scoring.pairing import Missing, pair_up
 
 # Told of each place where the answer is not the original's.
 Note: TypeAlias = Callable[[str], None]
 Rows: TypeAlias = Callable[[Source], Iterator[tuple[int, str, str]]]
 Split: TypeAlias = Callable[[str], list[str]]
+Text = TypeVar("Text")
 
 
 class Aligned(NamedTuple):
@@ -38,24 +38,30 @@ def open_text(path: Path) -> Source:
 def read_keyed(
     path: Path, note: Note, rows: Rows = kaldi.rows, may_be_empty: bool = False
 ) -> Transcripts:
-    """Decoding in parallel often writes an utterance twice, so an exact repeat is no error."""
     source = open_text(path)
     note_heading(source, note)
-    texts: dict[str, str] = {}
+    texts = by_id(rows(source), source, note)
+    if not (texts or may_be_empty):
+        raise source.empty()
+    return Transcripts(list(texts), list(texts.values()), source=source.name, format="kaldi")
+
+
+def by_id(rows: Iterable[tuple[int, str, Text]], source: Source, note: Note) -> dict[str, Text]:
+    """Decoding in parallel often writes an utterance twice, so an exact repeat is no error."""
+    texts: dict[str, Text] = {}
     repeated = []
-    for line, key, text in rows(source):
+    for line, key, text in rows:
         if key in texts:
             if texts[key] != text:
                 problem = f"the id {quote(key)} is repeated with another text; keep one of them"
                 raise source.error(line, problem)
             repeated.append(key)
         texts[key] = text
-    if not (texts or may_be_empty):
-        raise source.empty()
-    note_byte_order_mark(source, note)
+    if texts:
+        note_byte_order_mark(source, note)
     if repeated:
         note(f"{source.name} repeats {some('line', repeated)}; each utterance counts once")
-    return Transcripts(list(texts), list(texts.values()), source=source.name, format="kaldi")
+    return texts
 
 
 def note_heading(source: Source, note: Note) -> None:

@@ -15,6 +15,7 @@ from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import Counts, pool
 
 _RULE = "=" * 75
+_WIDE = ("A", "F", "W")
 
 
 class Layout(NamedTuple):
@@ -34,11 +35,12 @@ def report(
     if not layout.verbosity:
         yield from (overall, "")
         return
-    # Many utterances have the same operations, and so the same figures.
-    distinct = {alignment.ops: alignment for alignment in alignments.values()}
-    figures = {ops: f"WER: {_figures(each, each.ref_len)}" for ops, each in distinct.items()}
+    figures: dict[str, str] = {}
     for key, alignment in alignments.items():
-        yield from ("", f"utt: {key}", figures[alignment.ops], *_rows(str(key), alignment, layout))
+        # Many utterances have the same operations, and so the same figures.
+        if (ops := alignment.ops) not in figures:
+            figures[ops] = _figures(alignment, alignment.ref_len)
+        yield from ("", f"utt: {key}", f"WER: {figures[ops]}", *_rows(str(key), alignment, layout))
     yield from (_RULE, "", overall)
     tallies = _tally(alignments.values())
     for name, tokens in (*_classes(alignments.values()).items(), *clusters):
@@ -55,32 +57,27 @@ def _figures(counts: Counts, length: int) -> str:
     )
 
 
-def _rows(key: str, alignment: Alignment, layout: Layout) -> Iterator[str]:
+def _rows(key: str, alignment: Alignment, layout: Layout) -> list[str]:
     ref, hyp = alignment.ref, alignment.hyp
-    if wrong := ref != hyp:
+    if ref != hyp:
         ref, hyp = columns(alignment, "")
         for step, _ in wrong_steps(alignment):
             wider_by = _width(ref[step]) - _width(hyp[step])
             ref[step] += layout.padding * -wider_by
             hyp[step] += layout.padding * wider_by
     label = f"({key.encode()!r})" if layout.verbosity > 1 else ""
+    rows = []
     for start in range(0, len(ref), layout.row_tokens):
         end = start + layout.row_tokens
         said = " ".join(ref[start:end])
-        yield f"lab{label}: {said} "
-        yield f"rec{label}: {' '.join(hyp[start:end]) if wrong else said} "
-        yield ""
-
-
-def _width(token: str) -> int:
-    if token.isascii():
-        return len(token)
-    return sum(map(_character_width, token))
+        heard = said if hyp is ref else " ".join(hyp[start:end])
+        rows += f"lab{label}: {said} ", f"rec{label}: {heard} ", ""
+    return rows
 
 
 @cache
-def _character_width(char: str) -> int:
-    return 2 if unicodedata.east_asian_width(char) in ("A", "F", "W") else 1
+def _width(token: str) -> int:
+    return len(token) + sum([unicodedata.east_asian_width(char) in _WIDE for char in token])
 
 
 def _tally(alignments: Collection[Alignment]) -> list[dict[str, int]]:
@@ -97,7 +94,9 @@ def _tally(alignments: Collection[Alignment]) -> list[dict[str, int]]:
 
 def _classes(alignments: Iterable[Alignment]) -> dict[str, list[str]]:
     """In the order first met, reading each hypothesis before its reference."""
-    sides = (side for alignment in alignments for side in (alignment.hyp, alignment.ref))
+    sides: list[list[str]] = []
+    for each in alignments:
+        sides += (each.ref,) if each.hyp is each.ref else (each.hyp, each.ref)
     classes: dict[str, list[str]] = {}
     for token in dict.fromkeys(chain.from_iterable(sides)):
         classes.setdefault(class_of(token), []).append(token)

@@ -46,7 +46,7 @@ def count_partly_aligned(
     totals = _totals(list(known.values()), settings)
     rows = array("i", bytes(4 * ROW * len(batch.refs)))
     for position, pair in known.items():
-        rows[row_at(position)] = array("i", pair.alignment._counts)
+        rows[row_at(position)] = array("i", pair.alignment.as_row())
     if rest := [position for position in range(len(batch.refs)) if position not in known]:
         more, more_rows = engine.count(batch.select(rest), settings.tokenizer(), True, progress)
         totals = totals.plus(more)

@@ -23,7 +23,7 @@ class Alignment(Counts):
     __slots__ = ("hyp", "ops", "ref")
 
     def __init__(self, ref: list[str], hyp: list[str], ops: str) -> None:
-        super().__init__(len(ref), ops.count("S"), ops.count("D"), ops.count("I"))
+        self._counts = len(ref), ops.count("S"), ops.count("D"), ops.count("I")
         self.ref = ref
         self.hyp = hyp
         self.ops = ops

@@ -11,9 +11,9 @@ from misheard.scoring import engine
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import error_rate
 from misheard.scoring.matching import PLAIN, MatchingOptions, SpeakerMetric
-from misheard.scoring.pairing import pair_up
+from misheard.scoring.pairing import Missing, pair_up
 from misheard.scoring.score import Score, deferred_score
-from misheard.scoring.settings import Missing, PairOptions, ProfileOptions, Settings, make_settings
+from misheard.scoring.settings import PairOptions, ProfileOptions, Settings, make_settings
 from misheard.scoring.sides import Texts
 from misheard.scoring.utterances import Shard, Utterances
 from misheard.text.normalization import Normalizer

@@ -63,6 +63,10 @@ class Counts:
         """Word information lost."""
         return 1 - self.wip
 
+    def as_row(self) -> tuple[int, int, int, int]:
+        """Reference tokens, S, D and I."""
+        return self._counts
+
     def _identity(self) -> tuple[object, ...]:
         return self._counts
 

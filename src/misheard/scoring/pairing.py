@@ -2,14 +2,16 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from misheard.errors import InputError, examples, plural, quote
 from misheard.formats.joining import RESEGMENT, join
 from misheard.formats.transcripts import Transcripts
-from misheard.scoring.settings import Missing
 from misheard.scoring.sides import HYPOTHESES, REFERENCES, Side, Texts, as_side
 
+Missing: TypeAlias = Literal["count", "skip", "error"]
+
+MISSING_POLICIES = ("count", "skip", "error")
 # Iterators are drawn on in batches of about this many characters, and no more than this many texts.
 _STREAMED_CHARS = 2_000_000
 _STREAMED_TEXTS = 16_384

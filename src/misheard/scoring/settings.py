@@ -3,23 +3,21 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from os import PathLike
-from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from misheard.errors import InputError, quote, require_choice, strings
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_dictionary, read_rules
 from misheard.kernels.rule import RULES
 from misheard.scoring.matching import PLAIN, Matching, make_matching
+from misheard.scoring.pairing import MISSING_POLICIES, Missing
 from misheard.text.normalization import Normalization, Normalizer
 from misheard.text.rules import Rules
 from misheard.text.tables import Unit
 from misheard.text.tokenizer import Segmenter, Tokenization, Tokenizer
 from misheard.version import VERSION
 
-Missing: TypeAlias = Literal["count", "skip", "error"]
-
 ALIGNERS = tuple(RULES)
-MISSING_POLICIES = ("count", "skip", "error")
 
 
 class ProfileOptions(TypedDict, total=False):

@@ -8,7 +8,7 @@ from misheard.cli.compat.flags import boolean, positive
 from misheard.cli.console import note, show
 from misheard.cli.parser import Parser
 from misheard.compat import kaldi
-from misheard.compat.pairs import Aligned, align_all, read_keyed, some
+from misheard.compat.pairs import align_all, read_keyed, some
 from misheard.errors import InputError
 from misheard.report.files import write_lines
 
@@ -19,8 +19,8 @@ _MOST_REPLICATIONS = 1_000_000
 def compute_wer(words: list[str]) -> int:
     parser = _parser("compute-wer", scores=True)
     args = parser.parse_args(_valued(words))
-    [aligned] = _scored(args.ref, [args.hyp], args.mode)
-    show(kaldi.summary(aligned, note))
+    [counted] = _scored(args.ref, [args.hyp], args.mode)
+    show(kaldi.summary(counted, note))
     return 0
 
 
@@ -96,18 +96,18 @@ def _archive(specifier: str) -> str:
     return path
 
 
-def _scored(ref: str, hyps: list[str], mode: str) -> list[Aligned]:
+def _scored(ref: str, hyps: list[str], mode: str) -> list[kaldi.Counted]:
     refs = read_keyed(ref, note, kaldi.rows)
     systems = []
     for path in hyps:
         texts = read_keyed(path, note, kaldi.rows, may_be_empty=mode == "all")
-        aligned = kaldi.align(refs, texts, counts_missing=mode == "all")
-        absent = f"no hypothesis in {texts.source} for {some('reference', aligned.missing)}"
-        if aligned.missing and mode == "strict":
+        counted = kaldi.count(refs, texts, counts_missing=mode == "all")
+        absent = f"no hypothesis in {texts.source} for {some('reference', counted.missing)}"
+        if counted.missing and mode == "strict":
             raise InputError(f"{absent}; add them, or count them as deletions with --mode=all")
-        if aligned.missing and mode == "present":
+        if counted.missing and mode == "present":
             note(f"{absent}: left out, which flatters the system; --mode=all counts them")
-        if aligned.extra:
-            note(f"no reference for {some('id', aligned.extra)} in {texts.source}: not scored")
-        systems.append(aligned)
+        if counted.extra:
+            note(f"no reference for {some('id', counted.extra)} in {texts.source}: not scored")
+        systems.append(counted)
     return systems

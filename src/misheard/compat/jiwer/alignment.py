@@ -30,7 +30,7 @@ def visualize_alignment(
         if skip_correct and [chunk.type for chunk in chunks] in ([], ["equal"]):
             continue
         blocks.append(f"=== SENTENCE {number} ===\n")
-        columns = list(_columns(ref, hyp, chunks))
+        columns = list(_columns(ref, hyp, chunks, spacer if line_width is None else None))
         lines = [columns] if line_width is None else _wrap(columns, len(spacer), line_width)
         blocks += [_rows(line, spacer) for line in lines]
     if show_measures:
@@ -91,12 +91,15 @@ def _spans(ref: list[str], hyp: list[str], chunk: AlignmentChunk) -> tuple[list[
     return said, hyp[chunk.hyp_start_idx : chunk.hyp_end_idx]
 
 
-def _columns(ref: list[str], hyp: list[str], chunks: list[AlignmentChunk]) -> Iterator[_Column]:
+def _columns(
+    ref: list[str], hyp: list[str], chunks: list[AlignmentChunk], joiner: str | None
+) -> Iterator[_Column]:
+    """With a `joiner`, a run of correct tokens is one column, which is much quicker."""
     for chunk in chunks:
         said, heard = _spans(ref, hyp, chunk)
-        if chunk.type == "equal" and all(said):
-            # Most columns are these, and they need no padding.
-            yield from zip(said, heard, [" " * len(token) for token in said], strict=False)
+        if joiner is not None and chunk.type == "equal" and said and said == heard and all(said):
+            run = joiner.join(said)
+            yield run, run, " " * len(run)
             continue
         uppers = repeat(_GAP) if chunk.type == "insert" else said
         lowers = repeat(_GAP) if chunk.type == "delete" else heard

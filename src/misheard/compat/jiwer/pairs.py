@@ -19,30 +19,19 @@ from misheard.compat.jiwer.transforms import (
     Transform,
     split_words,
 )
+from misheard.compat.verbatim import verbatim_table
 from misheard.errors import InputError, plural
 from misheard.kernels import calls, scanner
 from misheard.kernels.rule import RULES
-from misheard.kernels.tally import SCRIPTS
 from misheard.scoring.counts import Counts
-from misheard.text.characters import LETTER, SPACE
 
 Sentences: TypeAlias = str | list[str]
 
 _RULE = RULES["jiwer"]
 # From here, a few searches for one character beat a look at every character.
 _LONG_TEXT = 1_000
-
-
-def _char_entry(char: str, joins: bool = False) -> int:
-    return scanner.kept_entry(ord(char), LETTER, SCRIPTS.index("other"), joins)
-
-
-def _word_entry(char: str) -> int:
-    return scanner.separator_entry(SPACE) if char == " " else _char_entry(char, joins=True)
-
-
-_CHAR_TABLE = scanner.Table(_char_entry, [])
-_WORD_TABLE = scanner.Table(_word_entry, [])
+_CHAR_TABLE = verbatim_table(lambda char: False, by_word=False)
+_WORD_TABLE = verbatim_table(" ".__eq__, by_word=True)
 
 
 class Side:

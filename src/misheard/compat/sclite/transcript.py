@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from misheard.compat.pairs import Note, note_byte_order_mark, some
+from misheard.compat.pairs import Note, by_id, some
 from misheard.compat.sclite.tokens import Text, Tokenizer
-from misheard.errors import InputError, quote
+from misheard.errors import InputError
 from misheard.formats import trn
 from misheard.formats.source import Source
-from misheard.scoring.settings import Missing
+from misheard.scoring.pairing import Missing
 
 _OTHER_ENCODING = "name its encoding with -e gb, -e euc or -e ext_ascii, or save it as UTF-8"
 
@@ -65,9 +66,12 @@ class Transcript:
 
     def _read(self, path: str) -> dict[str, Text]:
         source = open_input(path, self.tokenizer)
+        if not (texts := by_id(self._rows(source), source, self.note)):
+            raise source.empty()
+        return texts
+
+    def _rows(self, source: Source) -> Iterator[tuple[int, str, Text]]:
         split, lower = self.tokenizer.split, self.tokenizer.letters.lower
-        texts: dict[str, Text] = {}
-        repeated = []
         for number, line in source.drain():
             if not line.strip() or trn.is_comment(line) or line.startswith("**"):
                 continue
@@ -75,18 +79,6 @@ class Transcript:
             if not key:
                 raise source.error(number, "no id; a trn line ends with one, as in: words (utt1)")
             try:
-                text = split(written)
+                yield number, key, split(written)
             except InputError as error:
                 raise source.error(number, str(error)) from None
-            if key in texts:
-                if texts[key] != text:
-                    problem = f"the id {quote(key)} is repeated with another text; keep one of them"
-                    raise source.error(number, problem)
-                repeated.append(key)
-            texts[key] = text
-        if not texts:
-            raise source.empty()
-        note_byte_order_mark(source, self.note)
-        if repeated:
-            self.note(f"{source.name} repeats {some('line', repeated)}; each counts once")
-        return texts

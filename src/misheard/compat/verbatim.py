@@ -1,0 +1,22 @@
+"""Scanner tables for text exactly as it stands: even the profile "none" merges some characters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from misheard.kernels import scanner
+from misheard.kernels.tally import SCRIPTS
+from misheard.text.characters import LETTER, SPACE
+
+_SCRIPT = SCRIPTS.index("other")
+
+
+def verbatim_table(separates: Callable[[str], bool], by_word: bool) -> scanner.Table:
+    """The tokens are the runs between separators, or else each character but those."""
+
+    def entry(char: str) -> int:
+        if separates(char):
+            return scanner.separator_entry(SPACE)
+        return scanner.kept_entry(ord(char), LETTER, _SCRIPT, by_word)
+
+    return scanner.Table(entry, [])
