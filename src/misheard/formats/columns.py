@@ -150,8 +150,9 @@ def _text_column(free: Sequence[str], side: Side, request: Request, where: str) 
     raise InputError(f"{where}: {problem}; name the column with {option}{second_file}")
 
 
-def no_header(cells: Iterable[object]) -> str:
+def no_header(cells: Iterable[object], request: Request) -> str:
+    options = "--column and --id-column" if request.alone else "--ref-column and --hyp-column"
     return (
         f"found no known column name among {examples(cells, 8)}; add a header such as id,ref,hyp, "
-        "or, if this is the header, name its columns with --ref-column and --hyp-column"
+        f"or, if this is the header, name its columns with {options}"
     )

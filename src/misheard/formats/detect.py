@@ -24,8 +24,12 @@ def structured_format(source: Source, request: columns.Request) -> str | None:
     if source.is_folder or "aishell_transcript" in source.name:
         from misheard.formats.corpora.layouts import corpus_at
 
-        if format := corpus_at(source.name) or (source.is_folder and "folder"):
-            return format
+        if corpus := corpus_at(source.name):
+            return corpus
+    if source.is_folder:
+        from misheard.formats.folder import holds_parquet
+
+        return "parquet" if holds_parquet(source.name) else "folder"
     named = BY_EXTENSION.get(source.extension)
     if named in ("xlsx", "parquet"):
         return named

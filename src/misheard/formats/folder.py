@@ -10,6 +10,7 @@ from misheard.formats import detect, ids, recordings, registry
 from misheard.formats.columns import Request
 from misheard.formats.source import Source
 from misheard.formats.transcripts import Transcripts
+from misheard.formats.walking import files_below
 
 _EXTENSIONS = (".txt", ".lab", ".srt", ".vtt", ".json", ".nlp", ".tsv")
 _TIMED = (".stm", ".ctm")
@@ -39,10 +40,12 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
             f"{first.name} and {second.name} are the same recording; keep one, or choose a kind "
             f"with {option} {_kind(first)} or {option} {_kind(second)}"
         )
-    texts = [
-        _text(file, key.rpartition("/")[2], request) for file, key in zip(files, keys, strict=True)
-    ]
-    return [Transcripts(keys, texts, source=source.name, format="folder")]
+    named = zip(files, keys, strict=True)
+    found = [_recording(file, key.rpartition("/")[2], request) for file, key in named]
+    texts = [each.texts[0] for each in found]
+    spoken = [turns for each in found for turns in each.turns or ()]
+    turns = spoken if len(spoken) == len(found) and any(spoken) else None
+    return [Transcripts(keys, texts, source=source.name, format="folder", turns=turns)]
 
 
 def _timed(folder: Source, files: list[Source]) -> Transcripts:
@@ -72,19 +75,18 @@ def _kind(file: Source) -> str:
     return registry.BY_EXTENSION.get(file.extension, "lines")
 
 
-def _paths(folder: str) -> list[str]:
-    def refuse(error: OSError) -> None:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}; allow it, or move it")
+def holds_parquet(folder: str) -> bool:
+    """Whether it has Parquet files and no transcripts; a JSON file may only describe them."""
+    found = {os.path.splitext(path.lower().removesuffix(".gz"))[1] for path in _paths(folder)}
+    return ".parquet" in found and found.isdisjoint({*_EXTENSIONS, *_TIMED} - {".json"})
 
-    paths = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = [name for name in folders if not name.startswith((".", "__"))]
-        paths += [
-            os.path.join(parent, name)
-            for name in names
-            if not name.startswith(".") and name.lower().split(".")[0] not in _NOT_TRANSCRIPTS
-        ]
-    return sorted(paths)
+
+def _paths(folder: str) -> list[str]:
+    return [
+        path
+        for path in files_below(folder)
+        if os.path.basename(path).lower().split(".")[0] not in _NOT_TRANSCRIPTS
+    ]
 
 
 def _ids(folder: str, paths: list[str]) -> list[str]:
@@ -99,17 +101,17 @@ def _ids(folder: str, paths: list[str]) -> list[str]:
     ]
 
 
-def _text(file: Source, name: str, request: Request) -> str:
+def _recording(file: Source, name: str, request: Request) -> Transcripts:
     # A recogniser that heard nothing may write an empty file.
     if not file.head(1):
-        return ""
+        return recordings.as_recording(file.name, _kind(file), []).replace(turns=[[]])
     format = detect.structured_format(file, request)
     if _kind(file) == "lines" and format not in ("srt", "vtt", "nlp"):
-        return _plain_text(file, name)
+        return Transcripts([name], [_plain_text(file, name)], source=file.name, format="lines")
     [texts] = registry.parse(file, format or "lines", request)
     if len(texts) > 1 or (texts.id_column == "id" and not texts.fields and texts.ids != [name]):
         raise _not_one_recording(file)
-    return texts.texts[0]
+    return texts
 
 
 def _plain_text(file: Source, name: str) -> str:

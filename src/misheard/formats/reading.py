@@ -68,18 +68,23 @@ def read_pair(
     id_column: str | None = None,
     split: str | None = None,
     sheet: str | None = None,
+    hyp_sheet: str | None = None,
     resegment: bool = False,
+    turns: bool = False,
 ) -> tuple[Transcripts, Transcripts]:
     """Read references and hypotheses, from two files or from one that holds both.
 
-    This is how the commands read. The keywords are as in `read`; `format` and `encoding` apply to
-    both files unless `hyp_format` or `hyp_encoding` is given. If only one file has ids, the two
-    are paired by position, and neither result is `keyed`. With `resegment`, the hypotheses are
-    whole recordings, and are left for `score` to pair.
+    This is how the commands read. The keywords are as in `read`; `format`, `encoding` and `sheet`
+    apply to both files unless `hyp_format`, `hyp_encoding` or `hyp_sheet` is given. If only one
+    file has ids, the two are paired by position, and neither result is `keyed`. With `resegment`,
+    the hypotheses are whole recordings, and are left for `score` to pair. With `turns`, an
+    nlp file is cut into its speakers' turns; add `resegment` for a speaker metric.
     """
     if ref == hyp == STDIN:
         raise InputError("only one of the two files can be standard input")
     request = Request({"ref": ref_column, "hyp": hyp_column}, id_column, split=split, sheet=sheet)
+    if hyp is None and hyp_sheet is not None:
+        hyp = ref
     if hyp is None:
         return _both_sides(_File(Source(ref, encoding), format, request))
     ref_source, hyp_source = Source(ref, encoding), Source(hyp, hyp_encoding or encoding)
@@ -87,11 +92,12 @@ def read_pair(
     ref_file = _File(ref_source, ref_format, request._replace(sides={"ref": ref_column}))
     if hyp_format is None and not (format and FORMATS[format].is_corpus):
         hyp_format = _format_meant(format, hyp_source, ref_source)
-    hyp_request = request._replace(sides={"hyp": hyp_column}, split=None)
+    hyp_request = request._replace(sides={"hyp": hyp_column}, split=None, sheet=hyp_sheet or sheet)
     hyp_file = _File(hyp_source, hyp_format, hyp_request)
     if resegment:
         refs = ref_file.parse()[0]
-        return _in_split(refs, split), hyp_file.parse(refs, whole=True)[0]
+        refs, hyps = _in_split(refs, split), hyp_file.parse(refs, whole=True)[0]
+        return _by_turns(refs, hyps, both=True) if turns else (refs, hyps)
     if ref_file.format is None and hyp_file.format is None:
         keyed = ids.both_have_ids(ref_file.source, hyp_file.source)
         ref_file.format = hyp_file.format = "kaldi" if keyed else "lines"
@@ -105,7 +111,16 @@ def read_pair(
     else:
         refs = ref_file.parse()[0]
         hyps = hyp_file.parse(refs)[0]
-    return join(_in_split(refs, split), hyps)
+    refs, hyps = join(_in_split(refs, split), hyps)
+    return _by_turns(refs, hyps, both=False) if turns else (refs, hyps)
+
+
+def _by_turns(refs: Transcripts, hyps: Transcripts, both: bool) -> tuple[Transcripts, Transcripts]:
+    from misheard.formats.timed.turns import by_turns
+
+    # Given times, a ctm's words would be shared out by them, and the score would change.
+    refs = by_turns(refs, hyps, timed=both)
+    return refs, by_turns(hyps, refs) if both else hyps
 
 
 def _format_meant(format: str | None, source: Source, other: Source) -> str | None:
@@ -124,11 +139,12 @@ class _File:
             require_choice("format", format, FORMATS)
         # Kaldi keeps the transcripts of a data folder in the file "text".
         text = os.path.join(source.name, "text")
+        self.data_folder = None
         if source.is_folder and format in (None, "kaldi") and os.path.isfile(text):
-            source, format = Source(text, source.encoding), "kaldi"
+            self.data_folder, source, format = source, Source(text, source.encoding), "kaldi"
         if (
             source.is_folder
-            and format not in (None, "folder")
+            and format not in (None, "folder", "parquet")
             and not FORMATS[format or ""].is_corpus
         ):
             format, request = "folder", request._replace(preferred_format=format)
@@ -157,7 +173,12 @@ class _File:
             elif whole and not (len(self.source.head(2)) > 1 and ids.clearly_has_ids(self.source)):
                 self.format = "lines"
         format = self.format or self._text_format(other, if_undecided)
-        return registry.parse(self.source, format, self.request)
+        sides = registry.parse(self.source, format, self.request)
+        if self.data_folder is None:
+            return sides
+        from misheard.formats.kaldi_folder import with_details
+
+        return [with_details(sides[0], self.data_folder)]
 
     def _text_format(self, other: Transcripts | None, if_undecided: str | None) -> str:
         if other is not None and other.is_recording:
@@ -172,7 +193,8 @@ class _File:
 
 
 def _both_sides(file: _File) -> tuple[Transcripts, Transcripts]:
-    sides = file.parse() if file.has_columns() and not file.source.is_folder else []
+    is_listing = file.source.is_folder and file.format != "parquet"
+    sides = file.parse() if file.has_columns() and not is_listing else []
     if len(sides) < 2:
         raise InputError(
             f"{file.source.name} has no columns for references and hypotheses; give the "

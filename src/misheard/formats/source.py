@@ -22,8 +22,9 @@ MOST_GROWTH = 100
 _BLOCK_BYTES = 1 << 16
 _OTHER_ENCODING = (
     "name its encoding with --encoding (usually gbk, utf-16 or utf-16-le), "
-    "and the hypotheses' with --hyp-encoding if the two files differ"
+    "and the hypotheses' with --hyp-encoding if the two files differ; save any other file as UTF-8"
 )
+ONLY_UTF8 = "save it as UTF-8"
 
 
 class Source:

@@ -24,6 +24,7 @@ class Transcripts(Mapping[str, str]):
         fields: The file's other columns, each a list with a value for each text.
         unread_predictions: A column of hypotheses that was passed over for the references.
         segments: The turns of an stm or SegLST file, ignored ones too, or a ctm's words.
+        turns: For each text that is a whole recording, who said which part, if its file tells.
     """
 
     def __init__(
@@ -40,6 +41,7 @@ class Transcripts(Mapping[str, str]):
         fields: Mapping[str, list[Any]] | None = None,
         unread_predictions: str | None = None,
         segments: list[Segment] | None = None,
+        turns: list[list[Segment]] | None = None,
     ) -> None:
         self.ids = [str(number + 1) for number in range(len(texts))] if ids is None else ids
         self.texts = texts
@@ -52,6 +54,7 @@ class Transcripts(Mapping[str, str]):
         self.fields = fields or {}
         self.unread_predictions = unread_predictions
         self.segments = segments
+        self.turns = turns
 
     def replace(self, **changes: Any) -> Transcripts:
         """A copy, with these attributes changed."""
@@ -74,7 +77,8 @@ class Transcripts(Mapping[str, str]):
             # What was said in a turn that is left out must not go to its neighbours.
             kept = set(ids)
             segments = [each._replace(ignored=each.id not in kept) for each in segments]
-        return self.replace(ids=ids, texts=pick(self.texts), fields=fields, segments=segments)
+        texts, turns = pick(self.texts), self.turns and pick(self.turns)
+        return self.replace(ids=ids, texts=texts, fields=fields, segments=segments, turns=turns)
 
     @cached_property
     def _by_id(self) -> dict[str, str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from misheard.formats.source import Path, Source
+from misheard.formats.source import ONLY_UTF8, Path, Source
 from misheard.text.rules import Rules
 
 _IGNORE = r"(?i)ignore\s*[:：]"
@@ -13,7 +13,7 @@ _IGNORE = r"(?i)ignore\s*[:：]"
 
 def read_rules(path: Path, encoding: str = "utf-8") -> Rules:
     """Read lines of `phrase = phrase = ...`, `ignore: phrase, ...` or `# comment`."""
-    source = Source(path, encoding)
+    source = Source(path, encoding, ONLY_UTF8)
     equivalents, places = [], {}
     ignored: list[str] = []
     for number, line in _entries(source):
@@ -33,12 +33,12 @@ def read_rules(path: Path, encoding: str = "utf-8") -> Rules:
 
 def read_dictionary(path: Path, encoding: str = "utf-8") -> frozenset[str]:
     """A word a line. jieba's frequency and tag may follow it."""
-    return frozenset(line.split()[0] for _, line in _entries(Source(path, encoding)))
+    return frozenset(line.split()[0] for _, line in _entries(Source(path, encoding, ONLY_UTF8)))
 
 
 def read_phrases(path: Path, encoding: str = "utf-8") -> list[str]:
     """A phrase a line."""
-    return phrases_in(Source(path, encoding))
+    return phrases_in(Source(path, encoding, ONLY_UTF8))
 
 
 def phrases_in(source: Source) -> list[str]:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 
 from misheard.errors import quote
 from misheard.formats import columns, kaldi
+from misheard.formats.kaldi_folder import read_places
 from misheard.formats.keyed import gather
 from misheard.formats.source import Source
-from misheard.formats.transcripts import Transcripts, as_number
-
-_CHANNELS = {"a": 0, "b": 1, **{str(number): number for number in range(64)}}
+from misheard.formats.transcripts import Transcripts
 
 
 def is_command(entry: str) -> bool:
@@ -40,23 +38,11 @@ def _entries(source: Source, allow_commands: bool) -> Iterator[tuple[int, str, s
 
 def read_segments(source: Source, recordings: Transcripts) -> Transcripts:
     """Each segment's path or command, with the fields "start", "end" and "channel"."""
-    rows = []
-    fields: dict[str, list[float | None]] = {"start": [], "end": [], "channel": []}
-    for number, key, rest in kaldi.rows(source):
-        words = rest.split()
-        times = [as_number(word) for word in words[1:3]]
-        channel = words[3].lower() if len(words) == 4 else "0"
-        if len(words) not in (3, 4) or None in times or channel not in _CHANNELS:
-            raise source.error(number, "expected `id recording start end`, with times in seconds")
-        start, end = float(words[1]), float(words[2])
-        if not (0 <= start < math.inf and math.isfinite(end)):
-            raise source.error(number, "these times are impossible; give seconds from the start")
-        if words[0] not in recordings:
-            raise source.error(
-                number, f"{recordings.source} has no recording {quote(words[0])}; add it there"
-            )
-        rows.append((number, key, recordings[words[0]]))
-        fields["start"].append(start)
-        fields["end"].append(None if end == -1 else end)
-        fields["channel"].append(_CHANNELS[channel] if len(words) == 4 else None)
+    places = list(read_places(source))
+    for place in places:
+        if place.recording not in recordings:
+            problem = f"{recordings.source} has no recording {quote(place.recording)}; add it there"
+            raise source.error(place.line, problem)
+    rows = ((place.line, place.id, recordings[place.recording]) for place in places)
+    fields = {name: [getattr(x, name) for x in places] for name in ("start", "end", "channel")}
     return gather(source, "kaldi", rows).replace(fields=fields)

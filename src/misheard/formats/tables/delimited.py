@@ -100,7 +100,7 @@ def _header(source: Source, request: columns.Request) -> Header:
         cells = max((_cells(first, delimiter) for delimiter in _DELIMITERS), key=len)
         is_text = source.extension not in (".csv", ".tsv")
         otherwise = "; if it is not a table, pass --format kaldi or --format lines" * is_text
-        raise source.error(number, columns.no_header(cells) + otherwise)
+        raise source.error(number, columns.no_header(cells, request) + otherwise)
     if len(header.names) == 1 and source.extension != ".tsv":
         return header._replace(delimiter=",")
     return header

@@ -1,7 +1,8 @@
-"""Parquet. Embedded audio is never read, only its path."""
+"""Parquet: a file, or a folder of them. Embedded audio is never read, only its path."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from io import SEEK_END, BytesIO
 from typing import Any
 
@@ -10,10 +11,23 @@ from misheard.extras import import_extra
 from misheard.formats.columns import Request
 from misheard.formats.source import Source, require_modest_growth
 from misheard.formats.tables.records import Records
+from misheard.formats.tables.shards import find_shards
 from misheard.formats.transcripts import Transcripts
 
 
 def parse(source: Source, request: Request) -> list[Transcripts]:
+    split, files = None, [source]
+    if source.is_folder:
+        split, paths = find_shards(source.name, request.split)
+        files = [Source(path, source.encoding) for path in paths]
+    records = Records(source, "parquet", "row")
+    rows = (row for file in files for row in _rows(file))
+    for number, row in enumerate(rows, 1):
+        records.add(number, row if split is None else {**row, "split": split})
+    return records.transcripts(request)
+
+
+def _rows(source: Source) -> Iterator[dict[str, Any]]:
     arrow = import_extra("pyarrow", "parquet", "reading Parquet")
     parquet = import_extra("pyarrow.parquet", "parquet", "reading Parquet")
     try:
@@ -22,16 +36,15 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
             size = stream.seek(0, SEEK_END)
             batches = _batches(arrow, parquet.ParquetFile(stream), source.name, size)
         if not batches:
-            raise source.empty()
+            return
         table = arrow.Table.from_batches(batches).flatten()
     except (arrow.ArrowException, OSError) as error:
         raise InputError(
             f"{source.name} is not a readable Parquet file ({error}); write it again"
         ) from None
-    records = Records(source, "parquet", "row")
-    rows = zip(*(column.to_pylist() for column in table.columns), strict=True)
-    records.add_table(table.column_names, enumerate(rows, 1))
-    return records.transcripts(request)
+    names = table.column_names
+    for cells in zip(*(column.to_pylist() for column in table.columns), strict=True):
+        yield {name: cell for name, cell in zip(names, cells, strict=True) if name}
 
 
 def _batches(arrow: Any, file: Any, name: str, size: int) -> list[Any]:

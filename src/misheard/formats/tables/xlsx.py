@@ -28,13 +28,14 @@ def parse(source: Source, request: columns.Request) -> list[Transcripts]:
         raise source.empty()
     if not headers:
         number, cells = next(filter(None, sheets.values()))[0]
-        raise InputError(f"{source.name}, row {number}: {columns.no_header(cells)}")
+        raise InputError(f"{source.name}, row {number}: {columns.no_header(cells, request)}")
     fullest = max(min(roles, 2) for _, _, roles in headers.values())
     candidates = [name for name, (_, _, roles) in headers.items() if roles >= fullest]
     if len(candidates) > 1:
+        option = "--sheet" if "ref" in request.sides else "--hyp-sheet"
         raise InputError(
             f"{source.name}: the sheets {examples(candidates, 8)} could each hold the "
-            "transcripts; name one with --sheet"
+            f"transcripts; name one with {option}"
         )
     number, names, _ = headers[candidates[0]]
     records = Records(source, "xlsx", "row")

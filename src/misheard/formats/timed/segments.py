@@ -15,6 +15,10 @@ from misheard.formats.transcripts import Transcripts, as_number
 # In NIST's formats a word may carry remarks, as in `yes;loud`, and `\;` is a semicolon.
 _WORD_REMARKS = re.compile(r"(?<=[^\s\\;])(?:;+[A-Za-z][\w=.:-]*)+;*(?=[\s}/]|$)", re.ASCII)
 
+# TED-LIUM, like Sphinx, writes a sound as {NOISE}, and a word's second pronunciation as the(2).
+_SOUND = re.compile(r"(?<!\S)\{((?i:noise|breath|cough|(?:lip)?smack|laugh(?:ter)?|u[hm]))\}(?!\S)")
+_PRONUNCIATION = re.compile(r"(?<!\S)([A-Za-z][A-Za-z'.-]+|[AaIi]|'[A-Za-z]+)\(([2-9])\)(?!\S)")
+
 # It has no digit, and names the start in its third or fourth field.
 _HEADER = re.compile(r"(?!.*\d)\s*(?:\S+\s+){2,3}\W?(?:t?start|t?beg|开始|起始)", re.IGNORECASE)
 
@@ -79,9 +83,19 @@ def span(start: Any, end: Any) -> tuple[float, float]:
 
 
 def without_remarks(segment: Segment) -> Segment:
-    if ";" not in segment.text:
-        return segment
-    return segment._replace(text=_WORD_REMARKS.sub("", segment.text).replace("\\;", ";"))
+    """Sphinx's marks become tags: a profile drops them, and `none` counts them as sclite does."""
+    text = segment.text
+    if ";" in text:
+        text = _WORD_REMARKS.sub("", text).replace("\\;", ";")
+    if "{" in text:
+        text = _SOUND.sub(r"<|\1|>", text)
+    if ")" in text:
+        text = _PRONUNCIATION.sub(r"\1<|\2|>", text)
+        # TED-LIUM ends a turn with its name, as in (talk-16.13-24.16-F0_M-S14).
+        *before, last = text.rsplit(None, 1)
+        if re.fullmatch(rf"\({re.escape(segment.recording)}-\d[\w.-]*\)", last):
+            text = " ".join([*before, f"<|{last[1:-1]}|>"])
+    return segment if text is segment.text else segment._replace(text=text)
 
 
 def of_turns(

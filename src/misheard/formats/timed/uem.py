@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from misheard.errors import InputError
-from misheard.formats.source import Path, Source
+from misheard.formats.source import ONLY_UTF8, Path, Source
 from misheard.formats.timed import segments
 from misheard.formats.timed.segments import Segment
 
@@ -18,7 +18,7 @@ class Uem(NamedTuple):
 
 
 def read_uem(path: Path) -> Uem:
-    source = Source(path, "utf-8", remedy="save it as UTF-8")
+    source = Source(path, "utf-8", ONLY_UTF8)
     regions = []
     for number, cells in segments.rows(source):
         if len(cells) != 4:
