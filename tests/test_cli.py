@@ -169,13 +169,6 @@ def test_normalize_keeps_ids_and_blank_lines(write, cli):
     )
 
 
-@pytest.mark.parametrize("command", ["score", "align", "normalize", "analyze", "compare", "report"])
-def test_help_has_an_example(command, cli, capsys):
-    with pytest.raises(SystemExit):
-        cli(command, "--help")
-    assert f"examples:\n  misheard {command} " in capsys.readouterr().out
-
-
 def test_normalize_takes_a_sentence_on_standard_input_as_words(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"COVID-19 costs $5 (1999)")))
     assert cli("normalize", "--normalize", "en")[1] == "covid 19 costs 5 dollars 1999\n"

@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from misheard.cli import options
+from misheard.cli import options, outputs
 from misheard.cli.console import note, show, wants_color, writes_to_file
 from misheard.cli.inputs import score_files
 from misheard.errors import InputError, examples
@@ -49,7 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="auto",
         help="auto (default) colours a terminal, unless NO_COLOR is set",
     )
-    group.add_argument("--json", action="store_true", help="print one JSON object")
+    outputs.add_json(group)
     options.add_scoring(parser)
     options.add_matching(parser)
     options.add_text(parser)

@@ -27,9 +27,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_breakdowns(group)
     group.add_argument("--vocabulary", metavar="FILE", help="the recogniser's words, one a line")
     group.add_argument("--nbest", metavar="FILE", help="`id-rank text` lines, for the oracle rate")
-    group.add_argument("--language", choices=LANGUAGES, help="by default worked out")
+    group.add_argument(
+        "--language", choices=LANGUAGES, help="the test set's language (default: worked out)"
+    )
     group = outputs.add_tables(parser, findings_data.ANALYSIS_TABLES, top=10)
-    group.add_argument("--sort", choices=("count", "rate"), default="count", help="of confusions")
+    group.add_argument(
+        "--sort",
+        choices=("count", "rate"),
+        default="count",
+        help="the order of confusions (default: count)",
+    )
     group.add_argument("--hotwords-out", metavar="FILE", help="write the words most worth boosting")
     options.add_test_set(parser)
     options.add_scoring(parser)
@@ -57,7 +64,7 @@ def run(args: Namespace) -> int:
             vocabulary=args.vocabulary,
             nbest=args.nbest,
             language=args.language,
-            **options.scoring_options(args),
+            **inputs.scoring_options(args),
         )
     if hyps is None:
         inputs.note_gaps(analysis.score, args.missing, args.nbest)

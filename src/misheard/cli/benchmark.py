@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace, _ArgumentGroup
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from itertools import islice
 
 from misheard.cli import outputs, recognizing
 from misheard.cli.console import note
@@ -13,8 +12,6 @@ from misheard.recognition.benchmark.config import read_config
 from misheard.recognition.benchmark.running import benchmark
 from misheard.recognition.outcomes import Transcription
 from misheard.report.benchmark import benchmark_fields, benchmark_sections, write_benchmark
-from misheard.scoring.score import Score
-from misheard.text.hints import profile_hint
 
 USAGE = "CONFIG.toml"
 EXAMPLES = """\
@@ -34,16 +31,8 @@ normalize = "en\""""
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("config", metavar="CONFIG.toml", help="the models, data and conditions")
-    add_outputs(parser, "error against each condition's severity")
+    recognizing.add_outputs(parser, "error against each condition's severity")
     recognizing.add_allow_commands(recognizing.add_running(parser))
-
-
-def add_outputs(parser: ArgumentParser, plotted: str) -> _ArgumentGroup:
-    group = parser.add_argument_group("output")
-    outputs.add_forms(group)
-    group.add_argument("--html", metavar="FILE", help=f"also write a page that plots {plotted}")
-    parser.set_defaults(train=None)
-    return group
 
 
 def run(args: Namespace) -> int:
@@ -52,7 +41,8 @@ def run(args: Namespace) -> int:
     result = benchmark(config, progress=recognizing.progress, **recognizing.running_options(args))
     _note_runs([cell.transcription for cell in result.cells])
     for cell in result.cells:
-        if cell.condition is config.conditions[0] and (hint := forgiving_profile(cell.score)):
+        is_first = cell.condition is config.conditions[0]
+        if is_first and (hint := recognizing.forgiving_profile(cell.score)):
             note(f'data.{cell.data}: {hint[1]}; normalize = "{hint[0]}" forgives that')
     outputs.show_result(
         args, None, lambda: benchmark_fields(result), lambda: benchmark_sections(result)
@@ -61,14 +51,6 @@ def run(args: Namespace) -> int:
         write_benchmark(result, args.html)
         note(f"wrote {args.html}")
     return 0
-
-
-def forgiving_profile(score: Score) -> tuple[str, str] | None:
-    """A language's profile that would plainly matter, and why."""
-    if score.settings.normalization.profile != "basic" or not score.errors:
-        return None
-    sample = list(islice(score.utterances, recognizing.HINT_SAMPLE))
-    return profile_hint([each.ref for each in sample], [each.hyp for each in sample])
 
 
 def _note_runs(runs: Sequence[Transcription]) -> None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from argparse import ArgumentParser, Namespace
+from collections.abc import Collection
 
 from misheard.analysis import saved
 from misheard.analysis.comparable import Result
@@ -16,12 +18,23 @@ from misheard.formats.transcripts import Transcripts
 from misheard.report import findings_data
 from misheard.report.comparison import comparison_sections
 from misheard.report.progress import ProgressBar
+from misheard.scoring.pairing import MISSING_POLICIES
+from misheard.scoring.settings import ALIGNERS
+from misheard.text.normalization import PROFILES
+from misheard.text.tables import UNITS
 
 USAGE = "[REF] BASELINE OTHER..."
 EXAMPLES = """\
 misheard compare ref.txt baseline.txt new.txt --speakers-file utt2spk
 misheard compare ref.txt old=exp1/hyp.txt new=exp2/hyp.txt --fail-on-regression
 misheard compare baseline.result new.txt"""
+_SETTINGS: dict[str, Collection[str]] = {
+    "unit": UNITS,
+    "normalize": PROFILES,
+    "aligner": ALIGNERS,
+    "missing": MISSING_POLICIES,
+}
+_THREE_FILES = "compare takes REF BASELINE OTHER, or two files that each hold both sides"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="exit with status 1 if a system is worse than the baseline beyond chance",
     )
-    group.add_argument("--seed", type=int, default=0, metavar="N", help="for the resampling")
+    options.add_seed(group)
     options.add_test_set(parser)
     options.add_scoring(parser)
     options.add_matching(parser)
@@ -57,7 +70,7 @@ def run(args: Namespace) -> int:
             results,
             utt2spk=args.speakers_file,
             seed=args.seed,
-            **options.scoring_options(args),
+            **inputs.scoring_options(args),
         )
     if args.csv is not None:
         outputs.write_table(args.csv, findings_data.comparison_table(comparison, args.csv_table))
@@ -93,6 +106,7 @@ def _results(
         if path in stored:
             results.append(stored[path])
         elif locked is not None:
+            _require_settings(args, stored)
             results.append(inputs.score_against(args, locked, path))
         else:
             score, refs = _score(args, ref, path)
@@ -111,4 +125,17 @@ def _score(args: Namespace, ref: str | None, path: str) -> tuple[Result, Transcr
     try:
         return inputs.score_files(args, path, None)
     except InputError as error:
-        raise InputError(f"{error}; compare takes REF BASELINE OTHER") from None
+        raise InputError(f"{_THREE_FILES} ({error})") from None
+
+
+def _require_settings(args: Namespace, stored: dict[str, saved.SavedScore]) -> None:
+    """Name the options that would score a new system as the stored ones were."""
+    for path, result in stored.items():
+        fields = dict(field.partition(":")[::2] for field in result.signature.split("|"))
+        for name, choices in _SETTINGS.items():
+            theirs, ours = re.split(r"\W", fields.get(name, ""))[0], getattr(args, name)
+            if theirs in choices and theirs != ours:
+                raise InputError(
+                    f"not comparable: {name} is {theirs} in {path} but {ours} here; "
+                    f"add --{name} {theirs}"
+                )

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import misheard
+from misheard.cli import options
 from misheard.cli.console import note
-from misheard.cli.options import scoring_options
 from misheard.errors import examples, plural
 from misheard.formats.columns import Request
 from misheard.formats.reading import read_source
 from misheard.formats.registry import FORMATS
-from misheard.formats.source import Source
+from misheard.formats.source import ONLY_UTF8, Source
 from misheard.formats.transcripts import Transcripts
 from misheard.report.progress import ProgressBar
 from misheard.scoring.matching import BY_TIME, PLAIN, Matching
@@ -23,6 +23,21 @@ if TYPE_CHECKING:
 
 _READING = ("format", "encoding", "id_column", "split", "sheet")
 _HOPELESS_RATE = 0.9
+
+
+def scoring_options(args: Namespace) -> dict[str, Any]:
+    """The keywords of `score`, with the files that they name read as the options say."""
+    names = "alternatives optional_words fragments uem resegment speakers collar".split()
+    given = {name: value for name in names if (value := getattr(args, name)) is not None}
+    if args.glm is not None:
+        given["glm"] = misheard.read_glm(args.glm, encoding=args.glm_encoding)
+    if args.other_ref:
+        request = Request({"ref": args.ref_column}, args.id_column, sheet=args.sheet)
+        given["other_refs"] = [
+            read_source(Source(path, args.encoding), args.format, request, if_undecided="lines")
+            for path in args.other_ref
+        ]
+    return options.scoring_options(args) | given
 
 
 def score_files(
@@ -46,18 +61,23 @@ def score_files(
 def score_against(args: Namespace, refs: Transcripts, hyp: str) -> Score:
     """For references that are not in a file of their own."""
     source = Source(hyp, args.hyp_encoding or args.encoding)
-    request = Request({"hyp": args.hyp_column}, args.id_column, sheet=args.sheet)
+    request = Request({"hyp": args.hyp_column}, args.id_column, sheet=args.hyp_sheet or args.sheet)
     hyps = read_source(source, args.hyp_format or args.format, request, other=refs)
+    if args.speakers:
+        from misheard.formats.timed.turns import by_turns
+
+        hyps = by_turns(hyps, refs)
     score = misheard.score(refs, hyps, **scoring_options(args))
     note_gaps(score, args.missing, hyps.source)
     return score
 
 
 def read_files(args: Namespace, ref: str, hyp: str | None) -> tuple[Transcripts, Transcripts]:
-    names = "hyp_format hyp_encoding ref_column hyp_column".split()
+    names = "hyp_format hyp_encoding hyp_sheet ref_column hyp_column".split()
     chosen = {name: getattr(args, name) for name in (*_READING, *names)}
-    whole = any(vars(args).get(name) for name in ("resegment", "speakers"))
-    return misheard.read_pair(ref, hyp, **chosen, resegment=whole)
+    whole = bool(args.resegment or args.speakers)
+    turns = bool(args.speakers) or "speaker" in vars(args).get("by", ())
+    return misheard.read_pair(ref, hyp, **chosen, resegment=whole, turns=turns)
 
 
 def read_references(args: Namespace, ref: str) -> Transcripts:
@@ -66,8 +86,10 @@ def read_references(args: Namespace, ref: str) -> Transcripts:
 
 
 def keywords(args: Namespace) -> Transcripts | str | None:
-    per_id = args.utterance_keywords
-    return misheard.read(per_id, format="kaldi") if per_id else args.keywords
+    if not args.utterance_keywords:
+        return cast("str | None", args.keywords)
+    source = Source(args.utterance_keywords, "utf-8", ONLY_UTF8)
+    return read_source(source, "kaldi", Request({"ref": None}))
 
 
 def note_inputs(
@@ -93,7 +115,7 @@ def _note_reading(refs: Transcripts, hyps: Transcripts, one_file: bool, matching
     paired = "paired by id" if refs.keyed else "paired by position"
     if matching.speakers or matching.segments:
         paired = "paired by time" if matching.segments == BY_TIME else "paired by recording"
-    if one_file:
+    if one_file and refs.column != hyps.column:
         note(f"read references from {refs.column!r} and hypotheses from {hyps.column!r}")
     elif describe(refs) == describe(hyps):
         note(f"read both files as {describe(refs)}, {paired}")
@@ -131,5 +153,9 @@ def _note_doubts(score: Score, refs: Transcripts, hyps: Transcripts, args: Names
             hyps = hyps.replace(texts=[each.hyp for each in first])
         by_position = not refs.keyed or refs.ids == hyps.ids
         sample = hyps.texts if by_position else [hyps.get(key, "") for key in refs.ids[:2000]]
-        if hint := profile_hint(refs.texts, sample):
-            note(f"{hint[1]}; --normalize {hint[0]} forgives that")
+        note_profile(profile_hint(refs.texts, sample))
+
+
+def note_profile(hint: tuple[str, str] | None) -> None:
+    if hint:
+        note(f"{hint[1]}; --normalize {hint[0]} forgives that")

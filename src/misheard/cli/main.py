@@ -29,6 +29,15 @@ _COMMANDS = {
     "tune": "search a recogniser's settings, and confirm the gain on other speakers",
     "augment": "write audio with noise, another speed, the telephone band or masks",
 }
+_START = """\
+Evaluate speech recognition, in English, Chinese and other languages.
+
+Start with the references and a recogniser's output, as `id text` lines, plain lines, tables or
+subtitles. Their formats are worked out. For example:
+  misheard score ref.txt hyp.txt                  # how wrong it is
+  misheard analyze ref.txt hyp.txt                # why
+  misheard compare ref.txt old.txt new.txt        # whether a change helped
+  misheard report ref.txt hyp.txt -o report.html  # every error, in a browser"""
 
 
 def run_and_exit() -> int:
@@ -57,6 +66,8 @@ def run_process() -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     console.set_up()
     words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["help"]:
+        words = [*words[1:], "--help"]
     try:
         if not words or words[0] not in _COMMANDS:
             return _overview(words)
@@ -85,12 +96,17 @@ def _arguments(name: str, command: ModuleType, words: list[str]) -> object:
         prog=f"misheard {name}",
         usage=f"misheard {name} {command.USAGE} [options]",
         description=f"{summary[0].upper()}{summary[1:]}.",
-        epilog="examples:\n  " + command.EXAMPLES.replace("\n", "\n  "),
+        examples=command.EXAMPLES,
         allow_abbrev=False,
     )
     command.add_arguments(parser)
     # Plain parsing would not find an optional HYP that comes after an option.
-    return parser.parse_intermixed_args(words)
+    args, unknown = parser.parse_known_intermixed_args(words)
+    if unknown:
+        from misheard.cli.mistakes import unknown_words
+
+        parser.error(unknown_words(unknown, name, parser))
+    return args
 
 
 def _overview(words: list[str]) -> int:
@@ -98,16 +114,19 @@ def _overview(words: list[str]) -> int:
     from misheard.cli.parser import Parser
     from misheard.kernels.calls import COMPILED
 
+    listed = "\n".join(f"  {name:12}{summary}" for name, summary in _COMMANDS.items())
     parser = Parser(
         prog="misheard",
-        description="Evaluate speech recognition.",
-        epilog="example:\n  misheard score ref.txt hyp.txt",
+        usage="misheard COMMAND ...",
+        description=f"{_START}\n\ncommands:\n{listed}",
+        epilog="`misheard COMMAND --help` gives a command's options, with examples.",
     )
     kernels = "compiled kernels" if COMPILED else "pure Python kernels"
     parser.add_argument("--version", action="version", version=f"misheard {VERSION} ({kernels})")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in _COMMANDS.items():
-        commands.add_parser(name, help=summary)
+    if words and not words[0].startswith("-"):
+        from misheard.cli.mistakes import unknown_command
+
+        parser.error(unknown_command(words[0], _COMMANDS))
     parser.parse_args(words)
     parser.print_help(sys.stderr)
     return 2

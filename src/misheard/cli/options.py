@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from misheard.formats.columns import Request
-from misheard.formats.reading import read_source
 from misheard.formats.registry import FORMATS
-from misheard.formats.source import Source
-from misheard.formats.transcripts import Transcripts
 from misheard.scoring.matching import SPEAKER_METRICS
 from misheard.scoring.pairing import MISSING_POLICIES
 from misheard.scoring.settings import ALIGNERS
@@ -74,7 +70,9 @@ def add_matching(parser: ArgumentParser) -> None:
         "--fragments", action="store_const", const=True, help="th- matches any word begun so"
     )
     group.add_argument("--glm", metavar="FILE", help="rewrite both sides by NIST's GLM rules")
-    group.add_argument("--glm-encoding", default="utf-8", metavar="NAME", help="such as gbk")
+    group.add_argument(
+        "--glm-encoding", default="utf-8", metavar="NAME", help="that file's, such as gbk"
+    )
     group.add_argument(
         "--other-ref",
         action="append",
@@ -99,24 +97,6 @@ def add_matching(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help="how far off tcp lets a word be (default: 5)",
     )
-
-
-def matching_options(args: Namespace) -> dict[str, Any]:
-    """Just those that were given."""
-    names = "alternatives optional_words fragments uem resegment speakers collar".split()
-    given = {name: value for name in names if (value := vars(args).get(name)) is not None}
-    if vars(args).get("glm") is not None:
-        from misheard.formats.glm import read_glm
-
-        given["glm"] = read_glm(args.glm, encoding=args.glm_encoding)
-    if paths := vars(args).get("other_ref"):
-        given["other_refs"] = [_other_references(args, path) for path in paths]
-    return given
-
-
-def _other_references(args: Namespace, path: str) -> Transcripts:
-    request = Request({"ref": args.ref_column}, args.id_column, sheet=args.sheet)
-    return read_source(Source(path, args.encoding), args.format, request, if_undecided="lines")
 
 
 def add_text(parser: ArgumentParser) -> None:
@@ -150,18 +130,26 @@ def text_options(args: Namespace) -> dict[str, Any]:
 
 
 def scoring_options(args: Namespace) -> dict[str, Any]:
+    """Those of `add_text` and `add_scoring`."""
     names = "unit aligner missing count_spaces"
-    chosen = {name: getattr(args, name) for name in names.split()}
-    return {**text_options(args), **chosen, **matching_options(args)}
+    return text_options(args) | {name: getattr(args, name) for name in names.split()}
 
 
 def add_breakdowns(group: _ArgumentGroup) -> None:
     group.add_argument(
-        "--by", action="append", default=[], metavar="NAME", help="speaker, length or a column"
+        "--by",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="also score by speaker, length or a column; may be repeated",
     )
     keywords = group.add_mutually_exclusive_group()
-    keywords.add_argument("--keywords", metavar="FILE", help="a phrase on each line")
-    keywords.add_argument("--utterance-keywords", metavar="FILE", help="`id word word ...` lines")
+    keywords.add_argument(
+        "--keywords", metavar="FILE", help="score these apart; a phrase on each line"
+    )
+    keywords.add_argument(
+        "--utterance-keywords", metavar="FILE", help="the same, as `id word word ...` lines"
+    )
 
 
 def add_speakers(group: _ArgumentGroup) -> None:
@@ -189,7 +177,7 @@ def add_reading(parser: ArgumentParser, paired: bool) -> None:
         metavar="NAME",
         help=f"by default worked out; kaldi (`id text` lines), {', '.join([*FORMATS][1:])}",
     )
-    group.add_argument("--encoding", default="utf-8", metavar="NAME", help="such as gbk or utf-16")
+    add_encoding(group)
     if paired:
         group.add_argument(
             "--hyp-format", choices=FORMATS, metavar="NAME", help="if HYP's differs from REF's"
@@ -200,8 +188,26 @@ def add_reading(parser: ArgumentParser, paired: bool) -> None:
     else:
         group.add_argument("--column", metavar="NAME", help="column or key of the texts")
     group.add_argument("--id-column", metavar="NAME", help="column or key of the ids")
-    group.add_argument("--split", metavar="NAME", help="one part of a corpus, such as test-clean")
+    add_split(group)
     group.add_argument("--sheet", metavar="NAME", help="one sheet of a spreadsheet")
+    if paired:
+        group.add_argument("--hyp-sheet", metavar="NAME", help="if HYP's differs from REF's")
+
+
+def add_split(group: _ArgumentGroup) -> None:
+    group.add_argument("--split", metavar="NAME", help="one part of a corpus, such as test-clean")
+
+
+def add_encoding(group: ArgumentParser | _ArgumentGroup) -> None:
+    group.add_argument(
+        "--encoding", default="utf-8", metavar="NAME", help="such as gbk or utf-16 (default: utf-8)"
+    )
+
+
+def add_seed(group: _ArgumentGroup) -> None:
+    group.add_argument(
+        "--seed", type=int, default=0, metavar="N", help="for all that is random (default: 0)"
+    )
 
 
 def positive(text: str) -> int:

@@ -21,9 +21,13 @@ _INPUTS = "ref hyp rules dictionary keywords utterance_keywords vocabulary nbest
 _INPUTS += " train train_speakers_file glm uem"
 
 
+def add_json(group: _ArgumentGroup) -> None:
+    group.add_argument("--json", action="store_true", help="print one JSON object, with every row")
+
+
 def add_forms(group: _ArgumentGroup) -> None:
     forms = group.add_mutually_exclusive_group()
-    forms.add_argument("--json", action="store_true", help="print one JSON object, with every row")
+    add_json(forms)
     forms.add_argument("--markdown", action="store_true", help="print Markdown, for a pull request")
 
 
@@ -32,8 +36,16 @@ def add_tables(parser: ArgumentParser, tables: Sequence[str], top: int) -> _Argu
     add_forms(group)
     group.add_argument("--csv", metavar="FILE", help="also write a table")
     group.add_argument(
-        "--csv-table", choices=tables, default=tables[0], help=f"which (default: {tables[0]})"
+        "--csv-table",
+        choices=tables,
+        default=tables[0],
+        help=f"which table --csv writes (default: {tables[0]})",
     )
+    add_top(group, top)
+    return group
+
+
+def add_top(group: _ArgumentGroup, top: int) -> None:
     group.add_argument(
         "--top",
         type=options.positive,
@@ -41,11 +53,12 @@ def add_tables(parser: ArgumentParser, tables: Sequence[str], top: int) -> _Argu
         metavar="N",
         help=f"rows shown (default: {top})",
     )
-    return group
 
 
 def check(args: Namespace, **outputs: str | None) -> None:
-    """Before any work: each output is a file of its own, and none is an input."""
+    """Before any work: each output is a file of its own that can be written, and is no input."""
+    if vars(args).get("train_speakers_file") and not args.train:
+        raise InputError("--train-speakers-file describes a training set; add --train FILE")
     paths = {option.replace("_", "-"): path for option, path in outputs.items() if path is not None}
     if not paths:
         return
@@ -57,6 +70,8 @@ def check(args: Namespace, **outputs: str | None) -> None:
         if path in ("", "-"):
             raise InputError(f"--{option} needs the name of a file; standard output is taken")
         refuse_overwriting(path, inputs)
+        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+            raise InputError(f"cannot write {path}; name a file in a folder that exists")
     if len(set(map(os.path.realpath, paths.values()))) < len(paths):
         raise InputError(f"--{' and --'.join(paths)} name the same file; give each its own")
 
@@ -68,7 +83,7 @@ def show_result(
     sections: Callable[[], list[Section]],
 ) -> None:
     """Print the fields as JSON, or else the sections; with any leaks from the training set."""
-    leaks = None if args.train is None else _leakage(args, refs)
+    leaks = None if vars(args).get("train") is None else _leakage(args, refs)
     if args.json:
         from misheard.report.json_output import as_json
 

@@ -13,7 +13,9 @@ _FORMATTER = partial(argparse.RawDescriptionHelpFormatter, width=100, max_help_p
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, **keywords: Any) -> None:
+    def __init__(self, examples: str = "", **keywords: Any) -> None:
+        if examples:
+            keywords["epilog"] = "examples:\n  " + examples.replace("\n", "\n  ")
         super().__init__(**{"formatter_class": _FORMATTER, **keywords})
 
     def error(self, message: str) -> NoReturn:

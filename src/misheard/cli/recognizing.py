@@ -12,15 +12,16 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from misheard.cli import outputs
+from misheard.cli import options, outputs
 from misheard.cli.console import note
-from misheard.cli.options import positive
 from misheard.errors import InputError, plural, quote
 from misheard.recognition.backends.registry import parse_model
 from misheard.recognition.clips import AudioSet, read_audio
 from misheard.report.progress import ProgressBar
+from misheard.scoring.score import Score
+from misheard.text.hints import profile_hint
 
-HINT_SAMPLE = 2000
+_HINT_SAMPLE = 2000
 _FAILURES_SHOWN = 20
 _LOG_SECONDS = 60
 
@@ -32,8 +33,8 @@ def add_audio(parser: ArgumentParser) -> _ArgumentGroup:
     )
     group = parser.add_argument_group("reading")
     group.add_argument("--ref", metavar="FILE", help="the references, if AUDIO comes without")
-    group.add_argument("--split", metavar="NAME", help="one part of a corpus, such as test-clean")
-    group.add_argument("--encoding", default="utf-8", metavar="NAME", help="such as gbk or utf-16")
+    options.add_split(group)
+    options.add_encoding(group)
     add_allow_commands(group)
     return group
 
@@ -106,12 +107,6 @@ def add_condition(group: _ArgumentGroup, **keywords: Any) -> None:
     )
 
 
-def add_seed(group: _ArgumentGroup) -> None:
-    group.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="for all that is random (default: 0)"
-    )
-
-
 def add_running(parser: ArgumentParser) -> _ArgumentGroup:
     """The options behind `running_options`."""
     group = parser.add_argument_group("running")
@@ -129,7 +124,10 @@ def add_running(parser: ArgumentParser) -> _ArgumentGroup:
         "--device", metavar="NAME", help="cpu or cuda:0, say (default: a GPU if any)"
     )
     group.add_argument(
-        "--batch-size", type=positive, metavar="N", help="clips at once (default: the back end's)"
+        "--batch-size",
+        type=options.positive,
+        metavar="N",
+        help="clips at once (default: the back end's)",
     )
     group.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
     return group
@@ -138,6 +136,13 @@ def add_running(parser: ArgumentParser) -> _ArgumentGroup:
 def running_options(args: Namespace) -> dict[str, Any]:
     """Keywords for `transcribe` and `Transcriber`."""
     return {name: getattr(args, name) for name in ("cache", "device", "batch_size", "scheduler")}
+
+
+def add_outputs(parser: ArgumentParser, plotted: str) -> _ArgumentGroup:
+    group = parser.add_argument_group("output")
+    outputs.add_forms(group)
+    group.add_argument("--html", metavar="FILE", help=f"also write a page that plots {plotted}")
+    return group
 
 
 def inputs(audio: AudioSet, model: str, values: Iterable[object]) -> list[str]:
@@ -151,9 +156,6 @@ def check_outputs(args: Namespace, read: list[str], **paths: str | None) -> None
     """Find now what would otherwise fail after hours of decoding."""
     args.paths = read
     outputs.check(args, **paths)
-    for path in filter(None, paths.values()):
-        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
-            raise InputError(f"cannot write {path}; name a file in a folder that exists")
 
 
 @contextmanager
@@ -171,6 +173,14 @@ def progress(stage: str, total: int) -> Iterator[Callable[[int], None]]:
     with ProgressBar() as bar:
         bar.begin(stage, total)
         yield bar.advance if sys.stderr.isatty() else log
+
+
+def forgiving_profile(score: Score) -> tuple[str, str] | None:
+    """A language's profile that would plainly matter, and why."""
+    if score.settings.normalization.profile != "basic" or not score.errors:
+        return None
+    sample = list(islice(score.utterances, _HINT_SAMPLE))
+    return profile_hint([each.ref for each in sample], [each.hyp for each in sample])
 
 
 def note_failures(failed: Mapping[str, str]) -> None:

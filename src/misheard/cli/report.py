@@ -25,9 +25,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     group = parser.add_argument_group("report")
     group.add_argument(
-        "-o", "--output", metavar="FILE", default="report.html", help="default: report.html"
+        "-o",
+        "--output",
+        metavar="FILE",
+        default="report.html",
+        help="the page to write (default: report.html)",
     )
-    group.add_argument("--lang", choices=INTERFACE_LANGUAGES, default="en", help="of the interface")
+    group.add_argument(
+        "--lang",
+        choices=INTERFACE_LANGUAGES,
+        default="en",
+        help="the language of the page's own words (default: en)",
+    )
     group.add_argument("--title", metavar="TEXT", help="for the top of the page")
     group.add_argument(
         "--audio", metavar="PATH", help="a folder of audio named by id or recording, or a wav.scp"
@@ -65,7 +74,7 @@ def run(args: Namespace) -> int:
             utt2spk=args.speakers_file,
             audio=args.audio,
             embed_audio=args.embed_audio,
-            **options.scoring_options(args),
+            **inputs.scoring_options(args),
         )
     for (refs, hyps), score in zip(pairs, scores.values(), strict=True):
         inputs.note_inputs(args, score, refs, hyps, one_file=not named)

@@ -41,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--punctuation", action="store_true", help="also score each mark")
     group.add_argument("--capitalization", action="store_true", help="also score capital letters")
     group.add_argument("--save", metavar="FILE", help="store the result, for `misheard compare`")
-    group.add_argument("--name", help="the system's name, for the stored result")
+    group.add_argument("--name", metavar="NAME", help="the system's name, for the stored result")
     group.add_argument("--dataset", metavar="NAME", help="the test set's name, likewise")
     group.add_argument("--language", metavar="NAME", help="the test set's language, likewise")
     options.add_test_set(parser)
@@ -64,6 +64,10 @@ def run(args: Namespace) -> int:
     outputs.check(args, csv=args.csv, save=args.save)
     if args.save is None and (args.name or args.dataset or args.language):
         raise InputError("--name, --dataset and --language label a stored result; add --save FILE")
+    if args.speakers_file and not (args.save or args.train):
+        note(
+            "--speakers-file is for --save and --train; `analyze --by speaker` scores each speaker"
+        )
     wanted = args.punctuation, args.capitalization
     keep_utterances = any([args.csv, args.save, *wanted])
     if sharded:

@@ -8,8 +8,7 @@ import re
 from argparse import Namespace
 
 from misheard.cli.console import note
-from misheard.cli.inputs import note_gaps
-from misheard.cli.options import scoring_options
+from misheard.cli.inputs import note_gaps, scoring_options
 from misheard.errors import InputError, examples, plural
 from misheard.formats.transcripts import Transcripts
 from misheard.recognition.shards import READING, Files, score_with_references
@@ -24,6 +23,8 @@ def find_shards(args: Namespace) -> list[Files]:
             "--shards and --scheduler need {} where the files' names differ, as in "
             "'ref.{}.txt' 'hyp.{}.txt'"
         )
+    if args.hyp_sheet is not None:
+        raise InputError("shards have one --sheet for both sides; leave out --hyp-sheet")
     refs, hyps = _matches(args.ref), {} if args.hyp is None else _matches(args.hyp)
     args.paths = [*refs.values(), *hyps.values()]
     if args.hyp is None:

@@ -12,7 +12,7 @@ from typing import Any
 import misheard
 from misheard.cli import options, outputs, recognizing
 from misheard.cli.console import note, show_text
-from misheard.cli.inputs import note_gaps
+from misheard.cli.inputs import note_gaps, note_profile
 from misheard.errors import InputError, plural
 from misheard.formats.writing import hypothesis_lines, require_writable
 from misheard.recognition.clips import AudioSet
@@ -23,7 +23,6 @@ from misheard.report.files import STDOUT, write_lines
 from misheard.report.json_output import score_fields
 from misheard.report.summary import format_summary, score_sections
 from misheard.scoring.score import Score
-from misheard.text.hints import profile_hint
 
 USAGE = "AUDIO --model BACKEND:NAME [-o HYP]"
 EXAMPLES = """\
@@ -46,11 +45,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     recognizing.add_audio(parser)
     group = parser.add_argument_group("changing the audio")
     recognizing.add_condition(group, action="append", default=[])
-    recognizing.add_seed(group)
+    options.add_seed(group)
     recognizing.add_running(parser)
     options.add_scoring(parser)
     options.add_text(parser)
-    parser.set_defaults(train=None)
 
 
 def run(args: Namespace) -> int:
@@ -130,11 +128,9 @@ def _score(args: Namespace, audio: AudioSet, heard: Transcription) -> Score | No
         note(f"found no references for the ids of {args.audio}; for a score, add --ref FILE")
         return None
     note(f"references from {refs.source}")
-    score = misheard.score(refs, heard, keep_utterances=False, **options.scoring_options(args))
+    score = misheard.score(refs, heard, **options.scoring_options(args))
     note_gaps(score, args.missing, "the transcripts")
-    sample = [heard.get(key, "") for key in refs.ids[: recognizing.HINT_SAMPLE]]
-    if args.normalize == "basic" and score.errors and (hint := profile_hint(refs.texts, sample)):
-        note(f"{hint[1]}; --normalize {hint[0]} forgives that")
+    note_profile(recognizing.forgiving_profile(score))
     return score
 
 

@@ -9,8 +9,8 @@ from functools import partial
 from typing import Any
 
 from misheard.cli import options, outputs, recognizing
-from misheard.cli.benchmark import add_outputs, forgiving_profile
 from misheard.cli.console import note, show
+from misheard.cli.inputs import note_profile
 from misheard.errors import InputError, plural, quote
 from misheard.formats.transcripts import as_number
 from misheard.recognition.tuning.running import tune
@@ -56,12 +56,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="then boost up to N words that were misheard in the tuning part",
     )
     recognizing.add_condition(group, **repeated)
-    recognizing.add_seed(group)
-    group = add_outputs(parser, "error against decoding time")
+    options.add_seed(group)
+    group = recognizing.add_outputs(parser, "error against decoding time")
     group.add_argument("--hotwords-out", metavar="FILE", help="write the hotwords that were tried")
-    group.add_argument(
-        "--top", type=options.positive, default=20, metavar="N", help="trials shown (default: 20)"
-    )
+    outputs.add_top(group, 20)
     options.add_speakers(recognizing.add_audio(parser))
     recognizing.add_running(parser)
     options.add_scoring(parser)
@@ -96,8 +94,7 @@ def run(args: Namespace) -> int:
     usage = partial(_command, args)
     for each in result.confirmation.runs:
         recognizing.note_failures(each.transcription.failed)
-    if hint := forgiving_profile(result.confirmation.runs[0].score):
-        note(f"{hint[1]}; --normalize {hint[0]} forgives that")
+    note_profile(recognizing.forgiving_profile(result.confirmation.runs[0].score))
     sections = partial(tuning_sections, result, usage, args.top)
     if args.markdown:
         show([tuning_markdown(sections())])

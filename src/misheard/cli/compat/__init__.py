@@ -28,7 +28,8 @@ def run_tool(words: list[str]) -> int:
     parser = Parser(
         prog="misheard compat",
         description="Stand in for another scorer, with its flags and its output.",
-        epilog="example:\n  misheard compat wenet --char=1 --v=1 ref.txt hyp.txt",
+        examples="misheard compat wenet --char=1 --v=1 ref.txt hyp.txt\n"
+        "misheard compat sclite --help",
     )
     tools = parser.add_subparsers(title="tools", metavar="TOOL")
     for name, (_, original) in _TOOLS.items():

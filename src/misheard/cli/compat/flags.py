@@ -23,9 +23,3 @@ def boolean(word: str) -> bool:
     if word.lower() in ("0", "false", "f", "no", "off", ""):
         return False
     raise ArgumentTypeError(f"expected true, false, 1 or 0, not {word!r}")
-
-
-def positive(word: str) -> int:
-    if not (word.isdecimal() and int(word) > 0):
-        raise ArgumentTypeError(f"expected a whole number above 0, not {word!r}")
-    return int(word)

@@ -21,6 +21,8 @@ def funasr(words: list[str]) -> int:
         prog="misheard compat funasr",
         usage="%(prog)s REF HYP OUT [options]",
         description="Score as FunASR does. Each --name=value may also be written ++name=value.",
+        examples="misheard compat funasr ref.txt hyp.txt result.txt\n"
+        "misheard compat funasr ++ref_file=ref.txt ++hyp_file=hyp.txt ++cer_file=result.txt",
     )
     parser.add_argument("files", nargs="*", metavar="REF HYP OUT", help="or name them as options")
     for name, meaning in _FILES.items():
@@ -45,9 +47,10 @@ def funasr_postprocess(words: list[str]) -> int:
     parser = Parser(
         prog="misheard compat funasr-postprocess",
         description="Delete subword marks and put a space between characters, as FunASR does.",
+        examples="misheard compat funasr-postprocess hyp.txt hyp.spaced.txt",
     )
     parser.add_argument("input", metavar="IN", help="`id text` lines")
-    parser.add_argument("output", metavar="OUT")
+    parser.add_argument("output", metavar="OUT", help="where to write them")
     args = parser.parse_args(words)
     postprocess(args.input, args.output, note)
     return 0

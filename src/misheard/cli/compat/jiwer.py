@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from misheard.cli import console
+from misheard.cli.options import add_encoding
 from misheard.cli.parser import Parser
 from misheard.compat import jiwer as api
 from misheard.compat.pairs import note_byte_order_mark
@@ -39,7 +40,7 @@ def _parser() -> Parser:
     parser = Parser(
         prog="misheard compat jiwer",
         description="Score two files of one sentence a line, as jiwer's command does.",
-        epilog="example:\n  misheard compat jiwer -r ref.txt -h hyp.txt --align",
+        examples="misheard compat jiwer -r ref.txt -h hyp.txt --align",
         add_help=False,
         allow_abbrev=False,
     )
@@ -54,8 +55,8 @@ def _parser() -> Parser:
         action="store_true",
         help="leave blank lines out of each file, as jiwer does",
     )
-    add("--encoding", default="utf-8", metavar="NAME", help="of the files (default: utf-8)")
-    add("--hyp-encoding", metavar="NAME", help="of the hypotheses, if it differs")
+    add_encoding(parser)
+    add("--hyp-encoding", metavar="NAME", help="if HYP's differs from REF's")
     add("--help", action="help", help="show this help message and exit")
     return parser
 

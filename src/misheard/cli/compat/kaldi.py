@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from argparse import SUPPRESS, ArgumentTypeError
 
-from misheard.cli.compat.flags import boolean, positive
+from misheard.cli.compat.flags import boolean
 from misheard.cli.console import note, show
+from misheard.cli.options import positive
 from misheard.cli.parser import Parser
 from misheard.compat import kaldi
 from misheard.compat.pairs import align_all, read_keyed, some
@@ -14,6 +15,11 @@ from misheard.report.files import write_lines
 
 _SWITCHES = ("--text", "--print-args")
 _MOST_REPLICATIONS = 1_000_000
+_EXAMPLES = {
+    "compute-wer": "--text --mode=all ark:ref.txt ark:hyp.txt",
+    "compute-wer-bootci": "--mode=all ark:ref.txt ark:old.txt ark:new.txt",
+    "align-text": "ark:ref.txt ark:hyp.txt ark,t:-",
+}
 
 
 def compute_wer(words: list[str]) -> int:
@@ -26,8 +32,16 @@ def compute_wer(words: list[str]) -> int:
 
 def compute_wer_bootci(words: list[str]) -> int:
     parser = _parser("compute-wer-bootci", scores=True)
-    parser.add_argument("hyp2", metavar="ark:HYP2", nargs="?", type=_archive)
-    parser.add_argument("--replications", type=positive, default=10_000, metavar="N")
+    parser.add_argument(
+        "hyp2", metavar="ark:HYP2", nargs="?", type=_archive, help="a second system, to compare"
+    )
+    parser.add_argument(
+        "--replications",
+        type=positive,
+        default=10_000,
+        metavar="N",
+        help="resamplings (default: 10000)",
+    )
     args = parser.parse_intermixed_args(_valued(words))
     if args.replications > _MOST_REPLICATIONS:
         parser.error(f"--replications can be at most {_MOST_REPLICATIONS}")
@@ -38,7 +52,7 @@ def compute_wer_bootci(words: list[str]) -> int:
 
 def align_text(words: list[str]) -> int:
     parser = _parser("align-text", scores=False)
-    parser.add_argument("output", metavar="ark,t:OUT", type=_archive)
+    parser.add_argument("output", metavar="ark,t:OUT", type=_archive, help="where to write")
     parser.add_argument("--special-symbol", default="<eps>", help="stands for a gap")
     parser.add_argument("--separator", default=";", help="stands between pairs")
     args = parser.parse_args(_valued(words))
@@ -55,9 +69,10 @@ def _parser(name: str, scores: bool) -> Parser:
     parser = Parser(
         prog=f"misheard compat {name}",
         description=f"Stand in for Kaldi's {name}. Write ark:- for standard input or output.",
+        examples=f"misheard compat {name} {_EXAMPLES[name]}",
     )
     parser.add_argument("ref", metavar="ark:REF", type=_archive, help="`id text` lines")
-    parser.add_argument("hyp", metavar="ark:HYP", type=_archive)
+    parser.add_argument("hyp", metavar="ark:HYP", type=_archive, help="the hypotheses")
     if scores:
         parser.add_argument(
             "--mode",

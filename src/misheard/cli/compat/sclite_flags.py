@@ -6,7 +6,8 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import NamedTuple
 
-from misheard.cli.compat.flags import add_missing, positive
+from misheard.cli.compat.flags import add_missing
+from misheard.cli.options import positive
 from misheard.cli.parser import Parser
 from misheard.compat.sclite.letters import ENCODINGS, LANGUAGES
 from misheard.errors import InputError, quote
@@ -23,9 +24,9 @@ _OUTPUTS = {
     "none": [],
 }
 _HYPOTHESIS_FORMATS = {"trn": "trn", "stm": "ctm", "ctm": "ctm"}
-_EXAMPLES = """examples:
-  misheard compat sclite -r ref.trn trn -h hyp.trn trn -i rm -o all stdout
-  misheard compat sclite -r ref.stm stm -h hyp.ctm ctm -e utf-8 -c NOASCII DH -F -D -o sum dtl"""
+_EXAMPLES = """\
+misheard compat sclite -r ref.trn trn -h hyp.trn trn -i rm -o all stdout
+misheard compat sclite -r ref.stm stm -h hyp.ctm ctm -e utf-8 -c NOASCII DH -F -D -o sum dtl"""
 
 
 class Hypotheses(NamedTuple):
@@ -85,7 +86,7 @@ def _parser() -> ArgumentParser:
         prog="misheard compat sclite",
         usage="%(prog)s -r REF [trn|stm|ctm] -h HYP [trn|ctm [TITLE]] [options]",
         description="Score as NIST's sclite does, and write its sum, rsum, pra and dtl reports.",
-        epilog=_EXAMPLES,
+        examples=_EXAMPLES,
         add_help=False,
         allow_abbrev=False,
     )

@@ -6,8 +6,9 @@ import re
 import sys
 from collections.abc import Iterator
 
-from misheard.cli.compat.flags import add_missing, boolean, positive
+from misheard.cli.compat.flags import add_missing, boolean
 from misheard.cli.console import note, show_text
+from misheard.cli.options import positive
 from misheard.cli.parser import Parser
 from misheard.compat.pairs import align_all, note_unpaired, open_text, read_keyed, some
 from misheard.compat.wenet import Layout, report
@@ -45,6 +46,7 @@ def _parser() -> Parser:
         prog="misheard compat wenet",
         usage="%(prog)s [options] REF HYP",
         description="Score as WeNet's compute-wer.py does.",
+        examples="misheard compat wenet --char=1 --v=1 ref.txt hyp.txt",
         allow_abbrev=False,
     )
     add = parser.add_argument
@@ -58,7 +60,13 @@ def _parser() -> Parser:
     add("--splitfile", metavar="FILE", help="lines of a word and then its parts")
     add("--cluster", metavar="FILE", help="groups to score apart: <Name> word word </Name>")
     add("--maxw", type=positive, default=sys.maxsize, metavar="N", help="tokens in each row")
-    add("--padding-symbol", type=str.lower, choices=_PADDINGS, default="space")
+    add(
+        "--padding-symbol",
+        type=str.lower,
+        choices=_PADDINGS,
+        default="space",
+        help="what fills a gap (default: space)",
+    )
     add_missing(parser)
     return parser
 
