@@ -1,5 +1,6 @@
 """The kernels against a naive aligner and against rapidfuzz."""
 
+import pickle
 import random
 
 import pytest
@@ -147,17 +148,36 @@ def test_wide_corridors_give_the_counts_of_the_alignment_for_each_script(seed, c
         assert found == counts_by_script(alignment, SCRIPT_OF.get)
 
 
-@pytest.mark.parametrize("setting", [("WIDE", 10**9), ("MOST_STEPS", 20)])
+@pytest.mark.parametrize("tail", ["", " ½", " 猫"])
+def test_a_long_loop_leaves_its_scripts_until_asked(tail):
+    rng = random.Random(0)
+    said = " ".join(rng.choices(["cat", "the", "70", "7", "at"], k=110)) + tail
+    refs, hyps = ["a 7", said, "uh then 77 " * 90], ["at", "cart 77 " * 130, said]
+    at_once = misheard.score(refs, hyps, keep_utterances=False)
+    assert not at_once._totals.postponed
+    result = misheard.score(refs, hyps)
+    assert counts(result) == counts(at_once)
+    assert str(result) == str(at_once)
+    assert len(result._totals.postponed) == (0 if "猫" in tail else 2)
+    shards = [misheard.score([ref], [hyp]) for ref, hyp in zip(refs, hyps, strict=True)]
+    assert pickle.loads(pickle.dumps(sum(shards))).scripts == at_once.scripts
+    assert result == at_once
+    assert counts(result + result) == counts(at_once + at_once)
+    assert (result + shards[1]).scripts == (at_once + shards[1]).scripts
+
+
+@pytest.mark.parametrize("setting", [("WIDE", 10**9), ("MOST_STEPS", 20), ("STEPS_IN_CACHE", 3)])
 def test_the_frontier_gives_the_alignment_that_the_cells_give(setting, monkeypatch, compiled):
     if compiled:
         pytest.skip("a compiled kernel's constants cannot be changed")
     rng = random.Random(1)
     for _ in range(25):
         texts = [*map(" ".join, eventful_pair(rng, VOCABULARIES, 50))]
-        narrowed = misheard.align(*texts)
+        narrowed = misheard.align(*texts), misheard.score(*texts, unit="char").substitutions
         with monkeypatch.context() as patch:
             patch.setattr(frontier, *setting)
-            assert misheard.align(*texts) == narrowed
+            assert misheard.align(*texts) == narrowed[0]
+            assert misheard.score(*texts, unit="char").substitutions == narrowed[1]
 
 
 @pytest.mark.parametrize("rows", [705, 768, 769, 1090])

@@ -1,6 +1,7 @@
 import random
 import sys
 import unicodedata
+from functools import partial
 
 import pytest
 
@@ -91,7 +92,24 @@ def test_scanning_raw_text_equals_preparing_it_first(profile, unit):
 
 
 @pytest.mark.parametrize(
-    "text", ["I ❤️ it 👩‍💻", "Straße… ﬁne", "３時，１０分", "नमस्ते हिन्दी", "ผู้ใหญ่", "a\u00ad'\u200bb"]
+    "text",
+    [
+        "I ❤️ it 👩‍💻",
+        "Straße… ﬁne",
+        "３時，１０分",
+        "नमस्ते हिन्दी",
+        "ผู้ใหญ่",
+        "a\u00ad'\u200bb",
+        "<|en|><|0.00|>-5 [noise] it's</s>",
+        "น้ำ",
+        "\u09ad\u09be\u09b2\u09c7\u09be \u09df",
+        "\u0930\u095b \u091c\u093c",
+        "Vie\u0323\u0302t",
+        "\u1112\u1161\u11ab",
+        "\u0631\u0628\u0651\u064e",
+        "தமிழ்நாடு",
+        "և",
+    ],
 )
 def test_common_texts_need_no_preparing(text):
     assert calls.spaced_tokens(text, raw_table(BASIC, "mixed")) is not None
@@ -110,6 +128,47 @@ def test_combining_characters_scan_as_they_are_prepared(profile, compiled):
             rng.choices([*marks[near : near + 9], rng.choice(bases)], k=3)
         )
         assert scans_agree(profile, "word", text), ascii(text)
+
+
+@pytest.mark.parametrize("profile", [NONE, BASIC], ids=["none", "basic"])
+def test_every_composition_scans_as_it_is_prepared(profile, compiled):
+    rng = random.Random(0)
+    wholes = [char for char in map(chr, range(0x20000)) if unicodedata.decomposition(char)]
+    strays = [*"\u0301\u0307\u0316\u0323\u0338\u0345\u064e\u0651\u093c\u3099\u200b'.-5", "[a]"]
+    for whole in [*wholes, *"가각힣"][:: 1 if compiled else 40]:
+        parts = [*unicodedata.normalize("NFD", whole)]
+        for pieces in ([whole], parts, parts[:1] + parts[:0:-1], [parts[0].upper(), *parts[1:]]):
+            at = rng.randint(0, len(pieces))
+            for stray in ("", *rng.sample(strays, 2)):
+                text = "".join([*pieces[:at], stray, *pieces[at:]])
+                assert scans_agree(profile, "mixed", text), ascii(text)
+
+
+def test_an_iota_subscript_composes_past_other_marks():
+    assert misheard.normalize("ω\u0316\u0345") == misheard.normalize("ῳ\u0316")
+
+
+def test_tags_scan_as_they_are_prepared(compiled):
+    rng = random.Random(0)
+    parts = [*"<>[]|/a5-.' `\t\u0338\u200b＜é", "<unk>", "[No_1]", "<|en|>", "</s>", "<|", "|>"]
+    for _ in range(40_000 if compiled else 1000):
+        text = "".join(rng.choices(parts, k=rng.randint(1, 6)))
+        assert scans_agree(BASIC, "word", text), ascii(text)
+
+
+@pytest.mark.parametrize("profile", ["none", "basic"])
+def test_counted_spaces_score_as_in_texts_normalised_first(profile):
+    rng = random.Random(0)
+    parts = [*"aB5 ,.'-\t\u3000中\u0301…", " ", "<unk>"]
+    options = {"unit": "char", "count_spaces": True}
+    for _ in range(500):
+        ref, hyp = (["".join(rng.choices(parts, k=rng.randint(0, 7)))] for _ in range(2))
+        found = misheard.score(ref, hyp, normalize=profile, **options)
+        first = partial(misheard.normalize, profile=profile)
+        expected = misheard.score(ref, hyp, normalize=first, **options)
+        assert found.scripts == expected.scripts, (ref, hyp)
+        assert found.signature.partition("refs:")[2] == expected.signature.partition("refs:")[2]
+        assert found.utterances[0].alignment == expected.utterances[0].alignment
 
 
 def test_a_batch_with_tags_scores_as_its_normalised_texts_do():

@@ -93,9 +93,12 @@ class Aligner:
         return self.substitutions_in_corridor(errors)
 
     def substitutions_in_corridor(self, errors: int) -> int:
+        self.corridor.begin(errors, False)
+        column = 0
         while self.next_wide_stretch(errors):
-            self.frontier.narrow(False)
-        return self.corridor.substitutions(errors)
+            column = self.frontier.leap(column)
+        self.corridor.fill(column, self.m, False)
+        return self.corridor.costs[self.n] - errors * self.corridor.error_weight
 
     def trace(self, errors: int, spelled: bool) -> int:
         self.find_corridor(errors)

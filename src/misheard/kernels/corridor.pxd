@@ -31,7 +31,6 @@ cdef class Corridor:
     cdef void surround_diagonals(self, Py_ssize_t errors) noexcept nogil
     cdef int64_t area(self) noexcept nogil
     cdef void begin(self, Py_ssize_t errors, bint spelled) noexcept nogil
-    cdef Py_ssize_t substitutions(self, Py_ssize_t errors) except -1 nogil
     cdef int trace(self, Py_ssize_t errors, bint spelled) except -1 nogil
     cdef int trace_between(
         self, Py_ssize_t start, Py_ssize_t end, Py_ssize_t stacked

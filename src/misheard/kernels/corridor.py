@@ -76,11 +76,6 @@ class Corridor:
             self.costs[row] = row * self.error_weight
         self.row = self.n
 
-    def substitutions(self, errors: int) -> int:
-        self.begin(errors, False)
-        self.fill(0, self.m, False)
-        return self.costs[self.n] - errors * self.error_weight
-
     def trace(self, errors: int, spelled: bool) -> int:
         """Leave the operations, as letters, in `path` from `path_start` to `n + m`."""
         self.begin(errors, spelled)

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
 
-cdef int32_t UNSCANNABLE, MOST_CONTEXTS, LONGEST_REPLACEMENT, APART, UNKNOWN, PAIR_SLOTS
+cdef int32_t UNSCANNABLE, MOST_CONTEXTS, LONGEST_REPLACEMENT, NEARBY, PAIR_SLOTS
 
 @cython.final
 cdef class Table:
@@ -22,9 +22,7 @@ cdef class Table:
     cdef int32_t mark_between(self, int32_t mark, int32_t neighbours) noexcept nogil
     cdef int32_t learn_pair(self, Py_ssize_t before, Py_ssize_t code) except -1 with gil
     cdef int32_t composed(self, Py_ssize_t before, Py_ssize_t code) except -1 nogil
-    @cython.locals(count=Py_ssize_t)
-    cdef Py_ssize_t rewrite(
+    @cython.locals(count=Py_ssize_t, base=int32_t, replacement=int32_t)
+    cdef Py_ssize_t replace(
         self, int width, void* storage, Py_ssize_t length, Buffer memory
     ) except -1 nogil
-    @cython.locals(block=int32_t, replacement=int32_t)
-    cdef Py_ssize_t rewrite_last(self, int32_t* codes, Py_ssize_t count) except -1 nogil

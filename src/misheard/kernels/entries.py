@@ -8,8 +8,8 @@
     bit  31      special: with all bits, not scannable; else one of the three below
 
 With bit 1, a special character is a combining one, which may compose if it has bit 30. With bit 0,
-it is replaced by up to three others of seven bits each: from its own block of 128 if it has bit 5,
-else from ASCII. With neither, it opens a tag if it has bit 5, and else is a mark, with its number
+it is replaced by up to three others of seven bits each: from nearby if it has bit 5, and else
+from ASCII. With neither, it opens a tag if it has bit 5, and else is a mark, with its number
 for a code point.
 """
 
@@ -26,9 +26,8 @@ SPECIAL = -0x8000_0000
 UNSCANNABLE = -1
 MOST_CONTEXTS = 3
 LONGEST_REPLACEMENT = 3
-# What two characters make, where it is not one code point.
-APART = 0
-UNKNOWN = 1
+# The parts of Thai, Indic and Armenian letters lie within 128 places from this far before them.
+NEARBY = 96
 PAIR_SLOTS = 1 << 16
 
 
@@ -52,12 +51,12 @@ def combining_entry(kept: int, composes: bool) -> int:
 
 def replaced_entry(char: str, replacement: str) -> int:
     """For a character that is read as if this text, which may be empty, stood in its place."""
-    block = 0 if replacement.isascii() else ord(char) & ~127
-    codes = [ord(each) - block for each in replacement]
+    base = 0 if replacement.isascii() else ord(char) - NEARBY
+    codes = [ord(each) - base for each in replacement]
     if len(codes) > LONGEST_REPLACEMENT or not set(codes).issubset(range(1, 128)):
         return UNSCANNABLE
     packed = sum([code << 7 * place for place, code in enumerate(codes)])
-    return SPECIAL | packed << 10 | (block > 0) << 5 | 1
+    return SPECIAL | packed << 10 | (base != 0) << 5 | 1
 
 
 def tag_entry() -> int:
@@ -133,10 +132,10 @@ class Table:
 
     def learn_pair(self, before: int, code: int) -> int:
         made = self.compose(chr(before) + chr(code))
-        return UNKNOWN if made is None else ord(made) if len(made) == 1 else APART
+        return 1 if made is None else ord(made) if len(made) == 1 else 0
 
     def composed(self, before: int, code: int) -> int:
-        """The code point that these two make; or APART, or UNKNOWN."""
+        """The code point that these two make: 0 if they stay apart, and 1 if that is unknown."""
         key = machine.wide(before) << 21 | code
         slot = (before + 40503 * machine.wide(code)) & (PAIR_SLOTS - 1)
         # Question and answer share a word, so that no thread sees one without the other.
@@ -146,41 +145,22 @@ class Table:
             self.pairs[slot] = known
         return known & 0x1FFFFF
 
-    def rewrite(self, width: int, storage: str, length: int, memory: Buffer) -> int:
-        """Copy a text's code points, replaced, ordered and composed; return how many there are."""
+    def replace(self, width: int, storage: str, length: int, memory: Buffer) -> int:
+        """Copy a text's code points with every replacement made; return how many there are."""
         codes = memory.ints(LONGEST_REPLACEMENT * length)
         entries = self.entries
         count = 0
         for index in range(length):
             code = machine.code_at(width, storage, index)
-            codes[count] = code
-            count += 1
-            if entries[code] <= 0:
-                count = self.rewrite_last(codes, count)
-        return count
-
-    def rewrite_last(self, codes: machine.Array, count: int) -> int:
-        code = codes[count - 1]
-        entry = self.entry_of(code)
-        if entry >= UNSCANNABLE:
-            return count
-        if entry & 3 == 1:
-            block = code & ~127 if entry & 32 else 0
+            entry = entries[code] or self.entry_of(code)
+            if entry & 3 != 1:
+                codes[count] = code
+                count += 1
+                continue
+            base = code - NEARBY if entry & 32 else 0
             replacement = entry >> 10 & 0x1FFFFF
-            count -= 1
             while replacement:
-                codes[count] = block | replacement & 127
+                codes[count] = base + (replacement & 127)
                 replacement >>= 7
                 count += 1
-        elif entry & 2 and count > 1:
-            before = codes[count - 2]
-            # One swap orders two marks. A longer muddle fails the next scan.
-            if self.classes[before] > self.classes[code] > 0:
-                codes[count - 2] = code
-                codes[count - 1] = before
-            elif entry >> 30 & 1:
-                made = self.composed(before, code)
-                if made > UNKNOWN:
-                    count -= 1
-                    codes[count - 1] = made
         return count

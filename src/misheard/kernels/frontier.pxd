@@ -6,7 +6,7 @@ from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.corridor cimport Corridor
 from misheard.kernels.pulse cimport Pulse
 
-cdef int64_t WIDE, MOST_STEPS
+cdef int64_t WIDE, MOST_STEPS, STEPS_IN_CACHE
 
 @cython.final
 cdef class Frontier:
@@ -29,9 +29,12 @@ cdef class Frontier:
     cdef bint is_spelled_apart(self) noexcept nogil
     cdef bint share_letters(self, int shortest_ref, int shortest_hyp) noexcept nogil
     cdef int narrow(self, bint only_if_all_pair) except -1 nogil
+    cdef Py_ssize_t leap(self, Py_ssize_t column) except -1 nogil
+    cdef void load_sides(self) noexcept nogil
     @cython.locals(symbol_bits=int32_t, index=Py_ssize_t)
     cdef int link_symbols(self) except -1 nogil
-    cdef int cross(self) except -1 nogil
+    cdef int cross(self, bint keeps_steps) except -1 nogil
+    cdef void forget(self) noexcept nogil
     cdef void bound(self, Py_ssize_t taken) noexcept nogil
     cdef int advance(self, int32_t symbol) except -1 nogil
     cdef inline void offer(self, Py_ssize_t place, int64_t cost) noexcept nogil

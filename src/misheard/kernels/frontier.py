@@ -18,6 +18,7 @@ from misheard.kernels.pulse import Pulse
 WIDE = 6
 # At twelve bytes each. A stretch that needs more is left as it is.
 MOST_STEPS = 1 << 22
+STEPS_IN_CACHE = 1 << 12
 
 
 class Frontier:
@@ -67,6 +68,30 @@ class Frontier:
 
     def narrow(self, only_if_all_pair: bool) -> int:
         """Narrow the stretch; if so asked, only if the path pairs all of the shorter side."""
+        if self.cross(True):
+            cost = self.costs[self.count - 1]
+            if not only_if_all_pair or cost // self.error_weight == cost % self.error_weight:
+                self.keep_path()
+        return 0
+
+    def leap(self, column: int) -> int:
+        """Bring the corridor's costs from `column` over the stretch, finding no path through it.
+
+        Return the column that they are then at, which is the same if leaping does not pay.
+        """
+        if not self.cross(False):
+            return column
+        cost = self.costs[self.count - 1]
+        errors = cost // self.error_weight + self.long_size - self.short_size
+        self.corridor.fill(column, self.left, False)
+        self.corridor.costs[self.bottom] = (
+            self.corridor.costs[self.top]
+            + errors * self.corridor.error_weight
+            + cost % self.error_weight * self.corridor.substitution_weight
+        )
+        return self.right
+
+    def load_sides(self) -> None:
         self.shorter = machine.skip(self.corridor.ref, self.top)
         self.longer = machine.skip(self.corridor.hyp, self.left)
         self.short_size = self.bottom - self.top
@@ -76,12 +101,6 @@ class Frontier:
             self.short_size, self.long_size = self.long_size, self.short_size
         # Against a free skip, leaving out a token of the shorter side is two errors.
         self.error_weight = self.short_size + 1
-        self.link_symbols()
-        if self.cross():
-            cost = self.costs[self.count - 1]
-            if not only_if_all_pair or cost // self.error_weight == cost % self.error_weight:
-                self.keep_path()
-        return 0
 
     def link_symbols(self) -> int:
         """Chain each symbol's places in the longer side, from `heads` through `links`."""
@@ -101,24 +120,38 @@ class Frontier:
             self.heads[self.longer[index]] = index
         return 0
 
-    def cross(self) -> int:
+    def cross(self, keeps_steps: bool) -> int:
         """Find each frontier in turn. Return 0 if the corridor's own cells would be quicker.
 
-        The steps after `taken` tokens of the shorter side are those from `starts[taken]`.
+        If kept, the steps after `taken` tokens of the shorter side are those from `starts[taken]`.
         """
+        self.load_sides()
+        self.link_symbols()
         self.starts = self.start_memory.ints(self.short_size + 1)
         self.places = self.place_memory.ints(1)
         self.costs = self.cost_memory.longs(1)
         self.starts[0] = self.places[0] = self.costs[0] = 0
         self.start = self.low = self.high = 0
         self.count = 1
+        forgotten = machine.wide(0)
         for index in range(self.short_size):
-            if self.count > min(self.area >> 2, MOST_STEPS):
+            if self.count > MOST_STEPS or forgotten + self.count > self.area >> 2:
                 return 0
+            if not keeps_steps and self.start > STEPS_IN_CACHE:
+                forgotten += self.start
+                self.forget()
             self.bound(index + 1)
             self.advance(self.shorter[index])
             self.starts[index + 1] = self.start
         return 1
+
+    def forget(self) -> None:
+        """Drop every frontier but the last."""
+        self.count -= self.start
+        for step in range(self.count):
+            self.places[step] = self.places[self.start + step]
+            self.costs[step] = self.costs[self.start + step]
+        self.start = 0
 
     def bound(self, taken: int) -> None:
         """Set `low` and `high`: the corridor's places after `taken` tokens of the shorter side."""

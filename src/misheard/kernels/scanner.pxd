@@ -6,14 +6,14 @@ from misheard.kernels cimport machine
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.entries cimport Table
 
-cdef int32_t UNSCANNABLE, NEEDS_REWRITING
+cdef int32_t UNSCANNABLE, REPLACED, ABSORBED
 
 @cython.final
 cdef class Scanner:
-    cdef Buffer memory, rewritten_memory
+    cdef Buffer memory, replaced_memory
     cdef void* storage
     cdef int32_t* chars
-    cdef Py_ssize_t length, room, size, tokens, scripts, tag_end
+    cdef Py_ssize_t length, room, size, tokens, scripts, tag_end, changed_at, changed_to
     cdef int width
 
     @cython.locals(is_copy=bint)
@@ -26,7 +26,13 @@ cdef class Scanner:
     )
     cdef inline int scan_as(self, int width, bint joins, bint spaces, Table table) except -2 nogil
     cdef inline Py_ssize_t code_at(self, Py_ssize_t index) noexcept nogil
-    cdef int32_t resolve(self, Py_ssize_t index, Table table) except -2 nogil
+    cdef int32_t resolve(self, Py_ssize_t index, Py_ssize_t size, Table table) except -2 nogil
+    cdef int32_t combine(
+        self, Py_ssize_t index, Py_ssize_t size, Py_ssize_t code, Table table
+    ) except -2 nogil
+    cdef void change(
+        self, Py_ssize_t index, Py_ssize_t size, Py_ssize_t code, int32_t entry
+    ) noexcept nogil
     cdef int32_t kind_bit(self, Py_ssize_t index, Table table) except -1 nogil
     @cython.locals(closer=Py_ssize_t)
     cdef bint pass_tag(self, Py_ssize_t index) noexcept nogil

@@ -12,7 +12,9 @@ from misheard.kernels.entries import Table
 
 # Why a scan stops. The first is also the entry of such a character.
 UNSCANNABLE = -1
-NEEDS_REWRITING = -3
+REPLACED = -3
+# In place of an entry: the character has composed with the one before.
+ABSORBED = -4
 
 
 class Scanner:
@@ -23,7 +25,7 @@ class Scanner:
 
     def __init__(self) -> None:
         self.memory = Buffer()
-        self.rewritten_memory = Buffer()
+        self.replaced_memory = Buffer()
         self.length = self.room = 0
         self.chars = self.memory.ints(1)
         self.size = 0
@@ -38,10 +40,10 @@ class Scanner:
         is_copy = False
         while True:
             outcome = self.scan_storage(table)
-            if outcome != NEEDS_REWRITING or is_copy:
+            if outcome != REPLACED or is_copy:
                 return outcome == 0
-            count = table.rewrite(self.width, self.storage, self.length, self.rewritten_memory)
-            self.storage = machine.as_storage(self.rewritten_memory.ints(count), count)
+            count = table.replace(self.width, self.storage, self.length, self.replaced_memory)
+            self.storage = machine.as_storage(self.replaced_memory.ints(count), count)
             self.width = 4
             self.length = count
             is_copy = True
@@ -52,6 +54,7 @@ class Scanner:
             self.chars = self.memory.ints(self.length + 1)
             self.room = self.length
         self.tag_end = -1
+        self.changed_at = -2
         # Constants let the C compiler make a tight loop for each case.
         if table.joins:
             return self.scan_by_width(True, False, table)
@@ -76,7 +79,10 @@ class Scanner:
         while index < length:
             entry = entries[machine.code_at(width, storage, index)]
             if entry <= 0:
-                entry = self.resolve(index, table)
+                entry = self.resolve(index, size, table)
+                if entry == ABSORBED:
+                    index += 1
+                    continue
                 if entry < 0:
                     return entry
                 index = max(index, self.tag_end)
@@ -108,21 +114,16 @@ class Scanner:
             return ord(" ")
         return machine.code_at(self.width, self.storage, index)
 
-    def resolve(self, index: int, table: Table) -> int:
+    def resolve(self, index: int, size: int, table: Table) -> int:
         """The entry for a new or special character: 0 for a tag, or a mark that is not kept."""
         code = self.code_at(index)
         entry = table.entries[code] or table.entry_of(code)
         if entry >= UNSCANNABLE:
             return entry
         if entry & 2:
-            before = self.code_at(index - 1)
-            if table.classes[before] > table.classes[code] > 0:
-                return NEEDS_REWRITING
-            if entry >> 30 & 1 and table.composed(before, code):
-                return NEEDS_REWRITING
-            return entry & 0x3FFFFFFF
+            return self.combine(index, size, code, table)
         if entry & 1:
-            return NEEDS_REWRITING
+            return REPLACED
         if entry & 32:
             return 0 if self.pass_tag(index) else UNSCANNABLE
         return table.mark_between(
@@ -131,6 +132,37 @@ class Scanner:
             | self.kind_bit(index + 1, table) << 8
             | self.kind_bit(index + 2, table) << 16,
         )
+
+    def combine(self, index: int, size: int, code: int, table: Table) -> int:
+        """As Unicode would, compose or swap a combining character with the last that was kept.
+
+        Only where that changes no kind or script, which other characters have gone by.
+        """
+        entry = table.entries[code]
+        before = self.changed_to if self.changed_at == index - 1 else self.code_at(index - 1)
+        if entry >> 30 & 1:
+            made = table.composed(before, code)
+            if made == 0:
+                return entry & 0x3FFFFFFF
+            if made == 1 or index - 1 == self.tag_end:
+                return UNSCANNABLE
+            whole = table.entries[made] or table.entry_of(made)
+            if whole < 0 or (whole ^ table.entries[before]) & 1023 or (whole ^ entry) & 31:
+                return UNSCANNABLE
+            self.change(index, size, made, whole)
+            return ABSORBED
+        if table.classes[before] <= table.classes[code]:
+            return entry & 0x3FFFFFFF
+        if table.classes[self.code_at(index - 2)] or (entry ^ table.entries[before]) & 1023:
+            return UNSCANNABLE
+        self.change(index, size, before, entry & 0x3FFFFFFF)
+        return table.entries[before] & 0x3FFFFFFF
+
+    def change(self, index: int, size: int, code: int, entry: int) -> None:
+        """Put `entry` for the last that was kept, and take it that `code` stood at `index`."""
+        self.chars[size - 1] = entry & (self.chars[size - 1] | -2)
+        self.changed_at = index
+        self.changed_to = code
 
     def kind_bit(self, index: int, table: Table) -> int:
         if index == self.tag_end or index >= self.length:

@@ -11,9 +11,9 @@ from misheard.scoring import engine
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import error_rate
 from misheard.scoring.matching import PLAIN, MatchingOptions, SpeakerMetric
-from misheard.scoring.pairing import pair_up
+from misheard.scoring.pairing import Missing, pair_up
 from misheard.scoring.score import Score, deferred_score
-from misheard.scoring.settings import Missing, PairOptions, ProfileOptions, Settings, make_settings
+from misheard.scoring.settings import PairOptions, ProfileOptions, Settings, make_settings
 from misheard.scoring.sides import Texts
 from misheard.scoring.utterances import Shard, Utterances
 from misheard.text.normalization import Normalizer
@@ -91,8 +91,8 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
     """
     if not options:
         if (counts := calls.pair_counts(ref, hyp, _MIXED_TABLE)) is not None:
-            return deferred_score(counts, partial(score_with, _DEFAULTS, ref, hyp))
-        return score_with(_DEFAULTS, ref, hyp)
+            return deferred_score(counts, _score_by_default, (ref, hyp))
+        return _score_by_default(ref, hyp)
     keywords: dict[str, Any] = {**options}
     keep_utterances, progress = (
         keywords.pop("keep_utterances", True),
@@ -127,6 +127,9 @@ def score_with(
             shards.append(Shard(counted, rows))
     utterances = Utterances(shards, settings) if keep_utterances else None
     return Score(totals, settings, pairing.missing, pairing.extra, utterances)
+
+
+_score_by_default = partial(score_with, _DEFAULTS)
 
 
 def _are_plain(settings: Settings, ref: Texts, hyp: Texts) -> bool:

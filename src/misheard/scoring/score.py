@@ -19,6 +19,9 @@ else:
     Attribution = object
 
 
+_new = object.__new__
+
+
 class Details(NamedTuple):
     """What only alternatives, times and speakers add to a score."""
 
@@ -44,8 +47,18 @@ class Score(Counts, Displayed):
     without a reference.
     """
 
-    __slots__ = ("_details", "_settings", "_totals", "_utterances", "_whole", "extra", "missing")
-    _whole: "Score | Callable[[], Score]"
+    __slots__ = (
+        "_details",
+        "_pair",
+        "_settings",
+        "_totals",
+        "_utterances",
+        "_whole",
+        "extra",
+        "missing",
+    )
+    _pair: tuple[Any, Any]
+    _whole: "Score | Callable[..., Score]"
 
     def __init__(
         self,
@@ -68,10 +81,10 @@ class Score(Counts, Displayed):
 
         def __getattr__(self, name):
             """Only a `deferred_score` lacks any of its slots."""
-            if name == "_whole" or name not in Score.__slots__:
+            if name in ("_pair", "_whole") or name not in Score.__slots__:
                 return object.__getattribute__(self, name)
             if callable(whole := self._whole):
-                whole = self._whole = whole()
+                whole = self._whole = whole(*self._pair)
             return getattr(whole, name)
 
     @property
@@ -200,12 +213,16 @@ def _by_script(totals: Totals) -> dict[str, Counts]:
     return {name: Counts(*row) for name, row in zip(SCRIPTS, rows, strict=True) if any(row)}
 
 
-def deferred_score(counts: tuple[int, int, int, int], whole: Callable[[], Score]) -> Score:
-    """A score that calls `whole` if asked for more than its counts and rates.
+def deferred_score(
+    counts: tuple[int, int, int, int], whole: Callable[..., Score], pair: tuple[Any, Any]
+) -> Score:
+    """A score that calls `whole` on the pair if asked for more than its counts and rates.
 
-    For one sentence, building the rest takes ten times as long as aligning it.
+    For one sentence, building the rest takes ten times as long as aligning it. Even a
+    `partial` for each would cost half as much again, in the garbage collector.
     """
-    score = Score.__new__(Score)
+    score = _new(Score)
     score._counts = counts
     score._whole = whole
+    score._pair = pair
     return score

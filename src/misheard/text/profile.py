@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+from unicodedata import combining
 
 from misheard.text.characters import KINDS, SPACE, classify, may_combine, normal_form
 
@@ -44,9 +45,8 @@ class Profile:
         The scanner orders and composes combining characters, but only as they are written.
         """
         prepared = self.prepare(char)
-        return (
-            None if len(prepared) == 1 and prepared != char and may_combine(prepared) else prepared
-        )
+        combines = combining(char) or (len(prepared) == 1 and may_combine(prepared))
+        return None if combines and prepared != char else prepared
 
     def describe(self, char: str) -> tuple[bool, int, str]:
         """Whether a prepared character that is not a mark is kept; and its kind and script."""
