@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from math import sqrt
 from typing import NamedTuple
 
+from misheard.analysis.comparable import Rows
 from misheard.analysis.distributions import normal_p, sign_test_p
 from misheard.analysis.paths import shared_tokens
+from misheard.analysis.slots import errors_by_slot
 from misheard.scoring.alignment import Alignment
+
+# As `_segments` cuts them, where both have their errors in the same places.
+_SEGMENT = re.compile("[SDI](?:C?[SDI])*")
 
 
 class UtteranceChange(NamedTuple):
@@ -56,25 +62,33 @@ class Changes(NamedTuple):
     mcnemar: McNemar
 
 
-def find_changes(pairs: Iterable[tuple[Hashable, Alignment, Alignment]]) -> Changes:
-    """From the baseline's and the other's alignment of each utterance where either has an error."""
+def find_changes(base: Rows, other: Rows) -> Changes:
     fixed: Counter[str] = Counter()
     introduced: Counter[str] = Counter()
     utterances, segments = [], []
     gained = lost = 0
-    for key, old, new in pairs:
+    for ours, theirs in zip(base, other, strict=True):
+        if not (ours.errors or theirs.errors):
+            continue
+        old, new = ours.alignment, theirs.alignment
+        if old.ops == new.ops and old.ref == new.ref:
+            segments += [0] * len(_SEGMENT.findall(old.ops))
+            continue
         old_errors, new_errors = _errors_by_place(old, new)
         places = sorted(old_errors.keys() | new_errors.keys())
-        gone, come = [], []
+        gone, come, differences = [], [], []
         for place in places:
             before, after = old_errors.get(place, []), new_errors.get(place, [])
-            gone += _surplus(before, after)
-            come += _surplus(after, before)
+            differences.append(len(before) - len(after))
+            if len(before) > len(after):
+                gone += _surplus(before, after)
+            elif len(after) > len(before):
+                come += _surplus(after, before)
         if gone or come:
-            utterances.append(UtteranceChange(key, old.errors, new.errors, len(gone), len(come)))
+            change = UtteranceChange(ours.id, old.errors, new.errors, len(gone), len(come))
+            utterances.append(change)
             fixed.update(gone)
             introduced.update(come)
-        differences = [len(old_errors.get(at, ())) - len(new_errors.get(at, ())) for at in places]
         segments += _segments(places, differences)
         gained += not new.errors
         lost += not old.errors
@@ -95,7 +109,7 @@ def changed_slots(old: Alignment, new: Alignment) -> tuple[list[int], list[int]]
     fixed, introduced = (
         [
             slot
-            for slot in _errors_by_slot(alignment)
+            for slot in errors_by_slot(alignment)
             if len(ours[place := _place(slot, shared)]) > len(theirs.get(place, ()))
         ]
         for alignment, shared, ours, theirs in zip(
@@ -115,11 +129,11 @@ def _errors_by_place(old: Alignment, new: Alignment) -> list[dict[int, list[str]
     So where the two chose different alternatives, that whole stretch is one place.
     """
     if old.ref == new.ref:
-        return [_errors_by_slot(old), _errors_by_slot(new)]
+        return [errors_by_slot(old), errors_by_slot(new)]
     found: list[dict[int, list[str]]] = []
     for alignment, shared in zip((old, new), shared_tokens(old.ref, new.ref), strict=True):
         found.append({})
-        for slot, tokens in _errors_by_slot(alignment).items():
+        for slot, tokens in errors_by_slot(alignment).items():
             found[-1].setdefault(_place(slot, shared), []).extend(tokens)
     return found
 
@@ -130,24 +144,10 @@ def _place(slot: int, shared: Sequence[int]) -> int:
     return 2 * before + is_shared
 
 
-def _errors_by_slot(alignment: Alignment) -> dict[int, list[str]]:
-    """Reference token i is slot 2i + 1, and what is inserted before it is in slot 2i."""
-    errors: dict[int, list[str]] = {}
-    ref_at = hyp_at = 0
-    for op in alignment.ops.rstrip("C"):
-        if op == "I":
-            errors.setdefault(2 * ref_at, []).append(alignment.hyp[hyp_at])
-        elif op != "C":
-            errors[2 * ref_at + 1] = [alignment.ref[ref_at]]
-        ref_at += op != "I"
-        hyp_at += op != "D"
-    return errors
-
-
 def _surplus(tokens: list[str], others: list[str]) -> list[str]:
     """As many as there are more of, choosing those that the other side lacks."""
-    if len(tokens) <= len(others):
-        return []
+    if not others:
+        return tokens
     return list((Counter(tokens) - Counter(others)).elements())[: len(tokens) - len(others)]
 
 

@@ -34,7 +34,7 @@ def line_up(results: Mapping[str, Result]) -> list[Rows]:
     skips = _fields(base)["missing"] == "skip"
     skipped = {str(key) for result in results.values() for key in result.missing if skips}
     rows: list[Rows] = [
-        [each for each in result.utterances if str(each.id) not in skipped]
+        [each for each in result.utterances if not (skipped and str(each.id) in skipped)]
         for result in results.values()
     ]
     if not rows[0]:
@@ -78,16 +78,22 @@ def require_references(name: str, result: Result, ref: Texts) -> None:
     side = as_side(ref, ref, REFERENCES)
     texts = list(side.texts)
     scored: Rows = result.utterances
-    ids = [str(each.id) for each in scored]
-    by_id = dict(zip(map(str, side.ids or ids), texts, strict=False))
+    ids, refs = [], []
+    for each in scored:
+        ids.append(each.id)
+        refs.append(each.ref)
     skipped = len(result.missing) * (_fields(result)["missing"] == "skip")
-    in_regions = "uem" in _fields(result) and by_id.keys() >= set(ids)
+    if not skipped and refs == texts and ids == list(side.ids or ids):
+        return
+    by_id = dict(zip(map(str, side.ids or ids), texts, strict=False))
+    in_regions = "uem" in _fields(result) and by_id.keys() >= set(map(str, ids))
     if len(texts) != len(scored) + skipped and not in_regions:
         raise _different(names, f"{len(scored) + skipped} utterances against {len(texts)}")
-    for position, (key, each) in enumerate(zip(ids, scored, strict=True)):
-        text = by_id.get(key, texts[position])
-        if not _read_alike(text, each.ref, has_marks(result)):
-            raise _unlike(names, each.id, each.ref, text)
+    marks = has_marks(result)
+    for key, ours, by_position in zip(ids, refs, texts, strict=False):
+        text = by_id.get(str(key), by_position)
+        if not _read_alike(text, ours, marks):
+            raise _unlike(names, key, ours, text)
 
 
 def _read_alike(ours: str, theirs: str, marks: bool) -> bool:
@@ -122,8 +128,10 @@ def _require_same_settings(name: str, result: Result, other_name: str, other: Re
 
 
 def _in_order(names: str, base: Rows, other: Rows, may_go_by_position: bool) -> Rows:
-    by_id = {str(each.id): each for each in other}
     ids = [str(each.id) for each in base]
+    if ids == [str(each.id) for each in other]:
+        return other
+    by_id = {str(each.id): each for each in other}
     if len(by_id) == len(other) and by_id.keys() == set(ids):
         other = [by_id[key] for key in ids]
     elif not (may_go_by_position and len(base) == len(other)):

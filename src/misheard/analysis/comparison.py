@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
@@ -14,29 +13,20 @@ from misheard.analysis.comparable import (
     has_chosen_paths,
     line_up,
     require_references,
-    require_settings,
 )
-from misheard.analysis.resampling import (
-    ALPHA,
-    Bootstrap,
-    Difference,
-    Interval,
-    holm,
-    less_certain,
-    wider,
-)
+from misheard.analysis.resampling import ALPHA, Interval, Resampled, holm, less_certain, resample
 from misheard.analysis.saved import SavedScore
 from misheard.analysis.speakers import Speakers, find_speakers, split_speakers
 from misheard.analysis.stretches import find_stretches
+from misheard.analysis.systems import are_named, score_systems
 from misheard.errors import InputError, quote
-from misheard.scoring.api import Options, score
+from misheard.scoring.api import Options
 from misheard.scoring.counts import Counts, pool
 from misheard.scoring.display import Displayed
 from misheard.scoring.score import Score
 from misheard.scoring.sides import Texts, reusable
 
 FEWEST_SPEAKERS = 5
-_NOT_SETTINGS = ("progress", "keep_utterances", "other_refs")
 
 
 class System(NamedTuple):
@@ -129,7 +119,11 @@ def compare(
     speakers, scoring = split_speakers(speakers, utt2spk, options)
     if not isinstance(seed, int | None):
         raise InputError(f"the seed must be a whole number, not {quote(seed)}")
-    results = _results(ref, systems, scoring)
+    if not are_named(systems, 2):
+        raise InputError(
+            f"compare needs two or more systems by name, the baseline first, not {quote(systems)}"
+        )
+    results = score_systems(ref, systems, scoring)
     comparison = compare_results(results, ref, speakers, seed or 0)
     if ref is not None and all(isinstance(each, Score | SavedScore) for each in systems.values()):
         require_references(*next(iter(results.items())), ref)
@@ -143,14 +137,28 @@ def compare_results(
     rows = line_up(results)
     labels = _speakers(rows, ref, speakers)
     known = None if labels is None else len(set(labels))
-    by_speaker = labels is not None and len(set(labels)) >= FEWEST_SPEAKERS
-    units: Sequence[Hashable] = labels if labels and by_speaker else range(len(rows[0]))
+    speakers_resampled = labels if known and known >= FEWEST_SPEAKERS else None
     base = next(iter(results.values()))
-    intervals, differences = _resample(rows, units, by_speaker, seed)
+    sample = resample(rows, speakers_resampled, seed)
     if stretches := find_stretches(base, [each.id for each in rows[0]], ref):
-        wide_intervals, wide_differences = _resample(rows, stretches, True, seed)
-        intervals = list(map(wider, intervals, wide_intervals))
-        differences = list(map(less_certain, differences, wide_differences))
+        sample = less_certain(sample, resample(rows, stretches, seed))
+    stored = [result for result in results.values() if isinstance(result, SavedScore)]
+    return Comparison(
+        _systems(results, rows, sample),
+        base.metric,
+        base.signature,
+        "speaker" if speakers_resampled else "utterance",
+        sample.units,
+        known,
+        _labels(result.dataset for result in stored),
+        _labels(result.language for result in stored),
+        "errors" if has_chosen_paths(base) or sample.lengths_vary else "rates",
+        len(set(stretches or ())),
+    )
+
+
+def _systems(results: Mapping[str, Result], rows: list[Rows], sample: Resampled) -> list[System]:
+    intervals, differences = sample.intervals, sample.differences
     found = [
         System(name, pool(rows[index]), intervals[index], result.missing)
         for index, (name, result) in enumerate(results.items())
@@ -164,86 +172,9 @@ def compare_results(
             relative_reduction=_reduction(found[0].counts.errors, found[index].counts.errors),
             p_value=p_value,
             verdict=direction if p_value < ALPHA else "unclear",
-            changes=_changes(rows[0], rows[index]),
+            changes=find_changes(rows[0], rows[index]),
         )
-    stored = [result for result in results.values() if isinstance(result, SavedScore)]
-    dataset = _labels(result.dataset for result in stored)
-    language = _labels(result.language for result in stored)
-    resampled = "speaker" if by_speaker else "utterance"
-    lengths = {tuple(_lengths(units, utterances)) for utterances in rows}
-    lengths_vary = has_chosen_paths(base) or len(lengths) > 1
-    return Comparison(
-        found,
-        base.metric,
-        base.signature,
-        resampled,
-        len(set(units)),
-        known,
-        dataset,
-        language,
-        "errors" if lengths_vary else "rates",
-        len(set(stretches or ())),
-    )
-
-
-def _resample(
-    rows: list[Rows], units: Sequence[Hashable], are_groups: bool, seed: int
-) -> tuple[list[Interval | None], list[Difference]]:
-    """Each system's interval, and how each after the first differs from it."""
-    lengths = [_lengths(units, utterances) for utterances in rows]
-    errors = [_totals(units, (each.errors for each in utterances)) for utterances in rows]
-    # Over one denominator, so that no system gains by choosing longer alternatives.
-    bootstrap = Bootstrap(lengths[0], errors, seed)
-    intervals = [
-        bootstrap.interval(index)
-        if own == lengths[0]
-        else Bootstrap(own, [errors[index]], seed).interval(0)
-        for index, own in enumerate(lengths)
-    ]
-    return intervals, [bootstrap.difference(index, are_groups) for index in range(1, len(rows))]
-
-
-def _lengths(units: Iterable[Hashable], utterances: Rows) -> list[int]:
-    return _totals(units, (each.ref_len for each in utterances))
-
-
-def _results(
-    ref: Texts | None, systems: Mapping[str, Texts | Result], options: Mapping[str, Any]
-) -> dict[str, Result]:
-    if (
-        not isinstance(systems, Mapping)
-        or len(systems) < 2
-        or len({*map(str, systems)}) < len(systems)
-    ):
-        raise InputError(
-            f"compare needs two or more systems by name, the baseline first, not {quote(systems)}"
-        )
-    stored = ((name, each) for name, each in systems.items() if isinstance(each, SavedScore))
-    locked = next(stored, None)
-    settings = {k: v for k, v in options.items() if k not in _NOT_SETTINGS}
-    results: dict[str, Result] = {}
-    for name, system in systems.items():
-        if isinstance(system, Score | SavedScore):
-            require_settings(name, system, settings)
-            results[str(name)] = system
-            continue
-        if ref is None:
-            if locked is None:
-                raise InputError(f"{name} is not scored yet, so the references are needed too")
-            ref = _locked_references(*locked)
-        try:
-            results[str(name)] = score(ref, system, **options)
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
-    return results
-
-
-def _locked_references(name: str, stored: SavedScore) -> Texts:
-    references = stored.references(str(name))
-    # Transcripts' ids are strings, and a mapping of hypotheses may have others.
-    if all(isinstance(each.id, str) for each in stored.utterances):
-        return references
-    return {each.id: each.ref for each in stored.utterances}
+    return found
 
 
 def _speakers(rows: list[Rows], ref: object, given: Speakers | None) -> list[str | None] | None:
@@ -257,19 +188,5 @@ def _labels(labels: Iterable[str | None]) -> str | None:
     return " / ".join(dict.fromkeys(filter(None, labels))) or None
 
 
-def _totals(units: Iterable[Hashable], values: Iterable[int]) -> list[int]:
-    totals: defaultdict[Hashable, int] = defaultdict(int)
-    for unit, value in zip(units, values, strict=True):
-        totals[unit] += value
-    return list(totals.values())
-
-
 def _reduction(before: int, after: int) -> float | None:
     return (before - after) / before if before else None if after else 0.0
-
-
-def _changes(base: Rows, other: Rows) -> Changes:
-    pairs = zip(base, other, strict=True)
-    return find_changes(
-        (old.id, old.alignment, new.alignment) for old, new in pairs if old.errors or new.errors
-    )

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sized
 from typing import NamedTuple, TypeVar
 
 from misheard.analysis.spans import Error
 from misheard.text.tables import operations
 
-Key = TypeVar("Key", bound=tuple[str, ...])
+Key = TypeVar("Key", str, tuple[str, str])
 
 
 class Substitution(NamedTuple):
@@ -31,29 +31,37 @@ class TokenErrors(NamedTuple):
     utterances: list[Hashable]
 
 
-def tally(occurrences: Iterable[tuple[Key, Hashable]]) -> list[tuple[Key, int, list[Hashable]]]:
-    """Each key, how often it occurs, and in which utterances; most frequent first."""
-    ids: defaultdict[Key, list[Hashable]] = defaultdict(list)
-    for key, utterance in occurrences:
-        ids[key].append(utterance)
-    ranked = sorted(ids.items(), key=lambda item: (-len(item[1]), item[0]))
-    return [(key, len(found), list(dict.fromkeys(found))) for key, found in ranked]
+def most_frequent_first(found: Mapping[Key, Sized]) -> list[Key]:
+    """Ties are in the order of the keys."""
+    return sorted(sorted(found), key=lambda key: -len(found[key]))
 
 
 def substitutions(errors: list[Error], in_refs: Counter[str]) -> list[Substitution]:
     pairs = (((each.ref or "", each.hyp or ""), each.id) for each in errors if each.op == "S")
     return [
         Substitution(ref, hyp, count, count / in_refs[ref], ids)
-        for (ref, hyp), count, ids in tally(pairs)
+        for (ref, hyp), count, ids in _tally(pairs)
     ]
 
 
 def by_token(errors: list[Error], ops: str, occurrences: Counter[str]) -> list[TokenErrors]:
-    tokens = (((each.ref or each.hyp or "",), each.id) for each in errors if each.op in ops)
+    tokens = ((each.ref or each.hyp or "", each.id) for each in errors if each.op in ops)
     return [
         TokenErrors(token, count, count / occurrences[token], ids)
-        for (token,), count, ids in tally(tokens)
+        for token, count, ids in _tally(tokens)
     ]
+
+
+def _tally(
+    occurrences: Iterable[tuple[Key, Hashable]],
+) -> Iterator[tuple[Key, int, list[Hashable]]]:
+    """Each key, how often it occurs, and in which utterances."""
+    ids: defaultdict[Key, list[Hashable]] = defaultdict(list)
+    for key, utterance in occurrences:
+        ids[key].append(utterance)
+    for key in most_frequent_first(ids):
+        found = ids[key]
+        yield key, len(found), list(dict.fromkeys(found)) if len(found) > 1 else found
 
 
 def spelling_difference(ref: str, hyp: str) -> str:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from misheard.analysis.keywords import Keywords
 from misheard.analysis.phrases import side_texts
 from misheard.analysis.spans import Error, Wrong
+from misheard.scoring.utterances import Utterance
 from misheard.text.english.spelling import american
 from misheard.text.segmenters import library_cut
 
@@ -44,27 +46,23 @@ class Hotword(NamedTuple):
 
 
 def rank_hotwords(
-    utterances: Iterable[Wrong],
-    errors: Iterable[Error],
+    wrong_utterances: Iterable[Wrong],
     in_refs: Counter[str],
-    all_refs: str,
+    utterances: Iterable[Utterance],
     keywords: Keywords | None,
 ) -> list[Hotword]:
-    """By misses times miss rate, doubled for names. `all_refs` has every reference's tokens."""
-    misheard = {
-        (e.id, e.ref_at)
-        for e in errors
-        if e.op == "S" and e.cause in _BOOSTABLE and not _is_same_word(e)
-    }
+    """By misses times miss rate, doubled for names."""
+    # A Chinese word is several tokens, so it has to be sought.
+    all_refs = cache(lambda: "\n".join("".join(each.alignment.ref) for each in utterances))
     missed: Counter[str] = Counter()
     sources = {}
-    for wrong in utterances:
-        for word in _missed_words(wrong, misheard):
+    for wrong in wrong_utterances:
+        for word in _missed_words(wrong):
             missed[word] += 1
             sources[word] = wrong.utterance.chosen[0]
     found = {}
     for word, misses in missed.most_common(_MOST):
-        count = max(misses, in_refs[word] or all_refs.count(word))
+        count = max(misses, in_refs[word] or all_refs().count(word))
         if misses >= _LEAST_MISS_RATE * count:
             written, is_name = _as_written(word, sources[word])
             found[word] = Hotword(written, misses, count, is_name)
@@ -84,22 +82,27 @@ def _is_same_word(error: Error) -> bool:
     return len(ref) >= 3 and ref == hyp
 
 
-def _missed_words(wrong: Wrong, misheard: set[tuple[object, int]]) -> Iterator[str]:
+def _missed_words(wrong: Wrong) -> Iterator[str]:
     tokens = wrong.alignment.ref
     for span in wrong.spans:
+        missed = {
+            error.ref_at: None
+            for error in span.errors
+            if error.op == "S" and error.cause in _BOOSTABLE and not _is_same_word(error)
+        }
+        texts = {text.replace(" ", "") for text in side_texts(wrong, span, "char")}
         # Split or joined, it was heard.
-        if len({text.replace(" ", "") for text in side_texts(wrong, span, "char")}) == 1:
+        if not missed or len(texts) == 1:
             continue
-        missed = [at for at in span.ref if (wrong.utterance.id, at) in misheard]
         for word in (tokens[at] for at in missed):
             is_plain = len(word) > 2 and word.isalpha() and word.casefold() not in _COMMON
             if is_plain or _HAN_WORD.fullmatch(word):
                 yield word
         characters = "".join(tokens[at] if len(tokens[at]) == 1 else " " for at in span.ref)
-        for run in _HAN_WORD.finditer(characters if missed else ""):
+        for run in _HAN_WORD.finditer(characters):
             at = span.ref.start + run.start()
             for word in library_cut("jieba")(run[0]):
-                if len(word) > 1 and any(at <= each < at + len(word) for each in missed):
+                if len(word) > 1 and any(each in missed for each in range(at, at + len(word))):
                     yield word
                 at += len(word)
 

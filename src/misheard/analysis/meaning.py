@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from misheard.analysis.phrases import side_texts, widened
@@ -39,44 +40,53 @@ class Flip(NamedTuple):
     hyp: str
 
 
-def flips(wrong: Wrong, unit: str, normalize: Callable[[str], str]) -> Iterator[tuple[Flip, Span]]:
-    """`wrong` has its spans in whole words; `normalize` writes each number in one way."""
-    key = wrong.utterance.id
-    if not wrong.alignment.ref or not wrong.alignment.hyp:
-        return
-    for span in wrong.spans:
-        ref, hyp = side_texts(wrong, span, unit)
-        misheard = any(error.op == "S" for error in span.errors)
-        before, after = (
-            _negations(_SELDOM_NEGATIONS.sub("", text) if misheard else text) for text in (ref, hyp)
-        )
-        if before != after:
-            kind = "negation_lost" if before > after else "negation_gained"
-            yield Flip(kind, key, ref, hyp), span
-    tokens = wrong.alignment.ref
-    if not any(map(_touches_a_number, wrong.spans)):
-        return
-    # "Twenty five" heard as "twenty" is one error, but the number is both words.
-    for span in widened(
-        wrong, lambda at: not any(map(_in_number, tokens[max(at - 1, 0) : at + 1]))
-    ).spans:
-        if _touches_a_number(span):
+def flips(
+    utterances: Iterable[Wrong], unit: str, normalize: Callable[[str], str]
+) -> Iterator[tuple[Flip, Span]]:
+    """`utterances` have their spans in whole words; `normalize` writes each number in one way."""
+    negations, in_number, normalize = cache(_negations), cache(_in_number), cache(normalize)
+    for wrong in utterances:
+        if not wrong.alignment.ref or not wrong.alignment.hyp:
+            continue
+        for span in wrong.spans:
+            ref, hyp = side_texts(wrong, span, unit)
+            misheard = not (ref + hyp).isascii() and any(error.op == "S" for error in span.errors)
+            before, after = negations(ref, misheard), negations(hyp, misheard)
+            if before != after:
+                kind = "negation_lost" if before > after else "negation_gained"
+                yield Flip(kind, wrong.utterance.id, ref, hyp), span
+        for span in _whole_numbers(wrong, in_number):
             ref, hyp = side_texts(wrong, span, unit)
             if _numbers_differ(normalize(ref), normalize(hyp)):
-                yield Flip("number_changed", key, ref, hyp), span
+                yield Flip("number_changed", wrong.utterance.id, ref, hyp), span
 
 
-def _negations(text: str) -> int:
-    return len(_NEGATION.findall(text if text.isascii() else _NOT_NEGATIONS.sub("", text)))
+def _whole_numbers(wrong: Wrong, in_number: Callable[[str | None], bool]) -> list[Span]:
+    """The spans with an error on a number, widened to it: "twenty five" heard as "twenty"."""
+    tokens = wrong.alignment.ref
+
+    def touching(spans: list[Span]) -> list[Span]:
+        return [
+            span
+            for span in spans
+            if any(in_number(error.ref) or in_number(error.hyp) for error in span.errors)
+        ]
+
+    def may_end_at(at: int) -> bool:
+        return not any(map(in_number, tokens[max(at - 1, 0) : at + 1]))
+
+    return touching(wrong.spans) and touching(widened(wrong, may_end_at).spans)
 
 
-def _touches_a_number(span: Span) -> bool:
-    return any(
-        _in_number(token) for error in span.errors for token in (error.ref, error.hyp) if token
-    )
+def _negations(text: str, misheard: bool) -> int:
+    if not text.isascii():
+        text = _NOT_NEGATIONS.sub("", _SELDOM_NEGATIONS.sub("", text) if misheard else text)
+    return len(_NEGATION.findall(text))
 
 
-def _in_number(token: str) -> bool:
+def _in_number(token: str | None) -> bool:
+    if token is None:
+        return False
     if token.isalpha() and token.isascii():
         return is_numeric(token.lower()) or token == "minus"
     return any(char.isdigit() or char in _HAN_NUMERALS or char == "负" for char in token)

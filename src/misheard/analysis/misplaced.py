@@ -11,6 +11,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from misheard.analysis.spans import Error, Wrong
+from misheard.analysis.timeline import in_time_order
+from misheard.scoring.matching import BY_TIME
+from misheard.scoring.score import Score
 
 # Fewer tokens in a row than this recur by chance, so they count only at the edges of neighbours.
 _TELLING_RUN = 3
@@ -26,7 +29,20 @@ class _Run(NamedTuple):
     start: int
 
 
-def find_misplaced(recording: Sequence[tuple[int, Wrong]], anywhere: bool) -> set[Error]:
+def find_misplaced(score: Score, wrong: Iterable[Wrong], ref: object) -> set[Error]:
+    matching = score.settings.matching
+    if not (matching.speakers or matching.segments == BY_TIME):
+        return set()
+    by_id = {each.utterance.id: each for each in wrong}
+    found: set[Error] = set()
+    scored = [each.id for each in score.utterances]
+    for ids in in_time_order(ref, scored, by_channel=not matching.speakers):
+        turns = [(turn, by_id[key]) for turn, key in enumerate(ids) if key in by_id]
+        found |= _in_recording(turns, anywhere=bool(matching.speakers))
+    return found
+
+
+def _in_recording(recording: Sequence[tuple[int, Wrong]], anywhere: bool) -> set[Error]:
     """From one recording's wrong utterances, each with its rank in time.
 
     With `anywhere`, as in a meeting, the words may have gone further than to a neighbour.

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import islice
+from os import PathLike
 from typing import Any, NamedTuple, TypeAlias
 
 from misheard.errors import InputError, examples, quote, strings
+from misheard.formats.reading import read
+from misheard.formats.source import Path
 from misheard.scoring.api import score_with
 from misheard.scoring.counts import pool
 from misheard.scoring.matching import PLAIN
@@ -26,7 +29,24 @@ class Oracle(NamedTuple):
     lists: int
 
 
-def as_lists(nbest: NBest) -> dict[Hashable, list[str]]:
+def with_lists(
+    ref: Texts, hyp: Texts | None, nbest: NBest | Path | None
+) -> tuple[Texts, dict[Hashable, list[str]] | None]:
+    """The hypotheses, by default each list's first; and any lists, which `hyp` itself may be."""
+    if isinstance(nbest, str | PathLike):
+        nbest = read(nbest, format="kaldi")
+    if nbest is None and isinstance(hyp, Mapping) and _is_nbest(ref, hyp):
+        nbest, hyp = hyp, None
+    lists = None if nbest is None else _as_lists(nbest)
+    if hyp is not None:
+        return hyp, lists
+    if lists is None:
+        raise InputError("analyze needs hypotheses, or N-best lists")
+    firsts = {key: texts[0] if texts else "" for key, texts in lists.items()}
+    return firsts if isinstance(nbest, Mapping) else list(firsts.values()), lists
+
+
+def _as_lists(nbest: NBest) -> dict[Hashable, list[str]]:
     """From lists by id or in order, or from Kaldi's texts under the ids <id>-<rank>."""
     if not isinstance(nbest, Mapping):
         nbest = dict(enumerate(nbest))
@@ -44,7 +64,7 @@ def as_lists(nbest: NBest) -> dict[Hashable, list[str]]:
     return {key: [text for _, text in sorted(texts)] for key, texts in ranked.items()}
 
 
-def is_nbest(ref: object, hyp: object) -> bool:
+def _is_nbest(ref: object, hyp: object) -> bool:
     """Whether the hypotheses have the references' ids with a rank added."""
     if not (isinstance(ref, Mapping) and isinstance(hyp, Mapping) and hyp):
         return False

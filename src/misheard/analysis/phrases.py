@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from misheard.analysis.confusions import tally
+from misheard.analysis.confusions import most_frequent_first
 from misheard.analysis.spans import Span, Wrong
 from misheard.text.segmenters import library_cut
 from misheard.text.spacing import join_tokens
 
-_ONE_HAN = re.compile("[\u3400-\u9fff]")
+_HAN = re.compile("[\u3400-\u9fff]+")
 
 
 class Phrase(NamedTuple):
@@ -22,23 +22,24 @@ class Phrase(NamedTuple):
     utterances: list[Hashable]
 
 
-def as_text(tokens: list[str], unit: str) -> str:
-    return "".join(tokens) if unit == "char" else join_tokens([(False, each) for each in tokens])
+def _as_text(tokens: list[str], unit: str) -> str:
+    if unit == "char" or len(tokens) < 2:
+        return "".join(tokens)
+    spaced = " ".join(tokens)
+    return spaced if spaced.isascii() else join_tokens([(False, each) for each in tokens])
 
 
 def side_texts(wrong: Wrong, span: Span, unit: str) -> tuple[str, str]:
     ref, hyp = wrong.alignment.ref, wrong.alignment.hyp
     sides = ref[span.ref.start : span.ref.stop], hyp[span.hyp.start : span.hyp.stop]
-    return as_text(sides[0], unit), as_text(sides[1], unit)
+    return _as_text(sides[0], unit), _as_text(sides[1], unit)
 
 
-def phrases(utterances: Iterable[Wrong], unit: str) -> list[Phrase]:
-    found = (
-        (side_texts(wrong, span, unit), wrong.utterance.id)
-        for wrong in utterances
-        for span in wrong.spans
-    )
-    return [Phrase(ref, hyp, count, ids) for (ref, hyp), count, ids in tally(found)]
+def ranked(spans: Mapping[tuple[str, str], list[Span]]) -> list[Phrase]:
+    return [
+        Phrase(*texts, len(spans[texts]), [*{span.errors[0].id: None for span in spans[texts]}])
+        for texts in most_frequent_first(spans)
+    ]
 
 
 def phrase_spans(utterances: Iterable[Wrong], unit: str) -> dict[tuple[str, str], list[Span]]:
@@ -69,16 +70,20 @@ def widened(wrong: Wrong, may_end_at: Callable[[int], bool]) -> Wrong:
             stop += 1
         hyp_start = span.hyp.start - (span.ref.start - start)
         hyp_stop = span.hyp.stop + (stop - span.ref.stop)
-        errors = span.errors
+        errors = span.errors.copy()
         if spans and start == floor and not may_end_at(start):
             last = spans.pop()
-            errors, start, hyp_start = last.errors + errors, last.ref.start, last.hyp.start
+            last.errors.extend(errors)
+            errors, start, hyp_start = last.errors, last.ref.start, last.hyp.start
         spans.append(Span(errors, range(start, stop), range(hyp_start, hyp_stop)))
     return wrong._replace(spans=spans)
 
 
 def _word_lengths(tokens: list[str]) -> Iterator[int]:
     cut = library_cut("jieba")
-    for is_han, run in groupby(tokens, key=lambda token: bool(_ONE_HAN.fullmatch(token))):
+    if len(text := "".join(tokens)) == len(tokens) and _HAN.fullmatch(text):
+        yield from map(len, cut(text))
+        return
+    for is_han, run in groupby(tokens, lambda token: len(token) == 1 and bool(_HAN.match(token))):
         together = list(run)
         yield from map(len, cut("".join(together))) if is_han else [1] * len(together)

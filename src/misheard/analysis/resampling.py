@@ -7,18 +7,19 @@ low and is itself uncertain; so it is scaled up, and Student's t stands in for t
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from math import exp, fsum, sqrt
 from operator import mul, sub, truediv
 from typing import NamedTuple
 
 from misheard.analysis.distributions import t_critical, t_p
 from misheard.kernels.bootstrap import Resampler
-from misheard.scoring.counts import error_rate
+from misheard.scoring.counts import Counts, error_rate
 
 ALPHA = 0.05
-# Large sets get fewer replications, down to a thousand: plenty for a standard error.
-_MOST_DRAWS = 200_000_000
+# With more units than this, a formula gives the standard error more exactly than drawing does.
+_MOST_DRAWN = 20_000
 _REPLICATIONS = 10_000
 
 Interval = tuple[float, float]
@@ -30,6 +31,44 @@ class Difference(NamedTuple):
     value: float
     interval: Interval | None
     p_value: float
+
+
+class Resampled(NamedTuple):
+    """Each system's interval, and how each after the first differs from it."""
+
+    intervals: list[Interval | None]
+    differences: list[Difference]
+    units: int
+    lengths_vary: bool
+
+
+def resample(
+    systems: Sequence[Sequence[Counts]], groups: Sequence[Hashable] | None, seed: int
+) -> Resampled:
+    """The units are the groups that the utterances are in, or else the utterances themselves."""
+    lengths = [_totals(groups, [each.ref_len for each in rows]) for rows in systems]
+    errors = [_totals(groups, [each.errors for each in rows]) for rows in systems]
+    # Over one denominator, so that no system gains by choosing longer alternatives.
+    bootstrap = Bootstrap(lengths[0], errors, seed)
+    intervals = [
+        bootstrap.interval(index)
+        if own == lengths[0]
+        else Bootstrap(own, [errors[index]], seed).interval(0)
+        for index, own in enumerate(lengths)
+    ]
+    others = range(1, len(systems))
+    differences = [bootstrap.difference(index, groups is not None) for index in others]
+    lengths_vary = any(own != lengths[0] for own in lengths)
+    return Resampled(intervals, differences, len(lengths[0]), lengths_vary)
+
+
+def _totals(groups: Sequence[Hashable] | None, values: list[int]) -> list[int]:
+    if groups is None:
+        return values
+    totals: defaultdict[Hashable, int] = defaultdict(int)
+    for group, value in zip(groups, values, strict=True):
+        totals[group] += value
+    return list(totals.values())
 
 
 class Bootstrap:
@@ -44,14 +83,8 @@ class Bootstrap:
         self._freedom = effective - 1
         self._inflation = sqrt(effective / (effective - 1))
         self._critical = t_critical(ALPHA, self._freedom)
-        resampler = Resampler([lengths, *errors], seed)
-        sums = array("q")
-        for _ in range(max(1000, min(_REPLICATIONS, _MOST_DRAWS // self._units)) // 100):
-            # A hundred at a time, so that Ctrl-C is heard.
-            sums.frombytes(resampler.draw(100))
-        width = len(errors) + 1
-        drawn = [length or 1 for length in sums[::width]]
-        self._rates = [list(map(truediv, sums[k::width], drawn)) for k in range(1, width)]
+        self._lengths = lengths
+        self._rates = None if self._units > _MOST_DRAWN else _draw_rates(lengths, errors, seed)
 
     def interval(self, system: int) -> Interval | None:
         """On the scale of logarithms, since rates are skewed and never negative."""
@@ -61,7 +94,7 @@ class Bootstrap:
         if rate == 0:
             # The rule of three: no error in n tokens bounds the rate at about 3 / n.
             return 0.0, min(1.0, error_rate(3, self._length))
-        spread = self._critical * self._standard_error(self._rates[system]) / rate
+        spread = self._critical * self._standard_error(system) / rate
         # Beyond a factor of e, the logarithm would stretch the top without reason.
         return rate * exp(-spread), rate * (exp(spread) if spread < 1 else exp(1) * spread)
 
@@ -69,7 +102,7 @@ class Bootstrap:
         value = error_rate(sum(self._errors[system]) - sum(self._errors[0]), self._length)
         if self._units < 2:
             return Difference(value, None, 1.0)
-        error = self._standard_error(list(map(sub, self._rates[system], self._rates[0])))
+        error = self._standard_error(system, less=0)
         certain = error < 1e-12
         p_value = float(value == 0) if certain else t_p(value / error, self._freedom)
         if certain or not by_speaker:
@@ -82,21 +115,45 @@ class Bootstrap:
     def _rate(self, system: int) -> float:
         return error_rate(sum(self._errors[system]), self._length)
 
-    def _standard_error(self, values: list[float]) -> float:
-        mean = fsum(values) / len(values)
-        deviations = [value - mean for value in values]
-        return self._inflation * sqrt(fsum(map(mul, deviations, deviations)) / (len(values) - 1))
+    def _standard_error(self, system: int, less: int | None = None) -> float:
+        """Of a system's rate, or of that less another's."""
+        columns: Sequence[Sequence[float]] = self._rates or self._errors
+        values = columns[system] if less is None else [*map(sub, columns[system], columns[less])]
+        if self._rates:
+            mean = fsum(values) / len(values)
+            deviations, divisor = [value - mean for value in values], len(values) - 1
+        else:
+            # The delta method, to which the bootstrap of a ratio tends.
+            rate = sum(values) / max(1, self._length)
+            deviations = [*map(sub, values, map(rate.__mul__, self._lengths))]
+            divisor = max(1, self._length) ** 2
+        return self._inflation * sqrt(fsum(map(mul, deviations, deviations)) / divisor)
 
 
-def wider(one: Interval | None, other: Interval | None) -> Interval | None:
+def _draw_rates(
+    lengths: Sequence[int], errors: Sequence[Sequence[int]], seed: int
+) -> list[list[float]]:
+    """Each system's rate in each replication."""
+    sums = array("q", Resampler([lengths, *errors], seed).draw(_REPLICATIONS))
+    width = len(errors) + 1
+    drawn = [length or 1 for length in sums[::width]]
+    return [list(map(truediv, sums[k::width], drawn)) for k in range(1, width)]
+
+
+def less_certain(one: Resampled, other: Resampled) -> Resampled:
+    """The wider intervals and larger p of two resamplings of the same results."""
+    differences = [
+        Difference(
+            ours.value, _wider(ours.interval, theirs.interval), max(ours.p_value, theirs.p_value)
+        )
+        for ours, theirs in zip(one.differences, other.differences, strict=True)
+    ]
+    intervals = list(map(_wider, one.intervals, other.intervals))
+    return one._replace(intervals=intervals, differences=differences)
+
+
+def _wider(one: Interval | None, other: Interval | None) -> Interval | None:
     return one and other and (min(one[0], other[0]), max(one[1], other[1]))
-
-
-def less_certain(one: Difference, other: Difference) -> Difference:
-    """Of two estimates of the same difference."""
-    return Difference(
-        one.value, wider(one.interval, other.interval), max(one.p_value, other.p_value)
-    )
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

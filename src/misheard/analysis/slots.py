@@ -6,6 +6,7 @@ Reference token i is slot 2i + 1, and what is inserted before it is in slot 2i.
 from __future__ import annotations
 
 from misheard.analysis.spans import Span
+from misheard.scoring.alignment import Alignment
 
 
 def hypothesis_slots(ops: str) -> list[int]:
@@ -18,8 +19,25 @@ def hypothesis_slots(ops: str) -> list[int]:
     return slots
 
 
+def errors_by_slot(alignment: Alignment) -> dict[int, list[str]]:
+    """The reference token that is wrong in each, or the tokens inserted."""
+    errors: dict[int, list[str]] = {}
+    inserted = deleted = 0
+    for step, op in enumerate(alignment.ops.rstrip("C")):
+        if op == "C":
+            continue
+        if op == "I":
+            errors.setdefault(2 * (step - inserted), []).append(alignment.hyp[step - deleted])
+            inserted += 1
+        else:
+            errors[2 * (step - inserted) + 1] = [alignment.ref[step - inserted]]
+            deleted += op == "D"
+    return errors
+
+
 def span_slots(span: Span) -> tuple[int, int]:
     """Its first and last."""
-    slots = [2 * error.ref_at + (error.op != "I") for error in span.errors]
-    slots += [2 * at + 1 for at in span.ref]
+    first, last = span.errors[0], span.errors[-1]
+    slots = [2 * error.ref_at + (error.op != "I") for error in (first, last)]
+    slots += [2 * at + 1 for at in (*span.ref[:1], *span.ref[-1:])]
     return min(slots), max(slots)

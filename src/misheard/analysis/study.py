@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from misheard.analysis.analysis import Analysis, Grouping, analyze
 from misheard.analysis.comparison import Comparison, compare_results
 from misheard.analysis.speakers import Speakers, find_speakers
+from misheard.analysis.systems import are_named, blamed_on
 from misheard.errors import InputError, quote
 from misheard.formats import columns
 from misheard.formats.transcripts import Transcripts
@@ -28,7 +28,7 @@ def study(
     speakers: Speakers | None,
     options: Mapping[str, Any],
 ) -> tuple[dict[str, Analysis], Comparison]:
-    if not isinstance(systems, Mapping) or not 0 < len({*map(str, systems)}) == len(systems):
+    if not are_named(systems, 1):
         raise InputError(
             f'give each system under its name, as in {{"mine": hyps}}, not {quote(systems)}'
         )
@@ -37,7 +37,7 @@ def study(
     whole: dict[str, Score] = {}
     if options.get("missing") == "skip":
         for name, hyps in systems.items():
-            with _blamed_on(name):
+            with blamed_on(name):
                 whole[name] = score(ref, hyps, **options)
         skipped = {key for each in whole.values() for key in each.missing}
         ref = _without(ref, skipped)
@@ -54,7 +54,7 @@ def study(
     groupings = [*usual, *(each for each in asked if each not in usual)]
     analyses = {}
     for name, hyps in systems.items():
-        with _blamed_on(name):
+        with blamed_on(name):
             analyses[name] = analyze(
                 ref, hyps, keywords=keywords, by=groupings, utt2spk=speakers, **options
             )
@@ -63,14 +63,6 @@ def study(
     for name, each in whole.items():
         scores[name].missing, scores[name].extra = each.missing, each.extra
     return analyses, compare_results(scores, ref, speakers, seed=0)
-
-
-@contextmanager
-def _blamed_on(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _without(ref: Texts, skipped: set[Hashable]) -> Texts:

@@ -8,29 +8,35 @@ import html
 import json
 import os
 import pathlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from string import Template
 from typing import Any, Unpack
 
 from misheard.analysis.analysis import Grouping
 from misheard.analysis.speakers import Speakers, split_speakers
 from misheard.analysis.study import study
-from misheard.errors import require_choice
+from misheard.errors import InputError, require_choice
 from misheard.formats.source import Path
 from misheard.formats.transcripts import Transcripts
 from misheard.report.audio_links import Audio, audio_data
 from misheard.report.files import atomic_output, refuse_overwriting
-from misheard.report.html_data import page_data
+from misheard.report.json_output import json_pieces
+from misheard.report.page_data.whole import page_data
 from misheard.scoring.api import Options
 from misheard.scoring.score import Score
-from misheard.scoring.sides import Texts
+from misheard.scoring.sides import REFERENCES, Texts, as_side, reusable
 
 INTERFACE_LANGUAGES = ("en", "zh")
+MOST_UTTERANCES = 500_000
+MOST_CHARACTERS = 200_000_000
 
+# The page reads its data as one string, and Chromium has none longer.
+_LONGEST_STRING = 2**29 - 24
+_SMALLER = "report on part of the test set, or use analyze and compare, which have no such limit"
 _PAGE = pathlib.Path(__file__).with_name("page")
 # Joined in this order into one script, so each may use what those before it define.
-_SCRIPTS = """data state widgets overview errors breakdown changes alignment filters browser
-    timeline lanes main"""
+_SCRIPTS = """data state widgets overview errors breakdown changes alignment search filters
+    browser keys timeline lanes main"""
 
 
 def write_report(
@@ -65,6 +71,8 @@ def write_report(
     output = os.fspath(path)
     sides = [ref, *systems.values()] if isinstance(systems, Mapping) else []
     refuse_overwriting(output, [side.source for side in sides if isinstance(side, Transcripts)])
+    ref = reusable(ref)
+    _require_small(ref, len(sides))
     analyses, comparison = study(
         ref, systems, keywords, by, *split_speakers(speakers, utt2spk, options)
     )
@@ -75,19 +83,44 @@ def write_report(
         "audio": audio_data(ids, ref, audio, embed_audio, output),
         "strings": strings,
     }
-    script = "\n".join(_read(f"scripts/{name}.js") for name in _SCRIPTS.split())
-    page = Template(_read("page.html")).substitute(
-        lang=lang,
-        title=html.escape(title or strings["title"]),
-        style=_read("style.css"),
-        # With no "<", no text can close the element that holds it.
-        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
     with atomic_output(output) as file:
-        file.write(page)
+        file.writelines(_page(data, lang, title or strings["title"]))
     return {name: analysis.score for name, analysis in analyses.items()}
+
+
+def _require_small(ref: Texts, sides: int) -> None:
+    """Each system's texts are taken to be about as long as the references."""
+    texts = list(as_side(ref, ref, REFERENCES).texts)
+    characters = sides * sum(len(text) for text in texts if isinstance(text, str))
+    for size, most, unit in (
+        (len(texts), MOST_UTTERANCES, "utterances"),
+        (characters, MOST_CHARACTERS, "characters of references and hypotheses"),
+    ):
+        if size > most:
+            raise InputError(f"a report holds at most {most:,} {unit}, not {size:,}; {_SMALLER}")
+
+
+def _page(data: dict[str, Any], lang: str, title: str) -> Iterator[str]:
+    script = "\n".join(_read(f"scripts/{name}.js") for name in _SCRIPTS.split())
+    fields = {
+        "lang": lang,
+        "title": html.escape(title),
+        "style": _read("style.css"),
+        "script": script,
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
+    before, after = (
+        Template(part).substitute(fields) for part in _read("page.html").split("$data")
+    )
+    yield before
+    length = 0
+    for piece in json_pieces(data, json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))):
+        # With no "<", no text can close the element that holds it.
+        escaped = piece.replace("<", "\\u003c")
+        if (length := length + len(escaped)) > _LONGEST_STRING:
+            raise InputError(f"the report would be too large for a browser to open; {_SMALLER}")
+        yield escaped
+    yield after
 
 
 def _read(name: str) -> str:

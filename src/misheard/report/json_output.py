@@ -20,10 +20,36 @@ FORMAT_VERSION = 1
 
 COUNT_KEYS = ("rate", "errors", "ref_len", "hits", "substitutions", "deletions", "insertions")
 _SCORE_KEYS = ("hyp_len", "ser", "sentences", "sentence_errors", "mer", "wil", "wip", "signature")
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+# Items of a list that are encoded in one call, during which Ctrl-C is not heard.
+_ITEMS_A_PIECE = 1000
 
 
 def as_json(fields: dict[str, Any]) -> str:
-    return _dump({"format_version": FORMAT_VERSION, **fields})
+    pieces = json_pieces({"format_version": FORMAT_VERSION, **fields}, _ENCODER)
+    return "".join(map(for_terminal, pieces))
+
+
+def json_pieces(value: object, encoder: json.JSONEncoder) -> Iterator[str]:
+    """The encoder's text for the value, a little at a time. Its `iterencode` is far slower."""
+    comma = encoder.item_separator
+    if isinstance(value, list) and len(value) > _ITEMS_A_PIECE:
+        for start in range(0, len(value), _ITEMS_A_PIECE):
+            items = encoder.encode(value[start : start + _ITEMS_A_PIECE])
+            yield (comma if start else "[") + items[1:-1]
+        yield "]"
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        for number, item in enumerate(value):
+            yield comma if number else "["
+            yield from json_pieces(item, encoder)
+        yield "]"
+    elif isinstance(value, dict) and 0 < len(value) <= _ITEMS_A_PIECE:
+        for number, (key, item) in enumerate(value.items()):
+            yield (comma if number else "{") + encoder.encode(str(key)) + encoder.key_separator
+            yield from json_pieces(item, encoder)
+        yield "}"
+    else:
+        yield encoder.encode(value)
 
 
 def orthography_fields(
@@ -45,8 +71,8 @@ def alignments_json(score: Score, utterances: Iterable[Utterance]) -> Iterator[s
     separator = " "
     for utterance in utterances:
         fields = {"id": utterance.id, **count_fields(utterance)}
-        steps = [step._asdict() for step in utterance.alignment]
-        yield separator + _dump({**fields, "alignment": steps})
+        steps = [{"op": op, "ref": ref, "hyp": hyp} for op, ref, hyp in utterance.alignment]
+        yield separator + for_terminal(_ENCODER.encode({**fields, "alignment": steps}))
         separator = ","
     yield "]}"
 
@@ -84,7 +110,3 @@ def count_fields(counts: Counts) -> dict[str, Any]:
 
 def detection_fields(found: Detection) -> dict[str, Any]:
     return {"precision": found.precision, "recall": found.recall, "f1": found.f1, **found._asdict()}
-
-
-def _dump(fields: dict[str, Any]) -> str:
-    return for_terminal(json.dumps(fields, ensure_ascii=False))

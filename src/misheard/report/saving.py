@@ -33,5 +33,6 @@ def save(
         raise InputError(f"{path}: results are saved uncompressed; gzip it afterwards if you wish")
     labels = {"name": name, "dataset": dataset, "language": language}
     with atomic_output(os.fspath(path)) as file:
+        encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
         for record in saved.records(score, labels, speakers, ref):
-            file.write(json.dumps(record, ensure_ascii=False) + "\n")
+            file.write(encode(record) + "\n")

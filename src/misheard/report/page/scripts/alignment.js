@@ -18,8 +18,9 @@ function alignmentOf(place, hits) {
   const tokens = tokensOf(place);
   const edits = data.systems.map((system) => editsOf(system, place));
   const chosen = edits[data.systems.indexOf(chosenSystem())];
-  const marked = new Set(hits.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, step) => first + step)));
-  const stops = [...new Set(hits.length ? hits.map(([first]) => first) : edits.flat().map(slotOf))].sort((a, b) => a - b);
+  const marked = new Uint8Array(2 * tokens.length + 1);
+  for (const hit of hits) marked.fill(1, hit[0], hit[1] + 1);
+  const stops = Int32Array.from(new Set(hits.length ? hits.map((hit) => hit[0]) : edits.flat().map(slotOf))).sort();
   const slots = edits.map((each) => Map.groupBy(each, slotOf));
   const untaken = data.systems.map((system) => new Set(untakenBy(system, place).map((at) => 2 * at + 1)));
   const forgiven = data.systems.map((system) => new Map(system.forgiven[place]));
@@ -65,9 +66,9 @@ function columns(rows, marked, start, end) {
     correct = [];
   }
   for (let slot = 2 * start; slot < 2 * end + (end === tokens.length); slot++) {
-    if ([...slots, ...untaken].some((each) => each.has(slot)) || (slot % 2 && marked.has(slot))) {
+    if ([...slots, ...untaken].some((each) => each.has(slot)) || (slot % 2 && marked[slot])) {
       flush();
-      drawn.push(column(rows, slot, marked.has(slot)));
+      drawn.push(column(rows, slot, marked[slot] === 1));
     } else if (slot % 2) {
       correct.push(slot);
     }

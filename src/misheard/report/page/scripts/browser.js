@@ -1,4 +1,4 @@
-// The utterances: search, filters, pages, and keys that step through the errors.
+// The utterances: their controls, pages and cards.
 
 const PAGE_SIZE = 25;
 // Each card's alignment, for the keys.
@@ -118,61 +118,3 @@ function exportCsv(places) {
     ...data.systems.flatMap((system) => [system.utterance_errors[place], ...ownLength(lengthOf(system, place)), hypOf(system, place)])]);
   download("utterances.csv", "text/csv", `\ufeff${[header, ...rows].map((row) => row.map(cell)).join("\r\n")}\r\n`);
 }
-
-/** The card and slot to step from: the focus while it is in view, or else the top of the viewport. */
-function startingPoint(cards, forward) {
-  const focused = document.activeElement;
-  const { top, bottom } = focused.getBoundingClientRect();
-  const own = bottom > 0 && top < innerHeight && focused.closest("article");
-  if (own && focused.dataset.slot) return [own, Number(focused.dataset.slot)];
-  const card = own || (cards.find((each) => each.getBoundingClientRect().bottom > 0) ?? cards.at(-1));
-  const first = [...card.querySelectorAll("[data-slot]")].find((each) => each.getBoundingClientRect().top >= 0);
-  return [card, first ? first.dataset.slot - (forward ? 1 : 0) : Infinity];
-}
-
-/** Focus the next or previous hit, or error if nothing is sought, on through windows and pages. */
-function step(forward) {
-  const cardsShown = () => [...document.querySelectorAll("article")];
-  let cards = cardsShown();
-  if (!cards.length) return;
-  let [card, from] = startingPoint(cards, forward);
-  // One page at most is turned, since a list of correct utterances has nowhere to stop.
-  for (let turned = false; ; from = forward ? -1 : Infinity) {
-    const { stops, reveal } = alignments.get(card);
-    const stop = forward ? stops.find((slot) => slot > from) : stops.findLast((slot) => slot < from);
-    if (stop !== undefined) {
-      const column = reveal(stop);
-      column.focus({ preventScroll: true });
-      column.scrollIntoView({ block: "center" });
-      return;
-    }
-    card = cards[cards.indexOf(card) + (forward ? 1 : -1)];
-    if (card) continue;
-    const button = document.querySelector(`.pager ${forward ? ".forward" : ".back"}:enabled`);
-    if (!button || turned) return;
-    button.click();
-    turned = true;
-    cards = cardsShown();
-    card = cards.at(forward ? 0 : -1);
-  }
-}
-
-addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
-  if ((event.key === "n" || event.key === "p") && !event.target.matches("select")) {
-    // The timeline steps by segments, and has buttons for that.
-    const button = document.getElementById(event.key === "n" ? "next-wrong" : "previous-wrong");
-    if (button) button.click();
-    else step(event.key === "n");
-  }
-  if (event.key === "/") {
-    event.preventDefault();
-    if (!document.querySelector("input")) {
-      // Drawn at once, so that the next key pressed lands in the box.
-      rememberPlace();
-      history.pushState(null, "", addressOf("utterances"));
-      draw();
-    }
-    document.querySelector("input").focus();
-  }
-});

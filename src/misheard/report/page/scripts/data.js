@@ -1,4 +1,4 @@
-// The data that Python wrote (see html_data.py), and its wording.
+// The data that Python wrote (see page_data/), and its wording.
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const several = data.systems.length > 1;
@@ -23,8 +23,9 @@ const pValue = (p) => (p < 0.001 ? "<0.001" : decimal(p, 3));
 const letter = (system) => String.fromCharCode(65 + data.systems.indexOf(system));
 
 function tokensOf(place) {
-  const ref = data.refs[place];
-  return data.tokens[place] || (data.spaced ? ref.split(" ") : [...ref]);
+  const [ref, tokens] = [data.refs[place], data.tokens[place]];
+  if (typeof tokens === "string") return tokens.split(" ");
+  return tokens || (data.spaced ? ref.split(" ") : [...ref]);
 }
 
 /** Of the tokens, those that are only in the alternatives that other systems chose. */
@@ -33,7 +34,15 @@ const lengthOf = (system, place) => tokensOf(place).length - untakenBy(system, p
 
 /** From a position along a system's own path to one among all the tokens. */
 function positionOf(system, place, own) {
-  return untakenBy(system, place).reduce((at, untaken) => at + (untaken <= at), own);
+  const untaken = untakenBy(system, place);
+  // Bisect for how many come before it: untaken[k] - k of the system's own precede the k-th.
+  let [low, high] = [0, untaken.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (untaken[middle] - middle <= own) low = middle + 1;
+    else high = middle;
+  }
+  return own + low;
 }
 
 const sharedSlot = (system, place, own) => 2 * positionOf(system, place, own >> 1) + (own & 1);
@@ -57,8 +66,13 @@ function editAt(system, numbers, index) {
 
 function editsOf(system, place) {
   const numbers = system.edits[place];
-  const edits = Array.from({ length: numbers.length / 4 }, (_, edit) => editAt(system, numbers, 4 * edit));
-  return edits.map((edit) => Object.assign(edit, { at: positionOf(system, place, edit.at) }));
+  const edits = [];
+  for (let index = 0; index < numbers.length; index += 4) {
+    const edit = editAt(system, numbers, index);
+    edit.at = positionOf(system, place, edit.at);
+    edits.push(edit);
+  }
+  return edits;
 }
 
 function hasEdit(system, place, test) {

@@ -112,38 +112,6 @@ function hitFinder(system, state) {
   };
 }
 
-/** Matches in the reference's tokens and in each system's. */
-function searchHits(place, pattern) {
-  const reference = tokensOf(place).map((token, at) => [2 * at + 1, token]);
-  const sides = data.systems.flatMap((system) => {
-    const untaken = new Set(untakenBy(system, place));
-    const path = reference.filter(([slot]) => !untaken.has(slot >> 1));
-    const edits = editsOf(system, place).map((edit) => [slotOf(edit), edit.hyp]);
-    const wrong = new Set(edits.map(([slot]) => slot));
-    return [path, [...path.filter(([slot]) => !wrong.has(slot)), ...edits.filter(([, hyp]) => hyp)].sort(([a], [b]) => a - b)];
-  });
-  return sides.flatMap((tokens) => {
-    const texts = tokens.map(([, token]) => (data.joined ? token : `${token} `));
-    const slots = tokens.flatMap(([slot], index) => new Array(texts[index].length).fill(slot));
-    return [...texts.join("").matchAll(pattern)].map(({ 0: text, index }) => [slots[index], slots[index + text.length - 1]]);
-  });
-}
-
 function showTest(system, show) {
   return (place) => show === "all" || system.utterance_errors[place] > 0 === (show !== "correct");
-}
-
-/** Case is ignored, and so are spaces and punctuation between words or Chinese characters. */
-function searchPattern(query, flags) {
-  const between = String.raw`[\s\p{P}]*`;
-  const pieces = query.trim().match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu);
-  return new RegExp(pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join(between), flags);
-}
-
-function searchTest(query) {
-  const pattern = searchPattern(query, "iu");
-  return (place) =>
-    pattern.test(data.refs[place]) || pattern.test(data.ids[place]) ||
-    (data.tokens[place] && pattern.test(data.tokens[place].join(" "))) ||
-    data.systems.some((system) => system.hyps[place] && pattern.test(system.hyps[place]));
 }

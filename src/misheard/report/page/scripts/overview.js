@@ -42,9 +42,10 @@ function rateCard(system) {
 }
 
 function resamplingNote() {
-  const { resampled, units, speakers } = data.resampling;
+  const { resampled, units, speakers, stretches } = data.resampling;
   const kind = units < 2 ? "none" : resampled === "speaker" ? "speaker" : speakers ? "few" : "utterance";
-  return t(`resampled.${kind}`, { units: count(units), speakers });
+  return t(`resampled.${kind}`, { units: count(units), speakers }) +
+    (stretches ? t("resampled.stretches", { stretches: count(stretches) }) : "");
 }
 
 // Python words findings and levers in English; other languages have their own.

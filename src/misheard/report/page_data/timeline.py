@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
-from typing import Any
 
 from misheard.analysis.timeline import Timeline
 from misheard.formats.transcripts import Transcripts
+from misheard.report.findings_data import Fields
 from misheard.scoring.counts import error_rate, pool
 from misheard.scoring.meetings.attribution import RecordingResult
 from misheard.scoring.score import Score
-
-Fields = dict[str, Any]
 
 _COUNTS = ("rate", "errors", "ref_len")
 

@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from misheard.analysis.comparable import has_marks
 from misheard.analysis.paths import merge_paths
+from misheard.report.findings_data import Fields
 from misheard.scoring.score import Score
 
 
-def paths_data(scores: Sequence[Score]) -> tuple[list[list[str]], list[dict[str, Any]]]:
+def paths_data(scores: Sequence[Score], spaced: bool) -> tuple[list[object], list[Fields]]:
     """Each utterance's tokens, which hold every path; and how each system departs from them.
 
     By utterance, `untaken` has the positions that are not on the system's path, and `forgiven`
     the position and hypothesis of each optional word left out, or fragment completed.
     """
-    systems: list[dict[str, Any]] = [{"untaken": {}, "forgiven": {}} for _ in scores]
+    systems: list[Fields] = [{"untaken": {}, "forgiven": {}} for _ in scores]
     if not has_marks(scores[0]):
-        return [each.alignment.ref for each in scores[0].utterances], systems
+        return [_compact(x.alignment.ref, x.ref, spaced) for x in scores[0].utterances], systems
     tokens = []
     for place, utterances in enumerate(zip(*(each.utterances for each in scores), strict=True)):
         alignments = [utterance.alignment for utterance in utterances]
         merged = merge_paths([alignment.ref for alignment in alignments])
-        tokens.append(merged.tokens)
+        tokens.append(_compact(merged.tokens, utterances[0].ref, spaced))
         for system, alignment, path in zip(systems, alignments, merged.places, strict=True):
             if untaken := sorted(set(range(len(merged.tokens))).difference(path)):
                 system["untaken"][place] = untaken
@@ -31,3 +31,10 @@ def paths_data(scores: Sequence[Score]) -> tuple[list[list[str]], list[dict[str,
             if forgiven := [(at, hyp) for at, (op, ref, hyp) in steps if op == "C" and ref != hyp]:
                 system["forgiven"][place] = forgiven
     return tokens, systems
+
+
+def _compact(tokens: list[str], ref: str, spaced: bool) -> object:
+    """0 if splitting the reference at spaces, or into characters, gives them; else one string."""
+    if tokens == (ref.split(" ") if spaced else list(ref)):
+        return 0
+    return " ".join(tokens) if tokens and " " not in tokens else tokens

@@ -1,0 +1,55 @@
+"""The page's keywords. The stretches where all systems have one are written once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
+
+from misheard.analysis.keywords import Keywords
+from misheard.report.findings_data import Fields
+from misheard.report.json_output import count_fields, detection_fields
+from misheard.report.page_data.system import Places
+
+_Stretches: TypeAlias = dict[str, set[tuple[int, int, int]]]
+
+
+def keywords_data(
+    systems: Sequence[Keywords | None], places: Places
+) -> tuple[list[list[Any]], list[Fields | None]]:
+    """Every keyword with its shared stretches; and each system's own part."""
+    found = [_stretches(keywords, places) if keywords else {} for keywords in systems]
+    shared = {
+        name: set.intersection(*(each.get(name, set()) for each in found))
+        for name in dict.fromkeys(name for each in found for name in each)
+    }
+    own = [
+        _own(keywords, stretches, shared) if keywords else None
+        for keywords, stretches in zip(systems, found, strict=True)
+    ]
+    return [[name, *_flat(stretches)] for name, stretches in shared.items()], own
+
+
+def _stretches(keywords: Keywords, places: Places) -> _Stretches:
+    return {
+        name: {(places[key], first, last) for key, first, last in found}
+        for name, found in keywords.slots.items()
+    }
+
+
+def _own(keywords: Keywords, stretches: _Stretches, shared: _Stretches) -> Fields:
+    """A row has its place in the shared keywords and in `detections`, then its own stretches."""
+    names = {name: row for row, name in enumerate(shared)}
+    detections = {each: row for row, each in enumerate(dict.fromkeys(keywords.each.values()))}
+    return {
+        "biased": count_fields(keywords.biased),
+        "unbiased": count_fields(keywords.unbiased),
+        "detections": list(map(detection_fields, detections)),
+        "each": [
+            [names[name], detections[each], *_flat(stretches[name] - shared[name])]
+            for name, each in keywords.each.items()
+        ],
+    }
+
+
+def _flat(stretches: Iterable[tuple[int, int, int]]) -> list[int]:
+    return [number for stretch in sorted(stretches) for number in stretch]
