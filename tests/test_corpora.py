@@ -89,6 +89,12 @@ def test_wenetspeech(indent, put, monkeypatch):
     assert facts(texts, "Y1_S0") == ("你好", "TEST_NET", None, "wenet/audio/Y1.opus")
     assert texts.times["Y2_S0"] == (1, 2)
     assert list(misheard.read("wenet/WenetSpeech.json", split="m")) == ["Y0_S0"]
+    put("train", "Y2_S0 你\n")
+    assert list(misheard.read_pair("wenet", "train")[0]) == ["Y0_S0", "Y2_S0"]
+    kept, record = [], wenetspeech._record
+    monkeypatch.setattr(wenetspeech, "_record", lambda *row: kept.append(row[1]) or record(*row))
+    put("test", "Y1_S0 你\n")
+    assert (list(misheard.read_pair("wenet", "test")[0]), kept) == (["Y1_S0"], ["TEST_NET"])
     line = text[: text.index('"Y2_S0"')].count("\n") + 1
     put("wenet/WenetSpeech.json", text.replace('"Y2_S0"', "oops"))
     with pytest.raises(misheard.InputError, match=f"line {line}: not valid JSON"):

@@ -50,10 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="auto (default) colours a terminal, unless NO_COLOR is set",
     )
     outputs.add_json(group)
-    options.add_scoring(parser)
-    options.add_matching(parser)
-    options.add_text(parser)
-    options.add_reading(parser, paired=True)
+    options.add_two_sides(parser)
 
 
 def run(args: Namespace) -> int:

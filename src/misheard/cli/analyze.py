@@ -39,10 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     group.add_argument("--hotwords-out", metavar="FILE", help="write the words most worth boosting")
     options.add_test_set(parser)
-    options.add_scoring(parser)
-    options.add_matching(parser)
-    options.add_text(parser)
-    options.add_reading(parser, paired=True)
+    options.add_two_sides(parser)
 
 
 def run(args: Namespace) -> int:

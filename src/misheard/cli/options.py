@@ -23,6 +23,14 @@ def add_inputs(parser: ArgumentParser) -> None:
     )
 
 
+def add_two_sides(parser: ArgumentParser) -> None:
+    """How references and hypotheses are read and scored."""
+    add_scoring(parser)
+    _add_matching(parser)
+    add_text(parser)
+    add_reading(parser, paired=True)
+
+
 def add_scoring(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("scoring")
     group.add_argument(
@@ -48,7 +56,7 @@ def add_scoring(parser: ArgumentParser) -> None:
     )
 
 
-def add_matching(parser: ArgumentParser) -> None:
+def _add_matching(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("alternatives")
     group.add_argument(
         "--alternatives",

@@ -46,10 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     options.add_breakdowns(group)
     options.add_speakers(group)
-    options.add_scoring(parser)
-    options.add_matching(parser)
-    options.add_text(parser)
-    options.add_reading(parser, paired=True)
+    options.add_two_sides(parser)
 
 
 def run(args: Namespace) -> int:

@@ -45,10 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--dataset", metavar="NAME", help="the test set's name, likewise")
     group.add_argument("--language", metavar="NAME", help="the test set's language, likewise")
     options.add_test_set(parser)
-    options.add_scoring(parser)
-    options.add_matching(parser)
-    options.add_text(parser)
-    options.add_reading(parser, paired=True)
+    options.add_two_sides(parser)
     group = parser.add_argument_group("many files")
     group.add_argument(
         "--shards", action="store_true", help="{} in REF and HYP stands for each shard's name"

@@ -50,6 +50,8 @@ class Request(NamedTuple):
     sheet: str | None = None
     # For a folder of files, the format to take if it has several.
     preferred_format: str | None = None
+    # Whether a corpus too large to hold may leave out its training splits.
+    without_training: bool = False
 
     def named(self) -> list[str]:
         return [name for name in (*self.sides.values(), self.id_column) if name is not None]

@@ -108,11 +108,23 @@ def read_pair(
     if ref_file.format is None:
         hyps = hyp_file.parse()[0]
         refs = ref_file.parse(hyps)[0]
+    elif ref_file.format == "wenetspeech" and split is None and not ref_source.is_pipe:
+        refs, hyps = _sparing_training(ref_file, hyp_file)
     else:
         refs = ref_file.parse()[0]
         hyps = hyp_file.parse(refs)[0]
     refs, hyps = join(_in_split(refs, split), hyps)
     return _by_turns(refs, hyps, both=False) if turns else (refs, hyps)
+
+
+def _sparing_training(ref: _File, hyp: _File) -> tuple[Transcripts, Transcripts]:
+    """Millions of training segments are held in memory only if a hypothesis may be of one."""
+    again = Source(ref.source.name, ref.source.encoding)
+    refs = _File(again, ref.format, ref.request._replace(without_training=True)).parse()[0]
+    hyps = hyp.parse(refs)[0]
+    if hyps.keyed and all(key in refs for key in hyps):
+        return refs, hyps
+    return ref.parse()[0], hyps
 
 
 def _by_turns(refs: Transcripts, hyps: Transcripts, both: bool) -> tuple[Transcripts, Transcripts]:

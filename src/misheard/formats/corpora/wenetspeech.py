@@ -18,6 +18,7 @@ from misheard.formats.transcripts import Transcripts
 
 _OPENING = re.compile(r'"audios"\s*:\s*\[')
 _BETWEEN = re.compile(r"[\s,]*")
+_HELD_OUT = {"DEV", "TEST_NET", "TEST_MEETING"}
 _LINES_AT_ONCE = 20_000
 # No token of JSON is longer, so an error this far from the end is not for want of more lines.
 _LONGEST_TOKEN = 100_000
@@ -35,7 +36,8 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
             for segment in audio["segments"]:
                 subsets = segment.get("subsets") or [""]
                 seen.update(subsets)
-                if not wanted or wanted in subsets:
+                is_left_out = request.without_training and _HELD_OUT.isdisjoint(subsets)
+                if wanted in subsets if wanted else not is_left_out:
                     records.add(line, _record(segment, wanted or subsets[0], location))
         except (KeyError, TypeError, AttributeError) as error:
             raise file.error(
@@ -44,6 +46,8 @@ def parse(source: Source, request: Request) -> list[Transcripts]:
     if wanted and wanted not in seen:
         known = examples(sorted(seen - {""}), 10)
         raise InputError(f"{file.name} has no split {quote(request.split)}; it has {known}")
+    if request.without_training and _HELD_OUT.isdisjoint(seen):
+        return [Transcripts([], [], source=file.name, format="wenetspeech")]
     return records.transcripts(Request({"ref": None}))
 
 
