@@ -67,8 +67,10 @@ def _sheets(source: Source, wanted: str | None) -> dict[str, _Rows]:
             for name in ([wanted] if wanted else visible)
         }
     except calamine.CalamineError as error:
+        too_wide = "cell limit" in str(error).lower()
+        remedy = "delete stray cells far from the table" if too_wide else "save it again as .xlsx"
         raise InputError(
-            f"{source.name} is not a readable spreadsheet ({error}); save it again as .xlsx"
+            f"{source.name} is not a readable spreadsheet ({error}); {remedy}"
         ) from None
     return {
         name: [
