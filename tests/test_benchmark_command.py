@@ -2,13 +2,15 @@ import json
 import os
 import re
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
 import misheard
-from misheard.recognition.backends.registry import Model
+from misheard.recognition.backends.registry import Model, parse_model
+from misheard.recognition.benchmark.config import read_config
 from misheard.recognition.benchmark.running import benchmark
 
 pytest.importorskip("av")
@@ -134,6 +136,74 @@ def test_paths_start_from_the_configuration_but_options_from_the_working_folder(
     assert (os.getcwd(), os.path.isdir("kept"), os.path.isfile("b.html")) == (here, True, True)
 
 
+BESIDE = f"""\
+[models.function]
+model = "python:beside:hear"
+settings = {{ said = "said.txt", mode = "tones" }}
+[models.command]
+model = 'command:"{sys.executable}" beside.py {{said}}'
+settings = {{ said = "said" }}
+[data.tones]
+audio = "lists/wav.scp"
+ref = "tones/ref.txt"
+rules = "rules.txt"
+"""
+HEAR = """\
+import sys
+def hear(samples, said, mode):
+    assert mode == "tones"
+    return open(said).read()
+if __name__ == "__main__":
+    print(hear(None, sys.argv[1], "tones"))
+"""
+
+
+@pytest.fixture
+def beside(config, write, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    os.mkdir("exp/lists")
+    write("exp/lists/wav.scp", "u00 tones/u00.wav\nu01 cat tones/u01.wav |\n")
+    write("exp/tones/ref.txt", "u00 okay then\nu01 okay now\n")
+    write("exp/rules.txt", "okay = ok")
+    write("exp/beside.py", HEAR)
+    for name in ("said", "said.txt"):
+        write(f"exp/{name}", "ok then")
+        write(name, "not this one")
+    return write("exp/b.toml", BESIDE)
+
+
+def test_every_path_starts_from_the_configuration_with_no_change_of_folder(
+    beside, write, monkeypatch
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "chdir", None)
+        cells = benchmark(beside, allow_commands=True).cells
+        assert [cell.score.rate for cell in cells] == [0.25, 0.25]
+        assert cells[0].settings["said"] == "said.txt"
+        for name in ("said", "said.txt"):
+            write(f"exp/{name}", "ok")
+        assert [cell.score.rate for cell in benchmark(beside, allow_commands=True).cells] == [
+            0.5
+        ] * 2
+
+
+@pytest.mark.parametrize("path", ["exp/said.txt", "exp/beside.py", "exp/rules.txt"])
+def test_the_page_is_not_written_over_a_file_that_a_model_reads(beside, cli, path):
+    before = Path(path).read_bytes()
+    status, _, err = cli("benchmark", beside, "--allow-commands", "--html", path)
+    assert (status, "one of the inputs" in err, Path(path).read_bytes()) == (2, True, before)
+
+
+@pytest.mark.parametrize("backend", ["transformers", "faster-whisper", "funasr"])
+def test_a_models_folder_starts_from_the_configuration(config, write, backend):
+    for folder in ("exp/tiny", "tiny"):
+        os.mkdir(folder)
+        write(f"{folder}/weights", folder)
+    path = config("python:toy_recognizer:recognize", f"{backend}:tiny")
+    found = read_config(path).models[0].model.fingerprint()
+    assert found == parse_model(f"{backend}:exp/tiny").fingerprint()
+
+
 def test_settings_for_one_data_set(config):
     both = 'settings = { beam = 3, note = "x" }\nsettings_for.tones = { beam = 4 }'
     cell = benchmark(config("settings = { beam = 3 }", both))["wide", "tones", "clean"]
@@ -147,7 +217,7 @@ def test_settings_for_one_data_set(config):
         ('audio = "weather"', 'audio = "weather"\nnormalise = "zh"', "did you mean 'normalize'?"),
         ('audio = "weather"', 'audio = "weather"\nnormalize = "cn"', "data.weather: unknown"),
         ('audio = "weather"', 'audio = "weather"\nseed = 1', "move it above the first [table]"),
-        ('audio = "weather"', 'audio = "nowhere"', "data.weather: cannot read nowhere"),
+        ('audio = "weather"', 'audio = "nowhere"', "data.weather: cannot read exp/nowhere"),
         ('audio = "weather"', "audio = weather", "line 20: not TOML"),
         ('audio = "weather"', "audio = 3", "audio must be a path"),
         ('audio = "weather"', "", "add audio"),

@@ -18,6 +18,7 @@ from audio_samples import MODEL, calls, pitch, tone, write_set, write_wav
 import misheard
 from misheard import InputError
 from misheard.recognition import audio, survey
+from misheard.recognition.backends.protocol import Named
 from misheard.recognition.backends.registry import Model
 from misheard.recognition.store import FILE_NAME, Store
 from misheard.recognition.transcription import Transcriber, transcribe
@@ -44,7 +45,7 @@ class Batched(Model):
     """A back end that takes batches, under a fingerprint that never changes."""
 
     batch_size = 4
-    source = "batched"
+    source = Named("batched")
 
     def __init__(self, decode=lambda batch: [str(pitch(samples)) for samples in batch]):
         vars(self).update(name="batched", decode=decode, loads=[], configure=lambda settings: None)

@@ -66,7 +66,7 @@ def _rows(key: str, alignment: Alignment, layout: Layout) -> list[str]:
             ref[step] += layout.padding * -wider_by
             hyp[step] += layout.padding * wider_by
     label = f"({key.encode()!r})" if layout.verbosity > 1 else ""
-    rows = []
+    rows: list[str] = []
     for start in range(0, len(ref), layout.row_tokens):
         end = start + layout.row_tokens
         said = " ".join(ref[start:end])

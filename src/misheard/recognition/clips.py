@@ -64,6 +64,7 @@ def read_audio(
     allow_commands: bool = False,
     references: Path | None = None,
     encoding: str = "utf-8",
+    folder: Path = "",
 ) -> AudioSet:
     """Read a wav.scp, a manifest, a folder, a known corpus, a list of paths or one audio file.
 
@@ -72,11 +73,12 @@ def read_audio(
         allow_commands: Whether a wav.scp may hold shell commands, which are then run.
         references: A file to use instead of any references that come with the audio.
         encoding: That of the lists and references.
+        folder: Stands for the working folder: for these paths, and a list's paths and commands.
     """
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"expected the path of audio or of a list of it, not {quote(source)}")
-    name = os.fspath(source)
-    listing = read_listing(name, split, allow_commands, encoding)
+    name = os.path.join(folder, source)
+    listing = read_listing(name, split, allow_commands, encoding, os.fspath(folder))
     clips, refs, lists = listing.clips, listing.references, listing.files
     listed = Transcripts(
         [clip.id for clip in clips], [""] * len(clips), source=name, format="kaldi"
@@ -84,7 +86,9 @@ def read_audio(
     if references is not None:
         lists = [*lists, refs.source] if refs else lists
         request = Request({"ref": None}, alone=True)
-        refs = read_source(Source(references, encoding), None, request, other=listed)
+        refs = read_source(
+            Source(os.path.join(folder, references), encoding), None, request, other=listed
+        )
     if refs is not None:
         lists = [*lists, refs.source]
         refs = _under_ids_of(listed, refs)

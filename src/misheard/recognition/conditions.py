@@ -140,8 +140,10 @@ def _content(value: object) -> object:
     return hashlib.sha256(digests.encode()).hexdigest()
 
 
-def parse_condition(text: str, seed: int = 0) -> Condition:
+def parse_condition(text: str, seed: int = 0, folder: str = "") -> Condition:
     """Read "clean", or steps joined by "+", such as "telephone+noise:snr=10,source=pink".
+
+    A relative path of noise starts from `folder`.
 
     >>> condition = parse_condition("telephone+noise:snr=10")
     >>> condition.kind, condition.severity, condition.severity_unit
@@ -154,7 +156,7 @@ def parse_condition(text: str, seed: int = 0) -> Condition:
     # A plus may also be a sign, or part of a path.
     kinds = "|".join(["clean", *_KINDS]).replace("-", "[-_]")
     parts = re.split(rf"\+\s*(?=(?:{kinds})\s*(?:[:+]|$))", text.strip(), flags=re.IGNORECASE)
-    steps = [_step(part.strip()) for part in parts if part.strip().lower() != "clean"]
+    steps = [_step(part.strip(), folder) for part in parts if part.strip().lower() != "clean"]
     return Condition(text.strip(), tuple(steps), seed)
 
 
@@ -164,7 +166,7 @@ def as_condition(condition: Condition | str | None, seed: int = 0) -> Condition:
     return parse_condition("clean" if condition is None else condition, seed)
 
 
-def _step(text: str) -> _Step:
+def _step(text: str, folder: str) -> _Step:
     name, _, arguments = text.partition(":")
     name = name.strip().lower().replace("_", "-")
     if name not in _KINDS:
@@ -183,7 +185,7 @@ def _step(text: str) -> _Step:
     if names and names[0] not in given:
         raise InputError(f"{quote(text)} needs its {names[0]}; write it as {kind.example}")
     values = kind.parameters | {
-        key: _noise(value) if key == "source" else _number(key, value, text)
+        key: _noise(value, folder) if key == "source" else _number(key, value, text)
         for key, value in given.items()
     }
     others = [f"{key}={given[key]}" for key in names[1:] if values[key] != kind.parameters[key]]
@@ -201,10 +203,10 @@ def _number(name: str, value: str, step: str) -> float:
     return int(number) if name == "count" else number
 
 
-def _noise(source: str) -> str | tuple[str, ...]:
+def _noise(source: str, folder: str) -> str | tuple[str, ...]:
     if source.lower() in _COLOURS:
         return source.lower()
-    path = os.path.abspath(os.path.expanduser(source))
+    path = os.path.abspath(os.path.join(folder, os.path.expanduser(source)))
     paths = audio_files(path) if source and os.path.isdir(path) else [path] * os.path.isfile(path)
     if not paths:
         raise InputError(

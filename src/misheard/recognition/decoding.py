@@ -95,7 +95,7 @@ class Job:
 
     def _require_same_model(self) -> None:
         """A function travels with the job, but a name means whatever the worker has under it."""
-        is_named = self.files is not None and isinstance(self.model.source, str)
+        is_named = self.files is not None and not callable(self.model.source)
         if is_named and self.model.fingerprint() != self.fingerprint:
             raise InputError(
                 f"a worker has another {self.model.name} than this machine; give them the same "

@@ -118,7 +118,7 @@ class Transcriber:
     def _job(self, settings: Mapping[str, Any] | None, condition: Condition | str | None) -> Job:
         if not isinstance(settings, Mapping | None):
             raise InputError(f"settings must map names to values, not {quote(settings)}")
-        chosen = dict(settings or {})
+        chosen = self.model.located(settings or {})
         applied, key = as_condition(condition), self.model.settings_key(chosen)
         # The model may have been edited since the last call.
         if (now := self.model.fingerprint()) != self._left_as:

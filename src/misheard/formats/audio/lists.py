@@ -55,20 +55,22 @@ class Listing(NamedTuple):
     folder: str | None = None
 
 
-def read_listing(path: str, split: str | None, allow_commands: bool, encoding: str) -> Listing:
+def read_listing(
+    path: str, split: str | None, allow_commands: bool, encoding: str, working: str
+) -> Listing:
     scp = os.path.join(path, "wav.scp")
     source = Source(scp if os.path.isfile(scp) else path, encoding)
     if source.is_folder and not corpus_at(path):
-        listing = _folder(path, encoding)
+        listing = _folder(path, encoding, working)
     elif source.is_plain_file and is_audio(path):
         listing = Listing([Clip(_name(path), _file(path))], None, [])
     elif source.extension == ".scp":
-        listing = _kaldi(source, allow_commands)
+        listing = _kaldi(source, allow_commands, working)
     else:
         format = structured_format(source, columns.Request({"ref": None}))
         if format is not None:
-            return _manifest(source, format, split)
-        listing = _text_file(source, allow_commands)
+            return _manifest(source, format, split, working)
+        listing = _text_file(source, allow_commands, working)
     if split is not None:
         raise InputError(f"{path} has no splits; leave out --split")
     return listing
@@ -96,10 +98,10 @@ def _named(paths: list[str], root: str) -> list[Clip]:
     return [Clip(key, _file(path)) for key, path in zip(ids, paths, strict=True)]
 
 
-def _folder(folder: str, encoding: str) -> Listing:
+def _folder(folder: str, encoding: str, working: str) -> Listing:
     manifest = os.path.join(folder, MANIFEST)
     if os.path.isfile(manifest):
-        return _manifest(Source(manifest, encoding), "jsonl", None)
+        return _manifest(Source(manifest, encoding), "jsonl", None, working)
     paths = audio_files(folder)
     if not paths:
         raise InputError(f"{folder} has no audio files; {_KINDS}")
@@ -122,7 +124,7 @@ def _references_in(folder: str, encoding: str) -> Transcripts | None:
     return read_source(source, structured_format(source, request) or "kaldi", request)
 
 
-def _kaldi(source: Source, allow_commands: bool) -> Listing:
+def _kaldi(source: Source, allow_commands: bool, working: str) -> Listing:
     entries = wav_scp.read_wav_scp(source, allow_commands)
     folder, name = os.path.split(source.name)
     # Another list in the folder may be of other audio than its `segments` and `text` describe.
@@ -132,9 +134,9 @@ def _kaldi(source: Source, allow_commands: bool) -> Listing:
         entries = wav_scp.read_segments(Source(segments, source.encoding), entries)
         files.append(segments)
     recordings = {
-        entry: Recording(entry[:-1].rstrip(), os.getcwd())
+        entry: Recording(entry[:-1].rstrip(), os.path.abspath(working))
         if wav_scp.is_command(entry)
-        else _file(locate(entry, source.name))
+        else _file(locate(entry, source.name, working))
         for entry in set(entries.texts)
     }
     clips = [Clip(key, recordings[entries[key]], **entries.metadata[key]) for key in entries]
@@ -143,27 +145,29 @@ def _kaldi(source: Source, allow_commands: bool) -> Listing:
     return Listing(clips, _references_in(folder, source.encoding), files, folder)
 
 
-def _text_file(source: Source, allow_commands: bool) -> Listing:
+def _text_file(source: Source, allow_commands: bool, working: str) -> Listing:
     """Paths, one a line, or a wav.scp under another name."""
     head = [line.strip() for _, line in source.head(columns.TITLE_ROWS)]
     if not any(is_audio(line) or wav_scp.is_command(line) for line in head):
         raise InputError(f"{source.name} names no audio; {_KINDS}")
-    if not any(" " not in line.replace("\t", " ") or _exists(line, source) for line in head):
-        return _kaldi(source, allow_commands)
+    if not any(
+        " " not in line.replace("\t", " ") or _exists(line, source, working) for line in head
+    ):
+        return _kaldi(source, allow_commands, working)
     rows = ((number, line.strip(), "") for number, line in source.drain() if line.strip())
-    paths = [locate(path, source.name) for path in gather(source, "lines", rows)]
+    paths = [locate(path, source.name, working) for path in gather(source, "lines", rows)]
     return Listing(_named(paths, os.path.dirname(source.name) or "."), None, [source.name])
 
 
-def _exists(path: str, source: Source) -> bool:
-    return os.path.isfile(locate(path, source.name))
+def _exists(path: str, source: Source, working: str) -> bool:
+    return os.path.isfile(locate(path, source.name, working))
 
 
-def _manifest(source: Source, format: str, split: str | None) -> Listing:
+def _manifest(source: Source, format: str, split: str | None, working: str) -> Listing:
     rows, has_texts = _rows(source, format, split)
     found = columns.matching(rows.fields, _AUDIO_COLUMNS)
     # Of "file" and "audio", say, the one that holds whole paths.
-    found.sort(key=lambda name: not _exists(str(rows.fields[name][0]), source))
+    found.sort(key=lambda name: not _exists(str(rows.fields[name][0]), source, working))
     if not has_texts or (not found and all(map(is_audio, rows.texts))):
         paths, has_texts = rows.texts, False
     elif found:
@@ -188,7 +192,10 @@ def _manifest(source: Source, format: str, split: str | None) -> Listing:
         if len(set(ids)) < len(ids):
             repeated = Counter(ids).most_common(1)[0][0]
             raise InputError(f"{source.name} lists {quote(repeated)} twice; give each row an id")
-    files = {path: _file(path if is_corpus else locate(path, source.name)) for path in set(paths)}
+    files = {
+        path: _file(path if is_corpus else locate(path, source.name, working))
+        for path in set(paths)
+    }
     clips = [
         Clip(key, files[path], *span) for key, path, span in zip(rows, paths, spans, strict=True)
     ]

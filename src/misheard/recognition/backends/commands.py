@@ -18,7 +18,7 @@ from typing import Any
 from misheard.errors import InputError, quote
 from misheard.recognition.audio import as_pcm16, as_wav
 from misheard.recognition.backends import fingerprints, python_sources
-from misheard.recognition.backends.protocol import RATE, Samples
+from misheard.recognition.backends.protocol import RATE, Named, Samples
 from misheard.recognition.backends.settings import HOTWORD_NAMES, POSITIVE, Kind, check
 
 PLACEHOLDER = re.compile(r"(?<![${])\{([A-Za-z_]\w*)(?:=([^{}]*))?\}")  # {name} or {name=default}
@@ -31,10 +31,10 @@ ARGUMENT = Kind("text without a null character", lambda value: "\0" not in _text
 class Command:
     batch_size = 1
 
-    def __init__(self, source: str, device: str | None = None) -> None:
+    def __init__(self, source: Named, device: str | None = None) -> None:
         if device is not None:
             raise InputError("a command chooses its own device; leave out the device")
-        self.words = _split(source)
+        self.words, self.folder = _split(source), source.folder
         # A value pasted into a quoted script would be run, so only the audio's path goes there.
         self.scripts = {
             place
@@ -73,7 +73,8 @@ class Command:
             timeout = self.settings.get("timeout", timeout)
         try:
             done = subprocess.run(
-                self._arguments(path),
+                [_program(program, self.folder), *self._arguments(path)[1:]],
+                cwd=self.folder or None,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 timeout=timeout,
@@ -100,26 +101,27 @@ class Command:
 load = Command
 
 
-def fingerprint(source: str) -> object:
+def fingerprint(source: Named) -> object:
     """The words, all that they name, and what the Python among that imports."""
     words, found = _split(source), files(source)
     named = _named(words)
     modules = [word for option, word in pairwise(named) if option == "-m"]
     return (
         words,
-        [fingerprints.of_named(word) for word in dict.fromkeys([*named, *found])],
+        [fingerprints.of_named(word, source.folder) for word in dict.fromkeys([*named, *found])],
         [python_sources.of_script(path) for path in found if path.endswith(".py")],
-        python_sources.of_modules(modules, os.getcwd()),
+        python_sources.of_modules(modules, source.folder or os.getcwd()),
     )
 
 
-def files(source: str) -> list[str]:
+def files(source: Named) -> list[str]:
     """The program, the files among its arguments, and those that a shell script of these names."""
     words = _split(source)
     found: dict[str, str] = {}
-    waiting = [str(shutil.which(words[0])), *_named(words)]
+    waiting = [str(shutil.which(_program(words[0], source.folder))), *_named(words)]
     while waiting:
-        if os.path.isfile(path := waiting.pop()) and (real := os.path.realpath(path)) not in found:
+        path = os.path.join(source.folder, waiting.pop())
+        if os.path.isfile(path) and (real := os.path.realpath(path)) not in found:
             found[real] = path
             for word in map(_value, SCRIPT_WORD.findall(_shell_script(path))):
                 # A script finds its neighbours by way of a variable, as in "$here/decode.py".
@@ -147,27 +149,33 @@ def _value(word: str) -> str:
     return os.path.expanduser(word.rpartition("=")[2].rstrip("}"))
 
 
-def hotword_settings(source: str, words: list[str]) -> dict[str, Any]:
+def hotword_settings(source: Named, words: list[str]) -> dict[str, Any]:
     for name in HOTWORD_NAMES:
         if name in Command(source).defaults:
             return {name: " ".join(words)}
     raise InputError("the command cannot take hotwords; write {hotwords=} where they belong")
 
 
-def _split(source: str) -> list[str]:
+def _split(source: Named) -> list[str]:
+    text = source.text
     try:
-        words = shlex.split(source.replace("\\", "\\\\") if os.name == "nt" else source)
+        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
     except ValueError as error:
-        raise InputError(f"cannot read the command {quote(source)}: {error}") from None
+        raise InputError(f"cannot read the command {quote(text)}: {error}") from None
     if operators := SHELL_OPERATORS.intersection(words):
         raise InputError(
             f"the command runs without a shell, so {min(operators)} would not work; "
             "put the steps in a script"
         )
     words = [os.path.expanduser(word) for word in words]
-    if not shutil.which(words[0]):
+    if not shutil.which(_program(words[0], source.folder)):
         raise InputError(f"there is no program {quote(words[0])}; check its path and permissions")
     return words if any("{audio}" in word for word in words) else [*words, "{audio}"]
+
+
+def _program(word: str, folder: str) -> str:
+    """A bare name is left for the PATH to find."""
+    return os.path.join(folder, word) if os.path.dirname(word) else word
 
 
 def _text(value: object) -> str:

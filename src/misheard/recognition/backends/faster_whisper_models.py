@@ -10,7 +10,7 @@ from typing import Any
 from misheard.errors import InputError, quote
 from misheard.recognition.backends import fingerprints, hubs, whisper_settings
 from misheard.recognition.backends.libraries import library, loading, quiet
-from misheard.recognition.backends.protocol import Samples
+from misheard.recognition.backends.protocol import Named, Samples
 from misheard.recognition.backends.settings import (
     FRACTION,
     NUMBER,
@@ -45,7 +45,7 @@ SETTINGS = {
 class FasterWhisper:
     batch_size = 1
 
-    def __init__(self, source: str, device: str | None) -> None:
+    def __init__(self, source: Named, device: str | None) -> None:
         self.name = f"{BACKEND}:{source}"
         with loading(self.name):
             self.library = library("faster_whisper", BACKEND)
@@ -123,21 +123,22 @@ def _encode_once(model: Any) -> None:
 load = FasterWhisper
 
 
-def fingerprint(source: str) -> object:
+def fingerprint(source: Named) -> object:
     return _locate(source).fingerprint(), fingerprints.versions(BACKEND, "ctranslate2")
 
 
-def hotword_settings(source: str, words: list[str]) -> dict[str, Any]:
+def hotword_settings(source: Named, words: list[str]) -> dict[str, Any]:
     return {"hotwords": ", ".join(words)}
 
 
-def _locate(source: str) -> hubs.Folder | hubs.HuggingFace:
+def _locate(source: Named) -> hubs.Folder | hubs.HuggingFace:
     if folder := hubs.own_folder(source):
         return hubs.Folder(folder)
     sizes = hubs.short_names(BACKEND, "utils.py", "_MODELS")
-    if "/" not in source and source not in sizes:
+    name = source.text
+    if "/" not in name and name not in sizes:
         raise InputError(
             f"{BACKEND}:{source} is not a folder, a repository or one of {', '.join(sizes)}"
         )
     small = "preprocessor_config.json", "tokenizer.json", "vocabulary.*"
-    return hubs.HuggingFace(sizes.get(source, source), BACKEND, "config.json", small, ["model.bin"])
+    return hubs.HuggingFace(sizes.get(name, name), BACKEND, "config.json", small, ["model.bin"])

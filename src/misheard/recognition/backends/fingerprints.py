@@ -11,7 +11,8 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from misheard.formats.audio.files import files_below, is_audio
+from misheard.formats.audio.files import is_audio
+from misheard.formats.walking import files_below
 
 LARGEST_READ = 16 << 20  # a larger file, such as weights, is known by its size and times
 
@@ -31,18 +32,20 @@ def of_file(path: str | Path) -> str:
 
 def of_folder(folder: Path) -> str:
     """Every file in the folder or below it, except logs and hidden files."""
-    paths = filter(_counts, files_below(os.fspath(folder)))
+    paths = filter(_counts, files_below(os.fspath(folder), skip_unreadable=True))
     return digest([(os.path.relpath(path, folder), of_file(path)) for path in paths])
 
 
-def of_named(text: str) -> str | None:
-    """What the text names, if that is a folder, or a file other than a log."""
-    if _counts(text):
-        return of_file(text)
+def of_named(text: str, start: str = "") -> str | None:
+    """What the text names, seen from `start`, if that is a folder, or a file other than a log."""
+    if _counts(path := os.path.join(start, text)):
+        return of_file(path)
+    if not os.path.isdir(path):
+        return None
     # A folder that holds the working folder holds our own outputs too.
-    if os.path.isdir(text) and not Path.cwd().is_relative_to(Path(text).resolve()):
-        return of_folder(Path(text))
-    return None
+    working = Path.cwd(), Path(start).resolve()
+    holds_outputs = any(each.is_relative_to(Path(path).resolve()) for each in working)
+    return None if holds_outputs else of_folder(Path(path))
 
 
 def named_files(settings: Mapping[str, object]) -> dict[str, str]:

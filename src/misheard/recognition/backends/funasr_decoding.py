@@ -10,7 +10,7 @@ from typing import Any
 from misheard.errors import InputError, examples
 from misheard.recognition.backends.funasr_models import CONTEXTUAL, build
 from misheard.recognition.backends.libraries import long_enough, quiet
-from misheard.recognition.backends.protocol import RATE, Samples
+from misheard.recognition.backends.protocol import RATE, Named, Samples
 from misheard.recognition.backends.settings import (
     FRACTION,
     HOTWORD_NAMES,
@@ -53,7 +53,7 @@ HAN_OR_OTHER = re.compile(r"[\u4e00-\u9fa5]|[^\s\u4e00-\u9fa5]+")
 
 
 class FunAsr:
-    def __init__(self, source: str, device: str | None) -> None:
+    def __init__(self, source: Named, device: str | None) -> None:
         self.auto = build(source, device, SETTINGS)
         self.model, config = self.auto.model, self.auto.kwargs
         self.kind = config["model"]
@@ -149,8 +149,8 @@ class FunAsr:
     def _use_vad(self, settings: dict[str, Any]) -> None:
         if settings != self.vad_settings:
             times = dict(settings)
-            source, device = str(times.pop("vad_model", "")), self.auto.kwargs["device"]
-            self.vad = build(source, device, ["FsmnVADStreaming"], **times) if source else None
+            name, device = str(times.pop("vad_model", "")), self.auto.kwargs["device"]
+            self.vad = build(Named(name), device, ["FsmnVADStreaming"], **times) if name else None
             self.vad_settings = settings
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from misheard.errors import InputError
 from misheard.recognition.backends import fingerprints, hubs
 from misheard.recognition.backends.libraries import library, loading, torch_device
-from misheard.recognition.backends.protocol import Backend
+from misheard.recognition.backends.protocol import Backend, Named
 
 CONTEXTUAL = "ContextualParaformer", "SeacoParaformer"
 
@@ -30,7 +30,7 @@ SAFE = {
 }
 
 
-def build(source: str, device: str | None, classes: Collection[str], **overrides: Any) -> Any:
+def build(source: Named, device: str | None, classes: Collection[str], **overrides: Any) -> Any:
     """An AutoModel, if the folder holds one of the model classes."""
     name = f"funasr:{source}"
     with loading(name):
@@ -61,13 +61,13 @@ def build(source: str, device: str | None, classes: Collection[str], **overrides
     return auto
 
 
-def load(source: str, device: str | None) -> Backend:
+def load(source: Named, device: str | None) -> Backend:
     from misheard.recognition.backends.funasr_decoding import FunAsr
 
     return FunAsr(source, device)
 
 
-def fingerprint(source: str) -> object:
+def fingerprint(source: Named) -> object:
     packages = "funasr", "torch", "torchaudio", "kaldi-native-fbank"
     return _locate(source).fingerprint(), fingerprints.versions(*packages)
 
@@ -76,10 +76,10 @@ def models_in(settings: Mapping[str, Any]) -> dict[str, object]:
     """The identity of each further model that the settings name."""
     vad = settings.get("vad_model")
     named = vad and isinstance(vad, str | os.PathLike)
-    return {"vad_model": _locate(str(vad)).fingerprint()} if named else {}
+    return {"vad_model": _locate(Named(str(vad))).fingerprint()} if named else {}
 
 
-def hotword_settings(source: str, words: list[str]) -> dict[str, Any]:
+def hotword_settings(source: Named, words: list[str]) -> dict[str, Any]:
     with loading(f"funasr:{source}"):
         config = _locate(source).file("config.yaml").read_text("utf-8")
     if not re.search(rf"^model:\W*({'|'.join(CONTEXTUAL)})\b", config, re.MULTILINE):
@@ -87,15 +87,16 @@ def hotword_settings(source: str, words: list[str]) -> dict[str, Any]:
     return {"hotword": " ".join(words)}
 
 
-def _locate(source: str) -> hubs.Folder | hubs.HuggingFace:
-    if source.startswith("hf://"):
+def _locate(source: Named) -> hubs.Folder | hubs.HuggingFace:
+    name = source.text
+    if name.startswith("hf://"):
         small = "*.json", "*.txt", "*.mvn", "*.model", "seg_dict"
-        return hubs.HuggingFace(source[5:], "funasr", "config.yaml", small, ["model.pt"])
+        return hubs.HuggingFace(name[5:], "funasr", "config.yaml", small, ["model.pt"])
     if folder := hubs.own_folder(source):
         return hubs.Folder(folder)
     aliases = hubs.short_names("funasr", "download/name_maps_from_hub.py", "name_maps_ms")
-    if "/" not in source and source not in aliases:
+    if "/" not in name and name not in aliases:
         raise InputError(
             f"funasr:{source} is not a folder, a repository, or an alias such as paraformer-zh"
         )
-    return hubs.from_modelscope(aliases.get(source, source))
+    return hubs.from_modelscope(aliases.get(name, name))

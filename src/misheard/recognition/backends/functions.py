@@ -12,7 +12,7 @@ from typing import Any
 
 from misheard.errors import InputError, quote
 from misheard.recognition.backends import python_imports, python_objects, python_sources
-from misheard.recognition.backends.protocol import Samples
+from misheard.recognition.backends.protocol import Named, Samples
 from misheard.recognition.backends.settings import HOTWORD_NAMES, unknown_setting
 
 Function = Callable[..., Any]
@@ -60,20 +60,20 @@ class FunctionBackend:
         return texts
 
 
-def load(source: str | Function, device: str | None) -> FunctionBackend:
+def load(source: Named | Function, device: str | None) -> FunctionBackend:
     if device is not None:
         raise InputError("a Python function chooses its own device; leave out the device")
     if callable(source):
         return FunctionBackend(source)
-    python_imports.forget_if_changed(_module_name(source))
+    python_imports.forget_if_changed(_module_name(source), _folder(source))
     try:
         with redirect_stdout(sys.stderr):
-            return FunctionBackend(import_object(source))
+            return FunctionBackend(import_object(source.text))
     except (Exception, SystemExit) as error:  # a script may parse our command line
         raise InputError(f"cannot load python:{source}: {type(error).__name__}: {error}") from error
 
 
-def hotword_settings(source: str | Function, words: list[str]) -> dict[str, Any]:
+def hotword_settings(source: Named | Function, words: list[str]) -> dict[str, Any]:
     backend = load(source, None)
     for name in HOTWORD_NAMES:
         if name in backend.parameters:
@@ -83,25 +83,30 @@ def hotword_settings(source: str | Function, words: list[str]) -> dict[str, Any]
     raise InputError(f"{backend.name} cannot take hotwords; give it a parameter named hotwords")
 
 
-def fingerprint(source: str | Function) -> object:
+def fingerprint(source: Named | Function) -> object:
     if callable(source):
         return python_objects.of_object(source)
-    return source, python_sources.of_modules([_module_name(source)], os.getcwd())
+    return source.text, python_sources.of_modules([_module_name(source)], _folder(source))
 
 
-def files(source: str | Function) -> list[str]:
-    modules = [] if callable(source) else [_module_name(source)]
-    return [*python_sources.module_files(modules, os.getcwd()).values()]
+def files(source: Named | Function) -> list[str]:
+    if callable(source):
+        return []
+    return [*python_sources.module_files([_module_name(source)], _folder(source)).values()]
 
 
-def _module_name(source: str) -> str:
-    module, _, function = source.partition(":")
+def _folder(source: Named) -> str:
+    return source.folder or os.getcwd()
+
+
+def _module_name(source: Named) -> str:
+    module, _, function = source.text.partition(":")
     if not all(part.isidentifier() for part in f"{module}.{function}".split(".")):
         raise InputError(
             f"python:{source} is not python:MODULE:FUNCTION; "
             "for transcribe() in my_asr.py, write python:my_asr:transcribe"
         )
-    python_imports.search_working_folder()
-    if python_sources.find(module, os.getcwd()) is None:
+    python_imports.search_folder(_folder(source))
+    if python_sources.find(module, _folder(source)) is None:
         raise InputError(f"python:{source}: no module {module} in this folder or on Python's path")
     return module

@@ -14,13 +14,15 @@ from pathlib import Path
 from misheard.errors import InputError
 from misheard.recognition.backends import fingerprints
 from misheard.recognition.backends.libraries import library, loading
+from misheard.recognition.backends.protocol import Named
 
 _REMEDY = "check the name and the network, or give the path of a model's folder"
 
 
-def own_folder(name: str) -> Path | None:
+def own_folder(source: Named) -> Path | None:
     """The folder so named. A mistyped path is an error, and is not sent to a hub."""
-    path = Path(name).expanduser()
+    name = source.text
+    path = source.folder / Path(name).expanduser()
     if os.path.isdir(path):
         return path.resolve()
     if os.path.exists(path):

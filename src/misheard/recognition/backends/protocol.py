@@ -1,9 +1,9 @@
-"""What a loaded recogniser can do."""
+"""How a recogniser is named, and what a loaded one can do."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 if TYPE_CHECKING:
     import numpy as np
@@ -12,6 +12,16 @@ if TYPE_CHECKING:
 RATE = 16_000
 
 Samples: TypeAlias = "NDArray[np.float32]"  # one channel at RATE, from -1 to 1
+
+
+class Named(NamedTuple):
+    """What follows "BACKEND:". Its relative paths start from `folder`, or the working folder."""
+
+    text: str
+    folder: str = ""
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Backend(Protocol):

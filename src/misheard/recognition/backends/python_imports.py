@@ -17,17 +17,17 @@ _appended: list[str] = []
 _imported_as: dict[str, str] = {}  # each file's content when a model last loaded it
 
 
-def search_working_folder() -> None:
+def search_folder(added: str) -> None:
     """As under `python -m`, but hiding no installed module, and leaving an earlier folder."""
     sys.path[:] = [folder for folder in sys.path if folder not in _appended]
-    _appended[:] = [] if os.getcwd() in sys.path else [os.getcwd()]
+    _appended[:] = [] if added in sys.path else [added]
     sys.path += _appended
     invalidate_caches()
 
 
-def forget_if_changed(module: str) -> None:
+def forget_if_changed(module: str, folder: str) -> None:
     """If one file has changed, all are imported again: the others may hold its old objects."""
-    files = module_files([module], os.getcwd())
+    files = module_files([module], folder)
     own = {name: path for name, path in files.items() if not is_installed(path)}
     if not all(_is_current(name, path) for name, path in own.items()):
         for name, path in own.items():

@@ -21,17 +21,17 @@ from misheard.recognition.backends.fingerprints import (
 from misheard.recognition.backends.python_sources import of_modules
 
 
-def setting_value(value: object) -> object:
+def setting_value(value: object, start: str = "") -> object:
     """A setting's value as JSON can hold it, with the content of any file that it names."""
     if isinstance(value, str | os.PathLike):
         text = os.fspath(value)
-        return {"path": text, "content": content} if (content := of_named(text)) else text
+        return {"path": text, "content": content} if (content := of_named(text, start)) else text
     if value is None or isinstance(value, bool | int | float):
         return value
     if isinstance(value, list | tuple):
-        return [setting_value(item) for item in value]
+        return [setting_value(item, start) for item in value]
     if isinstance(value, Mapping):
-        return {repr(key): setting_value(item) for key, item in value.items()}
+        return {repr(key): setting_value(item, start) for key, item in value.items()}
     return {"object": of_object(value)}
 
 

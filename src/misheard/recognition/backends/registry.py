@@ -10,8 +10,9 @@ from typing import Any
 
 from misheard.errors import InputError, quote, strings
 from misheard.recognition.backends.fingerprints import digest
-from misheard.recognition.backends.protocol import Backend
+from misheard.recognition.backends.protocol import Backend, Named
 from misheard.recognition.backends.python_objects import setting_value
+from misheard.recognition.backends.settings import with_paths_from
 
 # Each module has fingerprint(source), load(source, device) and hotword_settings(source, words),
 # files(source) if the source names any, and models_in(settings) if a setting can name a model.
@@ -30,7 +31,7 @@ class Model:
 
     name: str
     backend: str
-    source: str | Callable[..., Any] = field(hash=False)  # a callable need not be hashable
+    source: Named | Callable[..., Any] = field(hash=False)  # a callable need not be hashable
 
     def fingerprint(self) -> str:
         """Changes whenever the model does. Only a model not yet downloaded needs the network."""
@@ -38,14 +39,22 @@ class Model:
 
     def settings_key(self, settings: Mapping[str, Any]) -> str:
         """The same for equal settings in any order. A file's content counts too."""
-        # Test sets are often in folders named after their language.
+        # Only a command runs in its own folder.
+        start = self._folder if self.backend == "command" else ""
         values = {
-            name: value if name == "language" and isinstance(value, str) else setting_value(value)
+            # Test sets are often in folders named after their language.
+            name: value
+            if name == "language" and isinstance(value, str)
+            else setting_value(value, start)
             for name, value in settings.items()
         }
         if models_in := getattr(self._module(), "models_in", None):
             values.update(models_in(settings))
         return json.dumps(values, sort_keys=True)
+
+    def located(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings, with their paths starting where the model's own do."""
+        return with_paths_from(self._folder, settings) if self._folder else dict(settings)
 
     def files(self) -> list[str]:
         """The user's code and data that a command or function names."""
@@ -61,11 +70,15 @@ class Model:
         """The settings that make this model favour the words."""
         return dict(self._module().hotword_settings(self.source, strings("hotwords", words)))
 
+    @property
+    def _folder(self) -> str:
+        return "" if callable(self.source) else self.source.folder
+
     def _module(self) -> Any:
         return import_module(f"{__package__}.{MODULES[self.backend]}")
 
 
-def parse_model(model: str | Callable[..., Any] | Model) -> Model:
+def parse_model(model: str | Callable[..., Any] | Model, folder: str = "") -> Model:
     """A model from "BACKEND:NAME", or from a function that turns one clip's samples into text."""
     if isinstance(model, Model):
         return model
@@ -77,4 +90,4 @@ def parse_model(model: str | Callable[..., Any] | Model) -> Model:
             f"the model {quote(model)} is not BACKEND:NAME, as in "
             f"transformers:openai/whisper-tiny; the back ends are {', '.join(MODULES)}"
         )
-    return Model(model, backend, source.strip())
+    return Model(model, backend, Named(source.strip(), folder))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -76,6 +77,23 @@ def _is_path(text: str) -> bool:
     """Also a mistyped one, which would otherwise pass for a hotword."""
     folder = os.path.dirname(text)
     return text.lower().endswith(".txt") or os.path.isfile(text) or os.path.isdir(folder)
+
+
+def with_paths_from(folder: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A bare word that happens to name something there stays a word, unless it is to be read."""
+
+    def located(name: str, value: object) -> object:
+        if isinstance(value, list) and name not in HOTWORD_NAMES:
+            return [located(name, item) for item in value]
+        if not (isinstance(value, str) and re.search(r"\w", value)):
+            return value
+        path = os.path.join(folder, value)
+        if name in HOTWORD_NAMES:
+            return path if os.path.isfile(path) or value.lower().endswith(".txt") else value
+        is_path = name == "vad_model" or re.search(r"[./\\]", value)
+        return path if is_path and os.path.exists(path) else value
+
+    return {name: located(name, value) for name, value in settings.items()}
 
 
 def under_own_names(settings: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:

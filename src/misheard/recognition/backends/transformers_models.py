@@ -9,7 +9,7 @@ from typing import Any
 from misheard.errors import InputError, examples
 from misheard.recognition.backends import fingerprints, hubs
 from misheard.recognition.backends.libraries import library, loading, torch_device
-from misheard.recognition.backends.protocol import RATE, Backend
+from misheard.recognition.backends.protocol import RATE, Backend, Named
 from misheard.recognition.backends.settings import one_of
 
 DTYPE = one_of("float32", "float16", "bfloat16")
@@ -18,7 +18,7 @@ DTYPE = one_of("float32", "float16", "bfloat16")
 class Checkpoint:
     """A folder's feature extractor, tokenizer and weights. None of its code is run."""
 
-    def __init__(self, source: str, device: str | None) -> None:
+    def __init__(self, source: Named, device: str | None) -> None:
         self.name = f"transformers:{source}"
         with loading(self.name):
             self.transformers = library("transformers", "transformers")
@@ -71,7 +71,7 @@ class Checkpoint:
                 bars.enable_progress_bar()
 
 
-def load(source: str, device: str | None) -> Backend:
+def load(source: Named, device: str | None) -> Backend:
     from misheard.recognition.backends.transformers_ctc import Ctc
     from misheard.recognition.backends.transformers_whisper import Whisper
 
@@ -81,25 +81,25 @@ def load(source: str, device: str | None) -> Backend:
     return backend
 
 
-def fingerprint(source: str) -> object:
+def fingerprint(source: Named) -> object:
     return _locate(source).fingerprint(), fingerprints.versions("transformers", "torch")
 
 
-def hotword_settings(source: str, words: list[str]) -> dict[str, Any]:
+def hotword_settings(source: Named, words: list[str]) -> dict[str, Any]:
     if not _is_whisper(source):
         raise InputError(f"transformers:{source} cannot take hotwords; only Whisper has a prompt")
     return {"prompt": ", ".join(words)}
 
 
-def _is_whisper(source: str) -> bool:
+def _is_whisper(source: Named) -> bool:
     with loading(f"transformers:{source}", "a model's folder needs its config.json"):
         config = json.loads(_locate(source).file("config.json").read_bytes())
         return bool(config["model_type"] == "whisper")
 
 
-def _locate(source: str) -> hubs.Folder | hubs.HuggingFace:
+def _locate(source: Named) -> hubs.Folder | hubs.HuggingFace:
     if folder := hubs.own_folder(source):
         return hubs.Folder(folder)
     small = "*.json", "*.txt", "*.model"
     weights = "model*.safetensors", "pytorch_model*.bin"
-    return hubs.HuggingFace(source, "transformers", "config.json", small, weights)
+    return hubs.HuggingFace(source.text, "transformers", "config.json", small, weights)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import chdir, contextmanager, nullcontext
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, cast
 
 from misheard.analysis.analysis import analyze
 from misheard.errors import InputError, quote, strings
 from misheard.formats.source import Path
+from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.registry import Model, parse_model
 from misheard.recognition.benchmark.measuring import Labelled, labelled
 from misheard.recognition.benchmark.tables import (
@@ -78,24 +78,8 @@ class Entry(NamedTuple):
     settings: dict[str, dict[str, Any]]
 
 
-class Origin(NamedTuple):
-    """A configuration's file, and the folder that its paths start from."""
-
-    name: str | None = None
-    folder: str | None = None
-
-    @contextmanager
-    def entered(self) -> Iterator[None]:
-        """Work from there: only a back end knows which words of a model or setting are paths."""
-        with (
-            within(self.name) if self.name else nullcontext(),
-            chdir(self.folder) if self.folder else nullcontext(),
-        ):
-            yield
-
-
 class Config(NamedTuple):
-    """`files` are those that it reads, itself among them."""
+    """`files` are those that it reads, itself among them. `name` is its own, if any."""
 
     title: str
     seed: int
@@ -103,57 +87,57 @@ class Config(NamedTuple):
     data: dict[str, DataSet]
     conditions: list[Condition]
     files: list[str]
-    origin: Origin
+    name: str = ""
 
 
 def read_config(source: Path | Mapping[str, Any], allow_commands: bool = False) -> Config:
     if isinstance(source, Mapping):
-        return _parse(source, allow_commands, Origin(), [])
+        return _parse(source, allow_commands, "")
     document, path = read_toml(source), os.path.abspath(source)
     # A pipe has no folder of its own.
     is_piped = not os.path.isfile(path) or path.startswith("/dev/")
-    origin = Origin(os.fspath(source), None if is_piped else os.path.dirname(path))
-    with origin.entered():
-        return _parse(document, allow_commands, origin, [path])
+    with within(name := os.fspath(source)):
+        config = _parse(document, allow_commands, "" if is_piped else os.path.dirname(name))
+    return config._replace(name=name, files=[path, *config.files])
 
 
-def _parse(
-    document: Mapping[str, Any], allow_commands: bool, origin: Origin, files: list[str]
-) -> Config:
+def _parse(document: Mapping[str, Any], allow_commands: bool, folder: str) -> Config:
+    """Relative paths start from `folder`."""
     check_keys(document, _TOP, _HINTS)
     seed = document.get("seed", 0)
     with within("conditions"):
-        conditions = _conditions(document.get("conditions") or ["clean"], seed)
+        conditions = _conditions(document.get("conditions") or ["clean"], seed, folder)
     tables = named_entries(document, "data", "audio")
-    models = []
+    models, files = [], []
     for name, table in named_entries(document, "models", "model").items():
         with within(f"models.{name}"):
-            models.append(_entry(name, table, list(tables)))
+            models.append(_entry(name, table, list(tables), folder))
+            files += _files_of(models[-1])
     data = {}
     for name, table in tables.items():
         with within(f"data.{name}"):
             if not any(name in entry.settings for entry in models):
                 raise InputError("no model runs on it; add it to a model's data, or remove it")
-            data[name] = _data_set(name, table, allow_commands)
-        files += [value for key, value in table.items() if _DATA[key] is PATH]
+            data[name] = _data_set(name, table, allow_commands, folder)
+        files += [os.path.join(folder, value) for key, value in table.items() if _DATA[key] is PATH]
         files += data[name].clips.audio.lists
         files += [clip.recording.location for clip in data[name].clips.audio.clips]
     files = list(dict.fromkeys(map(os.path.abspath, files)))
     title = document.get("title", "Benchmark")
-    return Config(title, seed, models, data, conditions, files, origin)
+    return Config(title, seed, models, data, conditions, files)
 
 
-def _conditions(names: list[str], seed: int) -> list[Condition]:
+def _conditions(names: list[str], seed: int, folder: str) -> list[Condition]:
     found: dict[str, Condition] = {}
     for name in strings("they", names):
-        condition = parse_condition(name, seed)
+        condition = parse_condition(name, seed, folder)
         if (recipe := condition.key("")) in found:
             raise InputError(f"{quote(name)} repeats {quote(found[recipe].name)}; keep one")
         found[recipe] = condition
     return list(found.values())
 
 
-def _entry(name: str, table: dict[str, Any], known: list[str]) -> Entry:
+def _entry(name: str, table: dict[str, Any], known: list[str], folder: str) -> Entry:
     hints = {
         key: _SETTING_HINT.format(key) for key in table if nearest(key, _MODEL).startswith("choose")
     }
@@ -174,10 +158,17 @@ def _entry(name: str, table: dict[str, Any], known: list[str]) -> Entry:
         for each in known
         if each in chosen
     }
-    return Entry(name, parse_model(table["model"]), settings)
+    return Entry(name, parse_model(table["model"], folder and os.path.abspath(folder)), settings)
 
 
-def _data_set(name: str, table: dict[str, Any], allow_commands: bool) -> DataSet:
+def _files_of(entry: Entry) -> list[str]:
+    files = entry.model.files()
+    for settings in entry.settings.values():
+        files += named_files(entry.model.located(settings))
+    return files
+
+
+def _data_set(name: str, table: dict[str, Any], allow_commands: bool, folder: str) -> DataSet:
     check_keys(table, _DATA, _HINTS)
     if "audio" not in table:
         raise InputError('add audio = "PATH", naming a wav.scp, a manifest, a folder or a corpus')
@@ -187,7 +178,12 @@ def _data_set(name: str, table: dict[str, Any], allow_commands: bool) -> DataSet
         allow_commands=allow_commands,
         references=table.get("ref"),
         encoding=table.get("encoding", "utf-8"),
+        folder=folder,
     )
+    table = {
+        key: os.path.join(folder, value) if _DATA[key] is PATH else value
+        for key, value in table.items()
+    }
     options = {key: value for key, value in table.items() if key in _SCORING}
     clips = labelled(audio, table.get("speakers_file"), options)
     # Scoring the references against themselves also finds any fault in them or in the options.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -11,7 +10,6 @@ from misheard.recognition.benchmark.config import Config, Entry, read_config
 from misheard.recognition.benchmark.measuring import Stages
 from misheard.recognition.benchmark.results import Benchmark, Cell, Column
 from misheard.recognition.benchmark.tables import within
-from misheard.recognition.store import default_folder
 from misheard.recognition.transcription import Transcriber
 
 _OWN_DEVICE = ("python", "command")
@@ -31,7 +29,7 @@ def benchmark(
 
     Args:
         config: The path of a TOML file, or the same as a mapping, whose models may be functions.
-            While a file is run, its folder is the working folder.
+            A file's relative paths start from its folder.
         allow_commands: As for `read_audio`. The configuration cannot turn it on.
         cache, device, batch_size, scheduler: As for `transcribe`.
         progress: A function, called with each run's name and number of clips. It returns a
@@ -40,11 +38,9 @@ def benchmark(
     Raises:
         InputError: Something in the configuration is bad. Nothing has been decoded.
     """
-    if cache:
-        cache = os.path.abspath(default_folder() if cache is True else os.path.expanduser(cache))
     running = {"cache": cache, "device": device, "batch_size": batch_size, "scheduler": scheduler}
     plan = config if isinstance(config, Config) else read_config(config, allow_commands)
-    with plan.origin.entered():
+    with within(plan.name):
         cells, columns = zip(*_run(plan, running, progress), strict=True)
     by_name = {column.name: column for column in columns}
     models = {entry.name: entry.model.name for entry in plan.models}
