@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-KERNELS := $(wildcard src/misheard/kernels/*.py src/misheard/kernels/*.pxd)
+KERNELS := $(shell find src/misheard/kernels -name '*.py' -o -name '*.pxd')
 RECOGNIZERS := $(addprefix $(VENV)/extra-,transformers faster-whisper funasr)
 
 .PHONY: demo test test-all test-gpu lint bench bench-training bench-recognition fuzz clean
@@ -47,14 +47,14 @@ fuzz: $(VENV)/built $(VENV)/extra-test $(VENV)/extra-fuzz
 	$(BIN)/python fuzz/agreement.py
 
 clean:
-	rm -rf $(VENV) build dist src/*.egg-info src/misheard/kernels/*.so
+	rm -rf $(VENV) build dist src/*.egg-info src/misheard/kernels/*.so src/misheard/kernels/*/*.so
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 # A stale compiled kernel would be loaded in place of its edited source.
 $(VENV)/built: pyproject.toml setup.py $(KERNELS) | $(BIN)/python
-	rm -f src/misheard/kernels/*.so
+	rm -f src/misheard/kernels/*.so src/misheard/kernels/*/*.so
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	touch $@
 

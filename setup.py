@@ -49,11 +49,11 @@ def kernels():
     flags = [] if sys.platform == "win32" else ["-O3", "-g0", "-falign-loops=64"]
     extensions = [
         Extension(
-            f"misheard.kernels.{types.stem}",
+            ".".join(types.with_suffix("").parts[1:]),
             [types.with_suffix(".py").as_posix()],
             extra_compile_args=flags,
         )
-        for types in sorted(Path("src/misheard/kernels").glob("*.pxd"))
+        for types in sorted(Path("src/misheard/kernels").rglob("*.pxd"))
         if types.stem != "machine"
     ]
     return cythonize(

@@ -10,7 +10,9 @@ import random
 import sys
 import threading
 from contextlib import suppress
+from itertools import product, starmap
 from pathlib import Path
+from unittest.mock import patch
 
 import atheris
 import numpy as np
@@ -23,11 +25,19 @@ from oracles import counts, eventful_pair, replay, sclite_costs, weighted_cost
 with atheris.instrument_imports(include=["misheard"]):
     if "--source" in sys.argv:
         use_kernel_source()
+    import test_lattice as lattices
+    import test_meetings as meetings
+
     import misheard
-    from misheard.kernels import aligner, calls, columns, corridor, frontier
+    from misheard.kernels import aligner, calls, columns, corridor, frontier, tally
     from misheard.kernels.bootstrap import Resampler
+    from misheard.kernels.keyed_lines import split_keyed
+    from misheard.kernels.lattices import search
     from misheard.kernels.rule import RULES
     from misheard.scoring import engine
+    from misheard.scoring.alternatives import lattice
+    from misheard.scoring.meetings import orc
+    from misheard.scoring.meetings.sharing import Sharing
     from misheard.text.basic import BASIC
     from misheard.text.profile import NONE
     from misheard.text.tables import UNITS, raw_table, scan_prepared
@@ -41,13 +51,18 @@ if not calls.COMPILED:
     corridor.MOST_STORED_MOVES = 500
     frontier.WIDE = 2
     frontier.MOST_STEPS = 300
+    frontier.STEPS_IN_CACHE = 5
+    search.MOST_STORED_MOVES = 100
+    tally.MANY_CELLS = 10
 LONGEST = 700 if calls.COMPILED else 40
 
 PARTS = [
     *"aAbß1２ .,，-−'’:/~$<>[]|中の。²½…ﬁİΣ",
     *"\0\u0301\u0323\u094d\u093f\u0e38\u0e48\u0345\u200b\ufe0f\u1100\u1161\uff9e",
     *"\ud800\udfff\uffff\U0001f600\U000e0100\U0010ffff",
+    *"e\u0302\u0338\u0e33\u09c7\u09be\u09df\u093c\u064e\u0651\u11ab",
     "<unk>",
+    "<|en|>",
     "[x]",
 ]
 
@@ -79,6 +94,7 @@ def check_pair(ref, hyp, **options):
     alignment = misheard.align(ref, hyp, **options)
     result = misheard.score([ref], [hyp], **options)
     assert counts(result) == counts(alignment) == counts(misheard.score(ref, hyp, **options))
+    assert result == misheard.score([ref], [hyp], keep_utterances=False, **options)
     assert misheard.wer(ref, hyp, **{"unit": "mixed", **options}) == alignment.rate
     said, heard = (
         [token for token in side if token]
@@ -170,10 +186,53 @@ def resampling(data):
         assert min(column) * len(column) <= total <= max(column) * len(column)
 
 
+def keyed_lines(data):
+    lines = [draw_text(data) for _ in range(3)]
+    expected = [[*line.strip().split(None, 1), ""][:2] for line in lines if line.strip()]
+    assert [*map(list, zip(*split_keyed(lines, 1)[1:], strict=True))] == expected
+
+
+def choices(data):
+    """Pruning changes nothing, and few choices give the best of their combinations."""
+    rng, rule = random.Random(data.ConsumeInt(4)), data.PickValueInList([*RULES])
+    texts = lattices.similar_texts(rng, rng.choice([1, 3, LONGEST // 4]))
+    ref, hyp = map(lattices.items, texts)
+    found = []
+    for small_table in (0, 10**12):
+        with patch.object(lattice, "_SMALL_TABLE", small_table):
+            found.append(lattice.align_lattices(ref, hyp, rule))
+    assert found[0] == found[1]
+    if rule == "default" and len("".join(texts)) < 80:
+        pairs = product(lattices.paths(ref), lattices.paths(hyp))
+        assert lattices.cost_of(found[0]) == min(starmap(lattices.naive_cost, pairs))
+
+
+def timed_meeting(data):
+    rng = random.Random(data.ConsumeInt(4))
+    refs, hyps = (meetings.random_side(rng, side, 5) for side in "rh")
+    collar = data.PickValueInList([0, 0.3, 5])
+    found = meetings.errors(refs, hyps, "tcp", collar=collar)
+    assert found == meetings.brute_force_cp(refs, hyps, collar)[0]
+
+
+def shared_turns(data):
+    """Moves and prices lose no best sharing."""
+    rng = random.Random(data.ConsumeInt(4))
+    size = rng.choice([(50, 2), (20, 3), (8, 4)] if calls.COMPILED else [(6, 2), (3, 3)])
+    turns, streams = meetings.noisy_sharing(rng, *size, rng.random())
+    found = set()
+    for few_steps in (0, 10**18):
+        with patch.object(orc, "_FEW_TABLE_STEPS", few_steps):
+            owners = orc.best_sharing(Sharing(turns, streams))
+        found.add(meetings.sharing_errors(turns, streams, owners))
+    assert len(found) == 1
+
+
 TARGETS = (
     [scanning, short_texts] * 8
     + [long_texts] * 3
     + [tall_columns, changing_lists, rows, resampling]
+    + [keyed_lines, choices, choices, timed_meeting, shared_turns]
 )
 
 

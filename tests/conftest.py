@@ -28,8 +28,9 @@ def pytest_configure(config):
 
 def use_kernel_source():
     """Before misheard is imported: run its kernels uncompiled, with every index checked."""
-    folder = str(Path(find_spec("misheard").origin).with_name("kernels"))
-    sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))
+    for package in Path(find_spec("misheard").origin).with_name("kernels").rglob("__init__.py"):
+        folder = str(package.parent)
+        sys.path_importer_cache[folder] = FileFinder(folder, (SourceFileLoader, [".py"]))
     from misheard.kernels import machine
 
     for name in ("as_bytes", "as_ints", "as_longs", "as_words"):

@@ -8,7 +8,8 @@ from functools import cache
 import pytest
 
 from misheard import InputError
-from misheard.kernels import calls, lattice
+from misheard.kernels import calls
+from misheard.kernels.lattices import search
 from misheard.kernels.rule import RULES
 from misheard.scoring.alternatives.lattice import MOST_NODES, Word, align_lattices, pick_options
 from misheard.text.choices.alternatives import DEEPEST, Choice, has_choices, parse, unparse
@@ -191,7 +192,7 @@ def test_pruning_and_halving_change_nothing(rule, monkeypatch, compiled):
         expected = [align_lattices(*pair, rule) for pair in pairs]
     monkeypatch.setattr("misheard.scoring.alternatives.lattice._SMALL_TABLE", 0)
     if not compiled:
-        monkeypatch.setattr(lattice, "MOST_STORED_MOVES", 100)
+        monkeypatch.setattr(search, "MOST_STORED_MOVES", 100)
     assert [align_lattices(*pair, rule) for pair in pairs] == expected
 
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from misheard.errors import InputError
 from misheard.kernels.calls import sequence_distance
-from misheard.kernels.lattice import Search
-from misheard.kernels.lattice_graph import Graph
+from misheard.kernels.lattices.graph import Graph
+from misheard.kernels.lattices.search import Search
 from misheard.kernels.rule import RULES
 from misheard.text.choices.alternatives import Choice
 

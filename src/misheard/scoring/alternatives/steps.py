@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-from misheard.kernels.lattice_costs import weigh
+from misheard.kernels.lattices.costs import weigh
 from misheard.kernels.rule import RULES
 from misheard.scoring.alignment import Alignment
 from misheard.scoring.alternatives.lattice import LatticeStep, Word

@@ -10,7 +10,7 @@ from itertools import accumulate, count, starmap
 from misheard.errors import InputError
 from misheard.formats.timed.segments import Segment
 from misheard.kernels import calls
-from misheard.kernels.overlaps import Track
+from misheard.kernels.meetings.overlaps import Track
 from misheard.scoring.meetings import timing
 from misheard.scoring.meetings.assignment import best_pairs
 from misheard.scoring.meetings.passages import Passage, Side, by_speaker, mixed_tokens

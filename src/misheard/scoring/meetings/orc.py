@@ -14,8 +14,8 @@ from operator import sub
 from typing import NamedTuple
 
 from misheard.errors import InputError, plural
-from misheard.kernels.boxes import Box
-from misheard.kernels.prices import SCALE, Sweep
+from misheard.kernels.meetings.boxes import Box
+from misheard.kernels.meetings.prices import SCALE, Sweep
 from misheard.scoring.meetings.sharing import Sharing
 
 # A step of the table or of the bound takes one to three nanoseconds, and a cell takes four bytes.

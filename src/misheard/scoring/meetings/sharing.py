@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import accumulate, chain
 
-from misheard.kernels.moves import Moves
-from misheard.kernels.turn_lines import Turns
+from misheard.kernels.meetings.moves import Moves
+from misheard.kernels.meetings.turn_lines import Turns
 
 _MOST_SWEEPS = 12
 

@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from misheard.errors import InputError
-from misheard.kernels.overlaps import Overlaps, Track
+from misheard.kernels.meetings.overlaps import Overlaps, Track
 from misheard.scoring.meetings.passages import Passage
 from misheard.scoring.meetings.streams import Stream
 

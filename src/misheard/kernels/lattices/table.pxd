@@ -1,10 +1,11 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t
 
-from misheard.kernels cimport lattice_graph, machine
+from misheard.kernels cimport machine
+from misheard.kernels.lattices cimport graph
 from misheard.kernels.buffer cimport Buffer
-from misheard.kernels.lattice_costs cimport Costs
-from misheard.kernels.lattice_graph cimport Graph
+from misheard.kernels.lattices.costs cimport Costs
+from misheard.kernels.lattices.graph cimport Graph
 from misheard.kernels.pulse cimport Pulse
 from misheard.kernels.rule cimport Rule
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from misheard.kernels import lattice_graph, lattice_table, machine
+from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
 from misheard.kernels.job import Job
-from misheard.kernels.lattice_graph import Graph
-from misheard.kernels.lattice_table import Table
+from misheard.kernels.lattices import graph, table
+from misheard.kernels.lattices.graph import Graph
+from misheard.kernels.lattices.table import Table
 from misheard.kernels.rule import Rule
 
 # A larger table is traced in halves, which bounds memory at the price of refilling it.
@@ -77,16 +78,16 @@ class Search(Job):
         self.table.bound = self.table.cell(self.table.slot[row], column)
         while row >= start and (row or column):
             move = self.table.moves[(row - start) * width + column]
-            if move < lattice_table.EARLIER:
-                ref_node = 0 if move == lattice_table.INSERTION else row
-                hyp_node = 0 if move == lattice_table.DELETION else column
+            if move < table.EARLIER:
+                ref_node = 0 if move == table.INSERTION else row
+                hyp_node = 0 if move == table.DELETION else column
                 self.take(move, ref_node, hyp_node)
                 row = self.ref.before[row] if ref_node else row
                 column = self.hyp.before[column] if hyp_node else column
-            elif self.ref.kind[row] == lattice_graph.JOIN:
-                row = self.ref.before[row] if move == lattice_table.EARLIER else row - 1
+            elif self.ref.kind[row] == graph.JOIN:
+                row = self.ref.before[row] if move == table.EARLIER else row - 1
             else:
-                column = self.hyp.before[column] if move == lattice_table.EARLIER else column - 1
+                column = self.hyp.before[column] if move == table.EARLIER else column - 1
         self.table.row = row
         self.table.column = column
 
@@ -95,11 +96,11 @@ class Search(Job):
         self.path[3 * self.steps + 1] = row
         self.path[3 * self.steps + 2] = column
         self.steps += 1
-        if move == lattice_table.MATCH:
+        if move == table.MATCH:
             self.table.bound -= self.table.costs.match
-        elif move == lattice_table.SUBSTITUTION:
+        elif move == table.SUBSTITUTION:
             self.table.bound -= self.table.costs.substitution
-        elif self.passed_kind(row, column) != lattice_graph.EMPTY:
+        elif self.passed_kind(row, column) != graph.EMPTY:
             self.table.bound -= self.table.gap_cost(self.passed_kind(row, column))
 
     def passed_kind(self, row: int, column: int) -> int:
@@ -113,9 +114,9 @@ class Search(Job):
             row = self.path[3 * step + 1]
             column = self.path[3 * step + 2]
             kind = self.passed_kind(row, column)
-            if kind != lattice_graph.EMPTY:
-                skipped = move >= lattice_table.DELETION and kind == lattice_graph.OPTIONAL
-                letter = "CSDI"[lattice_table.MATCH if skipped else move]
+            if kind != graph.EMPTY:
+                skipped = move >= table.DELETION and kind == graph.OPTIONAL
+                letter = "CSDI"[table.MATCH if skipped else move]
                 steps.append((letter, self.ref.items[row], self.hyp.items[column]))
         return steps
 

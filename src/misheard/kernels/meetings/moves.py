@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from misheard.kernels import columns, machine, turn_lines
+from misheard.kernels import columns, machine
 from misheard.kernels.buffer import Buffer
-from misheard.kernels.turn_lines import Turns
+from misheard.kernels.meetings import turn_lines
+from misheard.kernels.meetings.turn_lines import Turns
 
 
 class Moves:

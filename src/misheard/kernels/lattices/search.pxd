@@ -1,11 +1,12 @@
 cimport cython
 from libc.stdint cimport int32_t, int64_t
 
-from misheard.kernels cimport lattice_graph, lattice_table, machine
+from misheard.kernels cimport machine
+from misheard.kernels.lattices cimport graph, table
 from misheard.kernels.buffer cimport Buffer
 from misheard.kernels.job cimport Job
-from misheard.kernels.lattice_graph cimport Graph
-from misheard.kernels.lattice_table cimport Table
+from misheard.kernels.lattices.graph cimport Graph
+from misheard.kernels.lattices.table cimport Table
 from misheard.kernels.rule cimport Rule
 
 cdef int64_t MOST_STORED_MOVES, LARGE_TABLE

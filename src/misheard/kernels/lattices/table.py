@@ -6,10 +6,11 @@ from which the goal can still be reached within a bound on the cost.
 
 from __future__ import annotations
 
-from misheard.kernels import lattice_graph, machine
+from misheard.kernels import machine
 from misheard.kernels.buffer import Buffer
-from misheard.kernels.lattice_costs import Costs
-from misheard.kernels.lattice_graph import Graph
+from misheard.kernels.lattices import graph
+from misheard.kernels.lattices.costs import Costs
+from misheard.kernels.lattices.graph import Graph
 from misheard.kernels.pulse import Pulse
 from misheard.kernels.rule import Rule
 
@@ -107,7 +108,7 @@ class Table:
         return 0
 
     def fill(self, row: int, moves_at: int) -> int:
-        if self.ref.kind[row] == lattice_graph.JOIN:
+        if self.ref.kind[row] == graph.JOIN:
             self.fill_join(row, moves_at)
         else:
             self.fill_word(row, moves_at)
@@ -162,9 +163,9 @@ class Table:
         kind = self.ref.kind[row]
         symbol = self.ref.symbol[row]
         deletion = self.gap_cost(kind)
-        substitution = self.costs.substitution if kind < lattice_graph.BOUND else outside
+        substitution = self.costs.substitution if kind < graph.BOUND else outside
         insertion_first = self.rule.insertion_rank < self.rule.deletion_rank
-        if kind == lattice_graph.EMPTY:
+        if kind == graph.EMPTY:
             symbol = -2
         else:
             matched_by[symbol] = symbol
@@ -186,21 +187,21 @@ class Table:
             previous = before[column]
             other = kinds[column]
             left = cells[here + previous] if previous >= low else outside
-            if other == lattice_graph.JOIN:
+            if other == graph.JOIN:
                 latest = cells[here + column - 1] if column > low else outside
                 latest += symbols[column] * self.costs.rank
                 best = min(left, latest)
                 move = EARLIER if left <= latest else LATEST
             else:
-                left += gap if other == lattice_graph.WORD else self.gap_cost(other)
+                left += gap if other == graph.WORD else self.gap_cost(other)
                 up = cells[above + column] + deletion if column <= high else outside
                 diagonal = cells[above + previous] if low <= previous <= high else outside
                 paired = SUBSTITUTION
-                if matched_by[symbols[column]] == symbol and other != lattice_graph.EMPTY:
+                if matched_by[symbols[column]] == symbol and other != graph.EMPTY:
                     paired = MATCH
                     diagonal += match
                 else:
-                    diagonal += substitution if other < lattice_graph.BOUND else outside
+                    diagonal += substitution if other < graph.BOUND else outside
                 if rounds:
                     left = self.total(left)
                     up = self.total(up)
@@ -219,11 +220,11 @@ class Table:
         self.high[slot] = end
 
     def gap_cost(self, kind: int) -> int:
-        if kind == lattice_graph.WORD:
+        if kind == graph.WORD:
             return self.costs.gap
-        if kind == lattice_graph.OPTIONAL:
+        if kind == graph.OPTIONAL:
             return self.costs.skip
-        return self.costs.empty if kind == lattice_graph.EMPTY else OUTSIDE
+        return self.costs.empty if kind == graph.EMPTY else OUTSIDE
 
     def total(self, cost: int) -> int:
         if cost >= OUTSIDE:

@@ -1,9 +1,10 @@
 cimport cython
 from libc.stdint cimport int32_t, uint64_t
 
-from misheard.kernels cimport machine, turn_lines
+from misheard.kernels cimport machine
+from misheard.kernels.meetings cimport turn_lines
 from misheard.kernels.buffer cimport Buffer
-from misheard.kernels.turn_lines cimport Turns
+from misheard.kernels.meetings.turn_lines cimport Turns
 
 @cython.final
 cdef class Box:

@@ -1,0 +1,1 @@
+"""Align texts that offer choices: `search` crosses the `table` of two `graph`s at `costs`."""
