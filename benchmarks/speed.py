@@ -231,6 +231,16 @@ def long_jobs(system):
         lambda: misheard.score(refs, hyps, unit="char").errors,
         lambda: editops(*clean, unspaced, score_hint=64),
     )
+    looping = [texts[0] for texts in untuned_long("looping")]
+    words = [text.split() for text in normalized(looping)]
+    yield Job(
+        "sclite's weights, looping",
+        "kaldialign",
+        1,
+        2,
+        lambda: misheard.score(*looping, aligner="sclite").errors,
+        lambda: kaldialign.edit_distance(*words, sclite_mode=True)["total"],
+    )
     ref, hyp, clean_ref, clean_hyp = map(" ".join, (refs, hyps, *clean))
     yield Job(
         "ten hours",

@@ -76,6 +76,17 @@ def test_counts_at_the_limit_do_not_overflow(needs_compiled):
     assert misheard.wer("x" * MOST_CHARACTERS, "x" * (MOST_CHARACTERS - 1) + "y") == 1
 
 
+def test_a_meeting_of_very_long_turns_takes_little_memory(needs_compiled):
+    printed = run("""
+from misheard.scoring.meetings.sharing import Sharing
+said = [*"abcdefghij"] * 6000
+sharing = Sharing([said], [["x"], said])
+allow(50)
+print(sharing.improved([0], True).sharing())
+""")
+    assert printed == "[1]\n"
+
+
 def test_running_out_of_memory_is_an_exception_after_which_calls_work(needs_compiled):
     outcomes = run("""
 import random

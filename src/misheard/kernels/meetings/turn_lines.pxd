@@ -8,7 +8,7 @@ from misheard.kernels.pulse cimport Pulse
 @cython.final
 cdef class Turns:
     cdef list memory
-    cdef Buffer mask_memory
+    cdef Buffer mask_memory, row_memory
     cdef Pulse pulse
     cdef int32_t* tokens
     cdef int32_t* turn_starts
@@ -16,6 +16,8 @@ cdef class Turns:
     cdef int32_t* stream_starts
     cdef int32_t* firsts
     cdef int32_t* places
+    cdef int32_t* mask_numbers
+    cdef int32_t* row_masks
     cdef uint64_t* masks
     cdef readonly Py_ssize_t streams
     cdef Py_ssize_t turns, length, blocks
@@ -24,9 +26,13 @@ cdef class Turns:
     cdef int index(
         self, Buffer first_memory, Buffer place_memory, Py_ssize_t symbols, Py_ssize_t size
     ) except -1
-    @cython.locals(low=Py_ssize_t, high=Py_ssize_t, middle=Py_ssize_t, bit=Py_ssize_t)
+    @cython.locals(count=Py_ssize_t)
     cdef int select(
         self, Py_ssize_t turn, Py_ssize_t start, Py_ssize_t end, bint backward
+    ) except -1 nogil
+    @cython.locals(low=Py_ssize_t, high=Py_ssize_t, middle=Py_ssize_t, bit=Py_ssize_t)
+    cdef int add_mask(
+        self, Py_ssize_t number, Py_ssize_t symbol, Py_ssize_t start, Py_ssize_t end, bint backward
     ) except -1 nogil
     cdef int advance(self, uint64_t* line) except -1 nogil
     cdef int advance_by_matches(self, uint64_t* line) except -1 nogil

@@ -27,8 +27,10 @@ class Turns:
         stream_starts: Sequence[int],
         symbols: int,
     ) -> None:
-        self.memory = [Buffer() for _ in range(6)]
+        self.memory = [Buffer() for _ in range(7)]
         self.mask_memory = Buffer()
+        self.masks = self.mask_memory.words(0)
+        self.row_memory = Buffer()
         self.pulse = Pulse()
         self.turns = len(turn_starts) - 1
         self.streams = len(stream_starts) - 1
@@ -36,6 +38,7 @@ class Turns:
         self.turn_starts = filled(self.memory[1], turn_starts)
         self.heard = filled(self.memory[2], heard)
         self.stream_starts = filled(self.memory[3], stream_starts)
+        self.mask_numbers = filled(self.memory[6], [-1] * symbols)
         self.index(self.memory[4], self.memory[5], symbols, len(heard))
 
     def index(self, first_memory: Buffer, place_memory: Buffer, symbols: int, size: int) -> int:
@@ -58,36 +61,53 @@ class Turns:
         first = self.turn_starts[turn]
         self.length = self.turn_starts[turn + 1] - first
         self.blocks = (end - start + 63) >> 6
-        self.masks = masks = self.mask_memory.words(self.length * self.blocks)
-        for block in range(self.length * self.blocks):
-            masks[block] = 0
+        self.row_masks = self.row_memory.ints(self.length)
+        # Rows with one symbol share a mask, or an hour in one turn would take gigabytes.
+        count = 0
         for row in range(self.length):
             symbol = self.tokens[first + (self.length - 1 - row if backward else row)]
-            low = self.firsts[symbol]
-            high = last = self.firsts[symbol + 1]
-            while low < high:
-                middle = (low + high) >> 1
-                if self.places[middle] < start:
-                    low = middle + 1
-                else:
-                    high = middle
-            while low < last and self.places[low] < end:
-                bit = end - 1 - self.places[low] if backward else self.places[low] - start
-                masks[row * self.blocks + (bit >> 6)] |= machine.word(1) << (bit & 63)
-                low += 1
+            if self.mask_numbers[symbol] < 0:
+                self.mask_numbers[symbol] = count
+                self.add_mask(count, symbol, start, end, backward)
+                count += 1
+            self.row_masks[row] = self.mask_numbers[symbol]
+        for row in range(self.length):
+            self.mask_numbers[self.tokens[first + row]] = -1
         return 0
+
+    def add_mask(self, number: int, symbol: int, start: int, end: int, backward: bool) -> int:
+        offset = number * self.blocks
+        self.masks = masks = self.mask_memory.words(offset + self.blocks)
+        for block in range(self.blocks):
+            masks[offset + block] = 0
+        low = self.firsts[symbol]
+        high = last = self.firsts[symbol + 1]
+        while low < high:
+            middle = (low + high) >> 1
+            if self.places[middle] < start:
+                low = middle + 1
+            else:
+                high = middle
+        while low < last and self.places[low] < end:
+            bit = end - 1 - self.places[low] if backward else self.places[low] - start
+            masks[offset + (bit >> 6)] |= machine.word(1) << (bit & 63)
+            low += 1
+        return self.pulse.beat(self.blocks)
 
     def advance(self, line: machine.Array) -> int:
         """Add the turn to a line, which has the rises and then the falls of each block."""
         masks = self.masks
         blocks = self.blocks
         for row in range(self.length):
+            offset = self.row_masks[row] * blocks
+            if row & 255 == 255:
+                self.pulse.beat(512 * blocks)
             carry_rise = machine.word(1)
             carry_fall = machine.word(0)
             for block in range(blocks):
                 rise = line[2 * block]
                 fall = line[2 * block + 1]
-                free = masks[row * blocks + block] | fall | carry_fall
+                free = masks[offset + block] | fall | carry_fall
                 free |= machine.word((free & rise) + rise) ^ rise
                 rise_across = fall | machine.word(~(free | rise))
                 fall_across = rise & free
@@ -98,23 +118,26 @@ class Turns:
                 line[2 * block] = shifted_fall | machine.word(~(free | shifted_rise))
                 line[2 * block + 1] = shifted_rise & free
         # Its callers go over each of the line's places.
-        return self.pulse.beat((2 * self.length + 64) * (blocks + 1))
+        return self.pulse.beat((2 * (self.length & 255) + 64) * (blocks + 1))
 
     def advance_by_matches(self, line: machine.Array) -> int:
         """The same, with no substitutions (Crochemore and others, 2001)."""
         masks = self.masks
         blocks = self.blocks
         for row in range(self.length):
+            offset = self.row_masks[row] * blocks
+            if row & 255 == 255:
+                self.pulse.beat(512 * blocks)
             carry = machine.word(0)
             for block in range(blocks):
                 rise = line[2 * block]
-                matched = rise & masks[row * blocks + block]
+                matched = rise & masks[offset + block]
                 total = machine.word(rise + matched + carry)
                 carry = (matched | rise & machine.word(~total)) >> 63
                 rise = total | rise ^ matched
                 line[2 * block] = rise
                 line[2 * block + 1] = machine.word(~rise)
-        return self.pulse.beat((self.length + 64) * (blocks + 1))
+        return self.pulse.beat(((self.length & 255) + 64) * (blocks + 1))
 
 
 def filled(memory: Buffer, values: Sequence[int]) -> machine.Array:
