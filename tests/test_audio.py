@@ -130,6 +130,14 @@ def test_an_mp3_may_end_in_tags_or_padding(write, ending):
     assert (pitch(samples), len(samples)) == (440, pytest.approx(2 * RATE, rel=0.03))
 
 
+def test_a_tag_need_not_be_utf8(write):
+    with soundfile.SoundFile("a.wav", "w", RATE, 1) as file:
+        file.title = "XXXX"
+        file.write(tone(440))
+    write("a.wav", Path("a.wav").read_bytes().replace(b"XXXX", "语音".encode("gbk"), 1))
+    assert pitch(samples_of("a.wav")) == 440
+
+
 def test_samples_that_are_not_numbers_fail():
     soundfile.write("a.wav", np.array([0, np.nan, 0]), RATE, "FLOAT")
     with pytest.raises(ClipError, match="not numbers"):

@@ -20,6 +20,8 @@ from misheard.recognition.backends.protocol import RATE
 if TYPE_CHECKING:
     from misheard.recognition.backends.protocol import Samples
 
+# How fast the power of each colour of noise falls with frequency.
+COLOURS = {"white": 0, "pink": 1, "brown": 2}
 # Playlists are left out, and no protocol is allowed: a file cannot make FFmpeg open anything else.
 _OPTIONS = {
     "format_whitelist": "aac,ac3,aiff,amr,asf,au,avi,caf,flac,matroska,mov,mp3,nistsphere,ogg,"
@@ -102,7 +104,9 @@ def load(recording: Recording, channel: int | None = None) -> tuple[Samples, str
             if recording.run_in is None and _is_short_wav(file):
                 raise ClipError(_CUT_SHORT)
             file.seek(0)
-            with av.open(file, options=_OPTIONS, metadata_errors="ignore") as container:
+            # PyAV 18 refuses a tag that is not UTF-8 unless told otherwise; 19 has no such keyword.
+            lenient = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
+            with av.open(file, options=_OPTIONS, **lenient) as container:
                 return _decode(container, channel), digest
         except (av.FFmpegError, OSError) as error:
             problem = f"it is damaged, or not audio ({error.strerror})"
