@@ -90,6 +90,7 @@ def test_the_speakers_of_nlp_files(in_folders, write, cli, counts):
     assert "Scored 1 sentences" in cli("score", *files)[1]
     assert counts(*files) == counts(*files, "--speakers", "orc") == (1, 7)
     assert counts(*files, "--speakers", "cp") == counts(*files, "--speakers", "tcp") == (4, 7)
+    assert misheard.score(*map(misheard.read, files), speakers="cp").errors == 4
     assert groups(cli, *files) == {"0": 0, "1": 1}
     assert cli("score", *files, "--speakers", "cp", "--save", "a.result")[0] == 0
     assert cli("compare", "a.result", files[1], "--speakers", "cp")[0] == 0

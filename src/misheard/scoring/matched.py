@@ -11,6 +11,7 @@ from misheard.formats.joining import meet_by_recording
 from misheard.formats.registry import FORMATS
 from misheard.formats.timed import seglst
 from misheard.formats.timed.segments import Segment
+from misheard.formats.timed.turns import by_turns
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring import aligned
 from misheard.scoring.aligned import Aligned, Matched
@@ -45,6 +46,9 @@ def score_matched(
     progress: Progress | None,
 ) -> Score:
     ref, hyp = _as_given(ref, REFERENCES), _as_given(hyp, HYPOTHESES)
+    if settings.matching.speakers:
+        ref = by_turns(ref, hyp) if isinstance(ref, Transcripts) else ref
+        hyp = by_turns(hyp, ref) if isinstance(hyp, Transcripts) else hyp
     settings = _with_segments(settings, ref, hyp)
     matching = settings.matching
     marks = _marks(ref, settings), _marks(hyp, settings)
