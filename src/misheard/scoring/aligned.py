@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections.abc import Hashable, Iterable, Mapping
-from itertools import chain, compress
+from itertools import chain
 from typing import NamedTuple
 
 from misheard.kernels import calls
@@ -66,16 +67,12 @@ def fingerprint(refs: list[str], settings: Settings) -> int:
 def _totals(pairs: list[Aligned], settings: Settings) -> Totals:
     alignments = [pair.alignment for pair in pairs]
     ops = "".join([each.ops for each in alignments])
-    ref_ops, hyp_ops = ops.replace("I", ""), ops.replace("D", "")
     ref = list(chain.from_iterable(each.ref for each in alignments))
-    hyp = chain.from_iterable(each.hyp for each in alignments)
-    unit = settings.tokenization.unit
-    hits, substituted, deleted = (
-        _tally(compress(ref, map(op.__eq__, ref_ops)), unit) for op in "CSD"
-    )
-    inserted = _tally(compress(hyp, map("I".__eq__, hyp_ops)), unit)
-    whole = hits.plus(substituted).plus(deleted)
-    columns = (each.by_script[::ROW] for each in (whole, substituted, deleted, inserted))
+    hyp = list(chain.from_iterable(each.hyp for each in alignments))
+    ref_ops, hyp_ops = ops.replace("I", ""), ops.replace("D", "")
+    wrong = _having("S", ref_ops, ref), _having("D", ref_ops, ref), _having("I", hyp_ops, hyp)
+    whole, *errors = (_tally(tokens, settings.tokenization.unit) for tokens in (ref, *wrong))
+    columns = (each.by_script[::ROW] for each in (whole, *errors))
     return Totals(
         tuple(chain.from_iterable(zip(*columns, strict=True))),
         whole.unspaced,
@@ -83,6 +80,10 @@ def _totals(pairs: list[Aligned], settings: Settings) -> Totals:
         sum(each.errors > 0 for each in alignments),
         fingerprint([pair.ref for pair in pairs], settings),
     )
+
+
+def _having(op: str, ops: str, tokens: list[str]) -> list[str]:
+    return [tokens[found.start()] for found in re.finditer(op, ops)]
 
 
 def _tally(tokens: Iterable[str], unit: Unit) -> Totals:

@@ -12,7 +12,7 @@ from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import error_rate
 from misheard.scoring.matching import PLAIN, MatchingOptions, SpeakerMetric
 from misheard.scoring.pairing import Missing, pair_up
-from misheard.scoring.score import Score, deferred_score
+from misheard.scoring.score import Score
 from misheard.scoring.settings import PairOptions, ProfileOptions, Settings, make_settings
 from misheard.scoring.sides import Texts
 from misheard.scoring.utterances import Shard, Utterances
@@ -37,10 +37,12 @@ class ScoreOptions(Options, total=False):
     speakers: SpeakerMetric | None
 
 
-_WORD_TABLE = make_settings(unit="word").tokenizer().raw_table
-_CHAR_TABLE = make_settings(unit="char").tokenizer().raw_table
+# Making settings takes longer than scoring a sentence, so a call with no keywords first offers its
+# texts to a kernel, with one of these. The kernel declines all but two strings that it can scan.
 _DEFAULTS = make_settings()
 _MIXED_TABLE = _DEFAULTS.tokenizer().raw_table
+_WORD_TABLE = make_settings(unit="word").tokenizer().raw_table
+_CHAR_TABLE = make_settings(unit="char").tokenizer().raw_table
 
 
 def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
@@ -89,19 +91,26 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
     >>> result.metric, result.rate, result.substitutions, result.insertions
     ('CER', 0.8, 2, 2)
     """
-    if not options:
-        if (counts := calls.pair_counts(ref, hyp, _MIXED_TABLE)) is not None:
-            return deferred_score(counts, partial(score_with, _DEFAULTS, ref, hyp))
-        return score_with(_DEFAULTS, ref, hyp)
-    keywords: dict[str, Any] = {**options}
-    keep_utterances, progress = (
-        keywords.pop("keep_utterances", True),
-        keywords.pop("progress", None),
-    )
-    other_refs = keywords.pop("other_refs", None) or ()
-    if not isinstance(other_refs, list | tuple):
+    if options:
+        return _score(ref, hyp, **options)
+    if (counts := calls.pair_counts(ref, hyp, _MIXED_TABLE)) is not None:
+        return Score.deferred(counts, partial(score_with, _DEFAULTS, ref, hyp))
+    return score_with(_DEFAULTS, ref, hyp)
+
+
+def _score(
+    ref: Texts,
+    hyp: Texts,
+    *,
+    keep_utterances: bool = True,
+    progress: engine.Progress | None = None,
+    other_refs: Sequence[Texts] | None = None,
+    **keywords: Any,
+) -> Score:
+    if not isinstance(other_refs, list | tuple | None):
         raise InputError("other_refs takes a list, each item of which is given as ref is")
-    return score_with(make_settings(**keywords), ref, hyp, keep_utterances, progress, other_refs)
+    settings = make_settings(**keywords)
+    return score_with(settings, ref, hyp, keep_utterances, progress, other_refs or ())
 
 
 def score_with(
@@ -130,12 +139,15 @@ def score_with(
 
 
 def _are_plain(settings: Settings, ref: Texts, hyp: Texts) -> bool:
-    return settings.matching is PLAIN and not (
-        (type(ref) is Transcripts and ref.has_structure)
-        or (type(hyp) is Transcripts and hyp.has_structure)
+    """Whether each pair is just two texts, with no choices, times or speakers to match first."""
+    return settings.matching is PLAIN and not (_has_structure(ref) or _has_structure(hyp))
+
+
+def _has_structure(texts: Texts) -> bool:
+    if type(texts) is list:
         # SegLST, as Python has it.
-        or (type(ref) is list and len(ref) > 0 and type(ref[0]) is dict)
-    )
+        return len(texts) > 0 and type(texts[0]) is dict
+    return type(texts) is Transcripts and texts.has_structure
 
 
 def wer(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> float:
@@ -164,12 +176,14 @@ def cer(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> float:
     return _rate(ref, hyp, "char", options)
 
 
-def _rate(ref: Texts, hyp: Texts, unit: Unit, options: Any) -> float:
-    if "other_refs" in options:
-        return score(ref, hyp, **{"unit": unit, **options}).rate
-    progress = options.pop("progress", None)
-    options.pop("keep_utterances", None)
-    settings = make_settings(**{"unit": unit, **options})
+def _rate(ref: Texts, hyp: Texts, unit: Unit, options: ScoreOptions) -> float:
+    """As `score(...).rate`, but from the distance alone wherever that gives the errors."""
+    keywords: dict[str, Any] = {"unit": unit, **options}
+    if "other_refs" in keywords:
+        return _score(ref, hyp, **keywords).rate
+    progress = keywords.pop("progress", None)
+    keywords.pop("keep_utterances", None)
+    settings = make_settings(**keywords)
     tokenizer = settings.tokenizer()
     if not (tokenizer.rule.fewest_errors and _are_plain(settings, ref, hyp)):
         return score_with(settings, ref, hyp, False, progress).rate

@@ -64,10 +64,22 @@ class Score(Counts, Displayed):
         self.missing = missing
         self.extra = extra
 
+    @classmethod
+    def deferred(cls, counts: tuple[int, int, int, int], whole: "Callable[[], Score]") -> "Score":
+        """A score with only its counts and rates, which calls `whole` if asked for more.
+
+        For one sentence, building the rest takes ten times as long as aligning it.
+        """
+        score = cls.__new__(cls)
+        score._counts = counts
+        score._whole = whole
+        return score
+
+    # Hidden from type checkers, which would otherwise accept any name.
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            """Only a `deferred_score` lacks any of its slots."""
+            """Called only for a slot that is unset, as those of a `deferred` score are."""
             if name == "_whole" or name not in Score.__slots__:
                 return object.__getattribute__(self, name)
             if callable(whole := self._whole):
@@ -94,7 +106,7 @@ class Score(Counts, Displayed):
 
     @property
     def base_metric(self) -> str:
-        """ "WER", "CER" or "MixedER", in a meeting too."""
+        """Just "WER", "CER" or "MixedER", in a meeting too."""
         if (unit := self._settings.tokenization.unit) != "mixed":
             return "WER" if unit == "word" else "CER"
         unspaced = self._totals.unspaced
@@ -184,14 +196,3 @@ class Score(Counts, Displayed):
         from misheard.report.summary import format_summary
 
         return format_summary(self)
-
-
-def deferred_score(counts: tuple[int, int, int, int], whole: Callable[[], Score]) -> Score:
-    """A score that calls `whole` if asked for more than its counts and rates.
-
-    For one sentence, building the rest takes ten times as long as aligning it.
-    """
-    score = Score.__new__(Score)
-    score._counts = counts
-    score._whole = whole
-    return score

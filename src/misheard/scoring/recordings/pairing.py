@@ -95,9 +95,13 @@ def _name_recordings(
             spoken = [each._replace(recording=sole) for each in spoken]
     heard = {each.recording for each in spoken}
     if "" in named:
-        turns = [turn._replace(recording=_recording_of(turn.id, heard)) for turn in turns]
-        if len(heard) == 1 and heard.isdisjoint(turn.recording for turn in turns):
-            turns = [turn._replace(recording=spoken[0].recording) for turn in turns]
+        names = [_recording_of(turn.id, heard) for turn in turns]
+        if len(heard) == 1 and heard.isdisjoint(names):
+            names = [spoken[0].recording] * len(turns)
+        turns = [
+            turn if turn.recording == name else turn._replace(recording=name)
+            for turn, name in zip(turns, names, strict=True)
+        ]
     return turns, spoken
 
 
