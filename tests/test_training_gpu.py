@@ -24,7 +24,7 @@ def expected(ref, hyp, dropped, blank):
 def check(ref, hyp, ref_lengths=None, hyp_lengths=None, dropped=(-1,), blank=None):
     from misheard.training import cuda
 
-    got = cuda.count_rows(ref, hyp, ref_lengths, hyp_lengths, dropped, blank, True)
+    got = cuda.count_rows(ref, hyp, ref_lengths, hyp_lengths, dropped, blank)
     assert (got.shape, got.device) == ((*hyp.shape[:2], 4), ref.device)
     for b, k in product(*map(range, hyp.shape[:2])):
         left = ref[b, : None if ref_lengths is None else ref_lengths[b]].tolist()

@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,8 +17,9 @@ from misheard.formats.audio.lists import MANIFEST, Clip
 from misheard.formats.source import Path
 from misheard.recognition.audio import ClipError, ClipReader, as_pcm16, as_wav
 from misheard.recognition.backends.protocol import RATE
-from misheard.recognition.clips import AudioSet, read_audio
+from misheard.recognition.clips import AudioSet, as_audio
 from misheard.recognition.conditions import Condition, as_condition
+from misheard.scoring.engine import Progress
 
 if TYPE_CHECKING:
     from misheard.recognition.backends.protocol import Samples
@@ -42,7 +43,7 @@ def augment(
     *,
     seed: int = 0,
     pcm16: bool = False,
-    progress: Callable[[int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Augmented:
     """Write each clip under each condition into a new or empty folder, as WAV files at 16 kHz.
 
@@ -52,7 +53,7 @@ def augment(
             32-bit floats that `transcribe` hears.
         progress: A function, called with each number of clips finished.
     """
-    audio = audio if isinstance(audio, AudioSet) else read_audio(audio)
+    audio = as_audio(audio)
     listed = [conditions] if isinstance(conditions, Condition | str) else conditions
     chosen = [as_condition(each, seed) for each in listed]
     if not chosen or len({each.name for each in chosen}) < len(chosen):
@@ -97,9 +98,7 @@ class _Writer:
         self._reader = ClipReader()
         self._names: set[str] = set()
 
-    def write_all(
-        self, progress: Callable[[int], object] | None
-    ) -> tuple[list[dict[str, Any]], dict[str, str]]:
+    def write_all(self, progress: Progress | None) -> tuple[list[dict[str, Any]], dict[str, str]]:
         rows, failed = {}, {}
         clips = self._audio.clips
         for clip in sorted(clips, key=lambda clip: (clip.recording.location, str(clip.channel))):

@@ -109,6 +109,10 @@ def read_audio(
     return AudioSet(name, clips, refs, speakers, lists)
 
 
+def as_audio(audio: AudioSet | Path) -> AudioSet:
+    return audio if isinstance(audio, AudioSet) else read_audio(audio)
+
+
 def _under_ids_of(listed: Transcripts, refs: Transcripts) -> Transcripts | None:
     """The references, with their ids spelled as the clips' are; None if they are of other audio."""
     if not refs.keyed:

@@ -14,14 +14,13 @@ from misheard.errors import InputError, quote
 from misheard.formats.audio.files import audio_files
 from misheard.formats.audio.lists import Recording
 from misheard.formats.transcripts import as_number
-from misheard.recognition.audio import ClipError, identify, library
+from misheard.recognition.audio import COLOURS, ClipError, identify, library
 
 if TYPE_CHECKING:
     from misheard.recognition.backends.protocol import Samples
 
 # Raise it when an effect's output changes, so that stored results are not reused.
 _EFFECTS_VERSION = 1
-_COLOURS = ("white", "pink", "brown")
 
 
 class _Kind(NamedTuple):
@@ -204,13 +203,13 @@ def _number(name: str, value: str, step: str) -> float:
 
 
 def _noise(source: str, folder: str) -> str | tuple[str, ...]:
-    if source.lower() in _COLOURS:
+    if source.lower() in COLOURS:
         return source.lower()
     path = os.path.abspath(os.path.join(folder, os.path.expanduser(source)))
     paths = audio_files(path) if source and os.path.isdir(path) else [path] * os.path.isfile(path)
     if not paths:
         raise InputError(
-            f"found no noise at {quote(source, 200)}; give {', '.join(_COLOURS)}, an audio file, "
+            f"found no noise at {quote(source, 200)}; give {', '.join(COLOURS)}, an audio file, "
             "or a folder of them"
         )
     return tuple(paths)

@@ -11,11 +11,9 @@ from numpy.random import Generator
 
 from misheard.errors import InputError
 from misheard.formats.audio.lists import Recording
-from misheard.recognition.audio import ClipError, library, load
+from misheard.recognition.audio import COLOURS, ClipError, library, load
 from misheard.recognition.backends.protocol import RATE, Samples
 
-# How fast each colour's power falls with frequency.
-COLOURS = {"white": 0, "pink": 1, "brown": 2}
 # Rumble below this would count towards the noise's power without masking any speech.
 _LOWEST_HERTZ = 20
 _TELEPHONE_HERTZ = 300, 3400

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
@@ -16,6 +16,7 @@ from misheard.formats.source import Path, Source
 from misheard.formats.transcripts import Transcripts
 from misheard.recognition.executors import Lost, open_executor
 from misheard.scoring.api import score
+from misheard.scoring.engine import Progress
 from misheard.scoring.pairing import allow_missing
 from misheard.scoring.score import Score
 
@@ -114,7 +115,7 @@ def score_with_references(
     files: Iterable[Files],
     scheduler: str | None,
     keep_references: bool,
-    progress: Callable[[int], object] | None = None,
+    progress: Progress | None = None,
     **options: Any,
 ) -> tuple[Score, Transcripts | None]:
     """`progress` is called with each number of shards finished."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 from misheard.errors import InputError, quote
 from misheard.formats.audio.lists import Clip
@@ -13,15 +13,14 @@ from misheard.formats.source import Path
 from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.registry import Model, parse_model
 from misheard.recognition.batching import in_batches
-from misheard.recognition.clips import AudioSet, read_audio
+from misheard.recognition.clips import AudioSet, as_audio
 from misheard.recognition.conditions import Condition, as_condition
 from misheard.recognition.decoding import Done, Job, Pending, unload
 from misheard.recognition.executors import KILLED, Executor, Lost, open_executor, unchanged
 from misheard.recognition.outcomes import Transcription, gathered
 from misheard.recognition.store import Heard, Store
 from misheard.recognition.survey import survey
-
-Progress: TypeAlias = Callable[[int], object]
+from misheard.scoring.engine import Progress
 
 
 class Transcriber:
@@ -77,7 +76,7 @@ class Transcriber:
         condition: Condition | str | None = None,
         progress: Progress | None = None,
     ) -> Transcription:
-        clips = (audio if isinstance(audio, AudioSet) else read_audio(audio)).clips
+        clips = as_audio(audio).clips
         job = self._job(settings, condition)
         advance = progress or (lambda count: None)
         outcomes: dict[str, Heard | str] = {}
@@ -194,6 +193,7 @@ def transcribe(
     Raises:
         InputError: The list, model or settings are bad, or every clip failed.
     """
-    options: dict[str, Any] = {"device": device, "batch_size": batch_size, "scheduler": scheduler}
-    with Transcriber(model, cache=cache, **options) as runner:
+    with Transcriber(
+        model, cache=cache, device=device, batch_size=batch_size, scheduler=scheduler
+    ) as runner:
         return runner.transcribe(audio, settings=settings, condition=condition, progress=progress)

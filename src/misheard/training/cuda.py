@@ -18,12 +18,11 @@ def count_rows(
     hyp_lengths: Tensor | None,
     dropped: tuple[int, ...],
     blank: int | None,
-    split: bool,
 ) -> Tensor:
     """Compare `ref` [B, N] with `hyp` [B, K, M], giving int64 [B, K, 4].
 
     The columns are the cleaned lengths of the reference and the hypothesis, the edit distance
-    and the substitutions. The last cost nothing extra here, so `split` changes nothing.
+    and the substitutions, which cost nothing extra here.
     """
     batch, group, hyp_width = hyp.shape
     ref_width = ref.shape[1]

@@ -109,7 +109,7 @@ def _count(
         raise InputError(f"{' and '.join(text_options)} cannot apply to ids; give a vocabulary")
     if batch.on_cuda:
         cuda = import_extra("misheard.training.cuda", "cuda", "counting on a GPU")
-        return batch, cuda.count_rows(*batch[:4], dropped, blank, splits)
+        return batch, cuda.count_rows(*batch[:4], dropped, blank)
     return batch, cpu.count_rows(batch, dropped, blank is not None, splits)
 
 

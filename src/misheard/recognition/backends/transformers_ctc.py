@@ -25,7 +25,7 @@ class Ctc:
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
-        self.batch_size = 8 if checkpoint.device == "cpu" else 16
+        self.batch_size = checkpoint.batch_size
         config = checkpoint.config
         self.together = (
             checkpoint.device != "cpu"

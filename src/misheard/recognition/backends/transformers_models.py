@@ -38,6 +38,7 @@ class Checkpoint:
         if self.extractor.sampling_rate != RATE:
             rate = self.extractor.sampling_rate
             raise InputError(f"{self.name} takes audio at {rate} Hz; only {RATE} Hz is supported")
+        self.batch_size = 8 if self.device == "cpu" else 16
         self.dtype = ""
         self.model: Any = None
 

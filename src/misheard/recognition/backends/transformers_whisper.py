@@ -34,7 +34,7 @@ SETTINGS = {
 class Whisper:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
-        self.batch_size = 8 if checkpoint.device == "cpu" else 16
+        self.batch_size = checkpoint.batch_size
         self.options: dict[str, Any] = {}
 
     def configure(self, settings: Mapping[str, Any]) -> None:

@@ -11,7 +11,6 @@ from misheard.errors import InputError, quote, strings
 from misheard.formats.source import Path
 from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.registry import Model, parse_model
-from misheard.recognition.benchmark.measuring import Labelled, labelled
 from misheard.recognition.benchmark.tables import (
     ENTRIES,
     LIST,
@@ -29,6 +28,7 @@ from misheard.recognition.benchmark.tables import (
 )
 from misheard.recognition.clips import read_audio
 from misheard.recognition.conditions import Condition, parse_condition
+from misheard.recognition.measuring import Labelled, labelled
 
 _TOP = {"title": TEXT, "seed": WHOLE, "conditions": LIST, "models": ENTRIES, "data": ENTRIES}
 _MODEL = {

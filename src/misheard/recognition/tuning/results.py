@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from misheard.analysis.comparison import Comparison
 from misheard.analysis.keywords import Keywords
-from misheard.recognition.benchmark.measuring import Measurement
+from misheard.recognition.measuring import Measurement
 from misheard.recognition.tuning.search import Settings
 from misheard.recognition.tuning.split import Split
 from misheard.scoring.counts import Counts

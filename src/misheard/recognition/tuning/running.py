@@ -12,9 +12,9 @@ from misheard.analysis.speakers import Speakers
 from misheard.errors import InputError, examples, quote
 from misheard.formats.source import Path
 from misheard.recognition.backends.registry import Model
-from misheard.recognition.benchmark.measuring import Measurement, Stages, labelled
-from misheard.recognition.clips import AudioSet, read_audio
+from misheard.recognition.clips import AudioSet, as_audio
 from misheard.recognition.conditions import Condition, as_condition
+from misheard.recognition.measuring import Measurement, Stages, labelled
 from misheard.recognition.transcription import Transcriber
 from misheard.recognition.tuning.results import Confirmation, HotwordTrial, Tuning
 from misheard.recognition.tuning.search import Search, Settings
@@ -60,7 +60,7 @@ def tune(
     _check_arguments({"settings": settings, "grid": grid, "ranges": ranges}, mine_hotwords, seed)
     search = Search(grid or {}, ranges or {}, trials, seed)
     baseline, applied = dict(settings or {}), as_condition(condition, seed)
-    audio = audio if isinstance(audio, AudioSet) else read_audio(audio)
+    audio = as_audio(audio)
     whole = labelled(audio, speakers, options)
     if score(whole.references, whole.references, **options).settings.missing != "count":
         raise InputError(
@@ -68,8 +68,9 @@ def tune(
         )
     split = split_in_two(whole.audio, seed)
     held_out = whole.subset(split.held_out.ids)
-    running: dict[str, Any] = {"device": device, "batch_size": batch_size, "scheduler": scheduler}
-    with Transcriber(model, cache=cache, **running) as runner:
+    with Transcriber(
+        model, cache=cache, device=device, batch_size=batch_size, scheduler=scheduler
+    ) as runner:
         found = Trials(runner, whole.subset(split.tuning.ids), baseline, applied, progress)
         if mine_hotwords:
             _check_hotwords(runner.model, [*baseline, *search.names])

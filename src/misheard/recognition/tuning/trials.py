@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from misheard.errors import InputError
 from misheard.recognition.backends.settings import IdleSetting, synonym
-from misheard.recognition.benchmark.measuring import Labelled, Measurement, Stages
 from misheard.recognition.conditions import Condition
+from misheard.recognition.measuring import Labelled, Measurement, Stages
 from misheard.recognition.transcription import Transcriber
 from misheard.recognition.tuning.results import Refusal, Trial
 from misheard.recognition.tuning.search import Search, Settings

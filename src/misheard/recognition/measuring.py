@@ -14,8 +14,9 @@ from misheard.formats.transcripts import Transcripts
 from misheard.recognition.clips import AudioSet
 from misheard.recognition.conditions import Condition
 from misheard.recognition.outcomes import NothingTranscribed, Transcription
-from misheard.recognition.transcription import Progress, Transcriber
+from misheard.recognition.transcription import Transcriber
 from misheard.scoring.api import score
+from misheard.scoring.engine import Progress
 from misheard.scoring.score import Score
 
 # Given a run's name and its number of clips, it opens that run's progress function.
