@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from misheard.compat.verbatim import verbatim_table
 from misheard.errors import InputError, quote
 from misheard.kernels.calls import measure_batch, text_distance
 from misheard.training.distances import errors_and_lengths
+
+Ids: TypeAlias = NDArray[np.intp]
 
 # Beside code points, a table holds these for a token that spells nothing, or more than one.
 _NOTHING, _LONG = -1, -2
@@ -86,7 +89,7 @@ class ErrorCalculator:
     def calculate_wer(self, seqs_hat: Sequence[str], seqs_true: Sequence[str]) -> float | None:
         return _pooled(seqs_hat, seqs_true, by_word=True)
 
-    def _cut(self, ys_hat: Any, ys_pad: Any) -> tuple[Any, Any]:
+    def _cut(self, ys_hat: Any, ys_pad: Any) -> tuple[Ids, Ids]:
         hyp, ref = _batches(ys_hat, ys_pad)
         width = min(hyp.shape[1], ref.shape[1])
         hyp = hyp[:, :width]
@@ -94,12 +97,12 @@ class ErrorCalculator:
         self._check(hyp, ref)
         return hyp, ref
 
-    def _check(self, hyp: Any, ref: Any) -> None:
+    def _check(self, hyp: Ids, ref: Ids) -> None:
         highest = max(hyp.max(initial=-1), ref.max(initial=-1))
         if highest >= len(self.char_list):
             raise InputError(f"the id {highest} is beyond char_list's {len(self.char_list)} tokens")
 
-    def _texts(self, hyp: Any, ref: Any) -> tuple[list[str], list[str]]:
+    def _texts(self, hyp: Ids, ref: Ids) -> tuple[list[str], list[str]]:
         if self._replaced is not None:
             for_hyp, for_ref = self._replaced
             return for_hyp.texts(hyp), for_ref.texts(ref)
@@ -138,22 +141,16 @@ class _Spelling:
         tokens = [*tokens, self._end, ""]
         self.letters = np.array([_letter(token) for token in tokens], "<i4")
         self.unspaced = np.where(self.letters == ord(" "), _NOTHING, self.letters)
-        self._sizes = np.array([len(token) for token in tokens], np.intp)
-        self._stops = self._sizes.cumsum()
-        self._codes = np.frombuffer("".join(tokens).encode("utf-32-le", "surrogatepass"), "<i4")
+        self._tokens = np.array(tokens, object)
 
-    def texts(self, ids: Any) -> list[str]:
+    def texts(self, ids: Ids) -> list[str]:
         ended = np.empty((len(ids), ids.shape[1] + 1), np.intp)
         ended[:, :-1], ended[:, -1] = ids, len(self.letters) - 2
-        flat = ended.ravel()
-        codes = self.letters.take(flat)
+        codes = self.letters.take(ended.ravel())
         lowest = codes.min(initial=0)
         if lowest == _LONG:
-            sizes = self._sizes.take(flat)
-            places = (self._stops.take(flat) - sizes.cumsum()).repeat(sizes)
-            places += np.arange(len(places))
-            codes = self._codes.take(places)
-        elif lowest == _NOTHING:
+            return list(map("".join, self._tokens.take(ids).tolist()))
+        if lowest == _NOTHING:
             codes = codes[codes >= 0]
         return str(codes.data, "utf-32-le", "surrogatepass").split(self._end)[:-1]
 
@@ -175,26 +172,26 @@ def _letter(token: str) -> int:
     return ord(token) if len(token) == 1 else _LONG if token else _NOTHING
 
 
-def _all_short(hyp: Any, ref: Any) -> bool:
+def _all_short(hyp: Ids, ref: Ids) -> bool:
     return bool(hyp.min(initial=0) > _LONG and ref.min(initial=0) > _LONG)
 
 
-def _rate(errors: Any, length: Any) -> float | None:
+def _rate(errors: int, length: int) -> float | None:
     return int(errors) / int(length) if length else None
 
 
-def _require_pairs(hyps: Any, refs: Any) -> None:
+def _require_pairs(hyps: Sized, refs: Sized) -> None:
     if len(hyps) != len(refs):
         raise InputError(f"there are {len(hyps)} hypotheses but {len(refs)} references")
 
 
-def _batches(ys_hat: Any, ys_pad: Any) -> tuple[Any, Any]:
+def _batches(ys_hat: Any, ys_pad: Any) -> tuple[Ids, Ids]:
     hyp, ref = _ids("ys_hat", ys_hat), _ids("ys_pad", ys_pad)
     _require_pairs(hyp, ref)
     return hyp, ref
 
 
-def _ids(name: str, batch: Any) -> Any:
+def _ids(name: str, batch: Any) -> Ids:
     """A copy of the batch on the host, with -1 for all padding."""
     ids = _on_host(batch) if not isinstance(batch, list | tuple) else _padded(name, batch)
     if ids.ndim != 2 or ids.dtype.kind not in "iu":
@@ -209,7 +206,7 @@ def _on_host(value: Any) -> Any:
     return value.numpy(force=True) if hasattr(value, "detach") else np.asarray(value)
 
 
-def _padded(name: str, batch: Sequence[Any]) -> Any:
+def _padded(name: str, batch: Sequence[Any]) -> Ids:
     rows = [_on_host(row) for row in batch]
     if any(row.ndim != 1 or (row.size and row.dtype.kind not in "iu") for row in rows):
         raise InputError(f"each row of {name} must be a sequence of integer ids")
