@@ -10,15 +10,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import chain
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias
 
 from misheard.errors import InputError
 from misheard.extras import import_extra
 from misheard.formats.audio.lists import Clip, Recording
-from misheard.recognition.backends.protocol import RATE
 
 if TYPE_CHECKING:
-    from misheard.recognition.backends.protocol import Samples
+    import numpy as np
+    from numpy.typing import NDArray
+
+RATE = 16_000
+
+Samples: TypeAlias = "NDArray[np.float32]"  # one channel at RATE, from -1 to 1
 
 # How fast the power of each colour of noise falls with frequency.
 COLOURS = {"white": 0, "pink": 1, "brown": 2}
@@ -125,7 +129,7 @@ def _is_short_wav(file: BinaryIO) -> bool:
 
 
 def _decode(container: Any, channel: int | None) -> Samples:
-    np = library("numpy")
+    numpy = library("numpy")
     if not container.streams.audio:
         raise ClipError("it has no sound track")
     # Handing each small frame to a pool of threads takes longer than decoding it.
@@ -142,9 +146,9 @@ def _decode(container: Any, channel: int | None) -> Samples:
     if not pieces:
         raise ClipError("it has no samples")
     if resampler:
-        pieces.append(resampler.resample_chunk(np.zeros(0, np.float32), last=True))
-    samples: Samples = np.concatenate(pieces)
-    if not np.isfinite(samples).all():
+        pieces.append(resampler.resample_chunk(numpy.zeros(0, numpy.float32), last=True))
+    samples: Samples = numpy.concatenate(pieces)
+    if not numpy.isfinite(samples).all():
         raise ClipError("some of its samples are not numbers")
     stream = container.streams.audio[0]
     promised = (stream.duration or 0) * stream.time_base

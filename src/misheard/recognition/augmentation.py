@@ -10,19 +10,15 @@ import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from misheard.errors import InputError, plural, quote
 from misheard.formats.audio.lists import MANIFEST, Clip
 from misheard.formats.source import Path
-from misheard.recognition.audio import ClipError, ClipReader, as_pcm16, as_wav
-from misheard.recognition.backends.protocol import RATE
+from misheard.recognition.audio import RATE, ClipError, ClipReader, Samples, as_pcm16, as_wav
 from misheard.recognition.clips import AudioSet, as_audio
 from misheard.recognition.conditions import Condition, as_condition
 from misheard.scoring.engine import Progress
-
-if TYPE_CHECKING:
-    from misheard.recognition.backends.protocol import Samples
 
 _AUDIO = "audio"
 _LONGEST_NAME_BYTES = 200

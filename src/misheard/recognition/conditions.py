@@ -8,16 +8,13 @@ import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from misheard.errors import InputError, quote
 from misheard.formats.audio.files import audio_files
 from misheard.formats.audio.lists import Recording
 from misheard.formats.transcripts import as_number
-from misheard.recognition.audio import COLOURS, ClipError, identify, library
-
-if TYPE_CHECKING:
-    from misheard.recognition.backends.protocol import Samples
+from misheard.recognition.audio import COLOURS, ClipError, Samples, identify, library
 
 # Raise it when an effect's output changes, so that stored results are not reused.
 _EFFECTS_VERSION = 1

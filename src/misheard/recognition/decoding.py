@@ -7,19 +7,16 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from misheard.errors import InputError, quote
 from misheard.formats.audio.lists import Clip
-from misheard.recognition.audio import ClipError, ClipReader, Content
+from misheard.recognition.audio import RATE, ClipError, ClipReader, Content, Samples
 from misheard.recognition.backends.fingerprints import named_files
-from misheard.recognition.backends.protocol import RATE, Backend
+from misheard.recognition.backends.protocol import Backend
 from misheard.recognition.backends.registry import Model
 from misheard.recognition.conditions import Condition
 from misheard.recognition.store import Heard, result_key
-
-if TYPE_CHECKING:
-    from misheard.recognition.backends.protocol import Samples
 
 # No file of transcripts can hold these.
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")

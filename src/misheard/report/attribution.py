@@ -11,7 +11,7 @@ from misheard.report.tables import Section, Table
 from misheard.scoring.counts import error_rate
 
 if TYPE_CHECKING:
-    from misheard.scoring.meetings.attribution import Attribution
+    from misheard.scoring.attribution import Attribution
     from misheard.scoring.score import Score
 
 _MOST_ROWS = 40

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from misheard.kernels import calls
 from misheard.scoring import engine
 from misheard.scoring.alignment import Alignment
+from misheard.scoring.attribution import Attribution
 from misheard.scoring.engine import ROW, Progress, Totals, row_at
-from misheard.scoring.meetings.attribution import Attribution
 from misheard.scoring.pairing import Batch
 from misheard.scoring.settings import Settings
 from misheard.scoring.utterances import Shard

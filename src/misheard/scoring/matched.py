@@ -19,10 +19,10 @@ from misheard.scoring.counts import Counts, pool
 from misheard.scoring.engine import Progress, Totals
 from misheard.scoring.matching import BY_TIME, REALIGNED
 from misheard.scoring.pairing import Batch, Pairing, pair_up
-from misheard.scoring.recordings.turns import match_recordings
 from misheard.scoring.score import Details, Score
 from misheard.scoring.settings import Settings
 from misheard.scoring.sides import HYPOTHESES, REFERENCES, Texts, reusable
+from misheard.scoring.turns import match_recordings
 from misheard.scoring.utterances import Shard, Utterances
 from misheard.text.checksum import checksum
 from misheard.text.choices.alternatives import has_choices

@@ -13,7 +13,7 @@ from misheard.scoring.settings import Settings
 from misheard.scoring.utterances import Utterances
 
 if TYPE_CHECKING:
-    from misheard.scoring.meetings.attribution import Attribution
+    from misheard.scoring.attribution import Attribution
     from misheard.scoring.orthography import Orthography
 else:
     Attribution = object

@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.recognition.audio import as_pcm16, as_wav
+from misheard.recognition.audio import RATE, Samples, as_pcm16, as_wav
 from misheard.recognition.backends import fingerprints, python_sources
-from misheard.recognition.backends.protocol import RATE, Named, Samples
+from misheard.recognition.backends.protocol import Named
 from misheard.recognition.backends.settings import HOTWORD_NAMES, POSITIVE, Kind, check
 
 PLACEHOLDER = re.compile(r"(?<![${])\{([A-Za-z_]\w*)(?:=([^{}]*))?\}")  # {name} or {name=default}

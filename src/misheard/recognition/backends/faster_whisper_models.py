@@ -8,9 +8,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from misheard.errors import InputError, quote
+from misheard.recognition.audio import Samples
 from misheard.recognition.backends import fingerprints, hubs, whisper_settings
 from misheard.recognition.backends.libraries import library, loading, quiet
-from misheard.recognition.backends.protocol import Named, Samples
+from misheard.recognition.backends.protocol import Named
 from misheard.recognition.backends.settings import (
     FRACTION,
     NUMBER,

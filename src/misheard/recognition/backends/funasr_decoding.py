@@ -8,9 +8,10 @@ from itertools import chain, islice
 from typing import Any
 
 from misheard.errors import InputError, examples
-from misheard.recognition.backends.funasr_models import CONTEXTUAL, build
+from misheard.recognition.audio import RATE, Samples
+from misheard.recognition.backends.funasr_building import CONTEXTUAL, build
 from misheard.recognition.backends.libraries import long_enough, quiet
-from misheard.recognition.backends.protocol import RATE, Named, Samples
+from misheard.recognition.backends.protocol import Named
 from misheard.recognition.backends.settings import (
     FRACTION,
     HOTWORD_NAMES,

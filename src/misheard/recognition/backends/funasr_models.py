@@ -1,102 +1,37 @@
-"""Find a FunASR model, and build it through AutoModel with its risky defaults off."""
+"""FunASR's models: what identifies one, and how it takes hotwords."""
 
 from __future__ import annotations
 
-import io
 import os
 import re
-from collections.abc import Collection, Mapping
-from contextlib import redirect_stdout
+from collections.abc import Mapping
 from typing import Any
 
 from misheard.errors import InputError
-from misheard.recognition.backends import fingerprints, hubs
-from misheard.recognition.backends.libraries import library, loading, torch_device
-from misheard.recognition.backends.protocol import Backend, Named
+from misheard.recognition.backends import fingerprints
+from misheard.recognition.backends.funasr_building import CONTEXTUAL, locate
+from misheard.recognition.backends.funasr_decoding import FunAsr
+from misheard.recognition.backends.libraries import loading
+from misheard.recognition.backends.protocol import Named
 
-CONTEXTUAL = "ContextualParaformer", "SeacoParaformer"
-
-# A folder's config.yaml could otherwise run code, fetch more models or write files.
-SAFE = {
-    "trust_remote_code": False,
-    "disable_update": True,
-    "check_latest": False,
-    "disable_pbar": True,
-    "log_level": "WARNING",
-    "ignore_init_mismatch": False,
-    **dict.fromkeys(["vad_model", "punc_model", "spk_model", "output_dir", "hotword"]),
-    "nbest": 1,
-    "batch_size": 1,
-}
-
-
-def build(source: Named, device: str | None, classes: Collection[str], **overrides: Any) -> Any:
-    """An AutoModel, if the folder holds one of the model classes."""
-    name = f"funasr:{source}"
-    with loading(name):
-        funasr, torch = library("funasr", "funasr"), library("torch", "funasr")
-        device = torch_device(torch, device)
-        folder = _locate(source).complete()
-        if not (folder / "config.yaml").is_file():
-            raise InputError(f"{name} has no config.yaml; give the folder of a FunASR model")
-        reader = library("funasr.download.download_model_from_hub", "funasr")
-        config = reader.download_model(model=str(folder), **SAFE)
-        if config["model"] not in classes:
-            raise InputError(
-                f"{name} is a {config['model']} model, not one of {', '.join(classes)}; "
-                "call it from a function, with python:MODULE:FUNCTION"
-            )
-        # After fine-tuning, the configuration still names the weights that training began with.
-        if not str(config.get("init_param")).startswith(f"{folder}{os.sep}"):
-            config["init_param"] = str(folder / "model.pt")
-        if not os.path.isfile(config["init_param"]):
-            raise InputError(f"{name} has no weights; its folder needs a model.pt")
-        config.setdefault("model_conf", {})
-        config.setdefault("frontend_conf", {})["dither"] = 0.0  # random noise, on by default
-        config.update(overrides, device=device, ncpu=torch.get_num_threads())
-        with redirect_stdout(io.StringIO()) as printed:
-            auto = funasr.AutoModel(**config)
-    if missing := re.search(r"miss key in ckpt: (encoder\.[^,]+)", printed.getvalue()):
-        raise InputError(f"{name} has no weights for {missing[1]}; config.yaml does not fit them")
-    return auto
-
-
-def load(source: Named, device: str | None) -> Backend:
-    from misheard.recognition.backends.funasr_decoding import FunAsr
-
-    return FunAsr(source, device)
+load = FunAsr
 
 
 def fingerprint(source: Named) -> object:
     packages = "funasr", "torch", "torchaudio", "kaldi-native-fbank"
-    return _locate(source).fingerprint(), fingerprints.versions(*packages)
+    return locate(source).fingerprint(), fingerprints.versions(*packages)
 
 
 def models_in(settings: Mapping[str, Any]) -> dict[str, object]:
     """The identity of each further model that the settings name."""
     vad = settings.get("vad_model")
     named = vad and isinstance(vad, str | os.PathLike)
-    return {"vad_model": _locate(Named(str(vad))).fingerprint()} if named else {}
+    return {"vad_model": locate(Named(str(vad))).fingerprint()} if named else {}
 
 
 def hotword_settings(source: Named, words: list[str]) -> dict[str, Any]:
     with loading(f"funasr:{source}"):
-        config = _locate(source).file("config.yaml").read_text("utf-8")
+        config = locate(source).file("config.yaml").read_text("utf-8")
     if not re.search(rf"^model:\W*({'|'.join(CONTEXTUAL)})\b", config, re.MULTILINE):
         raise InputError(f"funasr:{source} cannot take hotwords; use a contextual or SeACo model")
     return {"hotword": " ".join(words)}
-
-
-def _locate(source: Named) -> hubs.Folder | hubs.HuggingFace:
-    name = source.text
-    if name.startswith("hf://"):
-        small = "*.json", "*.txt", "*.mvn", "*.model", "seg_dict"
-        return hubs.HuggingFace(name[5:], "funasr", "config.yaml", small, ["model.pt"])
-    if folder := hubs.own_folder(source):
-        return hubs.Folder(folder)
-    aliases = hubs.short_names("funasr", "download/name_maps_from_hub.py", "name_maps_ms")
-    if "/" not in name and name not in aliases:
-        raise InputError(
-            f"funasr:{source} is not a folder, a repository, or an alias such as paraformer-zh"
-        )
-    return hubs.from_modelscope(aliases.get(name, name))

@@ -11,8 +11,9 @@ from pkgutil import resolve_name as import_object
 from typing import Any
 
 from misheard.errors import InputError, quote
+from misheard.recognition.audio import Samples
 from misheard.recognition.backends import python_imports, python_objects, python_sources
-from misheard.recognition.backends.protocol import Named, Samples
+from misheard.recognition.backends.protocol import Named
 from misheard.recognition.backends.settings import HOTWORD_NAMES, unknown_setting
 
 Function = Callable[..., Any]

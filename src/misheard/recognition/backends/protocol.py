@@ -3,15 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-RATE = 16_000
-
-Samples: TypeAlias = "NDArray[np.float32]"  # one channel at RATE, from -1 to 1
+from misheard.recognition.audio import Samples
 
 
 class Named(NamedTuple):

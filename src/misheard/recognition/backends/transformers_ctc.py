@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from misheard.errors import InputError
+from misheard.recognition.audio import RATE, Samples
 from misheard.recognition.backends.libraries import long_enough, quiet
-from misheard.recognition.backends.protocol import RATE, Samples
 from misheard.recognition.backends.settings import check
-from misheard.recognition.backends.transformers_models import DTYPE, Checkpoint
+from misheard.recognition.backends.transformers_checkpoint import DTYPE, Checkpoint
 
 # Attention's cost grows with the square of the length, so a longer clip is heard in pieces.
 LONGEST = 40 * RATE

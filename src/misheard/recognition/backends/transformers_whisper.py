@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from misheard.errors import InputError
+from misheard.recognition.audio import RATE, Samples
 from misheard.recognition.backends import whisper_settings
 from misheard.recognition.backends.libraries import quiet
-from misheard.recognition.backends.protocol import RATE, Samples
 from misheard.recognition.backends.settings import (
     NUMBER,
     SWITCH,
@@ -19,7 +19,7 @@ from misheard.recognition.backends.settings import (
     under_own_names,
     whole,
 )
-from misheard.recognition.backends.transformers_models import DTYPE, Checkpoint
+from misheard.recognition.backends.transformers_checkpoint import DTYPE, Checkpoint
 
 SETTINGS = {
     "num_beams": whole(1),

@@ -8,8 +8,8 @@ from collections.abc import Collection, Hashable, Sequence
 from misheard.analysis.timeline import Timeline
 from misheard.formats.transcripts import Transcripts
 from misheard.report.findings_data import Fields
+from misheard.scoring.attribution import RecordingResult
 from misheard.scoring.counts import error_rate, pool
-from misheard.scoring.meetings.attribution import RecordingResult
 from misheard.scoring.score import Score
 
 _COUNTS = ("rate", "errors", "ref_len")

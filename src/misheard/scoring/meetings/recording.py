@@ -8,7 +8,7 @@ from functools import partial
 from misheard.errors import InputError
 from misheard.formats.timed.segments import Segment
 from misheard.scoring.aligned import Aligned
-from misheard.scoring.meetings.attribution import Assignment, RecordingResult
+from misheard.scoring.attribution import Assignment, RecordingResult
 from misheard.scoring.meetings.handback import hand_back
 from misheard.scoring.meetings.meeting import Meeting
 from misheard.scoring.meetings.passages import Passage

@@ -1,1 +1,1 @@
-"""Score whole recordings: share what was heard among the reference's turns."""
+"""Score whole recordings: pair them, and cut what was heard by time or by alignment."""

@@ -8,8 +8,8 @@ from collections.abc import Hashable, Iterable
 from misheard.errors import InputError
 from misheard.formats.timed.segments import Segment
 from misheard.scoring.aligned import Aligned, Matched
+from misheard.scoring.attribution import Attribution
 from misheard.scoring.matching import REALIGNED
-from misheard.scoring.meetings.attribution import Attribution
 from misheard.scoring.pairing import Batch, allow_missing
 from misheard.scoring.recordings.pairing import Recording, pair_sides
 from misheard.scoring.recordings.times import share_out, without_ignored

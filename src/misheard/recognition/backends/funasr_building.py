@@ -1,0 +1,76 @@
+"""Find a FunASR model, and build it through AutoModel with its risky defaults off."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+from collections.abc import Collection
+from contextlib import redirect_stdout
+from typing import Any
+
+from misheard.errors import InputError
+from misheard.recognition.backends import hubs
+from misheard.recognition.backends.libraries import library, loading, torch_device
+from misheard.recognition.backends.protocol import Named
+
+CONTEXTUAL = "ContextualParaformer", "SeacoParaformer"
+
+# A folder's config.yaml could otherwise run code, fetch more models or write files.
+SAFE = {
+    "trust_remote_code": False,
+    "disable_update": True,
+    "check_latest": False,
+    "disable_pbar": True,
+    "log_level": "WARNING",
+    "ignore_init_mismatch": False,
+    **dict.fromkeys(["vad_model", "punc_model", "spk_model", "output_dir", "hotword"]),
+    "nbest": 1,
+    "batch_size": 1,
+}
+
+
+def build(source: Named, device: str | None, classes: Collection[str], **overrides: Any) -> Any:
+    """An AutoModel, if the folder holds one of the model classes."""
+    name = f"funasr:{source}"
+    with loading(name):
+        funasr, torch = library("funasr", "funasr"), library("torch", "funasr")
+        device = torch_device(torch, device)
+        folder = locate(source).complete()
+        if not (folder / "config.yaml").is_file():
+            raise InputError(f"{name} has no config.yaml; give the folder of a FunASR model")
+        reader = library("funasr.download.download_model_from_hub", "funasr")
+        config = reader.download_model(model=str(folder), **SAFE)
+        if config["model"] not in classes:
+            raise InputError(
+                f"{name} is a {config['model']} model, not one of {', '.join(classes)}; "
+                "call it from a function, with python:MODULE:FUNCTION"
+            )
+        # After fine-tuning, the configuration still names the weights that training began with.
+        if not str(config.get("init_param")).startswith(f"{folder}{os.sep}"):
+            config["init_param"] = str(folder / "model.pt")
+        if not os.path.isfile(config["init_param"]):
+            raise InputError(f"{name} has no weights; its folder needs a model.pt")
+        config.setdefault("model_conf", {})
+        config.setdefault("frontend_conf", {})["dither"] = 0.0  # random noise, on by default
+        config.update(overrides, device=device, ncpu=torch.get_num_threads())
+        with redirect_stdout(io.StringIO()) as printed:
+            auto = funasr.AutoModel(**config)
+    if missing := re.search(r"miss key in ckpt: (encoder\.[^,]+)", printed.getvalue()):
+        raise InputError(f"{name} has no weights for {missing[1]}; config.yaml does not fit them")
+    return auto
+
+
+def locate(source: Named) -> hubs.Folder | hubs.HuggingFace:
+    name = source.text
+    if name.startswith("hf://"):
+        small = "*.json", "*.txt", "*.mvn", "*.model", "seg_dict"
+        return hubs.HuggingFace(name[5:], "funasr", "config.yaml", small, ["model.pt"])
+    if folder := hubs.own_folder(source):
+        return hubs.Folder(folder)
+    aliases = hubs.short_names("funasr", "download/name_maps_from_hub.py", "name_maps_ms")
+    if "/" not in name and name not in aliases:
+        raise InputError(
+            f"funasr:{source} is not a folder, a repository, or an alias such as paraformer-zh"
+        )
+    return hubs.from_modelscope(aliases.get(name, name))
