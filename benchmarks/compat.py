@@ -60,6 +60,7 @@ def jiwer_jobs():
     refs, hyps = map(list, zip(*pairs, strict=True))
     words = "-r", write_lines(Path("ref"), refs), "-h", write_lines(Path("hyp"), hyps)
     yield command_job("jiwer", [MISHEARD.with_name("jiwer")], words, 2)
+    yield command_job("jiwer, --align", [MISHEARD.with_name("jiwer")], [*words, "--align"], 2)
     yield Job(
         "jiwer.wer", "jiwer", 3, 3, lambda: our_jiwer.wer(refs, hyps), lambda: jiwer.wer(refs, hyps)
     )
