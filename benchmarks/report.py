@@ -4,7 +4,8 @@ import shutil
 import sys
 import tempfile
 import time
-from itertools import cycle, islice
+from contextlib import contextmanager
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 from corpora import corpus
@@ -21,6 +22,11 @@ FILTERS = {
     "a search that finds nothing": "view=utterances&q=xylophone",
     "all, by rate": "view=utterances&show=all&sort=rate",
 }
+LONG_FILTERS = {
+    "those with errors": "view=utterances",
+    "a search for a common word": "view=utterances&q=the",
+    "a search for one letter": "view=utterances&q=e",
+}
 TIME_A_FILTER = """async (hash) => {
     const drawn = new Promise((done) => addEventListener("hashchange", done, { once: true }));
     const start = performance.now();
@@ -31,28 +37,43 @@ TIME_A_FILTER = """async (hash) => {
 }"""
 
 
+@contextmanager
+def opened(path):
+    """The page, and the seconds that it took to show its rate."""
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        start = time.perf_counter()
+        page.goto(path.as_uri())
+        page.wait_for_selector("#rate")
+        yield page, time.perf_counter() - start
+
+
 def measurements(path):
     refs, hyps = (list(islice(cycle(texts), UTTERANCES)) for texts in corpus("english"))
     start = time.perf_counter()
     misheard.write_report(refs, {"system": hyps}, path)
     size = path.stat().st_size / 1e6
     yield f"Write it ({size:.0f} MB)", 1000 * (time.perf_counter() - start), None
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page()
-        start = time.perf_counter()
-        page.goto(path.as_uri())
-        page.wait_for_selector("#rate")
-        yield "Open it", 1000 * (time.perf_counter() - start), 3000
+    with opened(path) as (page, seconds):
+        yield "Open it", 1000 * seconds, 3000
         for name, address in FILTERS.items():
             yield f"Filter: {name}", page.evaluate(TIME_A_FILTER, address), 200
+
+
+def long_measurements(path):
+    refs, hyps = corpus("long")
+    misheard.write_report(refs, {"old": hyps, "new": corpus("long", "google")[1]}, path)
+    with opened(path) as (page, _):
+        for name, address in LONG_FILTERS.items():
+            yield f"Hour-long calls: {name}", page.evaluate(TIME_A_FILTER, address), 200
 
 
 def main():
     print("| Step | Time, ms | Limit, ms |\n| --- | ---: | ---: |")
     slow = False
     with tempfile.TemporaryDirectory() as folder:
-        for name, milliseconds, limit in measurements(Path(folder, "report.html")):
+        path = Path(folder, "report.html")
+        for name, milliseconds, limit in chain(measurements(path), long_measurements(path)):
             slow |= limit is not None and milliseconds > limit
             print(f"| {name} | {milliseconds:.0f} | {limit or '-'} |", flush=True)
     return slow

@@ -10,6 +10,8 @@ import pytest
 import misheard
 from misheard.analysis.causes import CAUSES
 from misheard.analysis.diagnosis import LEVERS
+from misheard.report.json_output import json_pieces
+from misheard.text.tokenizer import Tokenizer
 
 STRINGS = Path(misheard.__file__).with_name("report") / "page/strings"
 HOSTILE = "<img/src=x>|`*@all_[a](b)"
@@ -139,3 +141,36 @@ def test_keywords_cost_little_for_each_system(write):
     keywords = [text.split()[1] for text in refs]
     misheard.write_report(refs, dict.fromkeys("xy", refs), "r.html", keywords=keywords)
     assert len(json.dumps(page_data("r.html")["systems"][1]["keywords"])) < 12 * len(keywords)
+
+
+@pytest.mark.parametrize(
+    ("refs", "message"),
+    [(["a"] * 500_001, "500,000 utterances"), (["a " * 50_000] * 1001, "200,000,000 characters")],
+)
+def test_a_report_too_large_to_open_is_refused_before_scoring(write, refs, message):
+    with pytest.raises(misheard.InputError, match=message):
+        misheard.write_report(refs, {"x": refs}, "r.html", normalize=pytest.fail)
+    assert not Path("r.html").exists()
+
+
+def test_data_longer_than_a_browsers_strings_leaves_the_earlier_report(write, monkeypatch):
+    write("r.html", "earlier")
+    monkeypatch.setattr("misheard.report.html_report._LONGEST_STRING", 1000)
+    with pytest.raises(misheard.InputError, match="too large for a browser"):
+        misheard.write_report("a b", {"x": "a"}, "r.html")
+    assert Path("r.html").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("size", [0, 1, 1000, 1001, 2000])
+def test_json_in_pieces_is_the_same_json(size):
+    rows = [{"n": n, "text": ['"好"', None]} for n in range(size)]
+    value = {"rows": rows, "inner": [{"places": dict(enumerate(rows))}, 0, {}], "pair": (1, 2)}
+    encoder = json.JSONEncoder()
+    assert "".join(json_pieces(value, encoder)) == encoder.encode(value)
+
+
+def test_a_report_aligns_each_wrong_utterance_once(write, monkeypatch):
+    aligned, align = [], Tokenizer.align
+    monkeypatch.setattr(Tokenizer, "align", lambda *args: aligned.append(args[2]) or align(*args))
+    misheard.write_report("the cat sat", {"x": "the hat sat", "y": "cat"}, "r.html")
+    assert aligned == ["the hat sat", "cat"]

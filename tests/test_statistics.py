@@ -106,3 +106,15 @@ def test_mapsswe_agrees_with_sc_stats(seed, write):
     speakers = [f"s{n % 5}" for n in range(60)]
     ours = misheard.compare(texts.pop("ref"), texts, speakers=speakers).systems[1].changes.mapsswe
     assert ours[:4] == pytest.approx(tuple(expected), abs=0.001)
+
+
+def test_the_formula_for_many_units_agrees_with_drawing(monkeypatch):
+    rng = random.Random(0)
+    lengths = [rng.randint(1, 40) for _ in range(400)]
+    errors = [[int(rng.random() ** 3 * length) for length in lengths] for _ in range(2)]
+    drawn = Bootstrap(lengths, errors, 0)
+    monkeypatch.setattr("misheard.analysis.resampling._MOST_DRAWN", 0)
+    computed = Bootstrap(lengths, errors, 0)
+    for ends in (lambda each: each.interval(1), lambda each: each.difference(1, False).interval):
+        (low, high), (drawn_low, drawn_high) = ends(computed), ends(drawn)
+        assert high - low == pytest.approx(drawn_high - drawn_low, rel=0.02)

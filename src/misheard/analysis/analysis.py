@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from typing import Any, TypeAlias, Unpack
@@ -22,6 +22,7 @@ from misheard.analysis.vocabulary import outside, vocabulary_tokens
 from misheard.errors import require_choice
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_phrases
+from misheard.scoring.alignment import Alignment
 from misheard.scoring.api import Options, score
 from misheard.scoring.display import Displayed
 from misheard.scoring.score import Score
@@ -67,6 +68,11 @@ class Analysis(Displayed):
         self.out_of_vocabulary = (
             None if vocabulary is None else outside(vocabulary, self._in_refs, self.errors)
         )
+
+    @cached_property
+    def alignments(self) -> dict[Hashable, Alignment]:
+        """Of the utterances with errors, by id."""
+        return {each.utterance.id: each.alignment for each in self._wrong}
 
     @cached_property
     def _in_words(self) -> list[Wrong]:

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from misheard.analysis.comparable import Rows
+from misheard.analysis.comparable import Known, Rows, alignment_of
 from misheard.analysis.distributions import normal_p, sign_test_p
 from misheard.analysis.paths import shared_tokens
 from misheard.analysis.slots import errors_by_slot
@@ -62,7 +62,8 @@ class Changes(NamedTuple):
     mcnemar: McNemar
 
 
-def find_changes(base: Rows, other: Rows) -> Changes:
+def find_changes(base: Rows, other: Rows, known: tuple[Known, Known]) -> Changes:
+    """`known` has, by id, any alignments of each that need not be found again."""
     fixed: Counter[str] = Counter()
     introduced: Counter[str] = Counter()
     utterances, segments = [], []
@@ -70,7 +71,7 @@ def find_changes(base: Rows, other: Rows) -> Changes:
     for ours, theirs in zip(base, other, strict=True):
         if not (ours.errors or theirs.errors):
             continue
-        old, new = ours.alignment, theirs.alignment
+        old, new = alignment_of(ours, known[0]), alignment_of(theirs, known[1])
         if old.ops == new.ops and old.ref == new.ref:
             segments += [0] * len(_SEGMENT.findall(old.ops))
             continue

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from misheard.analysis.saved import SavedScore, SavedUtterance
 from misheard.errors import InputError, examples, plural, quote
+from misheard.scoring.alignment import Alignment
 from misheard.scoring.api import normalize
 from misheard.scoring.matching import BY_TIME
 from misheard.scoring.score import Score
@@ -17,6 +18,8 @@ from misheard.scoring.utterances import Utterance
 
 Result: TypeAlias = Score | SavedScore
 Rows: TypeAlias = Sequence[Utterance | SavedUtterance]
+# Alignments by id. A long utterance that loops can take seconds to align again.
+Known: TypeAlias = Mapping[Hashable, Alignment]
 
 _MARKS = re.compile(r"([{}/@()])")
 _REMEDIES = {
@@ -50,6 +53,10 @@ def line_up(results: Mapping[str, Result]) -> list[Rows]:
         if has_marks(base) and same_skips and not same:
             raise _different(names, "so say their fingerprints, which cover --other-ref too")
     return rows
+
+
+def alignment_of(utterance: Utterance | SavedUtterance, known: Known) -> Alignment:
+    return known.get(utterance.id) or utterance.alignment
 
 
 def has_chosen_paths(result: Result) -> bool:

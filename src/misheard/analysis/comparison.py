@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
 from misheard.analysis.changes import Changes, find_changes
 from misheard.analysis.comparable import (
+    Known,
     Result,
     Rows,
     has_chosen_paths,
@@ -131,25 +132,29 @@ def compare(
 
 
 def compare_results(
-    results: Mapping[str, Result], ref: object, speakers: Speakers | None, seed: int
+    results: Mapping[str, Result],
+    ref: object,
+    speakers: Speakers | None,
+    seed: int,
+    known: Sequence[Known] = (),
 ) -> Comparison:
-    """One result alone gets its interval."""
+    """One result alone gets its interval. `known` has alignments for each result, or for none."""
     rows = line_up(results)
     labels = _speakers(rows, ref, speakers)
-    known = None if labels is None else len(set(labels))
-    speakers_resampled = labels if known and known >= FEWEST_SPEAKERS else None
+    speaker_count = None if labels is None else len(set(labels))
+    speakers_resampled = labels if (speaker_count or 0) >= FEWEST_SPEAKERS else None
     base = next(iter(results.values()))
     sample = resample(rows, speakers_resampled, seed)
     if stretches := find_stretches(base, [each.id for each in rows[0]], ref):
         sample = less_certain(sample, resample(rows, stretches, seed))
     stored = [result for result in results.values() if isinstance(result, SavedScore)]
     return Comparison(
-        _systems(results, rows, sample),
+        _systems(results, rows, sample, known or [{}] * len(rows)),
         base.metric,
         base.signature,
         "speaker" if speakers_resampled else "utterance",
         sample.units,
-        known,
+        speaker_count,
         _labels(result.dataset for result in stored),
         _labels(result.language for result in stored),
         "errors" if has_chosen_paths(base) or sample.lengths_vary else "rates",
@@ -157,7 +162,9 @@ def compare_results(
     )
 
 
-def _systems(results: Mapping[str, Result], rows: list[Rows], sample: Resampled) -> list[System]:
+def _systems(
+    results: Mapping[str, Result], rows: list[Rows], sample: Resampled, known: Sequence[Known]
+) -> list[System]:
     intervals, differences = sample.intervals, sample.differences
     found = [
         System(name, pool(rows[index]), intervals[index], result.missing)
@@ -172,7 +179,7 @@ def _systems(results: Mapping[str, Result], rows: list[Rows], sample: Resampled)
             relative_reduction=_reduction(found[0].counts.errors, found[index].counts.errors),
             p_value=p_value,
             verdict=direction if p_value < ALPHA else "unclear",
-            changes=find_changes(rows[0], rows[index]),
+            changes=find_changes(rows[0], rows[index], (known[0], known[index])),
         )
     return found
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -61,10 +61,11 @@ def rank_hotwords(
             missed[word] += 1
             sources[word] = wrong.utterance.chosen[0]
     found = {}
+    spellings = cache(_spellings)
     for word, misses in missed.most_common(_MOST):
         count = max(misses, in_refs[word] or all_refs().count(word))
         if misses >= _LEAST_MISS_RATE * count:
-            written, is_name = _as_written(word, sources[word])
+            written, is_name = _as_written(word, sources[word], spellings)
             found[word] = Hotword(written, misses, count, is_name)
     for name, each in keywords.each.items() if keywords else ():
         if each.hits < each.ref_count:
@@ -107,7 +108,9 @@ def _missed_words(wrong: Wrong) -> Iterator[str]:
                 at += len(word)
 
 
-def _as_written(word: str, reference: str) -> tuple[str, bool]:
+def _as_written(
+    word: str, reference: str, spellings: Callable[[str], dict[str, str]]
+) -> tuple[str, bool]:
     """The word in its own case, and whether it is a name."""
     if _HAN_WORD.fullmatch(word):
         import rjieba
@@ -116,6 +119,10 @@ def _as_written(word: str, reference: str) -> tuple[str, bool]:
         return word, len(tags) == 1 and tags[0][1] in _NAME_TAGS
     if reference.islower() or reference.isupper():
         return word if reference.islower() else word.upper(), False
-    # A capital shows a name only in the middle of a sentence.
-    within = re.search(rf"(?<=[\w,] ){re.escape(word)}\b", reference, re.IGNORECASE)
-    return (within[0], not within[0].islower()) if within else (word, False)
+    written = spellings(reference).get(word.casefold())
+    return (written, not written.islower()) if written else (word, False)
+
+
+def _spellings(reference: str) -> dict[str, str]:
+    """How each word is first written in the middle of a sentence, where a capital shows a name."""
+    return {word.casefold(): word for word in reversed(re.findall(r"(?<=[\w,] )\w+", reference))}

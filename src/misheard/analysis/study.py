@@ -62,7 +62,8 @@ def study(
     # Against the references that remain, nothing is missing, and what was skipped looks extra.
     for name, each in whole.items():
         scores[name].missing, scores[name].extra = each.missing, each.extra
-    return analyses, compare_results(scores, ref, speakers, seed=0)
+    aligned = [analysis.alignments for analysis in analyses.values()]
+    return analyses, compare_results(scores, ref, speakers, 0, aligned)
 
 
 def _without(ref: Texts, skipped: set[Hashable]) -> Texts:

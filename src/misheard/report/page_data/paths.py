@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from misheard.analysis.comparable import has_marks
+from misheard.analysis.analysis import Analysis
+from misheard.analysis.comparable import alignment_of, has_marks
 from misheard.analysis.paths import merge_paths
 from misheard.report.findings_data import Fields
-from misheard.scoring.score import Score
 
 
-def paths_data(scores: Sequence[Score], spaced: bool) -> tuple[list[object], list[Fields]]:
+def paths_data(analyses: Sequence[Analysis], spaced: bool) -> tuple[list[object], list[Fields]]:
     """Each utterance's tokens, which hold every path; and how each system departs from them.
 
     By utterance, `untaken` has the positions that are not on the system's path, and `forgiven`
     the position and hypothesis of each optional word left out, or fragment completed.
     """
-    systems: list[Fields] = [{"untaken": {}, "forgiven": {}} for _ in scores]
-    if not has_marks(scores[0]):
-        return [_compact(x.alignment.ref, x.ref, spaced) for x in scores[0].utterances], systems
+    systems: list[Fields] = [{"untaken": {}, "forgiven": {}} for _ in analyses]
+    base = analyses[0]
     tokens = []
-    for place, utterances in enumerate(zip(*(each.utterances for each in scores), strict=True)):
-        alignments = [utterance.alignment for utterance in utterances]
+    if not has_marks(base.score):
+        for each in base.score.utterances:
+            tokens.append(_compact(alignment_of(each, base.alignments).ref, each.ref, spaced))
+        return tokens, systems
+    for place, utterances in enumerate(zip(*(x.score.utterances for x in analyses), strict=True)):
+        alignments = [*map(alignment_of, utterances, (each.alignments for each in analyses))]
         merged = merge_paths([alignment.ref for alignment in alignments])
         tokens.append(_compact(merged.tokens, utterances[0].ref, spaced))
         for system, alignment, path in zip(systems, alignments, merged.places, strict=True):

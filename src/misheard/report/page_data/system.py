@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from misheard.analysis.analysis import Analysis
 from misheard.analysis.causes import CAUSES
 from misheard.analysis.changes import Changes, changed_slots
+from misheard.analysis.comparable import alignment_of
 from misheard.analysis.confusions import spelling_difference
 from misheard.analysis.diagnosis import example
 from misheard.analysis.slots import span_slots
@@ -117,11 +118,11 @@ def _edits(analysis: Analysis, confusions: list[list[Any]], places: Places) -> l
 
 
 def changes_data(changes: Changes, base: Analysis, analysis: Analysis, places: Places) -> Fields:
-    old, new = base.score.utterances, analysis.score.utterances
     rows = []
     for each in changes.utterances:
         place = places[each.id]
-        rows.append([place, *each[1:], *changed_slots(old[place].alignment, new[place].alignment)])
+        old, new = (alignment_of(x.score.utterances[place], x.alignments) for x in (base, analysis))
+        rows.append([place, *each[1:], *changed_slots(old, new)])
     return {
         "utterances": rows,
         "words": changes.words,

@@ -19,7 +19,6 @@ _RESAMPLING = ("resampled", "units", "speakers", "stretches")
 
 def page_data(analyses: Mapping[str, Analysis], comparison: Comparison, ref: object) -> Fields:
     base = next(iter(analyses.values()))
-    scores = [analysis.score for analysis in analyses.values()]
     # Every system has the same utterances, in the order of the references.
     ids, refs = [], []
     for utterance in base.score.utterances:
@@ -27,11 +26,11 @@ def page_data(analyses: Mapping[str, Analysis], comparison: Comparison, ref: obj
         refs.append(utterance.ref)
     places = {key: place for place, key in enumerate(ids)}
     spaced = base.score.base_metric == "WER"
-    tokens, paths = paths_data(scores, spaced)
+    tokens, paths = paths_data(list(analyses.values()), spaced)
     timelines = find_timelines(ref, ids)
     groups = [_group_places(analysis, places) for analysis in analyses.values()]
     keywords, own_keywords = keywords_data([each.keywords for each in analyses.values()], places)
-    missing = dict.fromkeys(key for score in scores for key in score.missing)
+    missing = dict.fromkeys(key for each in analyses.values() for key in each.score.missing)
     systems = [
         {
             **system_fields(comparison, system),
