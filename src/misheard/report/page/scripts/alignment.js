@@ -8,6 +8,7 @@ const SHORTEST_FOLD = 10;
 const FOLDED_FROM = 80;
 const SHORTEST_RUN = 8;
 const MAP_TICKS = 300;
+const STACKED = ["S", "I", "D"];
 const RIGHT_TO_LEFT = /^\P{L}*[\u0590-\u08ff]/u;
 
 /**
@@ -167,14 +168,16 @@ function errorMap(edits, length) {
   const canvas = el("canvas", { width: 4 * bins, height, role: "img", "aria-label": t("map") });
   const context = canvas.getContext("2d");
   const style = getComputedStyle(document.documentElement);
-  const colours = Object.fromEntries(Object.keys(OPERATIONS).map((op) => [op, style.getPropertyValue(`--${op}`)]));
   const step = (2 * height * bins) / length;
+  const counts = Object.fromEntries(STACKED.map((op) => [op, new Int32Array(bins)]));
+  for (const edit of edits) counts[edit.op][Math.min(bins - 1, Math.floor((edit.at * bins) / length))]++;
   const heights = new Array(bins).fill(0);
-  for (const edit of edits.toSorted((a, b) => b.op.localeCompare(a.op))) {
-    const bin = Math.min(bins - 1, Math.floor((edit.at * bins) / length));
-    heights[bin] += step;
-    context.fillStyle = colours[edit.op];
-    context.fillRect(4 * bin, height - heights[bin], 3, step + 0.3);
+  for (const op of STACKED) {
+    context.fillStyle = style.getPropertyValue(`--${op}`);
+    counts[op].forEach((errors, bin) => {
+      heights[bin] += errors * step;
+      if (errors) context.fillRect(4 * bin, height - heights[bin], 3, errors * step + 0.3);
+    });
   }
   return canvas;
 }
