@@ -73,9 +73,8 @@ def count(
     def count_piece(piece: range) -> tuple[Totals, "array[int]"]:
         totals, rows = [], array("i")
         for offsets, (sums, packed, postponed) in _passes(kernel, batch, piece, tokenizer):
-            totals.append(
-                Totals(*sums, tuple([batch.pair(piece[offsets[at]]) for at in postponed]))
-            )
+            pairs = [batch.pair(piece[offsets[position]]) for position in postponed]
+            totals.append(Totals(*sums, tuple(pairs)))
             if keep_rows and not rows:
                 rows.frombytes(packed)
             elif keep_rows:

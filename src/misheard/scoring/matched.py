@@ -11,6 +11,7 @@ from misheard.formats.joining import meet_by_recording
 from misheard.formats.registry import FORMATS
 from misheard.formats.timed import seglst
 from misheard.formats.timed.segments import Segment
+from misheard.formats.timed.turns import by_turns
 from misheard.formats.transcripts import Transcripts
 from misheard.scoring import aligned
 from misheard.scoring.aligned import Aligned, Matched
@@ -18,10 +19,10 @@ from misheard.scoring.counts import Counts, pool
 from misheard.scoring.engine import Progress, Totals
 from misheard.scoring.matching import BY_TIME, REALIGNED
 from misheard.scoring.pairing import Batch, Pairing, pair_up
-from misheard.scoring.recordings.turns import match_recordings
 from misheard.scoring.score import Details, Score
 from misheard.scoring.settings import Settings
 from misheard.scoring.sides import HYPOTHESES, REFERENCES, Texts, reusable
+from misheard.scoring.turns import match_recordings
 from misheard.scoring.utterances import Shard, Utterances
 from misheard.text.checksum import checksum
 from misheard.text.choices.alternatives import has_choices
@@ -45,6 +46,9 @@ def score_matched(
     progress: Progress | None,
 ) -> Score:
     ref, hyp = _as_given(ref, REFERENCES), _as_given(hyp, HYPOTHESES)
+    if settings.matching.speakers:
+        ref = by_turns(ref, hyp) if isinstance(ref, Transcripts) else ref
+        hyp = by_turns(hyp, ref) if isinstance(hyp, Transcripts) else hyp
     settings = _with_segments(settings, ref, hyp)
     matching = settings.matching
     marks = _marks(ref, settings), _marks(hyp, settings)

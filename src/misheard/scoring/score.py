@@ -13,13 +13,10 @@ from misheard.scoring.settings import Settings
 from misheard.scoring.utterances import Utterances
 
 if TYPE_CHECKING:
-    from misheard.scoring.meetings.attribution import Attribution
+    from misheard.scoring.attribution import Attribution
     from misheard.scoring.orthography import Orthography
 else:
     Attribution = object
-
-
-_new = object.__new__
 
 
 class Details(NamedTuple):
@@ -77,10 +74,26 @@ class Score(Counts, Displayed):
         self.missing = missing
         self.extra = extra
 
+    @classmethod
+    def deferred(
+        cls, counts: tuple[int, int, int, int], whole: "Callable[..., Score]", pair: tuple[Any, Any]
+    ) -> "Score":
+        """A score with only its counts and rates, which calls `whole(*pair)` if asked for more.
+
+        For one sentence, building the rest takes ten times as long as aligning it. Even a
+        `partial` for each would add half, in the garbage collector.
+        """
+        score = object.__new__(cls)
+        score._counts = counts
+        score._whole = whole
+        score._pair = pair
+        return score
+
+    # Hidden from type checkers, which would otherwise accept any name.
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
-            """Only a `deferred_score` lacks any of its slots."""
+            """Called only for a slot that is unset, as those of a `deferred` score are."""
             if name in ("_pair", "_whole") or name not in Score.__slots__:
                 return object.__getattribute__(self, name)
             if callable(whole := self._whole):
@@ -107,7 +120,7 @@ class Score(Counts, Displayed):
 
     @property
     def base_metric(self) -> str:
-        """ "WER", "CER" or "MixedER", in a meeting too."""
+        """Just "WER", "CER" or "MixedER", in a meeting too."""
         if (unit := self._settings.tokenization.unit) != "mixed":
             return "WER" if unit == "word" else "CER"
         unspaced = self._totals.unspaced
@@ -211,18 +224,3 @@ class Score(Counts, Displayed):
 def _by_script(totals: Totals) -> dict[str, Counts]:
     rows = (totals.by_script[row_at(number)] for number in range(len(SCRIPTS)))
     return {name: Counts(*row) for name, row in zip(SCRIPTS, rows, strict=True) if any(row)}
-
-
-def deferred_score(
-    counts: tuple[int, int, int, int], whole: Callable[..., Score], pair: tuple[Any, Any]
-) -> Score:
-    """A score that calls `whole` on the pair if asked for more than its counts and rates.
-
-    For one sentence, building the rest takes ten times as long as aligning it. Even a
-    `partial` for each would cost half as much again, in the garbage collector.
-    """
-    score = _new(Score)
-    score._counts = counts
-    score._whole = whole
-    score._pair = pair
-    return score

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from misheard.errors import InputError
+from misheard.recognition.audio import RATE, Samples
 from misheard.recognition.backends.libraries import long_enough, quiet
-from misheard.recognition.backends.protocol import RATE, Samples
 from misheard.recognition.backends.settings import check
-from misheard.recognition.backends.transformers_models import DTYPE, Checkpoint
+from misheard.recognition.backends.transformers_checkpoint import DTYPE, Checkpoint
 
 # Attention's cost grows with the square of the length, so a longer clip is heard in pieces.
 LONGEST = 40 * RATE
@@ -25,7 +25,7 @@ class Ctc:
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
-        self.batch_size = 8 if checkpoint.device == "cpu" else 16
+        self.batch_size = checkpoint.batch_size
         config = checkpoint.config
         self.together = (
             checkpoint.device != "cpu"
