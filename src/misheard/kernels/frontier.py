@@ -4,7 +4,7 @@ A corridor is wide where one side has tokens to spare and it hardly matters whic
 an unrelated text. Take skipping those as free: then, as the shorter side is gone through, the cost
 only falls along the longer, in a few steps. Those steps are the frontier, and no other cell need be
 visited (after Hunt and Szymanski, 1977). Spellings are not weighed, so where they differ this
-serves counts alone.
+serves counts alone, and those need no path: the costs can `leap` the stretch.
 """
 
 from __future__ import annotations

@@ -102,7 +102,7 @@ def _entry(scan: _Scan, written: str) -> int:
 
 def _composed(profile: Profile, pair: str) -> str | None:
     """What becomes of a character and the combining one after it, whatever stands around them."""
-    first, second = pair
+    first, second = pair[0], pair[1]
     # The second may compose past the first, with the letter that both sit on.
     if combining(first) and combining(second):
         return None
