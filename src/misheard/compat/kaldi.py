@@ -53,7 +53,7 @@ def count(refs: Transcripts, hyps: Transcripts, counts_missing: bool) -> Counted
         silence = Transcripts(refs.ids, [""] * len(refs), source=hyps.source, format="kaldi")
         return Counted(count(refs, silence, True).counts, [*refs.ids], [*hyps.ids])
     [batch], missing, extra = pair_up(refs, hyps, "count" if counts_missing else "skip")
-    (_, packed), _ = count_batch(batch.refs, batch.hyps, _TABLE, RULES["kaldi"])
+    (_, packed, _), _ = count_batch(batch.refs, batch.hyps, _TABLE, RULES["kaldi"])
     return Counted(dict(zip(batch.ids, iter_unpack("4i", packed), strict=True)), missing, extra)
 
 
