@@ -282,3 +282,11 @@ def test_editdistance():
 def test_jiwer_refuses_none():
     with pytest.raises(InputError, match="a reference is None"):
         jiwer.wer([None], ["a"])
+
+
+def test_a_pair_is_correct_however_each_side_was_cut(cli, write):
+    files = write("ref", "u1 你好\nu2 Ａ好\n"), write("hyp", "u1 你好。\nu2 ａ好\n")
+    assert "Overall -> 0.00 % N=4 C=4" in cli("compat", "wenet", "--char=1", *files)[1]
+    write("hyp", "u1 你 好\nu2 ａ好\n")
+    cli("compat", "funasr", *files, "out", "--cn_postprocess=true")
+    assert "%SER 0.0 [ 0 / 2 ]" in Path("out").read_text(encoding="utf-8")

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from misheard.compat.pairs import (
     Note,
+    Pair,
     align_all,
+    count_all,
     note_byte_order_mark,
     note_heading,
     note_unpaired,
@@ -22,8 +25,7 @@ from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import RULES
 from misheard.lazy import import_name
 from misheard.report.files import write_lines
-from misheard.scoring.alignment import Alignment
-from misheard.scoring.counts import pool
+from misheard.scoring.counts import count_steps
 from misheard.scoring.pairing import MISSING_POLICIES, Missing
 
 if TYPE_CHECKING:
@@ -67,8 +69,8 @@ def write_scores(
     aligned = align_all(refs, hyps, split, RULES["funasr"], missing)
     alignments = aligned.alignments
     order = [key for key in (*hyps.ids, *aligned.missing) if key in alignments]
-    total = pool(alignments.values())
-    wrong = sum(each.ref != each.hyp for each in alignments.values())
+    total = count_all(alignments.values())
+    wrong = sum(bool(each.ops.strip("C")) for each in alignments.values())
     # NumPy rounds the scaled number, and Python the exact one; FunASR uses one of each.
     wer = round(total.errors * 100 / max(1, total.ref_len) * 100) / 100
     summary = (
@@ -78,7 +80,7 @@ def write_scores(
         f"%SER {round(wrong * 100 / len(order), 2)} [ {wrong} / {len(order)} ]",
         f"Scored {len(order)} sentences, {len(aligned.missing)} not present in hyp.",
     )
-    details = [line for key in order for line in _details(str(key), alignments[key])]
+    details = _details({key: alignments[key] for key in order})
     write_lines(cer_file, [*details, *summary], [ref_file, hyp_file])
 
     note_unpaired(aligned, missing, "FunASR", note)
@@ -94,7 +96,7 @@ def write_scores(
 def compute_wer_by_line(hyp: Sequence[str], ref: Sequence[str]) -> dict[str, int]:
     """The counts for two lists of tokens. The hypothesis comes first."""
     ref, hyp = [token.lower() for token in ref], [token.lower() for token in hyp]
-    counts = Alignment(ref, hyp, sequence_operations(ref, hyp, RULES["funasr"]))
+    counts = count_steps(sequence_operations(ref, hyp, RULES["funasr"]))
     return {
         "nwords": counts.ref_len,
         "cor": counts.hits,
@@ -127,16 +129,21 @@ def _words(text: str) -> list[str]:
     return text.lower().split()
 
 
-def _characters(text: str) -> list[str]:
+def _characters(text: str) -> Sequence[str]:
     joined = "".join(text.split())
-    return list(joined) if joined == joined.lower() else [char.lower() for char in joined]
+    return joined if joined == joined.lower() else [char.lower() for char in joined]
 
 
-def _details(key: str, each: Alignment) -> tuple[str, str, str]:
-    hits = each.hits
+def _details(pairs: dict[Hashable, Pair]) -> Iterator[str]:
+    # Many utterances have the same operations, and so the same figures.
+    figures = cache(_figures)
+    for key, (ref, hyp, ops) in pairs.items():
+        yield from (f"{key}{figures(ops)}", f"ref:\t{' '.join(ref)}", f"hyp:\t{' '.join(hyp)}")
+
+
+def _figures(ops: str) -> str:
+    each = count_steps(ops)
     return (
-        f"{key}(nwords={each.ref_len},cor={hits},ins={each.insertions},del={each.deletions},"
-        f"sub={each.substitutions}) corr:{hits / max(1, each.ref_len):.2%},cer:{each.rate:.2%}",
-        f"ref:\t{' '.join(each.ref)}",
-        f"hyp:\t{' '.join(each.hyp)}",
+        f"(nwords={each.ref_len},cor={each.hits},ins={each.insertions},del={each.deletions},"
+        f"sub={each.substitutions}) corr:{each.hits / max(1, each.ref_len):.2%},cer:{each.rate:.2%}"
     )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from misheard.errors import examples, plural, quote
@@ -12,20 +12,28 @@ from misheard.formats.source import Path, Source
 from misheard.formats.transcripts import Transcripts
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import Rule
-from misheard.scoring.alignment import Alignment
+from misheard.scoring.counts import Counts, count_steps
 from misheard.scoring.pairing import Missing, pair_up
 
 # Told of each place where the answer is not the original's.
 Note: TypeAlias = Callable[[str], None]
 Rows: TypeAlias = Callable[[Source], Iterator[tuple[int, str, str]]]
-Split: TypeAlias = Callable[[str], list[str]]
+Split: TypeAlias = Callable[[str], Sequence[str]]
 Text = TypeVar("Text")
+
+
+class Pair(NamedTuple):
+    """Tokens, and a letter for each step. A string's are its characters, which are slow to list."""
+
+    ref: Sequence[str]
+    hyp: Sequence[str]
+    ops: str
 
 
 class Aligned(NamedTuple):
     """`alignments` is in the order of the references. `missing` and `extra` are ids."""
 
-    alignments: dict[Hashable, Alignment]
+    alignments: dict[Hashable, Pair]
     missing: list[Hashable]
     extra: list[Hashable]
 
@@ -84,8 +92,12 @@ def align_all(
     for key, ref_text, hyp_text in zip(*batch, strict=True):
         ref = split(ref_text)
         hyp = ref if hyp_text == ref_text else split(hyp_text)
-        alignments[key] = Alignment(ref, hyp, sequence_operations(ref, hyp, rule))
+        alignments[key] = Pair(ref, hyp, sequence_operations(ref, hyp, rule))
     return Aligned(alignments, pairing.missing, pairing.extra)
+
+
+def count_all(pairs: Iterable[Pair]) -> Counts:
+    return count_steps("".join([pair.ops for pair in pairs]))
 
 
 def note_unpaired(aligned: Aligned, missing: Missing, tool: str, note: Note) -> None:
@@ -102,18 +114,14 @@ def some(noun: str, ids: list[str] | list[Hashable]) -> str:
     return f"{plural(len(ids), noun)} ({examples(ids)})"
 
 
-def columns(alignment: Alignment, gap: str) -> tuple[list[str], list[str]]:
+def columns(alignment: Pair, gap: str) -> tuple[list[str], list[str]]:
     """Each side's token for every step, with `gap` where it has none."""
     ref, hyp, ops = alignment.ref, alignment.hyp, alignment.ops
     return _with_gaps(ref, ops, "I", gap), _with_gaps(hyp, ops, "D", gap)
 
 
-def wrong_steps(alignment: Alignment) -> Iterator[tuple[int, str]]:
-    return ((step, op) for step, op in enumerate(alignment.ops) if op != "C")
-
-
-def _with_gaps(tokens: list[str], ops: str, absent: str, gap: str) -> list[str]:
+def _with_gaps(tokens: Sequence[str], ops: str, absent: str, gap: str) -> list[str]:
     if absent not in ops:
-        return tokens.copy()
+        return list(tokens)
     remaining = iter(tokens)
     return [gap if op == absent else next(remaining) for op in ops]

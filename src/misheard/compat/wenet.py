@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, repeat
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from misheard.compat.pairs import columns, wrong_steps
+from misheard.compat.pairs import Pair, columns, count_all
 from misheard.compat.wenet_tokens import class_of
-from misheard.scoring.alignment import Alignment
-from misheard.scoring.counts import Counts, pool
+from misheard.scoring.counts import Counts, count_steps
 
 _RULE = "=" * 75
+_WRONG_STEPS = re.compile("[SDI]").finditer
 _WIDE = ("A", "F", "W")
+
+# The tokens that were substituted, deleted and inserted, under the letter of each.
+_Wrong: TypeAlias = dict[str, list[str]]
 
 
 class Layout(NamedTuple):
@@ -25,24 +29,27 @@ class Layout(NamedTuple):
 
 
 def report(
-    alignments: Mapping[Hashable, Alignment],
+    alignments: Mapping[Hashable, Pair],
     layout: Layout,
     clusters: Iterable[tuple[str, Collection[str]]],
 ) -> Iterator[str]:
     """The lines of the report. Each of `clusters` is a name and its words."""
-    total = pool(alignments.values())
+    total = count_all(alignments.values())
     overall = f"Overall -> {_figures(total, max(1, total.ref_len))}"
     if not layout.verbosity:
         yield from (overall, "")
         return
     figures: dict[str, str] = {}
+    wrong: _Wrong = {"S": [], "D": [], "I": []}
     for key, alignment in alignments.items():
         # Many utterances have the same operations, and so the same figures.
         if (ops := alignment.ops) not in figures:
-            figures[ops] = _figures(alignment, alignment.ref_len)
-        yield from ("", f"utt: {key}", f"WER: {figures[ops]}", *_rows(str(key), alignment, layout))
+            figures[ops] = _figures(count_steps(ops), len(alignment.ref))
+        ref, hyp = _padded(alignment, layout.padding, wrong)
+        yield from ("", f"utt: {key}", f"WER: {figures[ops]}", *_rows(str(key), ref, hyp, layout))
     yield from (_RULE, "", overall)
-    tallies = _tally(alignments.values())
+    said = chain.from_iterable([alignment.ref for alignment in alignments.values()])
+    tallies = [Counter(tokens) for tokens in (said, *wrong.values())]
     for name, tokens in (*_classes(alignments.values()).items(), *clusters):
         counts = Counts(*(sum(map(tally.get, tokens, repeat(0))) for tally in tallies))
         yield f"{name} -> {_figures(counts, counts.ref_len)}"
@@ -57,14 +64,21 @@ def _figures(counts: Counts, length: int) -> str:
     )
 
 
-def _rows(key: str, alignment: Alignment, layout: Layout) -> list[str]:
-    ref, hyp = alignment.ref, alignment.hyp
-    if ref != hyp:
-        ref, hyp = columns(alignment, "")
-        for step, _ in wrong_steps(alignment):
-            wider_by = _width(ref[step]) - _width(hyp[step])
-            ref[step] += layout.padding * -wider_by
-            hyp[step] += layout.padding * wider_by
+def _padded(alignment: Pair, padding: str, wrong: _Wrong) -> tuple[Sequence[str], Sequence[str]]:
+    """Each side's cells, of matching widths. The errors are added to `wrong` on the way."""
+    if not alignment.ops.strip("C"):
+        return alignment.ref, alignment.ref
+    ref, hyp = columns(alignment, "")
+    for found in _WRONG_STEPS(alignment.ops):
+        step = found.start()
+        wrong[found[0]].append(ref[step] or hyp[step])
+        if wider_by := _width(ref[step]) - _width(hyp[step]):
+            ref[step] += padding * -wider_by
+            hyp[step] += padding * wider_by
+    return ref, hyp
+
+
+def _rows(key: str, ref: Sequence[str], hyp: Sequence[str], layout: Layout) -> list[str]:
     label = f"({key.encode()!r})" if layout.verbosity > 1 else ""
     rows: list[str] = []
     for start in range(0, len(ref), layout.row_tokens):
@@ -80,21 +94,9 @@ def _width(token: str) -> int:
     return len(token) + sum([unicodedata.east_asian_width(char) in _WIDE for char in token])
 
 
-def _tally(alignments: Collection[Alignment]) -> list[dict[str, int]]:
-    """By token: how often it is in the references, substituted, deleted and inserted."""
-    wrong: dict[str, list[str]] = {"S": [], "D": [], "I": []}
-    for alignment in alignments:
-        if alignment.ref != alignment.hyp:
-            ref, hyp = columns(alignment, "")
-            for step, op in wrong_steps(alignment):
-                wrong[op].append(ref[step] or hyp[step])
-    said = chain.from_iterable(alignment.ref for alignment in alignments)
-    return [Counter(tokens) for tokens in (said, *wrong.values())]
-
-
-def _classes(alignments: Iterable[Alignment]) -> dict[str, list[str]]:
+def _classes(alignments: Iterable[Pair]) -> dict[str, list[str]]:
     """In the order first met, reading each hypothesis before its reference."""
-    sides: list[list[str]] = []
+    sides: list[Sequence[str]] = []
     for each in alignments:
         sides += (each.ref,) if each.hyp is each.ref else (each.hyp, each.ref)
     classes: dict[str, list[str]] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 _SKIPPED_MARKS = "、。！，；？：「」︰『』《》"
@@ -57,7 +57,7 @@ class Tokens:
         rows = (self.fold(row).split() for row in splits)
         self._parts = {row[0]: row[1:] for row in rows if len(row) > 1}
 
-    def __call__(self, text: str) -> list[str]:
+    def __call__(self, text: str) -> Sequence[str]:
         tokens = self._cut(text) if self._by_character else self.fold(text).split()
         if self._ignored:
             tokens = [token for token in tokens if token not in self._ignored]
@@ -67,9 +67,9 @@ class Tokens:
             tokens = [part for token in tokens for part in self._parts.get(token, (token,))]
         return tokens
 
-    def _cut(self, text: str) -> list[str]:
+    def _cut(self, text: str) -> Sequence[str]:
         if _ALL_HAN.fullmatch(text):
-            return list(text.replace(" ", ""))
+            return text.replace(" ", "")
         spaced = self.fold(text if text.isascii() else text.translate(self._spacing))
         if spaced.isprintable() and not _NEEDS_SCANNING.search(spaced):
             return spaced.split()

@@ -92,5 +92,11 @@ def error_rate(errors: int, ref_len: int) -> float:
     return errors / max(1, ref_len)
 
 
+def count_steps(ops: str) -> Counts:
+    """From a letter for each step: C, S, D or I."""
+    insertions = ops.count("I")
+    return Counts(len(ops) - insertions, ops.count("S"), ops.count("D"), insertions)
+
+
 def pool(parts: Iterable[Counts]) -> Counts:
     return Counts(*map(sum, zip((0, 0, 0, 0), *(part._counts for part in parts), strict=True)))

@@ -23,7 +23,7 @@ from misheard.compat.verbatim import verbatim_table
 from misheard.errors import InputError, plural
 from misheard.kernels import calls, scanner
 from misheard.kernels.rule import RULES
-from misheard.scoring.counts import Counts
+from misheard.scoring.counts import Counts, count_steps
 
 Sentences: TypeAlias = str | list[str]
 
@@ -99,7 +99,7 @@ class Pairs:
         return counts.errors, counts.ref_len
 
     def counts(self) -> Counts:
-        return count_operations(self.operations())
+        return count_steps("".join(self.operations()))
 
     def operations(self) -> list[str]:
         """For each pair, a letter for each step of its alignment."""
@@ -119,12 +119,6 @@ class Pairs:
         pairs = zip(refs, self.ref.sentences, self.hyp.sentences, strict=True)
         split = self.hyp.split
         return refs, [tokens.copy() if ref == hyp else split(hyp) for tokens, ref, hyp in pairs]
-
-
-def count_operations(operations: list[str]) -> Counts:
-    letters = "".join(operations)
-    insertions = letters.count("I")
-    return Counts(len(letters) - insertions, letters.count("S"), letters.count("D"), insertions)
 
 
 def _stages(transform: Transform) -> tuple[list[Transform], list[Transform], Transform]:

@@ -6,10 +6,11 @@ import re
 from dataclasses import dataclass
 
 from misheard.compat.jiwer import rates
-from misheard.compat.jiwer.pairs import Pairs, Sentences, count_operations
+from misheard.compat.jiwer.pairs import Pairs, Sentences
 from misheard.compat.jiwer.transformations import cer_default, wer_default
 from misheard.compat.jiwer.transforms import Transform
 from misheard.errors import InputError, require_choice
+from misheard.scoring.counts import count_steps
 
 _TYPES = {"C": "equal", "S": "substitute", "D": "delete", "I": "insert"}
 _RUNS = re.compile("C+|S+|D+|I+")
@@ -73,7 +74,7 @@ def process_words(
     """Align a pair of sentences, or two lists of them, word by word."""
     pairs = Pairs(reference, hypothesis, reference_transform, hypothesis_transform)
     operations = pairs.operations()
-    counts = count_operations(operations)
+    counts = count_steps("".join(operations))
     preserved = rates.information_preserved(counts)
     return WordOutput(
         *pairs.tokens(),
