@@ -138,3 +138,11 @@ def test_a_forgiven_word_is_shown_as_it_was_heard(page):
     misheard.write_report("(uh) th- cat", {"x": "the cat"}, "report.html", **options)
     visit(page, "view=utterances&show=all")
     assert page.locator(".same").all_inner_texts() == ["(uh)", "the", "cat"]
+
+
+def test_the_note_on_resampling_names_a_meetings_stretches(page, write, cli):
+    ref = "".join(f"m 1 s{n % 2} {n} {n + 1} a b c\n" for n in range(16))
+    files = write("ref.stm", ref), write("hyp.stm", ref.replace("c\n", "x\n", 5))
+    assert cli("report", *files, "--speakers", "cp")[0] == 0
+    visit(page, "")
+    assert "also resample 8 stretches of time" in page.inner_text("#view")
