@@ -26,7 +26,8 @@ SEGMENT = {"session_id": "r", "speaker": "a", "start_time": 0, "end_time": 2, "w
 SAMPLES = {
     "txt": "u1 It's $3.50, twenty-one\nu2 后来涨了百分之十二，2024年3月\n",
     "trn": ";; x\na { b / c d / @ } (e) f- (u1)\n(u2)\n",
-    "stm": ';; LABEL "F" "f" ""\nr A s 0 2.5 <O,F> a { b / @ }\nr A t 3 4 IGNORE_TIME_SEGMENT_IN_SCORING\n',
+    "stm": ';; LABEL "F" "f" ""\nr A s 0 2.5 <O,F> a { b / @ }\n'
+    "r A t 3 4 IGNORE_TIME_SEGMENT_IN_SCORING\n",
     "ctm": "r A 0.1 0.2 a 0.9\nr A * * <ALT_BEGIN>\nr A 1 1 b\nr A * * <ALT>\nr A * * <ALT_END>\n",
     "seglst": json.dumps([SEGMENT]),
     "csv": 'Title\nid,ref,hyp,speaker,start,end\nu1,"a, b",a,s,0,1\n',

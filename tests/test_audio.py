@@ -317,3 +317,15 @@ def test_corpora(write):
     recordings = {"audios": [{"path": "audio/a.opus", "segments": [segment]}]}
     write("wenet/WenetSpeech.json", json.dumps(recordings, indent=1))
     assert pitches("wenet", split="dev") == {"Y_S1": 500}
+
+
+def test_columns_can_be_named(write):
+    write_wav("a.wav", tone(300))
+    write("list.jsonl", jsonl({"clip": "u1", "path": "a.wav", "said": "one", "tidy": "1"}))
+    named = {"ref_column": "said", "id_column": "clip"}
+    assert dict(read_audio("list.jsonl", **named).references) == {"u1": "one"}
+    write("refs.csv", "clip,said\na,two\n")
+    assert dict(read_audio("a.wav", references="refs.csv", **named).references) == {"a": "two"}
+    for source in ("list.jsonl", "a.wav"):
+        with pytest.raises(InputError, match="no column 'absent'"):
+            read_audio(source, ref_column="absent")

@@ -191,11 +191,11 @@ def add_reading(parser: ArgumentParser, paired: bool) -> None:
             "--hyp-format", choices=FORMATS, metavar="NAME", help="if HYP's differs from REF's"
         )
         group.add_argument("--hyp-encoding", metavar="NAME", help="if HYP's differs from REF's")
-        group.add_argument("--ref-column", metavar="NAME", help="column or key of the references")
+        add_ref_column(group)
         group.add_argument("--hyp-column", metavar="NAME", help="column or key of the hypotheses")
     else:
         group.add_argument("--column", metavar="NAME", help="column or key of the texts")
-    group.add_argument("--id-column", metavar="NAME", help="column or key of the ids")
+    add_id_column(group)
     add_split(group)
     group.add_argument("--sheet", metavar="NAME", help="one sheet of a spreadsheet")
     if paired:
@@ -204,6 +204,14 @@ def add_reading(parser: ArgumentParser, paired: bool) -> None:
 
 def add_split(group: _ArgumentGroup) -> None:
     group.add_argument("--split", metavar="NAME", help="one part of a corpus, such as test-clean")
+
+
+def add_ref_column(group: _ArgumentGroup) -> None:
+    group.add_argument("--ref-column", metavar="NAME", help="column or key of the references")
+
+
+def add_id_column(group: _ArgumentGroup) -> None:
+    group.add_argument("--id-column", metavar="NAME", help="column or key of the ids")
 
 
 def add_encoding(group: ArgumentParser | _ArgumentGroup) -> None:

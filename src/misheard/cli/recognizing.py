@@ -33,6 +33,8 @@ def add_audio(parser: ArgumentParser) -> _ArgumentGroup:
     )
     group = parser.add_argument_group("reading")
     group.add_argument("--ref", metavar="FILE", help="the references, if AUDIO comes without")
+    options.add_ref_column(group)
+    options.add_id_column(group)
     options.add_split(group)
     options.add_encoding(group)
     add_allow_commands(group)
@@ -46,7 +48,8 @@ def add_allow_commands(group: _ArgumentGroup) -> None:
 
 
 def audio_set(args: Namespace) -> AudioSet:
-    chosen = {name: getattr(args, name) for name in ("split", "allow_commands", "encoding")}
+    names = "split allow_commands ref_column id_column encoding".split()
+    chosen = {name: getattr(args, name) for name in names}
     return read_audio(args.audio, references=args.ref, **chosen)
 
 

@@ -63,6 +63,8 @@ def read_audio(
     split: str | None = None,
     allow_commands: bool = False,
     references: Path | None = None,
+    ref_column: str | None = None,
+    id_column: str | None = None,
     encoding: str = "utf-8",
     folder: Path = "",
 ) -> AudioSet:
@@ -72,22 +74,24 @@ def read_audio(
         split: The one part of a corpus to read, such as "test-clean".
         allow_commands: Whether a wav.scp may hold shell commands, which are then run.
         references: A file to use instead of any references that come with the audio.
+        ref_column, id_column: The columns of `references`, or else of the manifest.
         encoding: That of the lists and references.
         folder: Stands for the working folder: for these paths, and a list's paths and commands.
     """
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"expected the path of audio or of a list of it, not {quote(source)}")
     name = os.path.join(folder, source)
-    listing = read_listing(name, split, allow_commands, encoding, os.fspath(folder))
+    named = Request({"ref": ref_column}, id_column)
+    request = (named if references is None else Request({"ref": None}))._replace(split=split)
+    listing = read_listing(name, request, allow_commands, encoding, os.fspath(folder))
     clips, refs, lists = listing.clips, listing.references, listing.files
     listed = Transcripts(
         [clip.id for clip in clips], [""] * len(clips), source=name, format="kaldi"
     )
     if references is not None:
         lists = [*lists, refs.source] if refs else lists
-        request = Request({"ref": None}, alone=True)
         refs = read_source(
-            Source(os.path.join(folder, references), encoding), None, request, other=listed
+            Source(os.path.join(folder, references), encoding), None, named, other=listed
         )
     if refs is not None:
         lists = [*lists, refs.source]

@@ -56,23 +56,28 @@ class Listing(NamedTuple):
 
 
 def read_listing(
-    path: str, split: str | None, allow_commands: bool, encoding: str, working: str
+    path: str, request: columns.Request, allow_commands: bool, encoding: str, working: str
 ) -> Listing:
     scp = os.path.join(path, "wav.scp")
     source = Source(scp if os.path.isfile(scp) else path, encoding)
+    manifest = os.path.join(path, MANIFEST)
     if source.is_folder and not corpus_at(path):
-        listing = _folder(path, encoding, working)
+        if os.path.isfile(manifest):
+            return _manifest(Source(manifest, encoding), "jsonl", request, working)
+        listing = _folder(path, encoding)
     elif source.is_plain_file and is_audio(path):
         listing = Listing([Clip(_name(path), _file(path))], None, [])
     elif source.extension == ".scp":
         listing = _kaldi(source, allow_commands, working)
     else:
-        format = structured_format(source, columns.Request({"ref": None}))
+        format = structured_format(source, request)
         if format is not None:
-            return _manifest(source, format, split, working)
+            return _manifest(source, format, request, working)
         listing = _text_file(source, allow_commands, working)
-    if split is not None:
+    if request.split is not None:
         raise InputError(f"{path} has no splits; leave out --split")
+    if request.named():
+        raise InputError(f"{path} has no column {request.named()[0]!r}; leave that option out")
     return listing
 
 
@@ -98,10 +103,7 @@ def _named(paths: list[str], root: str) -> list[Clip]:
     return [Clip(key, _file(path)) for key, path in zip(ids, paths, strict=True)]
 
 
-def _folder(folder: str, encoding: str, working: str) -> Listing:
-    manifest = os.path.join(folder, MANIFEST)
-    if os.path.isfile(manifest):
-        return _manifest(Source(manifest, encoding), "jsonl", None, working)
+def _folder(folder: str, encoding: str) -> Listing:
     paths = audio_files(folder)
     if not paths:
         raise InputError(f"{folder} has no audio files; {_KINDS}")
@@ -163,8 +165,8 @@ def _exists(path: str, source: Source, working: str) -> bool:
     return os.path.isfile(locate(path, source.name, working))
 
 
-def _manifest(source: Source, format: str, split: str | None, working: str) -> Listing:
-    rows, has_texts = _rows(source, format, split)
+def _manifest(source: Source, format: str, request: columns.Request, working: str) -> Listing:
+    rows, has_texts = _rows(source, format, request)
     found = columns.matching(rows.fields, _AUDIO_COLUMNS)
     # Of "file" and "audio", say, the one that holds whole paths.
     found.sort(key=lambda name: not _exists(str(rows.fields[name][0]), source, working))
@@ -203,17 +205,19 @@ def _manifest(source: Source, format: str, split: str | None, working: str) -> L
     return Listing(clips, rows if labelled else None, [source.name])
 
 
-def _rows(source: Source, format: str, split: str | None) -> tuple[Transcripts, bool]:
+def _rows(source: Source, format: str, request: columns.Request) -> tuple[Transcripts, bool]:
     """The rows with their references; or else with their paths for texts."""
     if format == "json" and _is_one_row(source):
         format = "jsonl"
     try:
-        return read_source(source, format, columns.Request({"ref": None}, split=split)), True
+        return read_source(source, format, request), True
     except InputError:
+        if request.sides["ref"] is not None:
+            raise
         for name in _AUDIO_COLUMNS if FORMATS[format].has_columns and not source.is_pipe else ():
             with suppress(InputError):
-                request = columns.Request({"ref": name}, split=split)
-                rows = read_source(Source(source.name, source.encoding), format, request)
+                by_path = request._replace(sides={"ref": name})
+                rows = read_source(Source(source.name, source.encoding), format, by_path)
                 if not columns.matching(rows.fields, columns.REF + columns.TEXT):
                     return rows, False
         raise

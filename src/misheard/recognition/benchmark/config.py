@@ -44,7 +44,7 @@ _SCORING = {
 }
 _DATA = {
     **dict.fromkeys(("audio", "ref", "speakers_file"), PATH),
-    **dict.fromkeys(("language", "split", "encoding"), TEXT),
+    **dict.fromkeys(("language", "split", "encoding", "ref_column", "id_column"), TEXT),
     **_SCORING,
 }
 _HINTS = {
@@ -177,6 +177,8 @@ def _data_set(name: str, table: dict[str, Any], allow_commands: bool, folder: st
         split=table.get("split"),
         allow_commands=allow_commands,
         references=table.get("ref"),
+        ref_column=table.get("ref_column"),
+        id_column=table.get("id_column"),
         encoding=table.get("encoding", "utf-8"),
         folder=folder,
     )
