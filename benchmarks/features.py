@@ -117,6 +117,7 @@ FEATURES = [
         "report",
         lambda texts: misheard.write_report(texts.ref, {"system": texts.hyp}, "out.html"),
         f"report {PAIR} -o out.html",
+        most=100_000,
     ),
     *map(reading, ("csv", "jsonl", "trn")),
 ]

@@ -145,7 +145,10 @@ def test_keywords_cost_little_for_each_system(write):
 
 @pytest.mark.parametrize(
     ("refs", "message"),
-    [(["a"] * 500_001, "500,000 utterances"), (["a " * 50_000] * 1001, "200,000,000 characters")],
+    [
+        (["a"] * 1_000_001, "1,000,000 utterances"),
+        (["a " * 50_000] * 1501, "300,000,000 characters"),
+    ],
 )
 def test_a_report_too_large_to_open_is_refused_before_scoring(write, refs, message):
     with pytest.raises(misheard.InputError, match=message):

@@ -27,8 +27,8 @@ from misheard.scoring.score import Score
 from misheard.scoring.sides import REFERENCES, Texts, as_side, reusable
 
 INTERFACE_LANGUAGES = ("en", "zh")
-MOST_UTTERANCES = 500_000
-MOST_CHARACTERS = 200_000_000
+_MOST_UTTERANCES = 1_000_000
+_MOST_CHARACTERS = 300_000_000
 
 # The page reads its data as one string, and Chromium has none longer.
 _LONGEST_STRING = 2**29 - 24
@@ -93,8 +93,8 @@ def _require_small(ref: Texts, sides: int) -> None:
     texts = list(as_side(ref, ref, REFERENCES).texts)
     characters = sides * sum(len(text) for text in texts if isinstance(text, str))
     for size, most, unit in (
-        (len(texts), MOST_UTTERANCES, "utterances"),
-        (characters, MOST_CHARACTERS, "characters of references and hypotheses"),
+        (len(texts), _MOST_UTTERANCES, "utterances"),
+        (characters, _MOST_CHARACTERS, "characters of references and hypotheses"),
     ):
         if size > most:
             raise InputError(f"a report holds at most {most:,} {unit}, not {size:,}; {_SMALLER}")
