@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from types import ModuleType
@@ -42,7 +42,10 @@ subtitles. Their formats are worked out. For example:
 
 def run_and_exit() -> int:
     """The installed command. Freeing each object would take a twentieth of a score's time."""
-    status = run_process()
+    return _exit_now(run_process(_exit_now))
+
+
+def _exit_now(status: int) -> int:
     if not gc.isenabled():
         for stream in filter(None, (sys.stdout, sys.stderr)):
             with suppress(OSError):
@@ -51,19 +54,19 @@ def run_and_exit() -> int:
     return status
 
 
-def run_process() -> int:
+def run_process(interrupted: Callable[[int], int] = int) -> int:
     """`main`, for a process of its own. Scoring makes no cycles, so collecting only costs time."""
     # Recognisers and audio libraries do make them, for hours.
     if sys.argv[1:2] in (["transcribe"], ["benchmark"], ["tune"], ["augment"]):
         return main()
     gc.disable()
     try:
-        return main()
+        return main(None, interrupted)
     finally:
         gc.freeze()
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None, interrupted: Callable[[int], int] = int) -> int:
     console.set_up()
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] == ["help"]:
@@ -82,7 +85,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         console.note("error: out of memory; split the longest utterances, or use --shards")
         return 2
     except KeyboardInterrupt:
-        return 130
+        # Leaving this block frees the work, which takes a second for a million utterances.
+        return interrupted(130)
     return status
 
 

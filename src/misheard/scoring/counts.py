@@ -31,7 +31,8 @@ class Counts:
 
     @property
     def errors(self) -> int:
-        return self.substitutions + self.deletions + self.insertions
+        _, substitutions, deletions, insertions = self._counts
+        return substitutions + deletions + insertions
 
     @property
     def hits(self) -> int:

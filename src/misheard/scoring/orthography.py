@@ -14,7 +14,7 @@ from misheard.scoring.utterances import Utterance
 from misheard.text.profile import NONE
 from misheard.text.tables import operations, scan_prepared
 from misheard.text.tokenizer import Tokenization
-from misheard.text.written import MARKS, written_tokens
+from misheard.text.written import MARKS, NO_MARKS, Written, written_tokens
 
 
 class Orthography(NamedTuple):
@@ -28,14 +28,7 @@ class Orthography(NamedTuple):
     capitalization: Detection
 
 
-class _WrittenForm(NamedTuple):
-    """How one scored token was written: the marks after it, and its letters in their own case."""
-
-    marks: set[str]
-    spellings: list[str]
-
-
-_ABSENT = _WrittenForm(set(), [])
+_ABSENT = Written("", NO_MARKS)
 
 
 def score_orthography(utterances: Iterable[Utterance], settings: Settings) -> Orthography:
@@ -54,11 +47,9 @@ def score_orthography(utterances: Iterable[Utterance], settings: Settings) -> Or
     for utterance in utterances:
         ref_text, hyp_text = utterance.chosen
         ref, hyp, ops = tokenizer.align(ref_text, hyp_text)
-        for name, ref_has, hyp_has, agree in _observe(
-            ops,
-            _written_forms(ref_text, ref, becomes),
-            _written_forms(hyp_text, hyp, becomes),
-        ):
+        refs = _written_forms(ref_text, ref, becomes)
+        hyps = refs if hyp_text == ref_text else _written_forms(hyp_text, hyp, becomes)
+        for name, ref_has, hyp_has, agree in _observe(ops, refs, hyps):
             in_ref[name] += ref_has
             in_hyp[name] += hyp_has
             hits[name] += agree
@@ -73,7 +64,7 @@ def score_orthography(utterances: Iterable[Utterance], settings: Settings) -> Or
 
 
 def _observe(
-    ops: str, refs: list[_WrittenForm], hyps: list[_WrittenForm]
+    ops: str, refs: list[Written], hyps: list[Written]
 ) -> Iterator[tuple[str, int, int, int]]:
     """Each mark or capital met: its name, how many each side has there, and how many agree."""
     ref_side, hyp_side = iter(refs), iter(hyps)
@@ -86,11 +77,10 @@ def _observe(
                 counts = ref_marks.count(mark), hyp_marks.count(mark)
                 yield mark, *counts, min(counts)
             ref_marks, hyp_marks = [], []
-        ref = next(ref_side) if op in "CSD" else _ABSENT
-        hyp = next(hyp_side) if op in "CSI" else _ABSENT
-        ref_marks += ref.marks
-        hyp_marks += hyp.marks
-        ref_word, hyp_word = "".join(ref.spellings), "".join(hyp.spellings)
+        ref_word, after_ref = next(ref_side) if op in "CSD" else _ABSENT
+        hyp_word, after_hyp = next(hyp_side) if op in "CSI" else _ABSENT
+        ref_marks += after_ref
+        hyp_marks += after_hyp
         # Words written in different ways, such as 5 and Five, have no case to compare.
         if op == "C" and ref_word.casefold() == hyp_word.casefold():
             ref_has, hyp_has = ref_word != ref_word.lower(), hyp_word != hyp_word.lower()
@@ -100,29 +90,35 @@ def _observe(
 
 def _written_forms(
     text: str, tokens: list[str], becomes: Callable[[str], list[str]]
-) -> list[_WrittenForm]:
+) -> list[Written]:
     """Hand each written token's case and marks to the scored tokens that were made of it.
 
     Normalised one by one, the written tokens give nearly the scored ones; an alignment does the
     rest. So the comma of "$5," goes to "dollars", and that of "um," to the word before.
     """
+    written = written_tokens(text)
+    made = [becomes(token) for token, _ in written]
+    if made == [[token] for token in tokens]:
+        return written
     pieces: list[str] = []
-    piece_forms = [_WrittenForm(set(), [])]
-    for token, marks in written_tokens(text):
-        for index, piece in enumerate(becomes(token)):
-            pieces.append(piece)
-            piece_forms.append(_WrittenForm(set(), [] if index else [token]))
-        piece_forms[-1].marks.update(marks)
-    forms = [_WrittenForm(set(), []) for _ in tokens]
-    owners = [forms[index] for index, token in enumerate(tokens) for _ in _mixed_tokens(token)]
+    piece_forms = [_ABSENT]
+    for (token, marks), own in zip(written, made, strict=True):
+        pieces += own
+        piece_forms += [Written("" if index else token, NO_MARKS) for index in range(len(own))]
+        piece_forms[-1] = _joined(piece_forms[-1], Written("", marks))
+    forms = [_ABSENT] * len(tokens)
+    owners = [index for index, token in enumerate(tokens) for _ in _mixed_tokens(token)]
     taken = given = 0
     for op in operations(" ".join(pieces), " ".join(tokens), "mixed"):
         taken += op != "I"
         given += op != "D"
         if given and op != "I":
-            owners[given - 1].marks.update(piece_forms[taken].marks)
-            owners[given - 1].spellings.extend(piece_forms[taken].spellings)
+            forms[owners[given - 1]] = _joined(forms[owners[given - 1]], piece_forms[taken])
     return forms
+
+
+def _joined(first: Written, second: Written) -> Written:
+    return Written(first.token + second.token, first.marks | second.marks)
 
 
 def _mixed_tokens(text: str) -> list[str]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 _CONFUSED_INITIALS = ("n/l", "zh/z", "ch/c", "sh/s", "f/h", "r/l")
@@ -31,22 +32,25 @@ def _homophones() -> dict[str, list[str]]:
 
 def pinyin(tokens: list[str]) -> list[list[str]]:
     """Each token's syllables, such as "ji1", read in the context of the others; none if not Han."""
-    from pypinyin import Style, lazy_pinyin
+    from pypinyin.seg.simpleseg import seg
 
     from misheard.text.chinese.profile import simplify
 
     text = "".join(tokens)
     simplified = simplify(text)
-    syllables = iter(
-        lazy_pinyin(
-            simplified if len(simplified) == len(text) else text,
-            Style.TONE3,
-            errors=_unread,
-            neutral_tone_with_five=True,
-        )
-    )
+    words = seg(simplified if len(simplified) == len(text) else text)
+    syllables = chain.from_iterable(map(_syllables, words))
     readings = [[next(syllables, "?") for _ in token] for token in tokens]
-    return [each if all(map(_SYLLABLE.fullmatch, each)) else [] for each in readings]
+    return [[] if "?" in each else each for each in readings]
+
+
+@lru_cache(1 << 16)
+def _syllables(word: str) -> list[str]:
+    """Writing a tone as a number costs more than looking the word up."""
+    from pypinyin import Style, lazy_pinyin
+
+    found = lazy_pinyin([word], Style.TONE3, errors=_unread, neutral_tone_with_five=True)
+    return [each if _SYLLABLE.fullmatch(each) else "?" for each in found]
 
 
 def _unread(text: str) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import cache
 from itertools import accumulate
 
 from misheard.text.characters import HAN_OR_KANA, UNSPACED, classify
@@ -79,5 +80,6 @@ def join_tokens(units: list[tuple[bool, str]]) -> str:
     return "".join(parts)
 
 
+@cache
 def _is_unspaced(char: str) -> bool:
     return classify(char)[0] == UNSPACED

@@ -10,6 +10,7 @@ from misheard.text.english.words import TITLES
 from misheard.text.tables import scan_prepared
 
 MARKS = (",", ".", "?", "!", ";", ":", "、", "…")
+NO_MARKS: frozenset[str] = frozenset()
 
 _SAME_MARK = {LIST_COMMA: ",", "،": ",", "。": ".", "।": ".", "؟": "?"}
 _MARK = re.compile(rf"\.{{3,}}|。{{3,}}|[{''.join([*MARKS, *_SAME_MARK])}]")
@@ -35,6 +36,9 @@ def written_tokens(text: str) -> list[Written]:
     for index, (token, (start, end)) in enumerate(zip(tokens, spans, strict=True)):
         is_last = index + 1 == len(tokens)
         gap = text[end : len(text) if is_last else spans[index + 1][0]]
+        if gap in ("", " "):
+            written.append(Written(token, NO_MARKS))
+            continue
         if gap[:1] == "." and gap[:3] != "..." and not is_last:
             inside_a_name = gap == "." and token.isascii() and tokens[index + 1].isascii()
             dotted = len(token) == 1 and token.isascii() and text[start - 1 : start] == "."
