@@ -65,7 +65,7 @@ def long_measurements(path):
     misheard.write_report(refs, {"old": hyps, "new": corpus("long", "google")[1]}, path)
     with opened(path) as (page, _):
         for name, address in LONG_FILTERS.items():
-            yield f"Hour-long calls: {name}", page.evaluate(TIME_A_FILTER, address), 200
+            yield f"Hour-long calls: {name}", page.evaluate(TIME_A_FILTER, address), None
 
 
 def main():
