@@ -11,8 +11,7 @@ from misheard.errors import InputError
 from misheard.scoring.detection import Detection
 from misheard.scoring.settings import Settings
 from misheard.scoring.utterances import Utterance
-from misheard.text.profile import NONE
-from misheard.text.tables import operations, scan_prepared
+from misheard.text.tables import mixed_tokens, operations
 from misheard.text.tokenizer import Tokenization
 from misheard.text.written import MARKS, NO_MARKS, Written, written_tokens
 
@@ -122,6 +121,4 @@ def _joined(first: Written, second: Written) -> Written:
 
 
 def _mixed_tokens(text: str) -> list[str]:
-    return (
-        [text] if text.isascii() and text.isalnum() else scan_prepared(text, NONE, "mixed").split()
-    )
+    return [text] if text.isascii() and text.isalnum() else mixed_tokens(text)

@@ -8,8 +8,7 @@ from functools import cache
 from itertools import accumulate
 
 from misheard.text.characters import HAN_OR_KANA, UNSPACED, classify
-from misheard.text.profile import NONE
-from misheard.text.tables import operations, scan_prepared
+from misheard.text.tables import mixed_tokens, operations
 
 _OPTIONAL_SPACE = re.compile(f" (?:(?=[{HAN_OR_KANA}])|(?<=[{HAN_OR_KANA}] ))")
 
@@ -51,7 +50,7 @@ def _next_is_kept(ops: str, step: int) -> bool:
 def spaced_mixed_tokens(text: str) -> list[tuple[bool, str]]:
     """A normalised text's `mixed` tokens, each with whether a space comes before it."""
     units, end = [], 0
-    for token in scan_prepared(text, NONE, "mixed").split():
+    for token in mixed_tokens(text):
         start = text.index(token, end)
         units.append((start > end, token))
         end = start + len(token)

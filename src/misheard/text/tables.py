@@ -49,6 +49,10 @@ def scan_prepared(text: str, profile: Profile, unit: Unit) -> str:
     return spaced
 
 
+def mixed_tokens(normalized: str) -> list[str]:
+    return scan_prepared(normalized, NONE, "mixed").split()
+
+
 def require_few_tokens(text: str, unit: Unit) -> None:
     """Refuse a text that is past the limits, taking unspaced words by the character."""
     calls.pair_rate(text, text, prepared_table(NONE, "char" if unit == "char" else "mixed"))

@@ -15,10 +15,10 @@ from misheard.text.profile import NONE
 from misheard.text.tables import (
     UNITS,
     Unit,
+    mixed_tokens,
     prepared_table,
     raw_table,
     require_few_tokens,
-    scan_prepared,
 )
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ class Tokenizer:
 
     def mixed_tokens(self, text: str) -> list[str]:
         """The normalised text's `mixed` tokens, whatever the unit."""
-        return scan_prepared(self.normalize(text), NONE, "mixed").split()
+        return mixed_tokens(self.normalize(text))
 
     def operations(self, ref: list[str], hyp: list[str]) -> str:
         """A letter for each step of the alignment of two lists of tokens, none of them a space."""

@@ -18,8 +18,7 @@ from misheard.scoring.alternatives.steps import bare_text, is_forgiven
 from misheard.scoring.settings import Settings
 from misheard.text.choices.alternatives import Choice
 from misheard.text.choices.marks import Marked, Path, Piece, join_path
-from misheard.text.profile import NONE
-from misheard.text.tables import scan_prepared
+from misheard.text.tables import mixed_tokens
 
 # Stands either side of a piece, to see whether the profile would drop it in mid-sentence.
 _NEIGHBOUR = "xq"
@@ -94,9 +93,7 @@ class Words:
     def _with_spaces(self, text: str) -> list[str]:
         """With a space after the last word too, so that pieces can follow each other."""
         words = self._tokenizer.normalize(text).split()
-        return [
-            each for word in words for each in (*scan_prepared(word, NONE, "mixed").split(), " ")
-        ]
+        return [each for word in words for each in (*mixed_tokens(word), " ")]
 
 
 def forgiving_steps(ref: Path, hyp: Path, settings: Settings) -> Iterator[list[LatticeStep]]:

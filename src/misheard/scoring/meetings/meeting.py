@@ -13,9 +13,10 @@ from misheard.kernels import calls
 from misheard.kernels.meetings.overlaps import Track
 from misheard.scoring.meetings import timing
 from misheard.scoring.meetings.assignment import best_pairs
-from misheard.scoring.meetings.passages import Passage, Side, by_speaker, mixed_tokens
+from misheard.scoring.meetings.passages import Passage, Side, by_speaker
 from misheard.scoring.meetings.streams import SILENCE, Pair, Stream
 from misheard.scoring.settings import Settings
+from misheard.text.tables import mixed_tokens
 
 MOST_SPEAKER_PAIRS = 250_000
 # Pairs with a table this small are aligned outright; others only if they are chosen.

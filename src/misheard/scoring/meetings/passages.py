@@ -10,8 +10,7 @@ from typing import NamedTuple
 from misheard.formats.timed.segments import Segment
 from misheard.scoring.settings import Settings
 from misheard.text.places import Locator
-from misheard.text.profile import NONE
-from misheard.text.tables import scan_prepared
+from misheard.text.tables import mixed_tokens
 
 # A longer silence, in seconds, ends a run of words.
 _PAUSE = 1.0
@@ -83,10 +82,6 @@ def by_speaker(passages: Iterable[Passage]) -> dict[str, list[Passage]]:
     for passage in passages:
         spoken.setdefault(passage.speaker, []).append(passage)
     return {name: spoken[name] for name in sorted(spoken)}
-
-
-def mixed_tokens(normalized: str) -> list[str]:
-    return scan_prepared(normalized, NONE, "mixed").split()
 
 
 def _are_words(texts: list[str]) -> bool:
