@@ -126,6 +126,65 @@ def test_out_of_vocabulary(write):
     assert [error.cause for error in analysis.errors] == ["other", "out_of_vocabulary"]
 
 
+@pytest.mark.parametrize("unit", ["mixed", "char"])
+@pytest.mark.parametrize("ref", ["送我去机场", "送 我 去 机场"])
+def test_a_chinese_vocabulary_of_words_is_checked_by_word(ref, unit):
+    words = ["送", "我", "去", "机会", "剧场"]
+    analysis = misheard.analyze(ref, "送你去剧场", vocabulary=words, unit=unit)
+    assert analysis.out_of_vocabulary == (0.4, 2, 1, {"机场": 1})
+    assert [error.cause for error in analysis.errors] == ["other", "out_of_vocabulary"]
+
+
+@pytest.mark.parametrize(
+    ("vocabulary", "options", "expected"),
+    [
+        ([*"送我去场", "act", "go"], {}, (2, 2, {"cat": 1, "机": 1})),
+        ([*"送我去场", "act", "go"], {"unit": "char"}, (4, 2, {"cat": 1, "机": 1})),
+        ([*"送我去场", "go"], {"unit": "char", "count_spaces": True}, (4, 2, {"cat": 1, "机": 1})),
+        ([*"送我去场机gocdt", "<unk>"], {"unit": "char"}, (1, 1, {"a": 1})),
+    ],
+)
+def test_each_script_of_a_vocabulary_is_of_words_or_characters(vocabulary, options, expected):
+    texts = "go cat 送我去机场", "go cut 送我去剧场"
+    assert (
+        misheard.analyze(*texts, vocabulary=vocabulary, **options).out_of_vocabulary[1:] == expected
+    )
+
+
+@pytest.mark.parametrize("count_spaces", [False, True])
+@pytest.mark.parametrize(
+    ("ref", "hyp", "keyword", "expected"),
+    [
+        ("the cat can concatenate", "the cat can concatenate", "cat", (1, 1, 1)),
+        ("a cat", "a cats", "cat", (0, 1, 0)),
+        ("a bobcat", "a bob cat", "cat", (0, 0, 1)),
+        ("music at home", "music at home", "cat", None),
+        ("in New York, now", "in new york now", "new york", (1, 1, 1)),
+        ("用ai看 北 京的air", "用ai看 北 京的air", "AI", (1, 1, 1)),
+        ("去 北 京 吧", "去 北 京 吧", "北京", (1, 1, 1)),
+        ("서울에서 왔다", "서울에서 왔다", "서울", (1, 1, 1)),
+    ],
+)
+def test_keywords_are_whole_words_by_character_too(ref, hyp, keyword, expected, count_spaces):
+    options = {"unit": "char", "count_spaces": count_spaces}
+    found = misheard.analyze(ref, hyp, keywords=[keyword], **options).keywords
+    assert found.each.get(keyword) == expected
+
+
+def test_words_are_found_among_the_characters_of_chosen_alternatives():
+    analysis = misheard.analyze(
+        "(uh) { a / the } cat concatenates",
+        "the cat concatenates",
+        keywords=["cat"],
+        vocabulary=["uh", "the", "concatenates"],
+        unit="char",
+        alternatives=True,
+        optional_words=True,
+    )
+    assert analysis.keywords.each == {"cat": (1, 1, 1)}
+    assert analysis.out_of_vocabulary[1:] == (3, 0, {"cat": 1})
+
+
 @pytest.mark.parametrize(
     ("ref", "hyp", "expected"),
     [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from typing import Any, TypeAlias, Unpack
@@ -18,7 +18,7 @@ from misheard.analysis.nbest import NBest, Oracle, oracle, with_lists
 from misheard.analysis.phrases import Phrase
 from misheard.analysis.spans import Error, Span, Wrong
 from misheard.analysis.speakers import Speakers, find_speakers, split_speakers
-from misheard.analysis.vocabulary import outside, vocabulary_tokens
+from misheard.analysis.vocabulary import OutOfVocabulary, Vocabulary
 from misheard.errors import require_choice
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_phrases
@@ -41,7 +41,7 @@ class Analysis(Displayed):
         result: Score,
         language: str | None,
         keyword_scorer: KeywordScorer | None,
-        vocabulary: frozenset[str] | None,
+        vocabulary: Vocabulary | None,
         ref: object = None,
     ) -> None:
         self.score = result
@@ -53,7 +53,11 @@ class Analysis(Displayed):
         self.language = language or guess_language(result, self._in_refs)
         formatting = formatting_errors(self._wrong, result.settings, self.language)
         misplaced = find_misplaced(result, self._wrong, ref)
-        context = causes.Context(self.language, vocabulary, misplaced)
+        self.out_of_vocabulary: OutOfVocabulary | None = None
+        unknown: Collection[Error] = ()
+        if vocabulary is not None:
+            self.out_of_vocabulary, unknown = vocabulary.check(result, self._in_refs, self._wrong)
+        context = causes.Context(self.language, unknown, misplaced)
         self.errors: list[Error] = []
         for wrong, forgiven in zip(self._wrong, formatting, strict=True):
             for span in wrong.spans:
@@ -65,9 +69,6 @@ class Analysis(Displayed):
         self.causes = causes.count_causes(self.errors)
         self.finding_errors = diagnosis.diagnose(result, self.errors, self.language)
         self.diagnosis = [finding for finding, _ in self.finding_errors]
-        self.out_of_vocabulary = (
-            None if vocabulary is None else outside(vocabulary, self._in_refs, self.errors)
-        )
 
     @cached_property
     def alignments(self) -> dict[Hashable, Alignment]:
@@ -160,7 +161,7 @@ def analyze(
     if isinstance(keywords, str | PathLike):
         keywords = read_phrases(keywords)
     scorer = None if keywords is None else KeywordScorer(keywords, result.settings)
-    known = None if vocabulary is None else vocabulary_tokens(vocabulary, result.settings)
+    known = None if vocabulary is None else Vocabulary(vocabulary, result.settings)
     analysis = Analysis(result, language, scorer, known, ref)
     utterances = list(result.utterances) if by or speakers is not None else []
     groupings = [by] if isinstance(by, str | Mapping) else by or ()

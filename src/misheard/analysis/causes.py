@@ -47,7 +47,7 @@ class Cause(NamedTuple):
 
 class Context(NamedTuple):
     language: str | None
-    vocabulary: Collection[str] | None
+    out_of_vocabulary: Collection[Error]
     misplaced: Collection[Error]
 
 
@@ -55,7 +55,7 @@ def attribute(
     span: Span, alignment: Alignment, formatting: Collection[Error], context: Context
 ) -> list[Error]:
     """The span's errors, each with its cause."""
-    language, vocabulary, misplaced = context
+    language, out_of_vocabulary, misplaced = context
     ref_len = len(alignment.ref)
     looping = len(span.hyp) >= _SHORTEST_LOOP and _is_loop(span, alignment.hyp)
     # What is left of a misplaced turn was misheard there, not lost here.
@@ -82,7 +82,7 @@ def attribute(
             cause = "formatting"
         elif at_edge and (edge := _clipped_edge(error, span, ref_len, split_or_merged)):
             cause = edge
-        elif vocabulary is not None and ref and ref not in vocabulary:
+        elif out_of_vocabulary and error in out_of_vocabulary:
             cause = "out_of_vocabulary"
         elif op != "S":
             cause, detail = "other", BESIDE_A_SUBSTITUTION * split_or_merged

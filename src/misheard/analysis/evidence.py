@@ -30,7 +30,7 @@ def gather(utterances: Iterable[Utterance], keyword_scorer: KeywordScorer | None
         for utterance in utterances:
             alignment = utterance.alignment
             if keyword_scorer:
-                keyword_scorer.add(utterance.id, alignment)
+                keyword_scorer.add(utterance, alignment)
             ref, hyp = alignment.ref, alignment.hyp
             if ref == hyp and not alignment.ops.strip("C"):
                 yield ref

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -13,11 +14,17 @@ from misheard.scoring.alignment import Alignment
 from misheard.scoring.counts import Counts
 from misheard.scoring.detection import Detection
 from misheard.scoring.settings import Settings
+from misheard.scoring.utterances import Utterance
+from misheard.text.places import word_ranges
 from misheard.text.spacing import spaced_mixed_tokens
 from misheard.text.tables import operations
 from misheard.text.tokenizer import Tokenization
 
 _Pieces: TypeAlias = tuple[str, ...]
+_Found: TypeAlias = list[tuple[str, range]]
+
+# Korean writes particles onto its words, so a keyword may end at any syllable.
+_HANGUL = re.compile("[\uac00-\ud7a3]")
 
 
 class Keywords(NamedTuple):
@@ -67,9 +74,10 @@ class KeywordScorer:
         self, keywords: Iterable[str] | Mapping[Any, Iterable[str] | str], settings: Settings
     ) -> None:
         self._split = settings.tokenization.unit == "word"
-        if self._split:
-            settings = settings._replace(tokenization=Tokenization())
-        tokenizer = settings.tokenizer()
+        self._by_letter = settings.tokenization.unit == "char"
+        pieces = Tokenization("char" if self._by_letter else "mixed")
+        tokenizer = settings._replace(tokenization=pieces).tokenizer()
+        self._mixed_tokens = tokenizer.mixed_tokens
         self._pieces = cache(lambda keyword: tuple(tokenizer.spaced(keyword).split()))
         self._by_id = keywords if isinstance(keywords, Mapping) else None
         self._index = self._indexed(keywords if self._by_id is None else ())
@@ -83,8 +91,8 @@ class KeywordScorer:
         listed = keywords.split() if isinstance(keywords, str) else strings("keywords", keywords)
         return _Index((self._pieces(keyword), keyword) for keyword in listed)
 
-    def add(self, key: Hashable, alignment: Alignment) -> None:
-        index = self._index
+    def add(self, utterance: Utterance, alignment: Alignment) -> None:
+        key, index = utterance.id, self._index
         if self._by_id is not None and key in self._by_id:
             index = self._indexed(self._by_id[key])
             self._unmet.pop(key, None)
@@ -94,8 +102,12 @@ class KeywordScorer:
         if self._split and not "".join(ref + hyp).isascii():
             (ref, ref_owners), (hyp, hyp_owners) = _split(ref), _split(hyp)
             ops = operations(" ".join(ref), " ".join(hyp), "mixed")
-        in_ref = list(index.find(ref))
-        in_hyp = list(index.find(hyp)) if alignment.errors else in_ref
+        if self._by_letter:
+            in_ref = self._whole_words(index, ref, utterance.chosen[0])
+            in_hyp = self._whole_words(index, hyp, utterance.chosen[1])
+        else:
+            in_ref = list(index.find(ref))
+            in_hyp = list(index.find(hyp)) if alignment.errors else in_ref
         self._count_steps(
             alignment.ops,
             {ref_owners[at] for _, covered in in_ref for at in covered},
@@ -103,9 +115,14 @@ class KeywordScorer:
         )
         # The step at which each piece of the reference stands.
         steps = [step for step, op in enumerate(ops) if op != "I"] if in_ref else []
+        hyp_steps = [step for step, op in enumerate(ops) if op != "D"] if in_hyp else []
+        # Every letter of "cat" is right in "cats", which is still not the keyword.
+        said = {(name, hyp_steps[covered[0]]) for name, covered in in_hyp}
         for name, covered in in_ref:
-            heard = ops[steps[covered[0]] : steps[covered[-1]] + 1]
-            self._tally(name, hits=not heard.strip("C"), ref_count=1)
+            first, last = steps[covered[0]], steps[covered[-1]]
+            is_right = not ops[first : last + 1].strip("C")
+            is_whole = not self._by_letter or (name, first) in said
+            self._tally(name, hits=is_right and is_whole, ref_count=1)
         for name, _ in in_hyp:
             self._tally(name, hyp_count=1)
         for name in dict.fromkeys(name for name, _ in in_ref + in_hyp):
@@ -120,6 +137,19 @@ class KeywordScorer:
         ]
         for name, first, last in dict.fromkeys(located):
             self._slots.setdefault(name, []).append((key, first, last))
+
+    def _whole_words(self, index: _Index, letters: list[str], text: str) -> _Found:
+        """The keywords among a text's characters that neither start nor end inside a word."""
+        places = [at for at, letter in enumerate(letters) if letter != " "]
+        found = [
+            (name, range(places[covered[0]], places[covered[-1]] + 1))
+            for name, covered in index.find([letters[at] for at in places])
+        ]
+        if not found:
+            return found
+        words = word_ranges(self._mixed_tokens(text), letters)
+        inside = {at for word in words for at in word[1:] if not _HANGUL.match(letters[at])}
+        return [(name, at) for name, at in found if not (at.start in inside or at.stop in inside)]
 
     def _tally(self, name: str, hits: int = 0, ref_count: int = 0, hyp_count: int = 0) -> None:
         counts = self._found.setdefault(name, [0, 0, 0])

@@ -67,7 +67,7 @@ def run(args: Namespace) -> int:
         inputs.note_gaps(analysis.score, args.missing, args.nbest)
     else:
         inputs.note_inputs(args, analysis.score, refs, hyps, one_file=args.hyp is None)
-    _note_limits(analysis)
+    _note_unknown_ids(analysis)
     if args.csv is not None:
         outputs.write_table(args.csv, findings_data.analysis_table(analysis, args.csv_table))
     if args.hotwords_out is not None:
@@ -88,11 +88,9 @@ def _check_table(args: Namespace) -> None:
         raise InputError(f"the table of {args.csv_table} needs {option}")
 
 
-def _note_limits(analysis: Analysis) -> None:
+def _note_unknown_ids(analysis: Analysis) -> None:
     if analysis.keywords and (unknown := analysis.keywords.unknown_ids):
         note(f"keywords for {plural(len(unknown), 'id')} with no utterance: {examples(unknown)}")
-    if analysis.out_of_vocabulary and analysis.score.base_metric != "WER":
-        note("the vocabulary was checked character by character; for words, add --unit word")
 
 
 def _write_hotwords(analysis: Analysis, path: str) -> None:

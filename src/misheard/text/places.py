@@ -7,7 +7,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable
 from functools import cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 
 from misheard.kernels import calls
 from misheard.kernels.rule import DEFAULT_RULE
@@ -50,6 +50,20 @@ class Correspondence:
         size, remaining = old_end - self._old_starts[number], old_end - index
         new_size = new_end - new_start
         return new_end - remaining * new_size // size, new_end - (remaining - 1) * new_size // size
+
+
+def word_ranges(words: list[str], tokens: list[str]) -> list[range]:
+    """The tokens that spell each word, where both are cut from nearly the same text."""
+    owners = [index for index, token in enumerate(tokens) for _ in token.strip()]
+    spelled, letters = "".join(words), "".join(map(str.strip, tokens))
+    cuts = list(accumulate(map(len, words), initial=0))
+    if spelled != letters:
+        to_letters = Correspondence(list(spelled), list(letters))
+        cuts = [to_letters.span(cut)[0] for cut in cuts]
+    return [
+        range(owners[start], owners[end - 1] + 1) if start < end else range(0)
+        for start, end in pairwise(cuts)
+    ]
 
 
 class Places:

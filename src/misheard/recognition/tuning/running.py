@@ -163,5 +163,5 @@ def _as_many_as_fit(
 def _keywords(words: list[str], run: Measurement) -> Keywords:
     scorer = KeywordScorer(words, run.score.settings)
     for utterance in run.score.utterances:
-        scorer.add(utterance.id, utterance.alignment)
+        scorer.add(utterance, utterance.alignment)
     return scorer.result()
