@@ -17,6 +17,9 @@ _noted: set[str] = set()
 def set_up() -> None:
     """Pipes and files get UTF-8 whatever the locale; a terminal gets what it can show."""
     _noted.clear()
+    if sys.stderr is None:
+        # Notes would otherwise be printed among the results.
+        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
@@ -31,8 +34,7 @@ def show(lines: Iterable[str]) -> None:
             sys.stdout.write(f"{line}\n")
         sys.stdout.flush()
     except OSError as error:
-        # Python would otherwise fail again when it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
             raise InputError(f"cannot write the output: {error.strerror}") from None
 
@@ -51,7 +53,20 @@ def note(message: str) -> None:
     """Each is said once, however many files it is true of."""
     if message not in _noted:
         _noted.add(message)
-        print(f"misheard: {for_terminal(message)}", file=sys.stderr)
+        show_aside(f"misheard: {for_terminal(message)}")
+
+
+def show_aside(text: str) -> None:
+    """Print to standard error. If that fails, the results and the exit status still stand."""
+    try:
+        print(text, file=sys.stderr, flush=True)
+    except OSError:
+        _discard(sys.stderr.fileno())
+
+
+def _discard(descriptor: int) -> None:
+    """Python would otherwise fail again when it flushes on exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def wants_color(choice: str) -> bool:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from functools import partial
 from typing import Any, NoReturn
 
+from misheard.cli import console
 from misheard.errors import InputError
 
 # Given a width, argparse does not import shutil, which would slow every start.
@@ -17,6 +19,13 @@ class Parser(argparse.ArgumentParser):
         if examples:
             keywords["epilog"] = "examples:\n  " + examples.replace("\n", "\n  ")
         super().__init__(**{"formatter_class": _FORMATTER, **keywords})
+
+    def _print_message(self, message: str, file: object = None) -> None:
+        """The help and the version meet a full disk or a closed pipe as any other output does."""
+        if file is sys.stderr:
+            console.show_aside(message.removesuffix("\n"))
+        else:
+            console.show([message.removesuffix("\n")])
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see `{self.prog} --help`")

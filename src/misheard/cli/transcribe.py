@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 
 import misheard
 from misheard.cli import options, outputs, recognizing
-from misheard.cli.console import note, show_text
+from misheard.cli.console import note, show_aside, show_text
 from misheard.cli.inputs import note_gaps, note_profile
 from misheard.errors import InputError, plural
 from misheard.formats.writing import hypothesis_lines, require_writable
@@ -77,7 +76,7 @@ def run(args: Namespace) -> int:
         fields = partial(_fields, args, settings, heard, score)
         outputs.show_result(args, None, fields, lambda: _sections(args, score))
     elif score is not None:
-        print(format_summary(score), file=sys.stderr)
+        show_aside(format_summary(score))
     return 0
 
 
