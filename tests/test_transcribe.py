@@ -353,7 +353,7 @@ def test_a_store_that_is_newer_or_not_ours_is_left_alone(write):
 def test_long_commands_collect_garbage(command, collects):
     code = """import gc
 from misheard.cli import main
-main.main = gc.isenabled
+main.main = lambda *_: gc.isenabled()
 print(main.run_process())"""
     done = subprocess.run([sys.executable, "-c", code, command], capture_output=True, text=True)
     assert done.stdout.strip() == str(collects)
