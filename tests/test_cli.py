@@ -194,3 +194,8 @@ def test_a_profile_that_would_plainly_matter_is_named(ref, hyp, profile, write, 
 def test_hypotheses_that_copy_the_references_are_pointed_out(write, cli):
     files = write("ref.csv", "id,text\nu1,a b"), write("hyp.csv", "id,text,output\nu1,a b,a")
     assert "('output'), name it with --hyp-column" in cli("score", *files)[2]
+
+
+def test_a_gate_of_a_bare_one_is_refused(write, cli):
+    files = write("ref", "u1 a b"), write("hyp", "u1 a c")
+    assert [cli("score", *files, "--max-rate", rate)[0] for rate in ("1", "1%", "1.0")] == [2, 1, 0]

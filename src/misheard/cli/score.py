@@ -120,10 +120,11 @@ def _rate(text: str) -> float:
         number = float(text.removesuffix("%"))
     except ValueError:
         number = -1
-    if not 0 <= number < float("inf"):
+    # A bare 1 could mean 1% or 100%.
+    if not 0 <= number < float("inf") or text.strip() == "1":
         from argparse import ArgumentTypeError
 
-        raise ArgumentTypeError(f"expected a rate such as 5% or 0.05, not {text!r}")
+        raise ArgumentTypeError(f"expected a rate such as 1%, 0.01 or 100%, not {text!r}")
     # Taken as a fraction, 5 would be a gate that never closes.
     in_percent = text.endswith("%") or number > 1
     return round(number / 100, 15) if in_percent else number
