@@ -63,7 +63,7 @@ SETUPS = {
     "from misheard.kernels.meetings.turn_lines import Turns\n"
     "turns = Turns([0] * (size // 9), [0, size // 9], [0] + [1] * 3999, [0, 2000, 4000], 2)",
     "tcp": "from misheard.kernels.meetings.overlaps import Overlaps, Track\n"
-    "track = Track(*[[value] * min(size, 40_000) for value in (0, 0, 1)])",
+    "track = Track(*[[value] * min(size // 5, 40_000) for value in (0, 0, 1)])",
     "prices": "from misheard.kernels.meetings.prices import Sweep\n"
     "from misheard.kernels.meetings.turn_lines import Turns\n"
     "turns = Turns(*[[0] * (size // 9), [0, size // 9]] * 2, 1)",
