@@ -15,7 +15,8 @@ from zlib import crc32
 
 import jiwer
 from corpora import corpus
-from speed import Job, keyed, print_heading, report, write_lines
+from speed import keyed, write_lines
+from timing import Job, print_heading, report
 
 from misheard.compat import jiwer as our_jiwer
 

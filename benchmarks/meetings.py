@@ -14,7 +14,7 @@ from pathlib import Path
 
 import meeteval
 from corpora import corpus
-from speed import Job, print_heading, report
+from timing import Job, print_heading, report
 
 import misheard
 

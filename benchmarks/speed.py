@@ -4,18 +4,13 @@ misheard runs with its defaults, so it normalises raw text as it goes. The peers
 they are handed text that is normalised already, which is not timed.
 """
 
-import argparse
 import re
 import subprocess
 import sys
 import tempfile
-import time
-import timeit
-from collections.abc import Callable
 from functools import partial
-from itertools import compress, product
+from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
 
 import agwer
 import jiwer
@@ -23,52 +18,14 @@ import kaldialign
 import pandas as pd
 import rjieba
 import werx
-from corpora import ALPHABETS, CUT_SHORT, DATA, corpus, untuned, untuned_long
+from corpora import corpus, untuned_long
+from peer_calls import editops, normalized, unspaced
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
+from timing import Job, job_parser, print_heading, report, wanted
 from whisper_normalizer.english import EnglishTextNormalizer
 
 import misheard
-
-UNTUNED = (
-    "50% errors",
-    "100% errors",
-    "nothing shared",
-    "looping",
-    "punctuated",
-    "japanese",
-    "emoji",
-    "tags",
-    *ALPHABETS,
-    *CUT_SHORT,
-)
-UNSPACED = ("japanese", "thai")
-SIZES = ("one pair", "test set", "hours", "million")
-
-
-class Job(NamedTuple):
-    """`ours` and `theirs` are timed, and must return the same; `check` stands in if they cannot."""
-
-    name: str
-    peer: str
-    floor: float
-    target: float
-    ours: Callable
-    theirs: Callable
-    check: Callable | None = None
-
-
-def normalized(texts):
-    return [misheard.normalize(text) for text in texts]
-
-
-def editops(refs, hyps, tokens, **options):
-    pairs = zip(refs, hyps, strict=True)
-    return sum([len(Levenshtein.editops(tokens(r), tokens(h), **options)) for r, h in pairs])
-
-
-def unspaced(text):
-    return text.replace(" ", "")
 
 
 def english_jobs(system, folder):
@@ -340,109 +297,12 @@ def analysis_jobs(system, folder):
     )
 
 
-def untuned_job(name, kind, size, call):
-    """Each peer has a trial, and the fastest is the one to beat."""
-    refs, hyps = untuned_long(kind) if size == "hours" else untuned(kind)
-    clean = normalized(refs), normalized(hyps)
-    tokens = unspaced if call == "cer" or kind in UNSPACED else str.split
-    peers = peers_of(call, tokens, size)
-    ours = getattr(misheard, call)
-    peer = min(
-        peers, key=lambda name: min(timeit.repeat(partial(peers[name], *clean), number=1, repeat=3))
-    )
-    # Peers differ in what they count, so the answer is checked apart from the timing.
-    errors = distances(*clean, tokens)
-    expected = errors if call == "score" else errors / sum(len(tokens(ref)) for ref in clean[0])
-    answer = ours(refs, hyps, unit="char" if tokens is unspaced else "word")
-    agree(name, answer.errors if call == "score" else answer, "rapidfuzz", expected)
-    if size == "million":
-        times = 1_000_000 // len(refs) + 1
-        refs, hyps, *clean = (texts * times for texts in (refs, hyps, *clean))
-    if size == "one pair":
-        sides = lambda: list(map(ours, refs, hyps)), lambda: peers[peer](*clean)
-    else:
-        sides = lambda: ours(refs, hyps), lambda: peers[peer](*clean)
-    return Job(name, peer, 1, 1, *sides)
-
-
-def distances(refs, hyps, tokens, **options):
-    pairs = zip(refs, hyps, strict=True)
-    return sum([Levenshtein.distance(tokens(r), tokens(h), **options) for r, h in pairs])
-
-
-def peers_of(call, tokens, size):
-    """By name, functions of two lists of normalised texts."""
-    each_pair = editops if call == "score" else distances
-    name = "rapidfuzz editops" if call == "score" else "rapidfuzz"
-    peers = {name: partial(each_pair, tokens=tokens)}
-    if size == "hours":
-        peers[f"{name}, hinted"] = partial(each_pair, tokens=tokens, score_hint=64)
-    if call == "score":
-        return peers
-    rates = {"agwer": getattr(agwer, call)}
-    if call == "wer" and size != "hours":
-        rates["werx"] = werx.wer
-    if size == "one pair":
-        return peers | {name: partial(by_pair, rate) for name, rate in rates.items()}
-
-    def in_bulk(*sides):
-        sides = ([tokens(text) for text in texts] for texts in sides)
-        return cpdist(*sides, scorer=Levenshtein.distance, workers=-1).sum()
-
-    return peers | rates | {"rapidfuzz cpdist": in_bulk}
-
-
-def by_pair(rate, refs, hyps):
-    return [rate(ref, hyp) for ref, hyp in zip(refs, hyps, strict=True) if ref]
-
-
-def report_untuned(wanted, sizes, seconds):
-    for kind, size, call in product(UNTUNED, sizes, ("wer", "cer", "score")):
-        name = f"{kind}, {size}, {call}"
-        # No peer finds words where there are no spaces.
-        has_peer = not (kind in UNSPACED and call == "wer")
-        if wanted(name) and has_peer and (size == "hours" or kind not in CUT_SHORT):
-            print_times(untuned_job(name, kind, size, call), seconds)
-
-
-def best_times(job, seconds):
-    """Each side's best time. They take turns, so that a busy spell falls on both."""
-    best = [float("inf")] * 2
-    deadline = time.perf_counter() + seconds
-    while True:
-        for side, call in enumerate((job.ours, job.theirs)):
-            turn_ends = time.perf_counter() + seconds / 20
-            while True:
-                start = time.perf_counter()
-                call()
-                best[side] = min(best[side], (end := time.perf_counter()) - start)
-                if end > turn_ends:
-                    break
-        if end > deadline:
-            return best
-
-
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("jobs", nargs="*", help="run only jobs whose name has one of these words")
-    parser.add_argument("--seconds", type=float, default=3, help="time to spend on each job")
+    parser = job_parser(__doc__)
     for name in ("english", "chinese", "long"):
         parser.add_argument(f"--{name}", metavar="SYSTEM", help="another system's hypotheses")
-    parser.add_argument(
-        "--untuned",
-        nargs="*",
-        choices=SIZES,
-        help="instead, time inputs that the kernels were not tuned to, in these sizes or all",
-    )
     args = parser.parse_args()
-
-    def wanted(name):
-        return not args.jobs or any(word in name for word in args.jobs)
-
     print_heading()
-    if args.untuned is not None:
-        report_untuned(wanted, args.untuned or SIZES, args.seconds)
-        return
     with tempfile.TemporaryDirectory() as folder:
         jobs = [
             *english_jobs(args.english, Path(folder)),
@@ -453,35 +313,8 @@ def main():
             *analysis_jobs(args.english, Path(folder)),
         ]
         for job in jobs:
-            if wanted(job.name):
+            if wanted(job.name, args):
                 report(job, args.seconds)
-
-
-def print_heading():
-    print(f"Data: {'public test sets' if DATA else 'generated, as MISHEARD_DATA is not set'}\n")
-    print("| Job | Peer | Peer, ms | misheard, ms | Ratio | Floor | Target | Reaches |")
-    print("| --- | --- | ---: | ---: | ---: | ---: | ---: | --- |")
-
-
-def report(job, seconds):
-    agree(job.name, (job.check or job.ours)(), job.peer, job.theirs())
-    print_times(job, seconds)
-
-
-def agree(name, answer, peer, expected):
-    if abs(answer - expected) > 1e-9 * max(1, expected):
-        sys.exit(f"{name}: misheard gives {answer}, but {peer} gives {expected}")
-
-
-def print_times(job, seconds):
-    ours, theirs = best_times(job, seconds)
-    ratio = theirs / ours
-    reaches = "target" if ratio >= job.target else "floor" if ratio >= job.floor else "**neither**"
-    print(
-        f"| {job.name} | {job.peer} | {1e3 * theirs:.3g} | {1e3 * ours:.3g} | {ratio:.1f}x "
-        f"| {job.floor}x | {job.target}x | {reaches} |",
-        flush=True,
-    )
 
 
 if __name__ == "__main__":

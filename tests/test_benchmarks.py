@@ -30,8 +30,8 @@ def test_the_training_jobs_agree_with_their_peers(needs_compiled):
 
 @pytest.mark.slow
 def test_the_untuned_inputs_agree_with_their_peers(needs_compiled):
-    script = Path(__file__).parents[1] / "benchmarks/speed.py"
-    command = [sys.executable, script, "--seconds=0", "--untuned", "test set", "hours"]
+    script = Path(__file__).parents[1] / "benchmarks/untuned.py"
+    command = [sys.executable, script, "--seconds=0", "--sizes", "test set", "hours"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert "| looping, hours, score |" in result.stdout

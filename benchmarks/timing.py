@@ -1,0 +1,76 @@
+"""Time a job beside its peer, check that the answers agree, and print a row of the table."""
+
+import argparse
+import sys
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from corpora import DATA
+
+
+class Job(NamedTuple):
+    """`ours` and `theirs` are timed, and must return the same; `check` stands in if they cannot."""
+
+    name: str
+    peer: str
+    floor: float
+    target: float
+    ours: Callable
+    theirs: Callable
+    check: Callable | None = None
+
+
+def best_times(job, seconds):
+    """Each side's best time. They take turns, so that a busy spell falls on both."""
+    best = [float("inf")] * 2
+    deadline = time.perf_counter() + seconds
+    while True:
+        for side, call in enumerate((job.ours, job.theirs)):
+            turn_ends = time.perf_counter() + seconds / 20
+            while True:
+                start = time.perf_counter()
+                call()
+                best[side] = min(best[side], (end := time.perf_counter()) - start)
+                if end > turn_ends:
+                    break
+        if end > deadline:
+            return best
+
+
+def print_heading():
+    print(f"Data: {'public test sets' if DATA else 'generated, as MISHEARD_DATA is not set'}\n")
+    print("| Job | Peer | Peer, ms | misheard, ms | Ratio | Floor | Target | Reaches |")
+    print("| --- | --- | ---: | ---: | ---: | ---: | ---: | --- |")
+
+
+def report(job, seconds):
+    agree(job.name, (job.check or job.ours)(), job.peer, job.theirs())
+    print_times(job, seconds)
+
+
+def agree(name, answer, peer, expected):
+    if abs(answer - expected) > 1e-9 * max(1, expected):
+        sys.exit(f"{name}: misheard gives {answer}, but {peer} gives {expected}")
+
+
+def print_times(job, seconds):
+    ours, theirs = best_times(job, seconds)
+    ratio = theirs / ours
+    reaches = "target" if ratio >= job.target else "floor" if ratio >= job.floor else "**neither**"
+    print(
+        f"| {job.name} | {job.peer} | {1e3 * theirs:.3g} | {1e3 * ours:.3g} | {ratio:.1f}x "
+        f"| {job.floor}x | {job.target}x | {reaches} |",
+        flush=True,
+    )
+
+
+def job_parser(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("jobs", nargs="*", help="run only jobs whose name has one of these words")
+    parser.add_argument("--seconds", type=float, default=3, help="time to spend on each job")
+    return parser
+
+
+def wanted(name, args):
+    return not args.jobs or any(word in name for word in args.jobs)
