@@ -16,7 +16,7 @@ test: $(VENV)/built $(VENV)/extra-test
 	$(BIN)/pytest -q --kernels $(or $(MISHEARD_KERNELS),installed)
 	$(BIN)/pytest -q --kernels python
 
-test-all: test $(VENV)/extra-bench $(VENV)/extra-all $(RECOGNIZERS)
+test-all: $(VENV)/extra-bench test $(VENV)/extra-all $(RECOGNIZERS)
 	$(BIN)/pytest -q -m slow
 
 test-gpu: $(VENV)/built $(VENV)/extra-test $(VENV)/extra-cuda
