@@ -131,6 +131,18 @@ def pair_alignment(
     return alignment
 
 
+def pair_operations(ref: str, hyp: str, table: Table) -> str:
+    """A letter for each step of the alignment of two texts that the table can scan."""
+    worker = acquire()
+    if not worker.pair.load(machine.borrow(ref), machine.borrow(hyp), table):
+        raise ValueError("these texts must be prepared first")
+    if not worker.pair.same:
+        worker.perform(TRACE)
+    operations = worker.pair.operations()
+    release(worker)
+    return operations
+
+
 def spaced_tokens(text: str, table: Table) -> str | None:
     """The text's tokens with one space between them, or None if it was deferred."""
     worker = acquire()

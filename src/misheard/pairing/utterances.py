@@ -35,11 +35,10 @@ class Batch(NamedTuple):
 
         return Batch(*map(pick, self))
 
-    def pairs(self, indices: Sequence[int]) -> list[tuple[str, str]]:
-        """`pair` for each index."""
-        if {*map(type, self.refs), *map(type, self.hyps)} == {str}:
-            return [(self.refs[index], self.hyps[index]) for index in indices]
-        return list(map(self.pair, indices))
+    def require_strings(self) -> None:
+        if {*map(type, self.refs), *map(type, self.hyps)} != {str}:
+            for index in range(len(self.refs)):
+                self.pair(index)
 
     def pair(self, index: int) -> tuple[str, str]:
         ref, hyp = self.refs[index], self.hyps[index]

@@ -11,6 +11,7 @@ from misheard.errors import InputError, quote
 from misheard.kernels import calls
 from misheard.kernels.entries import Table
 from misheard.kernels.limits import TooLongError
+from misheard.kernels.phrases import Memory
 from misheard.kernels.tally import SCRIPTS
 from misheard.pairing.utterances import Batch, typical_length
 from misheard.scoring.threads import map_in_threads, thread_count
@@ -58,8 +59,10 @@ class Totals(NamedTuple):
 def measure(batch: Batch, tokenizer: Tokenizer, progress: Progress | None) -> tuple[int, int]:
     """The batch's errors and reference tokens."""
 
+    memory: Memory = {}
+
     def measure_piece(piece: range) -> list[tuple[int, int]]:
-        return [sums for _, sums in _passes(calls.measure_batch, batch, piece, tokenizer)]
+        return [sums for _, sums in _passes(calls.measure_batch, batch, piece, tokenizer, memory)]
 
     pieces = _each_piece(measure_piece, batch, tokenizer, progress)
     errors, ref_lens = zip(*chain.from_iterable(pieces), strict=True)
@@ -74,10 +77,11 @@ def count(
     Only where the rows are kept, and so the texts, may the totals have postponed pairs.
     """
     kernel = partial(calls.count_batch, rule=tokenizer.rule, postpones=keep_rows)
+    memory: Memory = {}
 
     def count_piece(piece: range) -> tuple[Totals, "array[int]"]:
         totals, rows = [], array("i")
-        for offsets, (sums, packed, postponed) in _passes(kernel, batch, piece, tokenizer):
+        for offsets, (sums, packed, postponed) in _passes(kernel, batch, piece, tokenizer, memory):
             pairs = [batch.pair(piece[offsets[position]]) for position in postponed]
             totals.append(Totals(*sums, tuple(pairs)))
             if keep_rows and not rows:
@@ -123,6 +127,7 @@ def _passes(
     batch: Batch,
     piece: range,
     tokenizer: Tokenizer,
+    memory: Memory,
 ) -> Iterator[tuple[Sequence[int], Result]]:
     """Run the kernel on the raw texts, then on those that it deferred, once prepared.
 
@@ -138,8 +143,11 @@ def _passes(
         yield range(len(piece)), result
     if not deferred:
         return
-    pairs = Batch(batch.ids[cut], refs, hyps).pairs(deferred)
-    yield deferred, kernel(*_sides(tokenizer.prepare_all(pairs)), tokenizer.prepared_table)[0]
+    Batch(batch.ids[cut], refs, hyps).require_strings()
+    if len(deferred) < len(piece):
+        refs, hyps = [refs[at] for at in deferred], [hyps[at] for at in deferred]
+    prepared = tokenizer.prepare_all(refs, hyps, memory)
+    yield deferred, kernel(*_sides(prepared), tokenizer.prepared_table)[0]
 
 
 def _sides(pairs: Iterable[_Pair]) -> tuple[list[str], list[str]]:
@@ -171,7 +179,8 @@ def _each_piece(
     size = max(len(everything) - 1, 0) // count + 1
     pieces = [everything[start : start + size] for start in everything[::size]]
     # Threads do nothing for Python code, and a user's normaliser may not be safe in them.
-    if len(pieces) > 1 and calls.COMPILED and tokenizer.raw_table is not None:
+    is_mostly_aligning = tokenizer.rewrites_phrases and length > _LONG_TEXT
+    if len(pieces) > 1 and calls.COMPILED and (tokenizer.raw_table or is_mostly_aligning):
         return map_in_threads(reported, pieces)
     return [reported(piece) for piece in pieces]
 

@@ -88,7 +88,9 @@ def _forgives_many(code: str, pairs: _Pairs) -> bool:
 
 def _errors(profile: str, pairs: _Pairs) -> int:
     tokenizer = Tokenizer(Normalization(profile), Tokenization(), "default")
-    refs, hyps = zip(*tokenizer.prepare_all(pairs), strict=True)
+    refs, hyps = zip(
+        *tokenizer.prepare_all([x for x, _ in pairs], [y for _, y in pairs], {}), strict=True
+    )
     return calls.measure_batch(list(refs), list(hyps), tokenizer.prepared_table)[0][0]
 
 

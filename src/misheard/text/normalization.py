@@ -9,12 +9,13 @@ from misheard.errors import InputError, quote, require_choice
 from misheard.text.basic import BASIC
 from misheard.text.checksum import function_name
 from misheard.text.languages import LANGUAGES
+from misheard.text.rewriting import Rewriting
 from misheard.text.rules import Rules
 from misheard.text.scanning import NONE, Profile, scan
 
 if TYPE_CHECKING:
     from misheard.text.languages.language import Language
-    from misheard.text.languages.readings import Reader
+    from misheard.text.languages.readings import WindowReader
 
 Normalizer: TypeAlias = str | Callable[[str], str]
 
@@ -72,45 +73,36 @@ class Normalization(NamedTuple):
             return None
         return _SCANNED.get(self.profile)
 
-    def quick_profile(self) -> Profile | None:
-        """A profile by which the scanner can take some texts as written, and defer the rest."""
-        language = self.language
-        if (
-            not (language and language.is_plain)
-            or self.rules
-            or self.by_reading
-            or self.ignore_disfluencies
-        ):
-            return self.scanned_profile()
-        from misheard.text.languages.language import PlainCharacters
-
-        return PlainCharacters(language.is_plain)
-
-    def reader(self) -> "Reader | None":
-        """What compares the two sides once each is normalised, if anything does."""
+    def reader(self) -> "WindowReader | None":
+        """What compares the two sides once each is rewritten, if anything does."""
         language = self.language
         if not (language or self.ignore_spacing):
             return None
-        from misheard.text.languages.readings import Reader, same_sounds
+        from misheard.text.languages.readings import WindowReader, same_sounds
 
         if language is None:
-            return Reader((), None, True)
+            return WindowReader((), None, True)
         readings = [language.readings] if language.readings else []
         if self.by_reading and language.pronounce:
             readings.append(partial(same_sounds, language.pronounce, self.ignore_tones))
         spacing = language.ignore_spacing if self.ignore_spacing is None else self.ignore_spacing
-        return Reader(readings, language.written_readings, spacing, language.kept_whole)
+        return WindowReader(readings, language.written_readings, spacing, language.kept_whole)
 
-    def function(self) -> Callable[[str], str]:
-        normalize = self._profile_function()
+    def rewriting(self) -> Rewriting:
+        """Both steps of the profile, with the user's own rules after the first."""
+        language, normalize = self.language, self._profile_function()
+        # Any word may sound like another, and its neighbours decide how it is read.
+        bonds = language.bonds if language and not self.by_reading else None
+        if not (self.rules or self.ignore_disfluencies):
+            return Rewriting(normalize, bonds, self.reader())
+        normalize = Rewriting(normalize, bonds).text
         if self.ignore_disfluencies:
             from misheard.text.disfluencies import without_disfluencies
 
-            normalize = without_disfluencies(normalize, self.language)
-        if self.rules is None:
-            return normalize
-        rewrite = self.rules.rewriter(normalize)
-        return lambda text: rewrite(normalize(text))
+            normalize = without_disfluencies(normalize, language)
+        if self.rules:
+            normalize = self.rules.applied_after(normalize)
+        return Rewriting(normalize, None, self.reader())
 
     def _profile_function(self) -> Callable[[str], str]:
         if callable(self.profile):
@@ -129,21 +121,22 @@ class Normalization(NamedTuple):
         """These settings as fields of the signature."""
         name, language = self.profile, self.language
         if callable(name):
-            name = f"custom({function_name(name)})"
+            fields = {"normalize": f"custom({function_name(name)})"}
         else:
-            name += f"-v{language.version if language else _VERSIONS[name]}"
-        spacing, usual = self.ignore_spacing, bool(language and language.ignore_spacing)
-        fields = {
-            "normalize": name,
-            "hesitations": "kept" * bool(self.keep_hesitations and language),
-            "disfluencies": "ignored" * self.ignore_disfluencies,
-            "erhua": "removed" * self.remove_erhua,
-            "by": "reading" * self.by_reading,
-            "tones": "ignored" * self.ignore_tones,
-            "spacing": "" if spacing in (None, usual) else "ignored" if spacing else "counted",
-            "rules": self.rules.checksum if self.rules else "",
-        }
-        return {key: value for key, value in fields.items() if value}
+            fields = {"normalize": f"{name}-v{language.version if language else _VERSIONS[name]}"}
+        switches = (
+            ("hesitations", "kept", self.keep_hesitations and language),
+            ("disfluencies", "ignored", self.ignore_disfluencies),
+            ("erhua", "removed", self.remove_erhua),
+            ("by", "reading", self.by_reading),
+            ("tones", "ignored", self.ignore_tones),
+        )
+        fields |= {key: value for key, value, is_on in switches if is_on}
+        if self.ignore_spacing not in (None, bool(language and language.ignore_spacing)):
+            fields["spacing"] = "ignored" if self.ignore_spacing else "counted"
+        if self.rules:
+            fields["rules"] = self.rules.checksum
+        return fields
 
 
 def _call_checked(function: Callable[[str], str], text: str) -> str:

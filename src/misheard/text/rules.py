@@ -37,8 +37,8 @@ class Rules:
     def __hash__(self) -> int:
         return hash(self.checksum)
 
-    def rewriter(self, normalize: Callable[[str], str]) -> Callable[[str], str]:
-        """A function that applies the rules to text that `normalize` has been through.
+    def applied_after(self, normalize: Callable[[str], str]) -> Callable[[str], str]:
+        """A function that normalises a text, and then applies the rules.
 
         It matches whole tokens, longest phrase first, and never rewrites its own output.
         """
@@ -59,7 +59,7 @@ class Rules:
             longest[tokens[0]] = max(len(tokens), longest.get(tokens[0], 0))
 
         def rewrite(text: str) -> str:
-            units = spaced_mixed_tokens(text)
+            units = spaced_mixed_tokens(normalize(text))
             tokens = tuple(token for _, token in units)
             pieces, at = [], 0
             while at < len(units):

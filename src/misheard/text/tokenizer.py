@@ -1,7 +1,7 @@
 """How texts become tokens, for given settings."""
 
-from collections.abc import Callable, Collection, Iterable
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from itertools import starmap
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -9,9 +9,11 @@ from misheard.data.counts import error_rate
 from misheard.errors import InputError, require_choice
 from misheard.kernels import calls
 from misheard.kernels.limits import MOST_TOKENS
+from misheard.kernels.phrases import Memory
 from misheard.kernels.rule import RULES
 from misheard.text.checksum import checksum, function_name
 from misheard.text.normalization import Normalization
+from misheard.text.rewriting import Rewriting
 from misheard.text.scanning import (
     NONE,
     UNITS,
@@ -51,24 +53,24 @@ class Tokenization(NamedTuple):
 
     def fields(self) -> dict[str, str]:
         """These settings as fields of the signature."""
-        name = self.segmenter
-        name = f"custom({function_name(name)})" if callable(name) else name
-        name += "(jieba,sudachi)" * (name == "reference")
-        fields = {
-            "unit": self.unit,
-            "spaces": "counted" * self.count_spaces,
-            "segmenter": name * (self.unit == "word"),
-            "dictionary": checksum(self.dictionary) if self.dictionary else "",
-        }
-        return {key: value for key, value in fields.items() if value}
+        fields: dict[str, str] = {"unit": self.unit}
+        if self.count_spaces:
+            fields["spaces"] = "counted"
+        if callable(self.segmenter):
+            fields["segmenter"] = f"custom({function_name(self.segmenter)})"
+        elif self.segmenter != "reference":
+            fields["segmenter"] = self.segmenter
+        elif self.unit == "word":
+            fields["segmenter"] = "reference(jieba,sudachi)"
+        if self.dictionary:
+            fields["dictionary"] = checksum(self.dictionary)
+        return fields
 
 
 class Tokenizer:
     """Turns texts into tokens, and aligns them.
 
     `raw_table` scans most texts as they are; it is None if it can scan none.
-
-    `reader` applies the profile's readings, if it has any.
 
     Any pair can be scanned with `prepared_table` once it has been through `prepare`.
     """
@@ -88,81 +90,105 @@ class Tokenizer:
         self.tokenization = tokenization
         unit, count_spaces, segmenter, _ = tokenization
         self._segmented = unit == "word" and segmenter != "space"
-        self.normalize = normalization.function()
         if count_spaces and normalization.ignore_spacing is None:
             normalization = normalization._replace(ignore_spacing=False)
-        self.reader = normalization.reader()
+        self._rewriting = normalization.rewriting()
+        self.normalize = self._rewriting.text
+        self.rewrites_phrases = self._rewriting.by_phrase and not callable(segmenter)
+        self.has_readings = bool(language or normalization.ignore_spacing)
         scanned = None if callable(segmenter) else normalization.scanned_profile()
-        quick = None if callable(segmenter) else normalization.quick_profile()
-        self.raw_table = raw_table(quick, unit, self._segmented, count_spaces) if quick else None
+        self.raw_table = None
+        if scanned:
+            self.raw_table = raw_table(scanned, unit, self._segmented, count_spaces)
         # The edit distance alone gives the rate only if the aligner finds the fewest errors.
         self.rate_table = self.raw_table if self.rule.fewest_errors else None
         # Where the scanner can finish the normalising, it is left to.
         finished_by = None if self._segmented or count_spaces else scanned
         self.prepared_table = prepared_table(finished_by or NONE, unit, count_spaces)
-        self._prepare = finished_by.prepare if finished_by else self.normalize
-        if count_spaces or not (finished_by or language):
-            self._prepare = lambda text: self.normalize(text).strip()
+        self._preparing = Rewriting(finished_by.prepare) if finished_by else self._rewriting
 
-    def prepare(self, ref: str, hyp: str) -> tuple[str, str]:
+    def prepare(self, ref: str, hyp: str, memory: Memory | None = None) -> tuple[str, str]:
         """The two texts, normalised and ready for `prepared_table`."""
-        texts = self._prepare_both(self._prepare, ref, hyp)
-        return self._words.of_pair(ref, *texts) if self._needs_words(*texts) else texts
+        if len(ref) + len(hyp) > MOST_TOKENS:
+            self._require_few_tokens([ref, hyp])
+        memory = {} if memory is None else memory
+        texts = self._preparing.pair(ref, hyp, memory)
+        return texts if self._are_in_unit(*texts) else self._in_unit(ref, hyp, texts, memory)
 
-    def prepare_all(self, pairs: Collection[tuple[str, str]]) -> list[tuple[str, str]]:
-        """`prepare` for each, but with one call of the segmenter for most of them."""
-        # Short utterances repeat, and so do the references of several systems.
-        prepared = list(starmap(partial(self._prepare_both, cache(self._prepare)), pairs))
-        if not self._segmented or not any(starmap(self._needs_words, prepared)):
+    def prepare_all(
+        self, refs: list[str], hyps: list[str], memory: Memory
+    ) -> list[tuple[str, str]]:
+        """`prepare` for each pair, but with one call of the segmenter for most of them."""
+        if max(map(len, refs)) + max(map(len, hyps)) > MOST_TOKENS:
+            self._require_few_tokens(refs + hyps)
+        prepared = self._preparing.pairs(refs, hyps, memory)
+        if self.tokenization.unit == "mixed":
             return prepared
-        cuts = self._words.cut_together([ref for ref, _ in prepared])
+        cuts = {}
+        if any(starmap(self._needs_words, prepared)):
+            cuts = self._words.cut_together([ref for ref, _ in prepared])
         return [
-            self._words.of_pair(written, *texts, cuts) if self._needs_words(*texts) else texts
-            for (written, _), texts in zip(pairs, prepared, strict=True)
+            texts if self._are_in_unit(*texts) else self._in_unit(ref, hyp, texts, memory, cuts)
+            for ref, hyp, texts in zip(refs, hyps, prepared, strict=True)
         ]
 
-    def _prepare_both(self, prepare: Callable[[str], str], ref: str, hyp: str) -> tuple[str, str]:
-        if len(ref) + len(hyp) > MOST_TOKENS:
-            # Normalising would take long, so the texts are first judged as they are written.
-            for text in (ref, hyp):
-                require_few_tokens(text, self.tokenization.unit)
-        prepared = prepare(ref)
-        if hyp == ref or (heard := prepare(hyp)) == prepared:
-            return prepared, prepared
-        return prepared, self._read(ref, hyp, prepared, heard)
+    def _are_in_unit(self, ref: str, hyp: str) -> bool:
+        """Whether rewritten texts are ready for this unit, as they are for `mixed`."""
+        return self.tokenization.unit != "char" and not self._needs_words(ref, hyp)
 
-    def _read(self, written_ref: str, written_hyp: str, ref: str, hyp: str) -> str:
-        """The normalised hypothesis after its readings."""
-        if self.reader is None:
-            return hyp
-        read = self.reader.meet(written_ref, written_hyp, ref, hyp)
-        if read is hyp or self.tokenization.unit == "mixed":
-            return read
-
+    def _in_unit(
+        self,
+        ref: str,
+        hyp: str,
+        texts: tuple[str, str],
+        memory: Memory,
+        cuts: Mapping[str, str] = {},
+    ) -> tuple[str, str]:
+        """The rewritten `texts` of a pair, made ready for characters or for segmented words."""
+        hyps = [texts[1]]
         # Readings remove errors among mixed tokens. In another unit, a rare one could add some.
-        def rate(text: str) -> float:
-            pair = ref, text
-            pair = self._words.of_pair(written_ref, *pair) if self._needs_words(*pair) else pair
-            return calls.pair_rate(*pair, self.prepared_table) or 0.0
+        has_errors = self.has_readings and texts[0] != texts[1]
+        if has_errors and (unread := self.normalize(hyp, memory)) != texts[1]:
+            hyps.append(unread)
+        pairs = [(texts[0].strip(), each.strip()) for each in hyps]
+        if self._needs_words(*texts):
+            pairs = [self._words.of_pair(ref, *pair, cuts) for pair in pairs]
+        return min(pairs, key=self._prepared_rate) if len(pairs) > 1 else pairs[0]
 
-        return min(read, hyp, key=rate)
+    def _prepared_rate(self, texts: tuple[str, str]) -> float:
+        return calls.pair_rate(*texts, self.prepared_table) or 0.0
+
+    def _require_few_tokens(self, texts: list[str]) -> None:
+        """Normalising such long texts would take long, so they are first judged as written."""
+        for text in texts:
+            require_few_tokens(text, self.tokenization.unit)
+
+    def read(self, written_ref: str, written_hyp: str, ref: str, hyp: str) -> str:
+        """The hypothesis after its readings, for texts that were normalised in parts."""
+        return self._reading.pair(written_ref, written_hyp, {written_ref: ref, written_hyp: hyp})[1]
+
+    @cached_property
+    def _reading(self) -> Rewriting:
+        return Rewriting(self.normalize, None, self._rewriting.reader)
 
     def spaced(self, text: str) -> str:
         """A reference's tokens, with one space between them."""
-        prepared = self._prepare(text)
+        prepared = self._preparing.text(text).strip()
         if self._needs_words(prepared, ""):
             prepared = self._words.of_text(text, prepared)
         return calls.spaced_tokens(prepared, self.prepared_table) or ""
 
-    def align(self, ref: str, hyp: str) -> tuple[list[str], list[str], str]:
+    def align(
+        self, ref: str, hyp: str, memory: Memory | None = None
+    ) -> tuple[list[str], list[str], str]:
         """Each side's tokens, and a letter for each step of their alignment."""
-        refs, hyps, ops = self._aligned(ref, hyp)
+        refs, hyps, ops = self._aligned(ref, hyp, memory)
         return self._split(refs), self._split(hyps), ops
 
-    def _aligned(self, ref: str, hyp: str) -> tuple[str, str, str]:
+    def _aligned(self, ref: str, hyp: str, memory: Memory | None = None) -> tuple[str, str, str]:
         found = self.raw_table and calls.pair_alignment(ref, hyp, self.raw_table, self.rule)
         found = found or calls.pair_alignment(
-            *self.prepare(ref, hyp), self.prepared_table, self.rule
+            *self.prepare(ref, hyp, memory), self.prepared_table, self.rule
         )
         assert found is not None
         return found
@@ -172,7 +198,7 @@ class Tokenizer:
         if ref == hyp and len(ref) <= MOST_TOKENS:
             return 0.0
         if self.rule.fewest_errors:
-            return calls.pair_rate(*self.prepare(ref, hyp), self.prepared_table) or 0.0
+            return self._prepared_rate(self.prepare(ref, hyp))
         ops = self._aligned(ref, hyp)[2]
         return error_rate(len(ops) - ops.count("C"), len(ops) - ops.count("I"))
 

@@ -219,17 +219,6 @@ def test_a_numbers_forms_all_match_and_match_no_other_number():
         assert values.setdefault(normalized.pop(), value) == value
 
 
-def test_the_shortcuts_for_simple_texts_change_nothing():
-    rng = random.Random(0)
-    pieces = "one twenty five hundred oh a b um uh ER hmm huh it's n't health care the May colour"
-    for _ in range(3000):
-        chosen = rng.choices(pieces.split(), k=rng.randint(1, 6))
-        text = "".join(word + rng.choice([" "] * 6 + [", ", ". ", "-"]) for word in chosen)
-        # A letter outside ASCII takes a text through every step.
-        slowly, quickly = (misheard.normalize(f"{x} cat {text}", "en") for x in ("café", "cafe"))
-        assert slowly == quickly, text
-
-
 def test_any_jumble_is_normalised_and_keeps_its_ordinary_words():
     rng = random.Random(0)
     pieces = "one twenty oh hundred million point and a half first third 5 05 1.5 3:05 $ £ % - , . "

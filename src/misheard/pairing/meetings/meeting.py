@@ -115,17 +115,15 @@ class Meeting:
     def _read(self, ref: Stream, hyp: Stream) -> Stream:
         """The hypothesis, with the reference's tokens wherever it is a way to say them."""
         tokenizer = self._tokenizer
-        if not (tokenizer.reader and ref.tokens and hyp.tokens):
+        if not (tokenizer.has_readings and ref.tokens and hyp.tokens):
             return hyp
         written = [[passage.written for passage in side.passages] for side in (ref, hyp)]
         by_letter = self.settings.tokenization.unit == "char"
-        # Letters do not show where the words end.
-        words = (
-            [map(tokenizer.normalize, x) for x in written]
-            if by_letter
-            else [ref.tokens, hyp.tokens]
-        )
-        read = tokenizer.reader.meet(*map(" ".join, [*written, *words]))
+        words = [ref.tokens, hyp.tokens]
+        if by_letter:
+            # Letters do not show where the words end.
+            words = [list(map(tokenizer.normalize, side)) for side in written]
+        read = tokenizer.read(*map(" ".join, [*written, *words]))
         tokens = list(read.replace(" ", "")) if by_letter else read.split()
         if tokens == hyp.tokens:
             return hyp

@@ -86,7 +86,7 @@ def _best_combination(meeting: Meeting) -> list[tuple[Stream, Stream]]:
             latest[passage.speaker] = next(owners)
         shares[latest.get(passage.speaker, 0)].append(passage)
     found = list(zip(map(Stream, shares), streams.values(), strict=True))
-    if not (meeting.by_character or meeting.settings.tokenizer().reader):
+    if not (meeting.by_character or meeting.settings.tokenizer().has_readings):
         return found
     # The best sharing of units need not be the best after words and readings are found, but it
     # must not lose to cp's.

@@ -16,6 +16,7 @@ class Conventions(NamedTuple):
         locales: Further CLDR locales whose number words count, with spaces between them.
         number_rules: ICU rules for the kinds of number that CLDR cannot spell out.
         before: Patterns and their replacements, for the text as written.
+        needs_context: A pattern for the written words at which one of `before` looks past a space.
         spelling: Patterns and their replacements, for the text after `basic`. None may merge words
             that speakers tell apart, and each has its source in a comment.
         optional_marks: Letters, and the plain letters that may be written for them. The marked
@@ -46,6 +47,7 @@ class Conventions(NamedTuple):
     locales: str = ""
     number_rules: str = ""
     before: Mapping[str, str] = {}
+    needs_context: str = ""
     spelling: Mapping[str, str] = {}
     optional_marks: Mapping[str, str] = {}
     number_variants: Mapping[str, str] = {}

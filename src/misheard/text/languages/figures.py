@@ -42,6 +42,9 @@ class FigureReadings:
     def __init__(self, conventions: Conventions, speech: Speech) -> None:
         self._speech = speech
         self._abbreviations = set(conventions.spoken)
+        self._parts_of_abbreviations = {
+            part for each in self._abbreviations if " " in each for part in each.split()
+        }
         # Each side is searched several times in a row.
         self._find = lru_cache(2)(self._find_quantities)
         self._decimal, self._group = cldr.separators(conventions.code)
@@ -58,6 +61,12 @@ class FigureReadings:
             pieces += self._ordinals(text, heard)
             pieces += self._fractions(text, heard)
         return pieces
+
+    def has_readings(self, word: str) -> bool:
+        """Whether a normalised word is a figure or a sign, or has a part in an abbreviation."""
+        if _DIGIT.search(word) or self._alone.search(f" {word}"):
+            return True
+        return not self._parts_of_abbreviations.isdisjoint(word.split())
 
     def _find_quantities(self, text: str) -> list[re.Match[str]]:
         digit = _DIGIT.search(text)

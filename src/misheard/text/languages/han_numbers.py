@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+from unicodedata import is_normalized
+
+from misheard.text.bonds import NO_BONDS, Bonds
+from misheard.text.characters import UNSPACED, classify
 
 DIGITS = "零一二三四五六七八九"
 # With thousands separators, or else without; then any decimals.
@@ -13,12 +17,25 @@ FIGURE = r"(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)*|\.[
 
 HAS_DIGIT = re.compile("[0-9０-９]")
 
+# No rule looks further than this many characters from where it starts.
+_REACH = 4
+_PUNCTUATION = frozenset("，。、！？；：“”「」『』《》…—·・,.!?")
 _ONE_BY_ONE = str.maketrans("0123456789.", f"{DIGITS}点")
 _PLACES = ("千", "百", "十", "")
 _RANKS = "十百千万亿億兆"
 _NUMERAL = f"[{DIGITS}两{_RANKS}]"
 _SCALED = re.compile(r"(?<![0-9.,])([1-9][0-9]*)\.([0-9]{1,4})([万亿億兆])(?!亿)")
 _NEIGHBOURS = re.compile(f"(?<!{_NUMERAL})({_NUMERAL}+(?:点{_NUMERAL}+)?) (?=({_NUMERAL}+))")
+
+
+def han_bonds(may_change: Callable[[str], bool], word: str) -> Bonds | None:
+    """The bonds of a word of Chinese or Japanese. A rule can start from what `may_change`."""
+    if classify(word[0])[0] == UNSPACED:
+        if word.isalpha() and is_normalized("NFKC", word) and not may_change(word):
+            return None
+    elif _PUNCTUATION.issuperset(word):
+        return NO_BONDS
+    return Bonds(reach=_REACH, has_readings=bool(HAS_DIGIT.search(word)))
 
 
 def is_number(token: str) -> bool:

@@ -13,6 +13,7 @@ from misheard.text.languages.han_numbers import (
     HAS_DIGIT,
     Notation,
     Numerals,
+    han_bonds,
     is_number,
     keep_apart,
     one_by_one,
@@ -52,6 +53,7 @@ _TO_FIGURES = str.maketrans(f"〇{DIGITS}", "00123456789")
 _SOUND = "えー+っ?と|あのー+|そのー+"
 _HESITATION = re.compile(_SOUND)
 _LOOP = re.compile(f"(?:{_SOUND}){{{LONGEST_RUN + 1}}}")
+_FIRST_OF_A_RULE = frozenset(f"{_NUMERAL}〇ゼーヶヵケカ箇")
 _ANY_FIGURE = re.compile("[0-9]")
 _PADDED = re.compile(r"(?<![\d.])0(?=[1-9][時分秒])|(?<=時)00分(?!\d)")
 _MINUS = re.compile(r"-(?=[\d.])")
@@ -104,6 +106,7 @@ JAPANESE = Language(
     hesitations=("えーと", "えーっと", "あのー", "そのー"),
     negations=("ない", "なかっ", "ません", "不", "無", "非", "未"),
     is_number=is_number,
+    bonds=partial(han_bonds, _FIRST_OF_A_RULE.__contains__),
     steps=normalize_japanese,
     options=("by_reading",),
     written_readings=_readings,

@@ -6,7 +6,8 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from misheard.text.basic import BASIC, Basic
+from misheard.text.basic import BASIC
+from misheard.text.bonds import Bonds
 from misheard.text.languages.readings import Readings
 from misheard.text.scanning import scan
 
@@ -32,13 +33,14 @@ class Language(NamedTuple):
         is_number: Whether a word in lower case is a figure or a number word.
         pronounce: Gives the syllables of each of a list of tokens, such as [["ni3"], ["hao3"]].
         likeness: Says how two lists of syllables sound alike, or gives None.
-        is_plain: Whether the profile treats a character as `basic` does. Pairs of texts that have
-            only such characters are scored as quickly as under `basic`.
+        bonds: Says which neighbours the profile must see to rewrite a written word, or gives None
+            for a word of letters that it treats as `basic` does. Each distinct word and phrase is
+            then rewritten once, which is several times quicker than rewriting each text.
         prepare: Edits the text as written, before `basic` drops its case and punctuation.
         steps: Replaces `prepare`, `basic`, `rewrite` and the dropping of hesitations. It is given
             the text as written, and `keep_hesitations` and each of `options` as keywords.
         options: Which of "remove_erhua" and "by_reading" `steps` accepts.
-        written_readings: Like `readings`, but given both whole texts as written. It is for
+        written_readings: Like `readings`, but given those words as they were written. It is for
             profiles that rewrite figures, which then can no longer be told from words.
     """
 
@@ -54,7 +56,7 @@ class Language(NamedTuple):
     is_number: Callable[[str], bool] | None = None
     pronounce: Callable[[list[str]], list[list[str]]] | None = None
     likeness: Callable[[list[str], list[str]], str | None] | None = None
-    is_plain: Callable[[str], bool] | None = None
+    bonds: Callable[[str], Bonds | None] | None = None
     prepare: Callable[[str], str] | None = None
     steps: Callable[..., str] | None = None
     options: Collection[str] = ()
@@ -84,14 +86,3 @@ def _any_word(words: frozenset[str]) -> re.Pattern[str]:
 def any_of(texts: Iterable[str]) -> str:
     """A pattern for the longest of these texts that is there."""
     return "|".join(map(re.escape, sorted(texts, key=len, reverse=True))) or "(?!)"
-
-
-@cache
-class PlainCharacters(Basic):
-    """`basic`, for a scanner that is to defer each text in which a character is not plain."""
-
-    def __init__(self, is_plain: Callable[[str], bool]) -> None:
-        self._is_plain = is_plain
-
-    def prepare_alone(self, char: str) -> str | None:
-        return super().prepare_alone(char) if self._is_plain(char) else None

@@ -7,86 +7,77 @@ reference never changes, and a change is made only if it removes errors.
 import re
 from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import accumulate, product
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from misheard.kernels import calls
-from misheard.kernels.entries import Table
-from misheard.text.scanning import NONE, mixed_tokens, prepared_table
+from misheard.kernels.phrases import Memory
+from misheard.kernels.rewriter import Window
+from misheard.text.scanning import mixed_tokens
 from misheard.text.spacing import join_tokens, spaced_mixed_tokens
 
 Item = TypeVar("Item")
 # Given one side's text and the other's: pieces of the first, each with a way to say it.
 Readings: TypeAlias = Callable[[str, str], Iterable[tuple[str, str]]]
+_ByFirstToken: TypeAlias = dict[str, list[tuple[str, str]]]
 # Where a span starts and ends in the reference, and then in the hypothesis.
 _Match: TypeAlias = tuple[int, int, int, int]
 
-# Errors that are near each other, with a few right tokens around them.
-_WINDOW = re.compile("C{0,3}[^C]+(?:C{1,6}[^C]+){0,8}C{0,3}")
-# A window with more pairs of tokens than this is not the same speech, and would be slow to search.
-_LARGEST_WINDOW = 100_000
 _DIGIT = re.compile("[0-9]")
 _FIGURE = re.compile(r"\x02?(\.?[0-9]+(?:[-~.,:/*^][0-9]+)*)\x03?")
 
 
-class Reader(NamedTuple):
-    """Applies a language's readings to a pair of texts. `Language` says what the fields are."""
+class WindowReader(NamedTuple):
+    """Applies a language's readings where two texts differ. `Language` describes the fields."""
 
     readings: Sequence[Readings]
     written_readings: Readings | None
     ignore_spacing: bool
     kept_whole: Collection[str] = ()
 
-    def meet(self, written_ref: str, written_hyp: str, ref: str, hyp: str) -> str:
-        """The normalised hypothesis, with the reference's tokens wherever it says the same."""
-        known = {}
-        if self.written_readings and (
-            pieces := _both_ways(self.written_readings, written_ref, written_hyp)
-        ):
-            known = _by_first_token(pieces, ref, hyp)
-        if not (known or self.readings or self.ignore_spacing):
+    def read(self, window: Window, uneven: list[tuple[int, int]], memory: Memory) -> str:
+        """The window's hypothesis, with the reference's tokens wherever it says the same.
+
+        Spans that differ only in spacing can start only at the `uneven` pairs of tokens.
+        """
+        ref, hyp, steps, written_ref, written_hyp = window
+        if uneven and _differ_in_spacing(ref, hyp) and self._is_whole(ref.split(), hyp.split()):
+            return ref
+        known: _ByFirstToken = {}
+        if self.written_readings and written_ref and written_hyp:
+            # Where a text is one phrase, all its windows have the same written texts.
+            if (written := (written_ref, written_hyp)) not in memory:
+                memory[written] = _by_first_token(_both_ways(self.written_readings, *written))
+            known = memory[written]
+        if not (known or uneven or self.readings):
             return hyp
-        found = calls.pair_alignment(ref, hyp, _mixed_table())
-        assert found is not None
-        # A difference of spacing alone costs two errors or more.
-        if not (known or self.readings) and len(found[2]) - found[2].count("C") < 2:
-            return hyp
-        refs, hyps, ops = found[0].split(), found[1].split(), found[2]
-        matches: list[_Match] = []
-        i = j = done = 0
-        for window in _WINDOW.finditer(ops):
-            steps, skipped = window[0], window.start() - done
-            i, j, done = i + skipped, j + skipped, window.end()
-            ref_part = refs[i : i + len(steps) - steps.count("I")]
-            hyp_part = hyps[j : j + len(steps) - steps.count("D")]
-            if 0 < len(ref_part) * len(hyp_part) <= _LARGEST_WINDOW:
-                for a, b, c, d in self._search(ref_part, hyp_part, steps, known):
-                    matches.append((i + a, i + b, j + c, j + d))
-            i, j = i + len(ref_part), j + len(hyp_part)
+        refs, hyps = mixed_tokens(ref), mixed_tokens(hyp)
+        spaced = " ".join(refs), " ".join(hyps)
+        pieces = [pair for token in known.keys() & refs for pair in known[token]] if known else []
+        if written_ref is not None:
+            for readings in self.readings:
+                pieces += _both_ways(readings, *spaced)
+        matches = self._search(refs, hyps, len(steps) - steps.count("C"), pieces, uneven)
         if not matches:
             return hyp
-        if found[0] == ref and found[1] == hyp:
+        if spaced == (ref, hyp):
             return " ".join(_replaced(refs, hyps, matches))
         return _replaced_in_unspaced(ref, hyp, matches)
 
     def _search(
-        self, refs: list[str], hyps: list[str], steps: str, known: dict[str, set[tuple[str, str]]]
+        self,
+        refs: list[str],
+        hyps: list[str],
+        errors: int,
+        pieces: list[tuple[str, str]],
+        starts: list[tuple[int, int]],
     ) -> list[_Match]:
-        """The spans of one window that say the same, in order."""
-        ref, hyp = " ".join(refs), " ".join(hyps)
-        errors = len(steps) - steps.count("C")
-        may_be_respaced = self.ignore_spacing and errors > 1
-        if may_be_respaced and _differ_in_spacing(ref, hyp) and self._is_whole(refs, hyps):
-            return [(0, len(refs), 0, len(hyps))]
-        pieces = [pair for token in known.keys() & refs for pair in known[token]] if known else []
-        for readings in self.readings:
-            pieces += _both_ways(readings, ref, hyp)
-        starts = _uneven_starts(refs, hyps, steps) if may_be_respaced else []
+        """The spans that say the same, in order, each of which removes some errors."""
         if pieces:
             lattice = _Lattice(refs, hyps, pieces, self.ignore_spacing)
             starts, end_of = sorted({*starts, *lattice.starts()}), lattice.end
-        elif starts:
+        else:
             end_of = partial(_respaced_end, refs, hyps)
         matches: list[_Match] = []
         done = (0, 0)
@@ -110,7 +101,7 @@ def same_sounds(
     sides: list[dict[tuple[str, ...], set[str]]] = [{}, {}]
     for side, tokens in zip(sides, (text.split(), other.split()), strict=True):
         for token, syllables in zip(tokens, pronounce(tokens), strict=True):
-            sound = tuple(each.rstrip("123456" * ignore_tones) for each in syllables)
+            sound = tuple(each.rstrip("123456") if ignore_tones else each for each in syllables)
             side.setdefault(sound, set()).add(token)
     for sound in sides[0].keys() & sides[1].keys() - {()}:
         yield from product(sides[0][sound], sides[1][sound])
@@ -129,11 +120,6 @@ def _fence(figure: re.Match[str]) -> str:
     return f"\x02{figure[1]}\x03"
 
 
-@cache
-def _mixed_table() -> Table:
-    return prepared_table(NONE, "mixed")
-
-
 def _both_ways(readings: Readings, ref: str, hyp: str) -> list[tuple[str, str]]:
     pieces = list(readings(ref, hyp))
     for piece, said in readings(hyp, ref):
@@ -141,15 +127,11 @@ def _both_ways(readings: Readings, ref: str, hyp: str) -> list[tuple[str, str]]:
     return pieces
 
 
-def _by_first_token(
-    pieces: list[tuple[str, str]], ref: str, hyp: str
-) -> dict[str, set[tuple[str, str]]]:
-    """Those pairs of pieces that the two texts hold, by the token that the first starts with."""
-    known: dict[str, set[tuple[str, str]]] = {}
-    ref, hyp = ref.replace(" ", ""), hyp.replace(" ", "")
-    for pair in set(pieces):
-        if pair[0].replace(" ", "") in ref and pair[1].replace(" ", "") in hyp:
-            known.setdefault(mixed_tokens(pair[0])[0], set()).add(pair)
+def _by_first_token(pieces: list[tuple[str, str]]) -> _ByFirstToken:
+    known: _ByFirstToken = {}
+    for pair in pieces:
+        for token in mixed_tokens(pair[0])[:1]:
+            known.setdefault(token, []).append(pair)
     return known
 
 
@@ -157,19 +139,6 @@ def _differ_in_spacing(ref: str, hyp: str) -> bool:
     if ref.replace(" ", "") != hyp.replace(" ", ""):
         return False
     return not _DIGIT.search(ref) or solid(ref) == solid(hyp)
-
-
-def _uneven_starts(refs: list[str], hyps: list[str], steps: str) -> list[tuple[int, int]]:
-    """The pairs of wrong tokens of which one begins the other, as in "갈 수" and "갈수"."""
-    wrong_hyps = [j for j, step in enumerate(steps.replace("D", "")) if step != "C"]
-    starts = []
-    for i, step in enumerate(steps.replace("I", "")):
-        if step != "C":
-            ref = refs[i]
-            for j in wrong_hyps:
-                if (hyp := hyps[j]) in ref or ref in hyp:
-                    starts += [(i, j)] * (ref[0] == hyp[0])
-    return starts
 
 
 def _respaced_end(refs: list[str], hyps: list[str], i: int, j: int) -> tuple[int, int] | None:
@@ -241,7 +210,8 @@ class _Lattice:
                 following.append((a + size, b + size, counts))
             for path in following:
                 if path[0] in ref.starts and path[1] in hyp.starts:
-                    ends += [path[:2]] * path[2]
+                    if path[2]:
+                        ends.append(path[:2])
                 elif path not in seen:
                     seen.add(path)
                     paths.append(path)

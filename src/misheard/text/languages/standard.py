@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 
+from misheard.text.bonds import OWN_KINDS, WHOLE_TEXT, Bonds
 from misheard.text.languages import STANDARD_CODES, cldr
 from misheard.text.languages.conventions import read_conventions
 from misheard.text.languages.figures import FigureReadings
@@ -12,6 +13,8 @@ from misheard.text.languages.readings import Readings
 from misheard.text.languages.speech import Speech
 from misheard.text.scanning import mixed_tokens
 
+# Their words are not set apart, so a text is rewritten as a whole.
+_UNSPACED = ("km", "lo", "my", "th")
 _LONGEST_REPEAT = 15
 _TWICE = re.compile(rf"(?=(.{{2,{_LONGEST_REPEAT}}})\1)")
 
@@ -30,20 +33,33 @@ def _language(code: str) -> Language:
         code, prepare=_replacer(conventions.before), rewrite=_replacer(conventions.spelling)
     )
     speech = Speech(conventions, spelling.normalize)
-    readings: Readings = FigureReadings(conventions, speech)
+    figures = FigureReadings(conventions, speech)
+    readings: Readings = figures
     if conventions.optional_marks:
         readings = _with_optional_marks(readings, conventions.optional_marks)
     sign = conventions.repeat_sign
+    hesitations = frozenset(spelling.normalize(conventions.hesitations).split())
+    needs_context = re.compile(conventions.needs_context or "(?!)")
+
+    def bonds(written: str) -> Bonds:
+        word = spelling.normalize(written)
+        # Only a row of hesitations shows whether they are a loop.
+        row = 0 if hesitations.isdisjoint(word.split()) else OWN_KINDS[0]
+        reach = WHOLE_TEXT if needs_context.search(written) else 0
+        has_marks = not conventions.optional_marks.keys().isdisjoint(word)
+        return Bonds(row, row, 0, reach, has_marks or figures.has_readings(word))
+
     return spelling._replace(
         name=cldr.english_name(code),
         version=conventions.version,
         readings=readings,
-        hesitations=frozenset(spelling.normalize(conventions.hesitations).split()),
+        hesitations=hesitations,
         negations=frozenset(spelling.normalize(conventions.negations).split()),
         written_readings=partial(_repeats, spelling.normalize, sign) if sign else None,
         ignore_spacing=True,
         kept_whole=conventions.kept_whole.split(),
         is_number=speech.is_number,
+        bonds=None if code in _UNSPACED else bonds,
     )
 
 

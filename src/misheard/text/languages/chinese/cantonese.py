@@ -6,9 +6,14 @@ from functools import partial
 
 from misheard.text import pronunciation
 from misheard.text.languages.chinese.figures import figure_readings
-from misheard.text.languages.chinese.profile import MANDARIN, hesitation_pattern, normalize_chinese
+from misheard.text.languages.chinese.profile import (
+    MANDARIN,
+    hesitation_pattern,
+    may_change,
+    normalize_chinese,
+)
 from misheard.text.languages.chinese.script import simplify
-from misheard.text.languages.han_numbers import one_by_one
+from misheard.text.languages.han_numbers import han_bonds, one_by_one
 
 # Ways to write one word with one sound, after the variants listed by words.hk (粵典). Particles
 # that differ in tone, such as 啦 and 喇, or 咁 and 噉, are not here. 嗰 and 喎 are given back
@@ -16,6 +21,7 @@ from misheard.text.languages.han_numbers import one_by_one
 _VARIANTS = str.maketrans("俾呀噶嘎搵𠮶㖞尐", "畀啊㗎㗎揾嗰喎啲")
 _VARIANTS_IN_WORDS = re.compile("地(?<=[我你佢]地)|钟(?=意)|依(?=家)")
 _USUAL = {"地": "哋", "钟": "中", "依": "而"}
+_RESPELLED = "".join([*map(chr, _VARIANTS), *_USUAL, "诶"])
 # 二十三 is also said 廿三, and 三十五 is said 卅五.
 _SHORT_TENS = {"二": "廿", "三": "卅"}
 
@@ -46,7 +52,7 @@ CANTONESE = MANDARIN._replace(
     steps=partial(
         normalize_chinese, respell=_respell, hesitation=hesitation_pattern("嗯诶", not_before="哼")
     ),
-    is_plain=None,
+    bonds=partial(han_bonds, partial(may_change, also=_RESPELLED)),
     options=(),
     written_readings=_readings,
 )

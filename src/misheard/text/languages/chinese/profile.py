@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from misheard.lazy import lazy_pattern
 from misheard.text import pronunciation
@@ -13,7 +14,7 @@ from misheard.text.languages.chinese.english_spans import (
 from misheard.text.languages.chinese.figures import figure_readings
 from misheard.text.languages.chinese.script import may_be_simplified, simplify
 from misheard.text.languages.chinese.variants import VARIANT_CHARACTERS, settle_variants
-from misheard.text.languages.han_numbers import is_number
+from misheard.text.languages.han_numbers import han_bonds, is_number
 from misheard.text.languages.language import LONGEST_RUN, Language
 from misheard.text.scanning import scan
 from misheard.text.spacing import ignoring_spaces, without_hesitations
@@ -61,10 +62,9 @@ def _spell_numbers(text: str) -> str:
     return settle_variants(spell_outside_english(text))
 
 
-def _is_plain(char: str) -> bool:
-    if not "\u4e00" <= char <= "\u9fff":
-        return char.isspace() or char in "，。、！？；：“”「」『』《》…—·,.!?"
-    return char not in f"呃嗯儿{VARIANT_CHARACTERS}" and not may_be_simplified(char)
+def may_change(char: str, also: str = "") -> bool:
+    """Whether a rule can start from this Han character."""
+    return char in f"呃嗯儿{VARIANT_CHARACTERS}{also}" or may_be_simplified(char)
 
 
 MANDARIN = Language(
@@ -76,7 +76,7 @@ MANDARIN = Language(
     is_number=is_number,
     pronounce=pronunciation.pinyin,
     likeness=pronunciation.mandarin_likeness,
-    is_plain=_is_plain,
+    bonds=partial(han_bonds, may_change),
     steps=normalize_chinese,
     options=("remove_erhua",),
     written_readings=figure_readings,

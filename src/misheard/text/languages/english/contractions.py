@@ -1,6 +1,6 @@
 """Contractions, written out. A noun's 's may be a possessive, so it stays."""
 
-_WHOLE = {
+WHOLE = {
     "won't": "will not",
     "can't": "can not",
     "cannot": "can not",
@@ -25,11 +25,11 @@ _WHOLE = {
 _ENDINGS = {"re": "are", "ve": "have", "ll": "will", "m": "am"}
 _PRONOUNS = frozenset("he she it that there here what who where when why how".split())
 _SUBJECTS = _PRONOUNS | {"i", "you", "we", "they"}
-_ADVERBS = frozenset(
+ADVERBS = frozenset(
     "actually already also always certainly ever just never not obviously only really".split()
 )
 # Participles that hardly ever follow "is".
-_AFTER_HAS = frozenset("been got gotten had become come gone happened".split())
+AFTER_HAS = frozenset("been got gotten had become come gone happened".split())
 _AFTER_HAD = frozenset(
     "been better got gotten had done gone seen taken given known made said told left found heard "
     "thought brought bought lost met paid sent spent written forgotten".split()
@@ -43,8 +43,8 @@ def expand(token: str) -> str | None:
     if token in AMBIGUOUS:
         return expand_before(token, [])
     stem, _, ending = token.rpartition("'")
-    if token in _WHOLE or not stem:
-        return _WHOLE.get(token)
+    if token in WHOLE or not stem:
+        return WHOLE.get(token)
     if ending == "t" and len(stem) > 2 and stem.endswith("n"):
         return f"{stem[:-1]} not"
     if ending in _ENDINGS and stem.count("'") < 3:
@@ -54,8 +54,8 @@ def expand(token: str) -> str | None:
 
 def expand_before(token: str, following: list[str]) -> str:
     """The words that one of `AMBIGUOUS` stands for, where these words follow it."""
-    verb = next((word for word in following if word not in _ADVERBS), "")
+    verb = next((word for word in following if word not in ADVERBS), "")
     if token[-1] == "s":
-        return token[:-2] + (" has" if verb in _AFTER_HAS else " is")
+        return token[:-2] + (" has" if verb in AFTER_HAS else " is")
     past = verb in _AFTER_HAD or (verb.endswith("ed") and not verb.endswith("eed"))
     return token[:-2] + (" had" if past else " would")

@@ -2,11 +2,10 @@
 
 import re
 
-from misheard.text.languages.english.kinds import FIGURE, having
 from misheard.text.languages.english.number_words import is_figure
 
 CURRENCIES = {"$": "dollars", "€": "euros", "£": "pounds", "¥": "yen", "₹": "rupees"}
-_CURRENCY_CODES = {"usd": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
+CURRENCY_CODES = {"usd": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
 _SYMBOLS = {
     "%": "percent",
     "&": "and",
@@ -26,7 +25,6 @@ _PIECE = re.compile(
     rf"(?:[0-9]+(?:[.,:/][0-9]+)*|\.[0-9]+)(?:(?:st|nd|rd|th|'?s)(?![a-z]))?"
     rf"|[{_SIGNS}]|[^0-9{_SIGNS}]+"
 )
-_TO_SPLIT = re.compile(having(FIGURE))
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?(?:[a-z']*)")
 _TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])")
 _PHONE_NUMBER = re.compile(
@@ -44,50 +42,45 @@ def join_phone_numbers(text: str) -> str:
     return _PHONE_NUMBER.sub(lambda found: re.sub(r"\D", "", found[0]), text)
 
 
-def is_written(token: str) -> bool:
-    """Whether it has a digit or a sign, or is a currency's code."""
-    return token in _CURRENCY_CODES or _HAS_FIGURE.search(token) is not None
-
-
-def split_figures(tokens: list[str], kinds: str) -> list[str]:
+def split_figures(tokens: list[str]) -> list[str]:
     """The tokens with their figures and signs apart. A currency's sign stays before its number."""
     split: list[str] = []
-    done = 0
-    for found in _TO_SPLIT.finditer(kinds):
-        index = found.start()
-        split += tokens[done:index]
-        token, done = tokens[index], index + 1
-        if token.isdigit():
-            split.append(token)
-            continue
-        if token in _CURRENCY_CODES:
+    for at, token in enumerate(tokens):
+        if token in CURRENCY_CODES:
             # In "5 USD 10 times", the code belongs to the number before it.
-            leads = is_figure("".join(tokens[done : done + 1])) and not is_figure(
-                "".join(split[-1:])
-            )
-            split.append(_CURRENCY_CODES[token] if leads else token)
-            continue
-        pieces = _PIECE.findall(token)
-        numbers = [piece.replace(",", "") for piece in pieces if _is_number(piece)]
-        # Three numbers are a date or a code, and two equal ones are said as they stand: 50-50.
-        is_range = len(numbers) == 2 and numbers[0] != numbers[1]
-        after_number = False
-        for position, piece in enumerate(pieces):
-            following = [*pieces[position + 1 : position + 2], *tokens[index + 1 : index + 3], ""]
-            if piece == "-":
-                split += [RANGE] * is_range if after_number else ["minus"]
-            elif piece == "#":
-                split.append("sharp" if position else "number" if following[0].isdigit() else "#")
-            elif piece in _SCALE_LETTERS and position > 1 and pieces[position - 2] in CURRENCIES:
-                split.append(_SCALE_LETTERS[piece])
-            elif piece in ("c", "f") and split[-1:] == ["degrees"]:
-                split.append("celsius" if piece == "c" else "fahrenheit")
-            elif _is_number(piece):
-                after_number = True
-                split += _figure(piece, following)
-            else:
-                split.append(_SYMBOLS.get(piece, piece))
-    return split + tokens[done:]
+            follows_a_figure = any(map(is_figure, split[-1:]))
+            leads = any(map(is_figure, tokens[at + 1 : at + 2])) and not follows_a_figure
+            split.append(CURRENCY_CODES[token] if leads else token)
+        elif token.isdigit() or not _HAS_FIGURE.search(token):
+            split.append(token)
+        else:
+            _add_pieces(split, _PIECE.findall(token), tokens[at + 1 : at + 3])
+    return split
+
+
+def _add_pieces(split: list[str], pieces: list[str], next_tokens: list[str]) -> None:
+    numbers = [piece.replace(",", "") for piece in pieces if _is_number(piece)]
+    # Three numbers are a date or a code, and two equal ones are said as they stand: 50-50.
+    is_range = len(numbers) == 2 and numbers[0] != numbers[1]
+    after_number = False
+    for position, piece in enumerate(pieces):
+        following = [*pieces[position + 1 : position + 2], *next_tokens, ""]
+        if _is_number(piece):
+            after_number = True
+            split += _figure(piece, following)
+        elif piece == "-":
+            if not after_number:
+                split.append("minus")
+            elif is_range:
+                split.append(RANGE)
+        elif piece == "#":
+            split.append("sharp" if position else "number" if following[0].isdigit() else "#")
+        elif piece in _SCALE_LETTERS and position > 1 and pieces[position - 2] in CURRENCIES:
+            split.append(_SCALE_LETTERS[piece])
+        elif piece in ("c", "f") and split[-1:] == ["degrees"]:
+            split.append("celsius" if piece == "c" else "fahrenheit")
+        else:
+            split.append(_SYMBOLS.get(piece, piece))
 
 
 def _is_number(piece: str) -> bool:

@@ -28,60 +28,61 @@ from misheard.text.languages.english.number_words import (
 )
 from misheard.text.languages.english.units import with_unit
 
-_AFTER_A = frozenset([*MULTIPLIERS, "dollar", "euro"])
+_FIRST_WORDS = frozenset([*NUMBER_WORDS, *REPEATS, "a", "half"])
+_AFTER_A_FIGURE = frozenset([*MULTIPLIERS, "point", "and", "1/2"])
 # Enough for the furthest look ahead; at the list's end, it also serves for looking back.
 _PADDING = [""] * 5
 _IN_A_CARDINAL = frozenset([*UNITS, *TEENS, *TENS, *MULTIPLIERS, "a", "and", PAUSE])
 _MAY_CONTINUE = frozenset([*NUMBER_WORDS, *DENOMINATORS, *REPEATS, *_IN_A_CARDINAL])
 # In words. It keeps the work on a looping "oh oh oh" in step with its length.
 _LONGEST_NUMBER = 40
-_BEFORE_THE_NOUN_POINT = frozenset(
+BEFORE_THE_NOUN_POINT = frozenset(
     "the this that a my your his her our their good some any which what each every to".split()
 )
 # What a rough count ("fifteen twenty") is followed by.
-_COUNTED = frozenset(
+COUNTED = frozenset(
     "day days dollars feet hours miles minutes months people "
     "percent seconds times weeks years".split()
 )
 
 
-def write_in_digits(tokens: list[str], places: list[int]) -> list[str]:
-    """The tokens with each number as one token of digits, and without their pauses.
-
-    `places` are those of the figures, number words, currencies and pauses.
-    """
+def write_in_digits(tokens: list[str]) -> list[str]:
+    """The tokens with each number as one token of digits, and without their pauses."""
     count, tokens = len(tokens), tokens + _PADDING
     written: list[str] = []
-    done = 0
-    for place in places:
-        if place < done:
-            continue
-        at = place - (place > done and tokens[place - 1] == "a" and tokens[place] in _AFTER_A)
+    at = 0
+    while at < count:
         token = tokens[at]
-        written += tokens[done:at]
         sign = token if token in CURRENCIES else ""
-        minus = bool(sign) and tokens[at + 1] == "minus"
-        if token != PAUSE and (found := _number(tokens, at + bool(sign) + minus)):
+        is_negative = bool(sign) and tokens[at + 1] == "minus"
+        may_start = sign or token in _FIRST_WORDS or is_figure(token)
+        if may_start and (found := _number(tokens, at + bool(sign) + is_negative)):
             if written[-1:] == ["negative"]:
                 written[-1] = "minus"
-            words, done = with_unit(found[0], sign, tokens, found[1])
-            written += ["minus"] * minus + words
-        else:
-            written += [] if token == PAUSE else ["to" if token == RANGE else token]
-            done = at + 1
-    return written + tokens[done:count]
+            if is_negative:
+                written.append("minus")
+            words, at = with_unit(found[0], sign, tokens, found[1])
+            written += words
+            continue
+        if token != PAUSE:
+            written.append("to" if token == RANGE else token)
+        at += 1
+    return written
 
 
 def _number(tokens: list[str], at: int) -> tuple[str, int] | None:
     word = tokens[at]
-    if word == "a" and tokens[at + 1] in ("dollar", "euro"):
-        return "1", at + 1
+    if is_figure(word):
+        goes_on = tokens[at + 1] in _AFTER_A_FIGURE
+        return (goes_on and quantity(tokens, at)) or (word, at + 1)
+    if word == "a" and tokens[at + 1] not in MULTIPLIERS:
+        return ("1", at + 1) if tokens[at + 1] in ("dollar", "euro") else None
     if word == "half":
         halved = tokens[at + 1] == "a" and tokens[at + 2] in SCALES
         return (scaled("0.5", SCALES[tokens[at + 2]]), at + 3) if halved else None
     if word == "point":
         found = finish_quantity("0", tokens, at)
-        return None if tokens[at - 1] in _BEFORE_THE_NOUN_POINT or found[1] == at else found
+        return None if tokens[at - 1] in BEFORE_THE_NOUN_POINT or found[1] == at else found
     if word in DECADES:
         return f"{DECADES[word]}s", at + 1
     if word in UNITS and tokens[at + 1] not in _MAY_CONTINUE and not is_figure(tokens[at + 1]):
@@ -92,7 +93,6 @@ def _number(tokens: list[str], at: int) -> tuple[str, int] | None:
         or _fraction(tokens, at)
         or _ordinal(tokens, at)
         or quantity(tokens, at)
-        or ((word, at + 1) if is_figure(word) else None)
     )
 
 
@@ -146,7 +146,7 @@ def _pair(tokens: list[str], start: int) -> tuple[str, int] | None:
         fits = high < 10 and low >= 20
     elif 13 <= high <= 20:
         # A year, unless it is a rough count.
-        fits = not (after in _COUNTED and low % 5 == 0 and high < low < 60)
+        fits = not (after in COUNTED and low % 5 == 0 and high < low < 60)
     else:
         return None
     return finish_quantity(str(100 * high + low), tokens, end) if fits else None

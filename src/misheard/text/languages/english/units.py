@@ -4,7 +4,7 @@ from misheard.text.languages.english.cardinals import below_hundred, quantity, s
 from misheard.text.languages.english.figures import CURRENCIES, RANGE
 from misheard.text.languages.english.number_words import SCALES, is_numeric
 
-_SHORT_SCALES = {"mn": 6, "bn": 9}
+SHORT_SCALES = {"mn": 6, "bn": 9}
 _ABBREVIATIONS = {
     "km": "kilometers",
     "cm": "centimeters",
@@ -29,7 +29,7 @@ _ABBREVIATIONS = {
 }
 _CASED = ("megawatt", "milliwatt", "kilobit", "megabit", "gigabit")
 # A sign or an abbreviation does not show number: $5 is "five dollars" and "a five dollar bill".
-_UNITS = {
+UNIT_NAMES = {
     **{
         name.removesuffix("s"): name
         for name in (*_ABBREVIATIONS.values(), *CURRENCIES.values(), "cents", "degrees")
@@ -40,15 +40,17 @@ _UNITS = {
     **{f"{name}s": f"{name}s" for name in _CASED},
     "percent": "percent",
 }
-_HUNDREDTHS = {"dollars": "cents", "euros": "cents", "pounds": "pence"}
+HUNDREDTHS = {"dollars": "cents", "euros": "cents", "pounds": "pence"}
 
 
 def with_unit(number: str, sign: str, tokens: list[str], at: int) -> tuple[list[str], int]:
     """The words for a number that ends at `at`, with its currency sign or unit; and their end."""
+    if not sign and tokens[at] not in UNIT_NAMES and tokens[at] not in SHORT_SCALES:
+        return [number], at
     plain = number.replace(".", "", 1).isdigit()
-    if plain and tokens[at] in _SHORT_SCALES:
-        number, at = scaled(number, _SHORT_SCALES[tokens[at]]), at + 1
-    unit = _UNITS.get(tokens[at], "")
+    if plain and tokens[at] in SHORT_SCALES:
+        number, at = scaled(number, SHORT_SCALES[tokens[at]]), at + 1
+    unit = UNIT_NAMES.get(tokens[at], "")
     if sign:
         at += unit == CURRENCIES[sign]
         unit = CURRENCIES[sign]
@@ -57,7 +59,7 @@ def with_unit(number: str, sign: str, tokens: list[str], at: int) -> tuple[list[
     elif unit:
         at += 1
     # Without its sign, half a pound may be a weight.
-    if unit in _HUNDREDTHS and plain and (sign or unit != "pounds" or "." not in number):
+    if unit in HUNDREDTHS and plain and (sign or unit != "pounds" or "." not in number):
         return _money(number, unit, tokens, at, spoken=not sign)
     return [number, *unit.split()], at
 
@@ -74,7 +76,7 @@ def _money(
     number: str, unit: str, tokens: list[str], at: int, spoken: bool
 ) -> tuple[list[str], int]:
     whole, _, decimals = number.partition(".")
-    if not decimals and (found := _hundredths(_HUNDREDTHS[unit], tokens, at, spoken)):
+    if not decimals and (found := _hundredths(HUNDREDTHS[unit], tokens, at, spoken)):
         decimals, at = f"{found[0]:02}", found[1]
     if len(decimals) > 2:
         return [number, unit], at
@@ -82,7 +84,7 @@ def _money(
     if not hundredths:
         return [whole, unit], at
     if whole == "0":
-        return [str(hundredths), _HUNDREDTHS[unit]], at
+        return [str(hundredths), HUNDREDTHS[unit]], at
     return [f"{whole}.{hundredths:02}", unit], at
 
 
@@ -94,7 +96,7 @@ def _hundredths(name: str, tokens: list[str], start: int, spoken: bool) -> tuple
         found = int(tokens[at]), at + 1
     if found is None:
         return None
-    if _UNITS.get(tokens[found[1]]) == name:
+    if UNIT_NAMES.get(tokens[found[1]]) == name:
         return found[0], found[1] + 1
     # "Five dollars fifty", unless the fifty goes on to be something else. "Eight pounds eleven"
     # is a weight.
@@ -105,6 +107,6 @@ def _hundredths(name: str, tokens: list[str], start: int, spoken: bool) -> tuple
         and at == start
         and found[0] >= least
         and not is_numeric(after)
-        and after not in _UNITS
+        and after not in UNIT_NAMES
     )
     return found if bare and not after.endswith("s") and tokens[start - 2] not in SCALES else None

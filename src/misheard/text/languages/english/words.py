@@ -2,40 +2,26 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
+from string import ascii_lowercase
 
 from misheard.text.languages.english.compounds import COMPOUNDS, NOT_AFTER_RE, PREFIXES
 from misheard.text.languages.english.contractions import AMBIGUOUS, expand, expand_before
-from misheard.text.languages.english.figures import CURRENCIES, RANGE, is_written
-from misheard.text.languages.english.kinds import (
-    FIGURE,
-    FIRST_PART,
-    LETTER,
-    NUMBER,
-    RESPELLED,
-    RUNS_ON,
-    SECOND_PART,
-    SOUND,
-    having,
-)
-from misheard.text.languages.english.number_words import (
-    MONTHS,
-    NUMBER_WORDS,
-    PAUSE,
-    REPEATS,
-    is_numeric,
-)
+from misheard.text.languages.english.number_words import MONTHS, PAUSE, is_numeric
 from misheard.text.languages.english.spelling import american
 
 HESITATIONS = frozenset("uh uhh um umm uhm er erm hm hmm hmmm mm mmm".split())
 # Sounds that answer or exclaim are words, though made of hesitations.
-_SOUND_WORDS = {
+SOUND_WORDS = {
     ("uh", "huh"): "uhhuh",
     ("uh", "oh"): "uhoh",
     ("mm", "hmm"): "mhm",
     ("mm", "hm"): "mhm",
     ("um", "hum"): "mhm",
 }
-_SOUNDS = frozenset([*HESITATIONS, *(second for _, second in _SOUND_WORDS), PAUSE])
+# After these words, two of the hesitations are words too: a few mm, the ER.
+WORDS_AFTER = {"mm": ("few", "many", "several", "per"), "er": ("the", "an")}
+_SOUNDS = frozenset([*HESITATIONS, *(second for _, second in SOUND_WORDS), PAUSE])
 TITLES = {
     "mr": "mister",
     "mrs": "missus",
@@ -48,7 +34,7 @@ TITLES = {
     "sr": "senior",
     "vs": "versus",
 }
-_RESPELLED = {
+RESPELLED = {
     **TITLES,
     "missis": "missus",
     "etc": "etcetera",
@@ -60,100 +46,66 @@ _RESPELLED = {
     "ave": "avenue",
     "blvd": "boulevard",
 }
-_MONTHS = {"sept": "september", **{month[:3]: month for month in MONTHS if month != "march"}}
-_ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
-_BEFORE_A_ROMAN_NUMERAL = frozenset(
+SHORT_MONTHS = {month[:3]: month for month in MONTHS if month != "march"} | {"sept": "september"}
+ROMAN = {"ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
+BEFORE_A_ROMAN_NUMERAL = frozenset(
     "act book chapter class grade level part phase stage tier title type volume war".split()
 )
 _FUNCTION_WORDS = frozenset(["", *"and at but for in is near on or that the to was with".split()])
 # "A" before one of these letters would be "an", so it is a letter too.
 _VOWEL_SOUNDS = frozenset("aefhilmnorsx")
-_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
-_SECOND_PARTS = frozenset[str]().union(*COMPOUNDS.values())
-_BESIDE_NUMBERS = frozenset(
-    [*CURRENCIES, *REPEATS, *_ROMAN, "dollar", "euro", "half", RANGE, PAUSE]
-)
-_RUN_TOGETHER = _LETTERS.union(HESITATIONS, NUMBER_WORDS, REPEATS, [PAUSE])
-# Any other word is of no kind, unless it is respelled or is a figure.
-_LISTED = _RUN_TOGETHER.union(
-    COMPOUNDS, PREFIXES, _SECOND_PARTS, _BESIDE_NUMBERS, _SOUNDS, [f"{x}'s" for x in _LETTERS]
-)
-_MOST_WORDS = 200_000
+LETTERS = frozenset(letter + ending for letter in ascii_lowercase for ending in ("", "'s"))
 _SHORT_ACRONYMS = frozenset("cd cv dj gp pc pr qr tv uk un us vc vp".split())
-
-_TO_RESPELL = re.compile(having(RESPELLED))
-_LETTER_ROW = re.compile(f"{having(LETTER)}{{2,}}")
-_SOUND = re.compile(having(SOUND))
-# A prefix, which may join any word, is marked as both parts.
-MAY_JOIN = f"{having(FIRST_PART)}(?:(?={having(SECOND_PART)})|(?<={having(SECOND_PART)})(?=(?s:.)))"
-_MAY_JOIN = re.compile(MAY_JOIN)
+_IN_CONTEXT = AMBIGUOUS.union(ROMAN, SHORT_MONTHS)
+_FIRST_PARTS = PREFIXES.union(COMPOUNDS)
+_ROW = re.compile("([a-z]+)('s)?")
 
 
-@lru_cache(_MOST_WORDS)
-def _spelling(word: str) -> str:
-    """A word's spelling, which may be several words; or "" if that depends on its neighbours."""
-    if word in _ROMAN or word in _MONTHS or word in AMBIGUOUS:
-        return ""
-    return expand(word) or _RESPELLED.get(word) or american(word)
+def respell(tokens: list[str]) -> list[str]:
+    """The tokens with letters and compounds joined, and the rest in one spelling."""
+    if not LETTERS.isdisjoint(tokens[1:]):
+        tokens = _join_letters(tokens)
+    words = list(map(_spelling, tokens))
+    if not _IN_CONTEXT.isdisjoint(words):
+        words = [_in_context(word, tokens, at) for at, word in enumerate(words)]
+    return words if _FIRST_PARTS.isdisjoint(words) else _join_compounds(words)
 
 
-class _Kinds(dict[str, str]):
-    def __missing__(self, token: str) -> str:
-        if len(self) > _MOST_WORDS:
-            self.clear()
-        word = _spelling(token.lower())
-        if word == token and token not in _LISTED and not is_written(token):
-            return self.setdefault(token, chr(0))
-        kind = self[token] = chr(
-            RESPELLED * (word != token)
-            + LETTER * (token.removesuffix("'s") in _LETTERS)
-            + FIRST_PART * (word in COMPOUNDS or word in PREFIXES)
-            + SECOND_PART * (word in _SECOND_PARTS or word in PREFIXES)
-            + NUMBER * (is_numeric(token) or token in _BESIDE_NUMBERS)
-            + FIGURE * is_written(token)
-            + SOUND * (token in _SOUNDS)
-            + RUNS_ON * (token in _RUN_TOGETHER)
-        )
-        return kind
+@lru_cache(1 << 16)
+def _spelling(token: str) -> str:
+    """A token's spelling, which may be several words, unless that depends on its neighbours."""
+    word = token.lower()
+    return word if word in _IN_CONTEXT else expand(word) or RESPELLED.get(word) or american(word)
 
 
-_kind_of = _Kinds().__getitem__
+def _in_context(word: str, tokens: list[str], at: int) -> str:
+    if word in AMBIGUOUS:
+        return expand_before(word, tokens[at + 1 : at + 3])
+    if word in ROMAN and at and tokens[at - 1] in BEFORE_A_ROMAN_NUMERAL:
+        return ROMAN[word]
+    if word in SHORT_MONTHS and any(map(is_numeric, tokens[at + 1 : at + 2])):
+        return SHORT_MONTHS[word]
+    return word
 
 
-def kinds_of(tokens: list[str]) -> str:
-    """A character for each token, whose bits are its `kinds`."""
-    return "".join(map(_kind_of, tokens))
+def _join_compounds(words: list[str]) -> list[str]:
+    joined: list[str] = []
+    at = 0
+    while at < len(words):
+        size = 2 if _joins(joined[-1] if joined else "", *words[at : at + 3]) else 1
+        joined.append("".join(words[at : at + size]))
+        at += size
+    return joined
 
 
-def respell(tokens: list[str], kinds: str) -> list[str]:
-    """The tokens with letters and compounds joined, and the rest in one spelling.
-
-    The list that is given may be changed, and is the one returned if nothing was joined.
-    """
-    if _LETTER_ROW.search(kinds):
-        kinds = kinds_of(tokens := _join_letters(tokens, kinds))
-    for found in _TO_RESPELL.finditer(kinds):
-        at = found.start()
-        word = tokens[at].lower()
-        tokens[at] = _spelling(word) or _in_context(
-            word, tokens[at - 1] if at else "", tokens[at + 1 : at + 3]
-        )
-    words, done = [], 0
-    for found in _MAY_JOIN.finditer(kinds):
-        at = found.start()
-        if at >= done and _joins(tokens[at - 1] if at > done else "", *tokens[at : at + 3]):
-            words += [*tokens[done:at], tokens[at] + tokens[at + 1]]
-            done = at + 2
-    return words + tokens[done:] if done else tokens
-
-
-def _joins(previous: str, first: str, second: str, following: str = "") -> bool:
-    """Whether two words are one compound. Those of "any one hundred" are not."""
+def _joins(previous: str, first: str, second: str = "", following: str = "") -> bool:
+    """Whether two words are one compound. Those of "any one hundred" and "day to day" are not."""
     if second == "one" and is_numeric(following):
         return False
+    if first == "to" and second == previous:
+        return False
     if first not in PREFIXES:
-        # "Day to day" has no "today" in it.
-        return second in COMPOUNDS[first] and second != previous
+        return second in COMPOUNDS.get(first, ())
     if first == "re" and second.startswith(NOT_AFTER_RE):
         return False
     return second.isalpha() and not (
@@ -161,50 +113,45 @@ def _joins(previous: str, first: str, second: str, following: str = "") -> bool:
     )
 
 
-def _in_context(token: str, previous: str, after: list[str]) -> str:
-    if token in AMBIGUOUS:
-        return expand_before(token, after)
-    if token in _ROMAN:
-        return _ROMAN[token] if previous in _BEFORE_A_ROMAN_NUMERAL else token
-    return _MONTHS[token] if after and is_numeric(after[0]) else token
-
-
-def without_hesitations(tokens: list[str], kinds: str, keep: bool) -> list[str]:
+def without_hesitations(tokens: list[str], keep: bool) -> list[str]:
     """The tokens without hesitations, and without any pause that does not follow a number."""
-    kept, done = [""], 0
-    for found in _SOUND.finditer(kinds):
-        at = found.start()
-        kept += tokens[done:at]
-        previous, token, done = tokens[at - 1] if at else "", tokens[at], at + 1
+    if _SOUNDS.isdisjoint(tokens):
+        return tokens
+    kept, previous = [""], ""
+    for token in tokens:
         if token == PAUSE:
-            if is_numeric(kept[-1]) or (kept[-1] == previous == PAUSE and kept[-2] != PAUSE):
+            is_full_stop = kept[-1] == previous == PAUSE and kept[-2] != PAUSE
+            if is_numeric(kept[-1]) or is_full_stop:
                 kept.append(token)
-        elif (previous, token) in _SOUND_WORDS:
-            kept[len(kept) - (kept[-1] == previous) :] = [_SOUND_WORDS[previous, token]]
+        elif (previous, token) in SOUND_WORDS:
+            if kept[-1] == previous:
+                kept.pop()
+            kept.append(SOUND_WORDS[previous, token])
         elif token not in HESITATIONS or keep or _is_a_word_after(previous, token):
             kept.append(token)
-    return kept[1:] + tokens[done:]
+        previous = token
+    return kept[1:]
 
 
 def _is_a_word_after(previous: str, token: str) -> bool:
-    """Five mm; the ER."""
-    if token == "mm":
-        return is_numeric(previous) or previous in ("few", "many", "several", "per")
-    return token == "er" and previous in ("the", "an")
+    return previous in WORDS_AFTER.get(token, ()) or (token == "mm" and is_numeric(previous))
 
 
-def _join_letters(tokens: list[str], kinds: str) -> list[str]:
+def _join_letters(tokens: list[str]) -> list[str]:
     """The tokens with each row of letters as one word: "b b c" becomes "bbc"."""
-    joined, done = [""], 0
-    for found in _LETTER_ROW.finditer(kinds):
-        start, end = found.span()
-        joined += tokens[done:start]
-        following, done = "".join(tokens[end : end + 1]), end
+    joined, end = [""], 0
+    for are_letters, found in groupby(tokens, LETTERS.__contains__):
+        row = list(found)
+        end += len(row)
+        if not are_letters or len(row) == 1:
+            joined += row
+            continue
+        following = "".join(tokens[end : end + 1])
         # An 's ends a row.
-        for letters, owns in re.findall("([a-z]+)('s)?", "".join(tokens[start:end])):
+        for letters, owns in _ROW.findall("".join(row)):
             joined += _acronym(letters, joined[-1], "" if owns else following)
             joined[-1] += owns
-    return joined[1:] + tokens[done:]
+    return joined[1:]
 
 
 def _acronym(letters: str, previous: str, following: str) -> list[str]:

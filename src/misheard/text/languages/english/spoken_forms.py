@@ -1,10 +1,12 @@
 """Readings for English: the ways to say something that rewriting one side alone cannot choose."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import combinations
 
 from misheard.text.languages.english.number_words import DIGITS, MONTHS, REPEATS, TEENS, TENS, UNITS
 from misheard.text.languages.english.numbers import with_suffix
+from misheard.text.languages.english.steps import normalize_english
 
 _WORD = f"(?:{'|'.join([*TEENS, *TENS, *DIGITS, *REPEATS])})"
 _RUN = re.compile(rf"\b{_WORD}(?:[ -]{_WORD}\b){{1,20}}")
@@ -18,8 +20,8 @@ _CODE = re.compile(
 _DAY = re.compile(
     rf"\b({'|'.join(f'{x[:3]}(?:{x[3:]})?' for x in MONTHS)}|sept)\.? ([0-3]?[0-9])\b"
 )
-# Without a digit, or a dot as in example.com, `_of_figures` finds nothing.
-_CUE = re.compile(r"[0-9.](?:(?<!\.)|[a-z])")
+_CUE = re.compile(r"[0-9]|\.[a-z]|\b(?i:dr|st)\b|['’][Cc]ause")
+_CLIPPED_BECAUSE = re.compile(r"['’][Cc]ause\b")
 _ADDRESS = re.compile(r"\.(?<=\w\.)(com|org|net|edu|gov|io|ai|co|uk)\b")
 # In lower case, these do not show which unit they are.
 _CASELESS_UNIT = re.compile(r"[0-9] ?(mw|[kmg]b)\b")
@@ -28,22 +30,30 @@ _SHORTHAND = re.compile(r"\b(No)\. ?[0-9]|[0-9](x)\b")
 _PREFIXES = {"k": "kilo", "m": "mega", "g": "giga"}
 
 
-def english_readings(
-    normalize: Callable[[str], str], written: str, other: str
-) -> list[tuple[str, str]]:
+def may_have_readings(written: str) -> bool:
+    """Whether `english_readings` can find anything in a text."""
+    return _CUE.search(written) is not None
+
+
+def english_readings(written: str, other: str) -> list[tuple[str, str]]:
     """Pairs of normalised pieces, such as ("250", "2 50") for "250" and "two fifty"."""
+    if not may_have_readings(written):
+        return []
     other = other.lower()
     pieces = [pair for pair in _ABBREVIATIONS if pair[1] in other]
-    return [*pieces, *_of_figures(normalize, written, other)] if _CUE.search(written) else pieces
+    if "because" in other and _CLIPPED_BECAUSE.search(written):
+        pieces.append(("cause", "because"))
+    return [*pieces, *_of_figures(written, other)]
 
 
-def _of_figures(
-    normalize: Callable[[str], str], written: str, other: str
-) -> Iterator[tuple[str, str]]:
+def _of_figures(written: str, other: str) -> Iterator[tuple[str, str]]:
     """Readings of dates, web addresses, units in lower case, and numbers said in small groups."""
     lowered = written.lower()
     for month, day in set(_DAY.findall(lowered)):
-        yield normalize(f"{month} {day}"), normalize(f"{month} {with_suffix(int(day))}")
+        yield (
+            normalize_english(f"{month} {day}"),
+            normalize_english(f"{month} {with_suffix(int(day))}"),
+        )
     for found in _ADDRESS.finditer(written):
         yield found[1], f"dot {found[1]}"
     for number, _ in _SHORTHAND.findall(written):
@@ -57,8 +67,10 @@ def _of_figures(
     for figure in {*_FIGURE.findall(written), *_CODE.findall(lowered)}:
         figures.setdefault(figure.replace(".", "").replace(":", ""), set()).add(figure)
     for run in set(_RUN.findall(other)) if figures else ():
-        for figure in figures.get(_digits(run.replace("-", " ").split()), ()):
-            yield normalize(figure), normalize(run)
+        words = run.replace("-", " ").split()
+        for start, end in combinations(range(len(words) + 1), 2):
+            for figure in figures.get(_digits(words[start:end]), ()):
+                yield normalize_english(figure), normalize_english(" ".join(words[start:end]))
 
 
 def _digits(words: list[str]) -> str:
