@@ -1,7 +1,6 @@
 import ast
 import subprocess
 import sys
-from argparse import ArgumentParser
 from graphlib import TopologicalSorter
 from importlib.util import find_spec
 from pathlib import Path
@@ -89,58 +88,6 @@ print([x for x in sys.modules if x.startswith(("misheard.formats.t", "misheard.f
     write("ref", "u1 Well, no; it said: stop (twice).\nu2 Yes, the client did.")
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout.endswith("[]\n"), result.stderr
-
-
-def test_a_plain_score_compiles_no_annotation_and_needs_no_argparse(write):
-    code = """
-import sys, typing
-typing.ForwardRef.__init__ = None
-from misheard.cli.main import main
-print(main(["score", "ref", "ref"]), "argparse" in sys.modules)
-"""
-    write("ref", "u1 a b")
-    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert result.stdout.endswith("0 False\n"), result.stderr
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "both.csv",
-        "ref hyp",
-        "ref --unit=word a=b --metric=der --csv=a=b.csv",
-        "ref --normalize en hyp --json --unit char --count-spaces --max-rate 5%",
-        "ref hyp --punctuation --metric a --capitalization --other-ref b --other-ref c",
-        "ref hyp --no-alternatives --speakers tcp --collar 2 --utt2spk file",
-    ],
-)
-def test_the_quick_parser_gives_what_argparse_does(line):
-    from misheard.cli import score
-    from misheard.cli.quick_parser import parse_quickly
-
-    score.add_arguments(parser := ArgumentParser())
-    expected = vars(parser.parse_intermixed_args(line.split()))
-    assert vars(parse_quickly(score.add_arguments, line.split())) == expected
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "",
-        "a b c",
-        "a --unit line",
-        "a --unit",
-        "a --csv --json",
-        "a --max-rate x",
-        "a -h",
-        "a --json=1",
-    ],
-)
-def test_the_quick_parser_leaves_mistakes_to_argparse(line):
-    from misheard.cli import score
-    from misheard.cli.quick_parser import parse_quickly
-
-    assert parse_quickly(score.add_arguments, line.split()) is None
 
 
 def test_every_public_name_can_be_imported():

@@ -1,5 +1,5 @@
 import sys
 
-from misheard.cli.main import run_process
+from misheard.cli.main import main
 
-sys.exit(run_process())
+sys.exit(main())

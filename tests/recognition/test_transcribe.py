@@ -214,13 +214,3 @@ def test_texts_that_look_like_another_format_are_written_as_json(write, cli):
     write("trn_like.py", "def hear(samples): return f'a (x_{len(samples)})'")
     cli("transcribe", "set", "--model", "python:trn_like:hear", "-o", "hyp.txt")
     assert misheard.read("hyp.txt")["u1"] == "a (x_8320)"
-
-
-@pytest.mark.parametrize(("command", "collects"), [("transcribe", True), ("score", False)])
-def test_long_commands_collect_garbage(command, collects):
-    code = """import gc
-from misheard.cli import main
-main.main = lambda *_: gc.isenabled()
-print(main.run_process())"""
-    done = subprocess.run([sys.executable, "-c", code, command], capture_output=True, text=True)
-    assert done.stdout.strip() == str(collects)

@@ -8,7 +8,7 @@ import pytest
 
 pytestmark = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 
-COMMAND = "import sys; from misheard.cli.main import run_and_exit; sys.exit(run_and_exit())"
+COMMAND = "import sys; from misheard.cli.main import main; sys.exit(main())"
 
 
 def run(words):

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import gc
-import os
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from argparse import Namespace
+from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
 from misheard.cli import console
-from misheard.cli.quick_parser import parse_quickly
+from misheard.cli.parser import Parser
 from misheard.errors import InputError
 from misheard.version import VERSION
 
@@ -43,33 +41,7 @@ subtitles. Their formats are worked out. For example:
   misheard report ref.txt hyp.txt -o report.html  # every error, in a browser"""
 
 
-def run_and_exit() -> int:
-    """The installed command. Freeing each object would take a twentieth of a score's time."""
-    return _exit_now(run_process(_exit_now))
-
-
-def _exit_now(status: int) -> int:
-    if not gc.isenabled():
-        for stream in filter(None, (sys.stdout, sys.stderr)):
-            with suppress(OSError):
-                stream.flush()
-        os._exit(status)
-    return status
-
-
-def run_process(interrupted: Callable[[int], int] = int) -> int:
-    """`main`, for a process of its own. Scoring makes no cycles, so collecting only costs time."""
-    # Recognisers and audio libraries do make them, for hours.
-    if sys.argv[1:2] in (["transcribe"], ["rescore"], ["benchmark"], ["tune"], ["augment"]):
-        return main()
-    gc.disable()
-    try:
-        return main(None, interrupted)
-    finally:
-        gc.freeze()
-
-
-def main(argv: Sequence[str] | None = None, interrupted: Callable[[int], int] = int) -> int:
+def main(argv: Sequence[str] | None = None) -> int:
     console.set_up()
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] == ["help"]:
@@ -88,16 +60,11 @@ def main(argv: Sequence[str] | None = None, interrupted: Callable[[int], int] = 
         console.note("error: out of memory; split the longest utterances, or use --shards")
         return 2
     except KeyboardInterrupt:
-        # Leaving this block frees the work, which takes a second for a million utterances.
-        return interrupted(130)
+        return 130
     return status
 
 
-def parse_arguments(name: str, command: ModuleType, words: list[str]) -> object:
-    if name == "score" and (args := parse_quickly(command.add_arguments, words)):
-        return args
-    from misheard.cli.parser import Parser
-
+def parse_arguments(name: str, command: ModuleType, words: list[str]) -> Namespace:
     summary = COMMANDS[name]
     parser = Parser(
         prog=f"misheard {name}",
@@ -118,7 +85,6 @@ def parse_arguments(name: str, command: ModuleType, words: list[str]) -> object:
 
 def _overview(words: list[str]) -> int:
     """Handle everything but a command: the help, the version, or a mistake."""
-    from misheard.cli.parser import Parser
     from misheard.kernels.calls import COMPILED
 
     listed = "\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items())
