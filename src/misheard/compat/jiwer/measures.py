@@ -5,8 +5,8 @@ Where a side is empty jiwer returns an int, which prints differently, and so do 
 
 from __future__ import annotations
 
-from misheard.compat.jiwer.pairs import Pairs, Sentences
 from misheard.compat.jiwer.transformations import cer_default, wer_default
+from misheard.compat.jiwer.transformed import Pairs, Sentences
 from misheard.compat.jiwer.transforms import Transform
 from misheard.data.counts import Counts, error_rate
 

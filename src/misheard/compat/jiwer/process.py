@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 
 from misheard.compat.jiwer import measures
-from misheard.compat.jiwer.pairs import Pairs, Sentences
 from misheard.compat.jiwer.transformations import cer_default, wer_default
+from misheard.compat.jiwer.transformed import Pairs, Sentences
 from misheard.compat.jiwer.transforms import Transform
 from misheard.data.counts import count_steps
 from misheard.errors import InputError, require_choice
@@ -77,7 +77,8 @@ def process_words(
     counts = count_steps("".join(operations))
     preserved = measures.information_preserved(counts)
     return WordOutput(
-        *pairs.tokens(),
+        references=pairs.refs,
+        hypotheses=pairs.hyps,
         alignments=list(map(_chunks, operations)),
         wer=measures.token_error_rate(counts.errors, counts.ref_len),
         mer=measures.match_error_rate(counts),
@@ -108,12 +109,8 @@ def _chunks(operations: str) -> list[AlignmentChunk]:
     ref_at = hyp_at = 0
     for run in _RUNS.findall(operations):
         letter = run[0]
-        # Made without the constructor, whose checks are slow and cannot fail here.
-        chunk = object.__new__(AlignmentChunk)
-        chunk.type = _TYPES[letter]
-        chunk.ref_start_idx = ref_at
-        chunk.ref_end_idx = ref_at = ref_at if letter == "I" else ref_at + len(run)
-        chunk.hyp_start_idx = hyp_at
-        chunk.hyp_end_idx = hyp_at = hyp_at if letter == "D" else hyp_at + len(run)
-        chunks.append(chunk)
+        ref_end = ref_at if letter == "I" else ref_at + len(run)
+        hyp_end = hyp_at if letter == "D" else hyp_at + len(run)
+        chunks.append(AlignmentChunk(_TYPES[letter], ref_at, ref_end, hyp_at, hyp_end))
+        ref_at, hyp_at = ref_end, hyp_end
     return chunks

@@ -71,7 +71,7 @@ class ReduceToListOfListOfWords(_Splitter):
         self.word_delimiter = word_delimiter
 
     def process_string(self, s: str) -> list[list[str]]:
-        return [split_words(s, self.word_delimiter)]
+        return [[word for word in s.split(self.word_delimiter) if word]]
 
 
 class ReduceToListOfListOfChars(_Splitter):
@@ -165,9 +165,6 @@ class RemoveMultipleSpaces(AbstractTransform):
     """Turn two or more whitespace characters into a space. A lone tab stays a tab."""
 
     def process_string(self, s: str) -> str:
-        # The space is the only whitespace that is printable.
-        if str.isprintable(s) and "  " not in s:
-            return s
         return re.sub(r"\s{2,}", " ", s)
 
 
@@ -210,11 +207,6 @@ class RemoveKaldiNonWords(AbstractTransform):
 
     def process_string(self, s: str) -> str:
         return re.sub(r"(?s)[\[<].*?[\]>]", "", s)
-
-
-def split_words(sentence: str, delimiter: str = " ") -> list[str]:
-    words = sentence.split(delimiter)
-    return words if all(words) else list(filter(None, words))
 
 
 @cache
