@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Callable
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -83,8 +83,10 @@ def destination(output: str, heard: Transcription) -> str:
     if len(heard.failed) <= len(heard) or not is_earlier:
         return output
     stem, extension = os.path.splitext(output)
-    names = (f"{stem}.partial{f'-{number}' * (number > 1)}{extension}" for number in count(1))
-    other = next(name for name in names if not os.path.lexists(name))
+    other, number = f"{stem}.partial{extension}", 1
+    while os.path.lexists(other):
+        number += 1
+        other = f"{stem}.partial-{number}{extension}"
     note(f"most clips failed, so {output} is left as it was; this run's results are in {other}")
     return other
 

@@ -21,15 +21,17 @@ _MEANT = {
 
 
 def unknown_command(word: str, commands: Iterable[str]) -> str:
-    meant = _meant(word, commands)
-    return f"there is no command {quote(word)}" + f"; try `misheard {meant}`" * bool(meant)
+    problem, meant = f"there is no command {quote(word)}", _meant(word, commands)
+    return f"{problem}; try `misheard {meant}`" if meant else problem
 
 
 def unknown_words(words: list[str], command: str, parser: ArgumentParser) -> str:
     option = next((word.partition("=")[0] for word in words if word.startswith("-")), None)
     if option is None:
-        several = "; `misheard compare` and `report` take several systems"
-        return f"{quote(words[0], 200)} is a file too many" + several * (command in _ON_TRANSCRIPTS)
+        problem = f"{quote(words[0], 200)} is a file too many"
+        if command in _ON_TRANSCRIPTS:
+            return f"{problem}; `misheard compare` and `report` take several systems"
+        return problem
     problem, own = f"{command} has no option {option}", parser._option_string_actions
     if option in _MEANT and "--unit" in own:
         return f"{problem}; try {_MEANT[option]}"
@@ -39,7 +41,7 @@ def unknown_words(words: list[str], command: str, parser: ArgumentParser) -> str
         if others and command in _ON_TRANSCRIPTS:
             return f"{problem}; it is for {', '.join(others)}"
     close = get_close_matches(option, own, 1, 0.75)
-    return problem + "".join(f"; try {name}" for name in close)
+    return f"{problem}; try {close[0]}" if close else problem
 
 
 def _meant(word: str, known: Iterable[str]) -> str | None:

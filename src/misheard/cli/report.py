@@ -47,8 +47,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     named = [inputs.name_and_path(word) for word in args.hyps]
     ref: str | None = args.ref
-    if not named or is_stored((first := inputs.name_and_path(args.ref))[1]):
-        ref, named = None, [first if named else (None, args.ref), *named]
+    if not named:
+        ref, named = None, [(None, args.ref)]
+    else:
+        name, path = inputs.name_and_path(args.ref)
+        if is_stored(path):
+            ref, named = None, [(name, path), *named]
     args.paths = [*(path for _, path in named), args.audio]
     outputs.check(args, output=args.output)
     scores = inputs.score_files(args, ref, named)

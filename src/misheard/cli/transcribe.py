@@ -81,9 +81,10 @@ def _note_run(heard: Transcription) -> None:
         f"{len(heard) - heard.reused} decoded, {heard.reused} reused, {len(heard.failed)} failed"
     )
     note(f"{plural(len(heard) + len(heard.failed), 'clip')}: {counts}")
+    earlier = ", counting earlier runs" if heard.reused else ""
     note(
         f"real-time factor {heard.rtf:.3g}: {heard.audio_seconds:.1f} s of audio "
-        f"in {heard.decode_seconds:.1f} s" + ", counting earlier runs" * bool(heard.reused)
+        f"in {heard.decode_seconds:.1f} s{earlier}"
     )
     if latency := heard.latency:
         note(

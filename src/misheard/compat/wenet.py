@@ -72,9 +72,9 @@ def _padded(alignment: Pair, padding: str, wrong: _Wrong) -> tuple[Sequence[str]
     for found in _WRONG_STEPS(alignment.ops):
         step = found.start()
         wrong[found[0]].append(ref[step] or hyp[step])
-        if wider_by := _width(ref[step]) - _width(hyp[step]):
-            ref[step] += padding * -wider_by
-            hyp[step] += padding * wider_by
+        width = max(_width(ref[step]), _width(hyp[step]))
+        ref[step] += padding * (width - _width(ref[step]))
+        hyp[step] += padding * (width - _width(hyp[step]))
     return ref, hyp
 
 

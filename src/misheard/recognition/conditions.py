@@ -191,7 +191,8 @@ def _step(text: str, folder: str) -> _Step:
         for key, value in given.items()
     }
     others = [f"{key}={given[key]}" for key in names[1:] if values[key] != kind.parameters[key]]
-    return _Step(name, values, ":" * bool(others) + ",".join(others))
+    label = f":{','.join(others)}" if others else ""
+    return _Step(name, values, label)
 
 
 def _number(name: str, value: str, step: str) -> float:
@@ -209,7 +210,9 @@ def _noise(source: str, folder: str) -> str | tuple[str, ...]:
     if source.lower() in COLOURS:
         return source.lower()
     path = os.path.abspath(os.path.join(folder, os.path.expanduser(source)))
-    paths = audio_files(path) if source and os.path.isdir(path) else [path] * os.path.isfile(path)
+    if os.path.isfile(path):
+        return (path,)
+    paths = audio_files(path) if source and os.path.isdir(path) else []
     if not paths:
         raise InputError(
             f"found no noise at {quote(source, 200)}; give {', '.join(COLOURS)}, an audio file, "

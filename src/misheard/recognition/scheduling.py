@@ -36,7 +36,8 @@ def identify_clips(
     parts: dict[Recording, list[Clip]] = {}
     for clip in clips:
         parts.setdefault(clip.recording, []).append(clip)
-    recordings, size = list(parts), 1 if keep_outputs and any(r.run_in for r in parts) else _GROUP
+    recordings = list(parts)
+    size = 1 if keep_outputs and any(each.run_in for each in recordings) else _GROUP
     groups = (recordings[at : at + size] for at in range(0, len(recordings), size))
     found: list[tuple[Clip, Content | str]] = []
     kept = 0

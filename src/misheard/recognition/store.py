@@ -111,8 +111,11 @@ class Store:
 
     def add(self, results: Mapping[str, ClipResult], run: str | None = None) -> None:
         """Keep the results. If `run` is given, `discard` can remove them together."""
-        rows = [(key, *result[:3]) for key, result in results.items()]
-        details = [(key, _written(result)) for key, result in results.items() if any(result[3:])]
+        rows, details = [], []
+        for key, result in results.items():
+            rows.append((key, result.text, result.audio_seconds, result.decode_seconds))
+            if result.segments or result.nbest or result.latency:
+                details.append((key, _written(result)))
         insert = self._database.executemany
         with self._explaining(), self._database:
             insert("INSERT OR IGNORE INTO results VALUES (?, ?, ?, ?)", rows)

@@ -40,7 +40,8 @@ def parse(words: list[str]) -> Namespace:
     parser = _parser()
     for word in words:
         name = word.partition("=")[0]
-        if word[:1] == "-" != word and word not in _FLAGS and name not in ("--help", "--missing"):
+        is_flag = word.startswith("-") and word != "-"
+        if is_flag and word not in _FLAGS and name not in ("--help", "--missing"):
             parser.error(f"the flag {word} is not supported; the flags are {' '.join(_FLAGS)}")
     args = parser.parse_args(words)
 

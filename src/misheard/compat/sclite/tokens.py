@@ -44,7 +44,11 @@ class Tokenizer:
         if characters is not None:
             self.cut = _ASCII_RUNS_AND_CHARACTERS if "NOASCII" in characters else _CHARACTERS
         self.has_cut_beyond_ascii = False
-        marks = ";*@\\{}" + "(" * optional + "-" * (fragments or self.deletes_hyphens)
+        marks = ";*@\\{}"
+        if optional:
+            marks += "("
+        if fragments or self.deletes_hyphens:
+            marks += "-"
         self._find_mark = re.compile(f"[{re.escape(marks)}]").search
 
     def split(self, text: str, confidences: Sequence[float] = ()) -> Text:

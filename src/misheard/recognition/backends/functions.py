@@ -56,7 +56,9 @@ class FunctionRecognizer:
         if self.streams:
             own = self.parameters.get("chunk_seconds")
             usual = own.default if own and own.default is not own.empty else CHUNK_SECONDS
-            seconds = (settings.get if own else settings.pop)("chunk_seconds", usual)
+            seconds = settings.get("chunk_seconds", usual)
+            if not own:
+                settings.pop("chunk_seconds", None)
             check(self.name, {"chunk_seconds": seconds}, {"chunk_seconds": POSITIVE})
             self.chunk_samples = max(1, round(seconds * RATE))
         for name, value in settings.items():

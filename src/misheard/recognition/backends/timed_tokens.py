@@ -31,7 +31,9 @@ def words_of(tokens: Iterable[Token], spell: Callable[[list[int]], str]) -> list
     for token in tokens:
         longer = spell([*ids, token.id]).strip()
         if longer == text and not text.endswith(_PART_OF_A_CHARACTER):
-            ids += [token.id] if text else []  # a space, or a token that is not written
+            # A space, or a token that is not written.
+            if text:
+                ids.append(token.id)
             continue
         if not text or _starts_a_word(text, longer):
             ids, longer = [], spell([token.id]).strip()

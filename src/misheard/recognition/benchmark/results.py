@@ -188,9 +188,11 @@ def gap_lines(result: Benchmark) -> Iterator[str]:
             f"{first.model}, {first.condition.name}" if len(cells) == 1 else f"{len(cells)} runs"
         )
         reason = first.transcription.failed.get(str(missing[0]), "it has a reference but no clip")
+        if len(missing) > 1:
+            reason = f"the first: {reason}"
         yield (
             f"{name}: {plural(len(missing), 'utterance')} missing in {where}, counted as "
-            f"deletions: {examples(missing)} ({'the first: ' * (len(missing) > 1)}{reason})"
+            f"deletions: {examples(missing)} ({reason})"
         )
 
 

@@ -123,7 +123,7 @@ class LanguageModel(Pretrained):
         for query, token, value in zip(queries, tokens, found, strict=True):
             # The unknown token stands for very many, which share its probability.
             is_unknown = token == unknown and token not in self.end
-            yield query, value - is_unknown * log(logits.shape[-1])
+            yield query, (value - log(logits.shape[-1]) if is_unknown else value)
 
 
 def _causal_queries(rows: list[Ids]) -> Iterator[list[Query]]:

@@ -100,10 +100,10 @@ def _conclusion(confirmation: Confirmation) -> str:
         opening = "The gain is confirmed"
     elif confirmation.gains:
         opening = "The gain is within noise"
+    elif other.verdict == "unclear" and other.counts.errors > baseline.counts.errors:
+        opening = "There is no gain, and the difference is within noise"
     else:
-        opening = "There is no gain" + ", and the difference is within noise" * (
-            other.verdict == "unclear" and other.counts.errors > baseline.counts.errors
-        )
+        opening = "There is no gain"
     return f"{opening}: {comparison.verdict(comparison.systems[1])}"
 
 
@@ -196,14 +196,15 @@ def _caveats(result: Tuning) -> Iterator[str]:
 
 
 def _how_to_use(confirmation: Confirmation, name: str, line: str) -> Iterator[Section]:
-    yield f"To use {name}{' all the same' * (confirmation.verdict != 'better')}:"
+    yield f"To use {name}:" if confirmation.verdict == "better" else f"To use {name} all the same:"
     yield Code(for_terminal(line))
 
 
 def _hotwords(result: Tuning, trial: HotwordTrial, usage: Usage) -> Iterator[Section]:
     without, boosted = trial.confirmation.comparison.systems
     mined = len(result.mined or ())
-    fitted = f"; the back end takes the first {len(trial.words)}" * (len(trial.words) < mined)
+    taken = len(trial.words)
+    fitted = f"; the back end takes the first {taken}" if taken < mined else ""
     yield for_terminal(
         f"Mined {plural(mined, 'word')} from the tuning part{fitted}: {examples(trial.words, 6)}"
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from itertools import product
+from itertools import islice, product
 from math import ceil, isfinite, log10, prod
 from typing import Any, NamedTuple, TypeAlias
 
@@ -56,8 +56,7 @@ class Search:
     def corners(self) -> Iterable[Settings]:
         """Points that stand for the whole search, to check before anything is decoded."""
         ends = {name: [each.high, each.low] for name, each in self.ranges.items()}
-        points = _points({**self.grid, **ends})
-        return (point for point, _ in zip(points, range(MOST_TRIALS), strict=False))
+        return islice(_points({**self.grid, **ends}), MOST_TRIALS)
 
     def run(self, errors: Callable[[Settings], int | None]) -> None:
         """`errors` tries one point, and gives None if the back end refuses it."""
