@@ -11,9 +11,9 @@ from audio_samples import RATE, pitch, tone, write_set, write_wav
 import misheard
 from misheard import InputError
 from misheard.formats.audio.lists import Clip, Recording
-from misheard.recognition import audio
-from misheard.recognition.audio import ClipError, ClipReader
+from misheard.recognition import waveforms
 from misheard.recognition.clips import read_audio
+from misheard.recognition.waveforms import ClipError, ClipReader
 
 av = pytest.importorskip("av")
 soundfile = pytest.importorskip("soundfile")
@@ -195,8 +195,8 @@ def test_a_kaldi_folder_decodes_each_recording_once(write, monkeypatch):
     write("data/segments", "s1 rec 0 1\ns3 rec 2 -1\ns2\trec\t1.0\t2.0\n")
     write("data/text", "s1 a\ns2 b\ns3 c\n")
     write("data/utt2spk", "s1 x\ns2 y\ns3 x\n")
-    loads, load = [], audio.load
-    monkeypatch.setattr(audio, "load", lambda *given: loads.append(given) or load(*given))
+    loads, load = [], waveforms.load
+    monkeypatch.setattr(waveforms, "load", lambda *given: loads.append(given) or load(*given))
     assert pitches("data") == {"s1": 100, "s3": 300, "s2": 200}
     assert len(loads) == 1
     found = read_audio("data/wav.scp")

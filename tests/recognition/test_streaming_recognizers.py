@@ -11,7 +11,7 @@ from audio_samples import write_set
 
 import misheard
 from misheard import Hypothesis, InputError, Segment, Word
-from misheard.recognition.backends import streaming
+from misheard.recognition.backends import simulated_streaming
 from misheard.recognition.backends.registry import parse_model
 
 pytest.importorskip("av")
@@ -28,7 +28,7 @@ def _a_set_and_an_empty_store(write, monkeypatch):
 )
 def test_chunks_arrive_as_they_are_spoken_and_slow_work_falls_behind(monkeypatch, work, times):
     clock = SimpleNamespace(now=100.0, perf_counter=lambda: clock.now)
-    monkeypatch.setattr(streaming, "time", clock)
+    monkeypatch.setattr(simulated_streaming, "time", clock)
 
     def listen(chunks):
         clock.now += 30  # loading
@@ -38,7 +38,7 @@ def test_chunks_arrive_as_they_are_spoken_and_slow_work_falls_behind(monkeypatch
         clock.now += work
         yield [Word("end", 0.0, 1.0)]
 
-    [segment] = streaming.stream(listen, np.arange(20000), 8000).segments
+    [segment] = simulated_streaming.stream(listen, np.arange(20000), 8000).segments
     texts = "0+8000", "8000+8000", "16000+4000", "end", "end"
     assert segment.partials == tuple(zip(times, texts, [False] * 4 + [True], strict=True))
     assert segment.words == (Word("end", 0.0, 1.0),)

@@ -13,7 +13,7 @@ from transcribe_runs import RUN, UNVERSIONED, Batched
 from transcribe_runs import a_set_and_an_empty_store as a_set_and_an_empty_store
 
 import misheard
-from misheard.recognition import audio
+from misheard.recognition import waveforms
 from misheard.recognition.transcription import transcribe
 
 pytest.importorskip("av")
@@ -84,15 +84,15 @@ def test_the_output_is_kept_out_of_a_folder_of_references(write, cli):
 def test_interleaved_segments_decode_each_recording_once(write, monkeypatch):
     write("set/wav.scp", "a u1.wav\nb u2.wav\n")
     write("set/segments", "".join(f"s{n} {'ab'[n % 2]} 0 {0.3 + n / 100}\n" for n in range(20)))
-    loads, load = [], audio.load
-    monkeypatch.setattr(audio, "load", lambda *given: loads.append(given) or load(*given))
+    loads, load = [], waveforms.load
+    monkeypatch.setattr(waveforms, "load", lambda *given: loads.append(given) or load(*given))
     assert list(transcribe("set", Batched()).values()) == ["100", "200"] * 10
     assert len(loads) == 2
 
 
 def test_audio_loads_while_the_model_decodes(monkeypatch):
-    loaded, load = threading.Semaphore(0), audio.load
-    monkeypatch.setattr(audio, "load", lambda *given: (load(*given), loaded.release())[0])
+    loaded, load = threading.Semaphore(0), waveforms.load
+    monkeypatch.setattr(waveforms, "load", lambda *given: (load(*given), loaded.release())[0])
     waits = iter([2])
 
     def decode(batch):

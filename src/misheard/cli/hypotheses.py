@@ -17,7 +17,7 @@ from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.formats.output import STDOUT, write_lines
 from misheard.formats.writing import hypothesis_lines, names_json, require_writable
-from misheard.recognition import records
+from misheard.recognition import json_rows
 from misheard.recognition.outcomes import Transcription, score_heard
 from misheard.scoring.options import Options, PairOptions
 from misheard.scoring.score import Score
@@ -65,7 +65,7 @@ def write(args: Namespace, heard: Transcription) -> None:
     path = STDOUT if args.output is None else args.output
     if path == STDOUT and (args.json or args.markdown):
         return
-    details = {key: records.details(result) for key, result in heard.heard.items()}
+    details = {key: json_rows.details(result) for key, result in heard.heard.items()}
     lines, unasked = hypothesis_lines(heard, path, details)
     if path == STDOUT:
         show_text(lines)

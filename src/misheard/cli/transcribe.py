@@ -8,7 +8,7 @@ from misheard.cli import hypotheses, options, recognizing
 from misheard.cli.console import note
 from misheard.errors import InputError, plural
 from misheard.formats.output import write_lines
-from misheard.recognition import records
+from misheard.recognition import json_rows
 from misheard.recognition.conditions import as_condition
 from misheard.recognition.outcomes import Transcription
 from misheard.recognition.transcription import Transcriber
@@ -93,7 +93,7 @@ def _note_run(heard: Transcription) -> None:
 
 
 def _write_partials(heard: Transcription, path: str) -> None:
-    if lines := records.partial_lines(heard):
+    if lines := json_rows.partial_lines(heard):
         write_lines(hypotheses.destination(path, heard), lines, ())
     else:
         note(f"the recogniser gave no partial results, so {path} is not written")

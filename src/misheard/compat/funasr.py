@@ -7,9 +7,9 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from misheard.compat.pairs import (
+from misheard.compat.keyed_files import (
+    AlignedPair,
     Note,
-    Pair,
     align_all,
     count_all,
     note_byte_order_mark,
@@ -134,7 +134,7 @@ def _characters(text: str) -> Sequence[str]:
     return joined if joined == joined.lower() else [char.lower() for char in joined]
 
 
-def _details(pairs: dict[Hashable, Pair]) -> Iterator[str]:
+def _details(pairs: dict[Hashable, AlignedPair]) -> Iterator[str]:
     # Many utterances have the same operations, and so the same figures.
     figures = cache(_figures)
     for key, (ref, hyp, ops) in pairs.items():

@@ -10,7 +10,7 @@ from operator import sub
 from struct import iter_unpack
 from typing import NamedTuple
 
-from misheard.compat.pairs import Aligned, Note, columns
+from misheard.compat.keyed_files import AlignedFiles, Note, columns
 from misheard.compat.verbatim import verbatim_table
 from misheard.data.counts import Counts, error_rate
 from misheard.data.transcripts import Transcripts
@@ -28,7 +28,7 @@ _TABLE = verbatim_table(_SPACES.__contains__, by_word=True)
 _NORMAL_95 = 1.96
 
 
-class Counted(NamedTuple):
+class CountsById(NamedTuple):
     """Each scored id's reference tokens, S, D and I. `missing` and `extra` are ids."""
 
     counts: dict[Hashable, tuple[int, ...]]
@@ -48,17 +48,17 @@ def split(text: str) -> list[str]:
     return text.split() if text.isprintable() else re.findall(f"[^{_SPACES}]+", text)
 
 
-def count(refs: Transcripts, hyps: Transcripts, counts_missing: bool) -> Counted:
+def count(refs: Transcripts, hyps: Transcripts, counts_missing: bool) -> CountsById:
     """Pair the utterances and count their errors, with the ties of compute-wer."""
     if counts_missing and set(hyps.ids).isdisjoint(refs.ids):
         silence = Transcripts(refs.ids, [""] * len(refs), source=hyps.source, format="kaldi")
-        return Counted(count(refs, silence, True).counts, [*refs.ids], [*hyps.ids])
+        return CountsById(count(refs, silence, True).counts, [*refs.ids], [*hyps.ids])
     [batch], missing, extra = pair_up(refs, hyps, "count" if counts_missing else "skip")
     (_, packed, _), _ = count_batch(batch.refs, batch.hyps, _TABLE, RULES["kaldi"])
-    return Counted(dict(zip(batch.ids, iter_unpack("4i", packed), strict=True)), missing, extra)
+    return CountsById(dict(zip(batch.ids, iter_unpack("4i", packed), strict=True)), missing, extra)
 
 
-def summary(counted: Counted, note: Note) -> Iterator[str]:
+def summary(counted: CountsById, note: Note) -> Iterator[str]:
     """The three lines of compute-wer."""
     counts = counted.counts.values()
     total = Counts(*map(sum, zip(*counts, strict=True)))
@@ -74,7 +74,7 @@ def summary(counted: Counted, note: Note) -> Iterator[str]:
     yield f"Scored {len(counts)} sentences, {len(counted.missing)} not present in hyp."
 
 
-def intervals(systems: Sequence[Counted], note: Note) -> Iterator[str]:
+def intervals(systems: Sequence[CountsById], note: Note) -> Iterator[str]:
     """The lines of compute-wer-bootci for one system or two, on the utterances that both have.
 
     Kaldi estimates the standard error by resampling. The delta method gives it by formula.
@@ -111,7 +111,7 @@ def _chance_of_gain(gains: list[int]) -> float:
     return erfc((gcd(*gains) / 2 - total) / spread / sqrt(2)) / 2 if max(gains) > 0 else 0.0
 
 
-def aligned_text(aligned: Aligned, gap: str, separator: str) -> Iterator[str]:
+def aligned_text(aligned: AlignedFiles, gap: str, separator: str) -> Iterator[str]:
     """The lines of align-text."""
     for key, alignment in aligned.alignments.items():
         if gap in alignment.ref or gap in alignment.hyp:

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import chain, repeat
 from typing import NamedTuple, TypeAlias
 
-from misheard.compat.pairs import Pair, columns, count_all
+from misheard.compat.keyed_files import AlignedPair, columns, count_all
 from misheard.compat.wenet_tokens import class_of
 from misheard.data.counts import Counts, count_steps
 
@@ -22,15 +22,15 @@ _WIDE = ("A", "F", "W")
 _Wrong: TypeAlias = dict[str, list[str]]
 
 
-class Layout(NamedTuple):
+class ReportLayout(NamedTuple):
     verbosity: int
     padding: str
     row_tokens: int
 
 
 def report(
-    alignments: Mapping[Hashable, Pair],
-    layout: Layout,
+    alignments: Mapping[Hashable, AlignedPair],
+    layout: ReportLayout,
     clusters: Iterable[tuple[str, Collection[str]]],
 ) -> Iterator[str]:
     """The lines of the report. Each of `clusters` is a name and its words."""
@@ -64,7 +64,9 @@ def _figures(counts: Counts, length: int) -> str:
     )
 
 
-def _padded(alignment: Pair, padding: str, wrong: _Wrong) -> tuple[Sequence[str], Sequence[str]]:
+def _padded(
+    alignment: AlignedPair, padding: str, wrong: _Wrong
+) -> tuple[Sequence[str], Sequence[str]]:
     """Each side's cells, of matching widths. The errors are added to `wrong` on the way."""
     if not alignment.ops.strip("C"):
         return alignment.ref, alignment.ref
@@ -78,7 +80,7 @@ def _padded(alignment: Pair, padding: str, wrong: _Wrong) -> tuple[Sequence[str]
     return ref, hyp
 
 
-def _rows(key: str, ref: Sequence[str], hyp: Sequence[str], layout: Layout) -> list[str]:
+def _rows(key: str, ref: Sequence[str], hyp: Sequence[str], layout: ReportLayout) -> list[str]:
     label = f"({key.encode()!r})" if layout.verbosity > 1 else ""
     rows: list[str] = []
     for start in range(0, len(ref), layout.row_tokens):
@@ -94,7 +96,7 @@ def _width(token: str) -> int:
     return len(token) + sum([unicodedata.east_asian_width(char) in _WIDE for char in token])
 
 
-def _classes(alignments: Iterable[Pair]) -> dict[str, list[str]]:
+def _classes(alignments: Iterable[AlignedPair]) -> dict[str, list[str]]:
     """The classes of token in the order first met, reading hypotheses before references."""
     sides: list[Sequence[str]] = []
     for each in alignments:

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 from misheard.errors import InputError, plural, quote
 from misheard.formats.audio.lists import MANIFEST, Clip
 from misheard.formats.source import Path
-from misheard.recognition.audio import RATE, ClipError, ClipReader, Samples, as_pcm16, encode
 from misheard.recognition.clips import AudioSet, as_audio
 from misheard.recognition.conditions import Condition, as_condition
+from misheard.recognition.waveforms import RATE, ClipError, ClipReader, Samples, as_pcm16, encode
 from misheard.scoring.engine import Progress
 
 _AUDIO = "audio"

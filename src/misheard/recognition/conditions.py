@@ -14,7 +14,7 @@ from misheard.data.transcripts import as_number
 from misheard.errors import InputError, quote
 from misheard.formats.audio.files import audio_files
 from misheard.formats.audio.lists import Recording
-from misheard.recognition.audio import COLOURS, ClipError, Samples, identify, library
+from misheard.recognition.waveforms import COLOURS, ClipError, Samples, identify, library
 
 # Raise it when an effect's output changes, so that stored results are not reused.
 _EFFECTS_VERSION = 1

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from misheard.data.segments import Candidate
 from misheard.errors import InputError, quote
 from misheard.formats.audio.lists import Clip
-from misheard.recognition.audio import RATE, ClipError, ClipReader, Content, Samples
 from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.protocol import (
     FatalError,
@@ -25,6 +24,7 @@ from misheard.recognition.backends.registry import Model
 from misheard.recognition.conditions import Condition
 from misheard.recognition.scheduling import Pending
 from misheard.recognition.store import ClipResult, result_key
+from misheard.recognition.waveforms import RATE, ClipError, ClipReader, Content, Samples
 
 # No file of transcripts can hold these.
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")

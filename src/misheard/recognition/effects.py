@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from misheard.errors import InputError
 from misheard.formats.audio.lists import Recording
-from misheard.recognition.audio import COLOURS, RATE, ClipError, Samples, library, load
+from misheard.recognition.waveforms import COLOURS, RATE, ClipError, Samples, library, load
 
 # Rumble below this would count towards the noise's power without masking any speech.
 _LOWEST_HERTZ = 20

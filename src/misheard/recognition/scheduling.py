@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from misheard.formats.audio.lists import Clip, Recording
-from misheard.recognition.audio import ClipError, Content, identify
+from misheard.recognition.waveforms import ClipError, Content, identify
 from misheard.scoring.executors import KILLED, Executor, Lost, unchanged
 
 _GROUP = 32

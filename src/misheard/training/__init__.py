@@ -12,16 +12,16 @@ if TYPE_CHECKING:
         error_counts,
         errors_and_lengths,
     )
+    from misheard.training.error_rate import ErrorRate
     from misheard.training.loss import minimum_wer_loss
-    from misheard.training.metric import ErrorRate
     from misheard.training.texts import batch_cer, batch_wer
     from misheard.training.trainer import compute_metrics
 
 # Imported on first use, so that NumPy alone is enough for those that take arrays.
 _NAMES = {
     "distances": "ErrorCounts edit_distance error_counts errors_and_lengths",
+    "error_rate": "ErrorRate",
     "loss": "minimum_wer_loss",
-    "metric": "ErrorRate",
     "texts": "batch_cer batch_wer",
     "trainer": "compute_metrics",
 }

@@ -21,7 +21,7 @@ IGNORE_INDEX = -100
 _LARGEST_ID = 2**63 - 1
 
 
-class Batch(NamedTuple):
+class IdBatch(NamedTuple):
     """A checked batch of references and N-best lists.
 
     `ref` is [batch, length] and `hyp` is [batch, n, length], and lengths lack the last axis.
@@ -47,7 +47,7 @@ class Batch(NamedTuple):
 
 def check_batch(
     ref: Array, hyp: Array, ref_lengths: Array, hyp_lengths: Array, needs_host: bool
-) -> Batch:
+) -> IdBatch:
     """Check shapes, types and devices. With `needs_host`, CUDA tensors are copied to the host."""
     device = _device(ref)
     if device != _device(hyp):
@@ -67,7 +67,7 @@ def check_batch(
     is_n_best = hyp.ndim == 3
     if not is_n_best:
         hyp, hyp_lengths = hyp[:, None], None if hyp_lengths is None else hyp_lengths[:, None]
-    return Batch(ref, hyp, ref_lengths, hyp_lengths, device, is_n_best, on_cuda)
+    return IdBatch(ref, hyp, ref_lengths, hyp_lengths, device, is_n_best, on_cuda)
 
 
 def dropped_ids(pad: int | None, blank: int | None, ignore: Iterable[int]) -> tuple[int, ...]:

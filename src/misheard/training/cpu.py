@@ -7,13 +7,13 @@ import numpy as np
 from misheard.kernels.calls import COMPILED
 from misheard.kernels.rows import RowCounter, Rows
 from misheard.scoring.threads import map_in_threads
-from misheard.training.batch import Array, Batch
+from misheard.training.batch import Array, IdBatch
 
 # About this many ids make a piece: under a millisecond, yet worth a thread.
 _PIECE_IDS = 100_000
 
 
-def readers(batch: Batch, dropped: tuple[int, ...], collapses: bool) -> tuple[Rows, Rows]:
+def readers(batch: IdBatch, dropped: tuple[int, ...], collapses: bool) -> tuple[Rows, Rows]:
     ref_lengths = None if batch.ref_lengths is None else batch.ref_lengths[:, None].data
     hyp_lengths = None if batch.hyp_lengths is None else batch.hyp_lengths.data
     return (
@@ -22,7 +22,7 @@ def readers(batch: Batch, dropped: tuple[int, ...], collapses: bool) -> tuple[Ro
     )
 
 
-def count_rows(batch: Batch, dropped: tuple[int, ...], collapses: bool, splits: bool) -> Array:
+def count_rows(batch: IdBatch, dropped: tuple[int, ...], collapses: bool, splits: bool) -> Array:
     """Count each hypothesis: both lengths, the errors and, with `splits`, the substitutions."""
     size, choices, width = batch.hyp.shape
     counts = np.empty((size, choices, 4), np.int64)

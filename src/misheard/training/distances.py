@@ -9,13 +9,13 @@ from misheard.errors import InputError
 from misheard.scoring.options import PairOptions
 from misheard.scoring.settings import make_settings
 from misheard.training import cpu
-from misheard.training.batch import Array, Batch, check_batch, dropped_ids
+from misheard.training.batch import Array, IdBatch, check_batch, dropped_ids
 
 if TYPE_CHECKING:
-    from misheard.training.decoding import Vocabulary
+    from misheard.training.detokenizing import Vocabulary
 
 
-class Options(PairOptions, total=False):
+class DistanceOptions(PairOptions, total=False):
     blank: int | None
     ignore: Iterable[int]
     vocabulary: Vocabulary | None
@@ -35,7 +35,7 @@ def edit_distance(
     ref_lengths: Array | None = None,
     hyp_lengths: Array | None = None,
     pad: int | None = -1,
-    **options: Unpack[Options],
+    **options: Unpack[DistanceOptions],
 ) -> Array:
     """One distance for each row of `hyp`, as the same kind of array, on the same device.
 
@@ -62,7 +62,7 @@ def error_counts(
     ref_lengths: Array | None = None,
     hyp_lengths: Array | None = None,
     pad: int | None = -1,
-    **options: Unpack[Options],
+    **options: Unpack[DistanceOptions],
 ) -> ErrorCounts:
     """S, D and I for each row, as `misheard.score` counts them. See `edit_distance`."""
     batch, counts = _count(ref, hyp, ref_lengths, hyp_lengths, pad, True, **options)
@@ -78,7 +78,7 @@ def errors_and_lengths(
     ref_lengths: Array | None = None,
     hyp_lengths: Array | None = None,
     pad: int | None = -1,
-    **options: Unpack[Options],
+    **options: Unpack[DistanceOptions],
 ) -> tuple[Array, Array]:
     """Each row's errors and reference tokens: the two halves of a rate. See `edit_distance`."""
     batch, counts = _count(ref, hyp, ref_lengths, hyp_lengths, pad, False, **options)
@@ -97,11 +97,11 @@ def _count(
     ignore: Iterable[int] = (),
     vocabulary: Vocabulary | None = None,
     **text_options: Any,
-) -> tuple[Batch, Array]:
+) -> tuple[IdBatch, Array]:
     batch = check_batch(ref, hyp, ref_lengths, hyp_lengths, needs_host=vocabulary is not None)
     dropped = dropped_ids(pad, blank, ignore)
     if vocabulary is not None:
-        from misheard.training.decoding import count_words, decoder
+        from misheard.training.detokenizing import count_words, decoder
 
         decode = decoder(vocabulary)
         return batch, count_words(batch, dropped, blank is not None, decode, text_options)

@@ -12,7 +12,7 @@ from misheard.scoring.api import cer, wer
 from misheard.scoring.options import PairOptions
 from misheard.scoring.settings import make_settings
 from misheard.training.batch import IGNORE_INDEX
-from misheard.training.decoding import groups_tokens
+from misheard.training.detokenizing import groups_tokens
 
 _INAPPLICABLE = {"word": ("count_spaces",), "char": ("segmenter", "dictionary")}
 

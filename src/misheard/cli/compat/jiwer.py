@@ -6,7 +6,7 @@ from misheard.cli import console
 from misheard.cli.options import add_flag
 from misheard.cli.parser import Parser
 from misheard.compat import jiwer as api
-from misheard.compat.pairs import note_byte_order_mark
+from misheard.compat.keyed_files import note_byte_order_mark
 from misheard.errors import InputError, plural
 from misheard.formats.source import STDIN, Source
 

@@ -9,7 +9,7 @@ from misheard.cli.console import note, show
 from misheard.cli.options import positive
 from misheard.cli.parser import Parser
 from misheard.compat import kaldi
-from misheard.compat.pairs import align_all, read_keyed, some
+from misheard.compat.keyed_files import align_all, read_keyed, some
 from misheard.errors import InputError
 from misheard.formats.output import write_lines
 
@@ -102,7 +102,7 @@ def _archive(specifier: str) -> str:
     return path
 
 
-def _scored(ref: str, hyps: list[str], mode: str) -> list[kaldi.Counted]:
+def _scored(ref: str, hyps: list[str], mode: str) -> list[kaldi.CountsById]:
     refs = read_keyed(ref, note, kaldi.rows)
     systems = []
     for path in hyps:

@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator
 
 from misheard.cli.compat.sclite_flags import Hypotheses, parse
 from misheard.cli.console import note
-from misheard.compat.sclite import progress
+from misheard.compat.sclite import progress_lines
 from misheard.compat.sclite.alignments import alignments
 from misheard.compat.sclite.details import details
 from misheard.compat.sclite.letters import Letters, argument_as_bytes
-from misheard.compat.sclite.recordings import Recordings
-from misheard.compat.sclite.sentences import Sentence, System
+from misheard.compat.sclite.sentences import Sentence, SystemOutput
+from misheard.compat.sclite.stm_pairing import Recordings
 from misheard.compat.sclite.summary import summary
 from misheard.compat.sclite.timed_words import TimedWords
-from misheard.compat.sclite.tokens import Tokenizer, align
-from misheard.compat.sclite.transcript import Pair, Transcript
+from misheard.compat.sclite.tokens import ScliteTokenizer, align
+from misheard.compat.sclite.transcript import SentencePair, Transcript
 from misheard.data.escape import for_terminal
 from misheard.errors import InputError, quote
 from misheard.formats.output import STDOUT, atomic_output, refuse_overwriting
@@ -36,25 +36,25 @@ def sclite(words: list[str]) -> int:
     targets = [_targets(args, hyp) for hyp in args.hyps]
     _check_targets([path for each in targets for path in each.values() if path != STDOUT], args)
     letters = Letters(args.encoding, args.language, args.s)
-    tokenizer = Tokenizer(letters, args.c, args.D, args.F)
+    tokenizer = ScliteTokenizer(letters, args.c, args.D, args.F)
     refs = _references(args, tokenizer)
     talks = args.f and "stdout" not in (args.o or ())
 
     # Nothing is written until every input has proved sound.
     outputs: list[tuple[str, Iterable[str]]] = []
-    printed = [progress.OPENING]
+    printed = [progress_lines.OPENING]
     for hyp, paths in zip(args.hyps, targets, strict=True):
         pairs = refs.pair_with(hyp.path)
-        system = System(argument_as_bytes(hyp.title), _by_speaker(pairs), args.c is not None)
+        system = SystemOutput(argument_as_bytes(hyp.title), _by_speaker(pairs), args.c is not None)
         if talks:
             names = f"Ref File: '{args.ref}' and Hyp File: '{hyp.path}'"
             printed.append(argument_as_bytes(f"Begin alignment of {names}"))
             if isinstance(refs, Recordings):
-                printed += progress.of_channels(refs.channels, letters)
+                printed += progress_lines.of_channels(refs.channels, letters)
             elif isinstance(refs, TimedWords):
-                printed += progress.of_recordings([name for name, _ in refs.words], letters)
+                printed += progress_lines.of_recordings([name for name, _ in refs.words], letters)
             else:
-                printed.append(progress.of_utterances(pairs))
+                printed.append(progress_lines.of_utterances(pairs))
         for report, path in paths.items():
             if talks:
                 if path != STDOUT:
@@ -63,7 +63,7 @@ def sclite(words: list[str]) -> int:
                 printed = []
             outputs.append((path, _report(report, system, letters, args.l)))
     if talks:
-        outputs.append((STDOUT, [*printed, progress.CLOSING]))
+        outputs.append((STDOUT, [*printed, progress_lines.CLOSING]))
 
     if tokenizer.has_cut_beyond_ascii and args.encoding == "ascii":
         note("-c scored UTF-8 characters; without -e utf-8, sclite cuts them into bytes")
@@ -72,13 +72,15 @@ def sclite(words: list[str]) -> int:
     return 0
 
 
-def _references(args: Namespace, tokenizer: Tokenizer) -> Transcript | Recordings | TimedWords:
+def _references(
+    args: Namespace, tokenizer: ScliteTokenizer
+) -> Transcript | Recordings | TimedWords:
     if args.format == "trn":
         return Transcript(args.ref, tokenizer, args.i, args.missing, note)
     return (Recordings if args.format == "stm" else TimedWords)(args.ref, tokenizer, note)
 
 
-def _by_speaker(pairs: list[Pair]) -> dict[str, list[Sentence]]:
+def _by_speaker(pairs: list[SentencePair]) -> dict[str, list[Sentence]]:
     speakers: dict[str, list[Sentence]] = {}
     for key, speaker, place, ref, heard in pairs:
         try:
@@ -88,7 +90,7 @@ def _by_speaker(pairs: list[Pair]) -> dict[str, list[Sentence]]:
     return speakers
 
 
-def _report(report: str, system: System, letters: Letters, width: int) -> Iterator[str]:
+def _report(report: str, system: SystemOutput, letters: Letters, width: int) -> Iterator[str]:
     if report == "pra":
         return alignments(system, letters, width)
     return details(system, letters) if report == "dtl" else summary(system, report == "sum", note)

@@ -10,8 +10,8 @@ from misheard.cli.compat import add_missing, boolean
 from misheard.cli.console import note, show_text
 from misheard.cli.options import positive
 from misheard.cli.parser import Parser
-from misheard.compat.pairs import align_all, note_unpaired, open_text, read_keyed, some
-from misheard.compat.wenet import Layout, report
+from misheard.compat.keyed_files import align_all, note_unpaired, open_text, read_keyed, some
+from misheard.compat.wenet import ReportLayout, report
 from misheard.compat.wenet_tokens import Tokens
 from misheard.errors import InputError
 from misheard.kernels.rule import RULES
@@ -30,7 +30,7 @@ def wenet(words: list[str]) -> int:
     clusters = list(_clusters(args.cluster, tokens))
     refs, hyps = read_keyed(args.ref, note), read_keyed(args.hyp, note)
     aligned = align_all(refs, hyps, tokens, RULES["wenet"], args.missing)
-    layout = Layout(args.v, _PADDINGS[args.padding_symbol], args.maxw)
+    layout = ReportLayout(args.v, _PADDINGS[args.padding_symbol], args.maxw)
     show_text(report(aligned.alignments, layout, clusters))
 
     note_unpaired(aligned, args.missing, "WeNet", note)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from misheard.compat.sclite.letters import Letters
-from misheard.compat.sclite.sentences import SKIPPED_HYP, SKIPPED_REF, Sentence, System
+from misheard.compat.sclite.sentences import SKIPPED_HYP, SKIPPED_REF, Sentence, SystemOutput
 
 # A run of correct words, or any one step.
 _RUNS = re.compile("C+|.").findall
@@ -14,7 +14,7 @@ _LABEL_WIDTH = len("Eval: ")
 _CONTINUED = ">> "
 
 
-def alignments(system: System, letters: Letters, width: int) -> Iterator[str]:
+def alignments(system: SystemOutput, letters: Letters, width: int) -> Iterator[str]:
     yield f"\n\n\t\tDUMP OF SYSTEM ALIGNMENT STRUCTURE\n\nSystem name:   {system.title}\n"
     yield "Speakers: "
     yield from (f"   {number:2}:  {name}" for number, name in enumerate(system.speakers))

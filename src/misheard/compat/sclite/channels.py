@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import TypeAlias
 
-from misheard.compat.pairs import Note, note_byte_order_mark, some
+from misheard.compat.keyed_files import Note, note_byte_order_mark, some
 from misheard.compat.sclite.letters import Letters
 from misheard.data.segments import Segment, in_time_order
 from misheard.errors import InputError

@@ -10,7 +10,7 @@ from misheard.compat.sclite.sentences import (
     SKIPPED_HYP,
     SKIPPED_REF,
     Sentence,
-    System,
+    SystemOutput,
     add_up,
     percent,
     rounded,
@@ -26,7 +26,7 @@ _FALSELY_RECOGNIZED_NOTE = """\
 """
 
 
-def details(system: System, letters: Letters) -> Iterator[str]:
+def details(system: SystemOutput, letters: Letters) -> Iterator[str]:
     sentences = system.sentences()
     yield f"DETAILED OVERALL REPORT FOR THE SYSTEM: {system.title}\n"
     yield _totals(sentences)

@@ -25,7 +25,7 @@ class Sentence(NamedTuple):
     confidences: Sequence[float] = ()
 
 
-class System(NamedTuple):
+class SystemOutput(NamedTuple):
     """One system's sentences. Its title and speakers are as `Letters.as_bytes` gives them."""
 
     title: str
@@ -36,7 +36,7 @@ class System(NamedTuple):
         return [each for spoken in self.speakers.values() for each in spoken]
 
 
-class Totals(NamedTuple):
+class SummaryCounts(NamedTuple):
     sentences: int
     words: int
     correct: int
@@ -47,13 +47,13 @@ class Totals(NamedTuple):
     wrong_sentences: int
 
 
-def add_up(sentences: Sequence[Sentence]) -> Totals:
+def add_up(sentences: Sequence[Sentence]) -> SummaryCounts:
     ops = "".join([each.ops for each in sentences])
     substitutions, deletions, insertions = map(ops.count, "SDI")
     errors = substitutions + deletions + insertions
     wrong = sum([bool(each.ops.strip("C" + SKIPPED_REF + SKIPPED_HYP)) for each in sentences])
     words, correct = len(ops) - insertions, len(ops) - errors
-    return Totals(
+    return SummaryCounts(
         len(sentences), words, correct, substitutions, deletions, insertions, errors, wrong
     )
 

@@ -8,12 +8,12 @@ from itertools import pairwise
 from math import isnan, nan, sqrt
 from typing import NamedTuple
 
-from misheard.compat.pairs import Note
+from misheard.compat.keyed_files import Note
 from misheard.compat.sclite.sentences import (
     SKIPPED_REF,
     Sentence,
-    System,
-    Totals,
+    SummaryCounts,
+    SystemOutput,
     add_up,
     percent,
     rounded,
@@ -26,7 +26,7 @@ _FOOTNOTES = """
   rather than percents.
 # No Reference words for this/these speaker(s).  NCE not computable.
 + Speaker(s) with no reference data is ignored"""
-# The columns of `Totals` that are shares of the reference words.
+# The columns of `SummaryCounts` that are shares of the reference words.
 _OF_WORDS = range(2, 7)
 _UNDEFINED = f"{rounded(nan, 3):.3f}"
 PAGE_WIDTH = 80
@@ -80,9 +80,9 @@ def box(title: str, rows: Sequence[Row], bars: Sequence[int]) -> Iterator[str]:
     yield f"{margin}`{'-' * inner}'"
 
 
-def summary(system: System, in_percent: bool, note: Note) -> Iterator[str]:
+def summary(system: SystemOutput, in_percent: bool, note: Note) -> Iterator[str]:
     totals = [add_up(spoken) for spoken in system.speakers.values()]
-    whole = Totals(*map(sum, zip(*totals, strict=True)))
+    whole = SummaryCounts(*map(sum, zip(*totals, strict=True)))
     marked = in_percent and not all(each.words for each in totals)
     rows = [
         Row([each.replace("Wrd", "Chr") if system.by_character else each for each in _HEADINGS]),
@@ -112,11 +112,11 @@ def summary(system: System, in_percent: bool, note: Note) -> Iterator[str]:
             note("the statistics leave out the speakers without words; sclite drops other rows")
 
 
-def _has_confidences(system: System) -> bool:
+def _has_confidences(system: SystemOutput) -> bool:
     return any(each.confidences for spoken in system.speakers.values() for each in spoken)
 
 
-def _cells(totals: Totals, in_percent: bool, is_speaker: bool) -> list[str]:
+def _cells(totals: SummaryCounts, in_percent: bool, is_speaker: bool) -> list[str]:
     cells = [f"{totals.sentences:5}", f"{totals.words:5}"]
     if not in_percent:
         return cells + [f"{count:5} " for count in totals[2:]]
@@ -127,15 +127,15 @@ def _cells(totals: Totals, in_percent: bool, is_speaker: bool) -> list[str]:
     return cells
 
 
-def _percentages(totals: Totals) -> list[float]:
+def _percentages(totals: SummaryCounts) -> list[float]:
     shares = [percent(totals[column], totals.words) for column in _OF_WORDS]
     return [*totals[:2], *shares, percent(totals.wrong_sentences, totals.sentences)]
 
 
-def _statistics_rows(totals: list[Totals], in_percent: bool, mark: str) -> Iterator[Row]:
+def _statistics_rows(totals: list[SummaryCounts], in_percent: bool, mark: str) -> Iterator[Row]:
     table = [_percentages(each) if in_percent else each for each in totals]
     columns = []
-    for column in range(len(Totals._fields)):
+    for column in range(len(SummaryCounts._fields)):
         needs_words = in_percent and column in _OF_WORDS
         values = [row[column] for row in table if row[1] or not needs_words]
         ending = mark if needs_words else " "
@@ -170,7 +170,7 @@ def _merge_sorted(values: Sequence[float]) -> list[float]:
     return [*merged, *left, *right]
 
 
-def _entropy_column(system: System, totals: list[Totals], mark: str) -> list[str]:
+def _entropy_column(system: SystemOutput, totals: list[SummaryCounts], mark: str) -> list[str]:
     values = list(map(cross_entropy, system.speakers.values()))
     speakers = (
         f"{rounded(value, 3):7.3f} " if each.words else "# "

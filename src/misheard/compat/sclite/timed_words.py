@@ -8,10 +8,10 @@ from itertools import accumulate
 from math import inf
 from typing import NamedTuple
 
-from misheard.compat.pairs import Note
+from misheard.compat.keyed_files import Note
 from misheard.compat.sclite.channels import Channels, Key, by_channel, check_channels, place
-from misheard.compat.sclite.tokens import Text, Tokenizer
-from misheard.compat.sclite.transcript import Pair, open_input
+from misheard.compat.sclite.tokens import ScliteTokenizer, Text
+from misheard.compat.sclite.transcript import SentencePair, open_input
 from misheard.data.segments import Segment
 from misheard.formats.source import Source
 from misheard.formats.timed import ctm
@@ -26,14 +26,14 @@ _SLACK_SECONDS = 1.0
 class TimedWords:
     """A ctm file of references."""
 
-    def __init__(self, path: str, tokenizer: Tokenizer, note: Note) -> None:
+    def __init__(self, path: str, tokenizer: ScliteTokenizer, note: Note) -> None:
         self.tokenizer, self.note = tokenizer, note
         source = open_input(path, tokenizer)
         self.words = self._read(source)
         if not self.words:
             raise source.empty()
 
-    def pair_with(self, path: str) -> list[Pair]:
+    def pair_with(self, path: str) -> list[SentencePair]:
         source = open_input(path, self.tokenizer)
         spoken = self._read(source)
         check_channels(self.words, spoken, source, self.note)
@@ -43,12 +43,12 @@ class TimedWords:
         words = ctm.read_words(source, as_sclite=True)
         return by_channel(words, source, self.tokenizer.letters, self.note, _SLACK_SECONDS)
 
-    def _pairs(self, key: Key, heard: list[Segment]) -> Iterator[Pair]:
+    def _pairs(self, key: Key, heard: list[Segment]) -> Iterator[SentencePair]:
         name = "-".join(key)
         speaker = self.tokenizer.letters.as_bytes(name)
         for number, (ref, hyp) in enumerate(_pieces(self.words[key], heard)):
             texts = self._text(ref), self._text(hyp, ctm.confidences_of(hyp))
-            yield Pair(f"{name}-{number:04}", speaker, place(key), *texts)
+            yield SentencePair(f"{name}-{number:04}", speaker, place(key), *texts)
 
     def _text(self, words: list[Segment], confidences: tuple[float, ...] = ()) -> Text:
         text = " ".join([word.text for word in words])

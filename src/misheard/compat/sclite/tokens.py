@@ -32,7 +32,7 @@ class Text(NamedTuple):
     confidences: Sequence[float]
 
 
-class Tokenizer:
+class ScliteTokenizer:
     """Splits texts whose case is folded. `characters` is the words after -c, or None."""
 
     def __init__(

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from misheard.compat.pairs import Note, by_id, some
-from misheard.compat.sclite.tokens import Text, Tokenizer
+from misheard.compat.keyed_files import Note, by_id, some
+from misheard.compat.sclite.tokens import ScliteTokenizer, Text
 from misheard.errors import InputError
 from misheard.formats.plain import trn
 from misheard.formats.source import Source
@@ -15,7 +15,7 @@ from misheard.pairing.utterances import Missing
 _OTHER_ENCODING = "name its encoding with -e gb, -e euc or -e ext_ascii, or save it as UTF-8"
 
 
-class Pair(NamedTuple):
+class SentencePair(NamedTuple):
     id: str
     speaker: str
     place: str
@@ -23,7 +23,7 @@ class Pair(NamedTuple):
     hyp: Text
 
 
-def open_input(path: str, tokenizer: Tokenizer) -> Source:
+def open_input(path: str, tokenizer: ScliteTokenizer) -> Source:
     return Source(path, tokenizer.letters.codec, _OTHER_ENCODING)
 
 
@@ -31,12 +31,12 @@ class Transcript:
     """A trn file of references."""
 
     def __init__(
-        self, path: str, tokenizer: Tokenizer, id_type: str, missing: Missing, note: Note
+        self, path: str, tokenizer: ScliteTokenizer, id_type: str, missing: Missing, note: Note
     ) -> None:
         self.tokenizer, self.id_type, self.missing, self.note = tokenizer, id_type, missing, note
         self.refs = self._read(path)
 
-    def pair_with(self, path: str) -> list[Pair]:
+    def pair_with(self, path: str) -> list[SentencePair]:
         """Pair a trn file of hypotheses with the references, in the order of the hypotheses."""
         refs, hyps = self.refs, self._read(path)
         if extra := [key for key in hyps if key not in refs]:
@@ -53,7 +53,9 @@ class Transcript:
             else:
                 self.note(f"{problem}: counted as deletions; --missing=skip drops them like sclite")
                 hyps.update(dict.fromkeys(absent, self.tokenizer.split("")))
-        return [Pair(key, self._speaker(key), "", refs[key], hyp) for key, hyp in hyps.items()]
+        return [
+            SentencePair(key, self._speaker(key), "", refs[key], hyp) for key, hyp in hyps.items()
+        ]
 
     def _speaker(self, key: str) -> str:
         key = self.tokenizer.letters.as_bytes(key)

@@ -19,15 +19,15 @@ from typing import Any
 
 from misheard.errors import InputError, quote
 from misheard.extras import import_extra
-from misheard.recognition.audio import RATE, Samples, as_pcm16, encode
 from misheard.recognition.backends.protocol import Backend, FatalError, ModelName
-from misheard.recognition.backends.settings import HOTWORD_NAMES, POSITIVE, Kind, check
+from misheard.recognition.backends.settings import HOTWORD_NAMES, POSITIVE, SettingKind, check
+from misheard.recognition.waveforms import RATE, Samples, as_pcm16, encode
 
 PLACEHOLDER = re.compile(r"(?<![${])\{([A-Za-z_]\w*)(?:=([^{}]*))?\}")  # {name} or {name=default}
 RUNS_CODE = re.compile(r"-[a-z]*[ce]|--eval")  # as in sh -c, python -c and perl -e
 PATH_IN_ARGUMENT = re.compile(r"""[^\s'";|&<>(){}=]+""")
 SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1", "2>/dev/null"}
-ARGUMENT = Kind("text without a null character", lambda value: "\0" not in _text(value))
+ARGUMENT = SettingKind("text without a null character", lambda value: "\0" not in _text(value))
 
 
 class Command:

@@ -9,7 +9,6 @@ from typing import Any
 
 from misheard.data.segments import Segment, Word
 from misheard.errors import InputError, quote
-from misheard.recognition.audio import Samples
 from misheard.recognition.backends import fingerprints, hubs, whisper_settings
 from misheard.recognition.backends.libraries import library, loading, quiet
 from misheard.recognition.backends.protocol import Backend, Hypothesis, ModelName, Output
@@ -26,6 +25,7 @@ from misheard.recognition.backends.settings import (
     under_own_names,
     whole,
 )
+from misheard.recognition.waveforms import Samples
 
 NAME = "faster-whisper"
 PROMPTS = "hotwords", "initial_prompt"

@@ -10,7 +10,6 @@ from typing import Any
 
 from misheard.data.segments import Candidate, Word
 from misheard.errors import InputError, examples
-from misheard.recognition.audio import RATE, Samples
 from misheard.recognition.backends import fingerprints, funasr_streaming
 from misheard.recognition.backends.funasr_building import CONTEXTUAL, build, locate
 from misheard.recognition.backends.libraries import loading, long_enough, quiet
@@ -29,7 +28,7 @@ from misheard.recognition.backends.settings import (
     PATH,
     SWITCH,
     WORDS,
-    Kind,
+    SettingKind,
     check,
     one_of,
     phrases,
@@ -38,6 +37,7 @@ from misheard.recognition.backends.settings import (
     whole,
 )
 from misheard.recognition.backends.timed_tokens import with_words
+from misheard.recognition.waveforms import RATE, Samples
 
 PARAFORMERS = "Paraformer", "BiCifParaformer", *CONTEXTUAL
 ATTENTION = "Branchformer", "EBranchformer", "Conformer", "Transformer"
@@ -45,7 +45,7 @@ ATTENTION = "Branchformer", "EBranchformer", "Conformer", "Transformer"
 BEAM = {"beam_size": whole(1), "penalty": NUMBER, "nbest": whole(2)}
 CTC_BEAM = {**BEAM, "decoding_ctc_weight": FRACTION}
 VAD_TIMES = {"max_single_segment_time": whole(1), "max_end_silence_time": whole(1)}
-SETTINGS: dict[str, dict[str, Kind]] = {
+SETTINGS: dict[str, dict[str, SettingKind]] = {
     **dict.fromkeys([*PARAFORMERS, *ATTENTION], CTC_BEAM),
     "ContextualParaformer": {**CTC_BEAM, "hotword": WORDS, "clas_scale": NUMBER},
     "SeacoParaformer": {**CTC_BEAM, "hotword": WORDS},

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from misheard.recognition.audio import RATE, Samples
 from misheard.recognition.backends.libraries import library, quiet
 from misheard.recognition.backends.protocol import Hypothesis
-from misheard.recognition.backends.settings import Kind, check, whole
-from misheard.recognition.backends.streaming import stream
+from misheard.recognition.backends.settings import SettingKind, check, whole
+from misheard.recognition.backends.simulated_streaming import stream
+from misheard.recognition.waveforms import RATE, Samples
 
 MODEL_CLASS = "ParaformerStreaming"
 _FRAME_SAMPLES = 960  # 60 ms
@@ -22,7 +22,9 @@ def _is_chunk_size(value: object) -> bool:
 
 
 SETTINGS = {
-    "chunk_size": Kind("frames before, in and after a chunk, such as [0, 10, 5]", _is_chunk_size),
+    "chunk_size": SettingKind(
+        "frames before, in and after a chunk, such as [0, 10, 5]", _is_chunk_size
+    ),
     "encoder_chunk_look_back": whole(-1),
     "decoder_chunk_look_back": whole(-1),
 }

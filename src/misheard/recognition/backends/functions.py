@@ -14,7 +14,6 @@ from pkgutil import resolve_name
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.recognition.audio import RATE, Samples
 from misheard.recognition.backends.protocol import Backend, ModelName, Output
 from misheard.recognition.backends.settings import (
     HOTWORD_NAMES,
@@ -23,7 +22,8 @@ from misheard.recognition.backends.settings import (
     check,
     unknown_setting,
 )
-from misheard.recognition.backends.streaming import stream
+from misheard.recognition.backends.simulated_streaming import stream
+from misheard.recognition.waveforms import RATE, Samples
 
 Function = Callable[..., Any]
 ANNOTATED = {"int": (int,), "float": (int, float), "bool": (bool,), "str": (str,)}

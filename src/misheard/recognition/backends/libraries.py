@@ -12,7 +12,7 @@ from typing import Any
 
 from misheard.errors import InputError, quote
 from misheard.extras import import_extra
-from misheard.recognition.audio import RATE, Samples
+from misheard.recognition.waveforms import RATE, Samples
 
 PRIVATE = (
     "HF_HUB_DISABLE_TELEMETRY",

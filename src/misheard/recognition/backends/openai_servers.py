@@ -13,7 +13,6 @@ from misheard.extras import import_extra
 from misheard.formats.vendors.segments import segments_of
 from misheard.formats.vendors.shape import find_text
 from misheard.formats.vendors.shapes import WHISPER
-from misheard.recognition.audio import RATE, Samples, as_pcm16, encode
 from misheard.recognition.backends.protocol import Backend, FatalError, Hypothesis, ModelName
 from misheard.recognition.backends.settings import (
     FRACTION,
@@ -21,12 +20,13 @@ from misheard.recognition.backends.settings import (
     SWITCH,
     TEXT,
     WORDS,
-    Kind,
+    SettingKind,
     check,
     phrases,
     under_own_names,
     whole,
 )
+from misheard.recognition.waveforms import RATE, Samples, as_pcm16, encode
 
 DEFAULT_URL = "https://api.openai.com/v1"
 # These say how a request is made, and cannot change its text.
@@ -43,7 +43,9 @@ SETTINGS = {
     "temperature": FRACTION,
     "word_timestamps": SWITCH,
     "diarize": SWITCH,
-    "extra_body": Kind("a table of further fields", lambda value: isinstance(value, Mapping)),
+    "extra_body": SettingKind(
+        "a table of further fields", lambda value: isinstance(value, Mapping)
+    ),
     **TRANSPORT,
 }
 _LONGEST_WAIT = 120  # the client does not try again after a longer Retry-After

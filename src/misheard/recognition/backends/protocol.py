@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from misheard.data.segments import Candidate, Segment, Word, segment_of
 from misheard.errors import InputError, quote
-from misheard.recognition.audio import Samples
 from misheard.recognition.backends.settings import SHARED_NAMES
+from misheard.recognition.waveforms import Samples
 
 
 class FatalError(InputError):

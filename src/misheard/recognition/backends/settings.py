@@ -33,33 +33,33 @@ class IdleSetting(InputError):
 
 
 @dataclass(frozen=True)
-class Kind:
+class SettingKind:
     """The values that a setting can take."""
 
     description: str
     accepts: Callable[[Any], bool]
 
 
-def whole(least: int) -> Kind:
-    return Kind(f"a whole number from {least}", lambda v: type(v) is int and v >= least)
+def whole(least: int) -> SettingKind:
+    return SettingKind(f"a whole number from {least}", lambda v: type(v) is int and v >= least)
 
 
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
 
 
-def one_of(*choices: object) -> Kind:
-    return Kind(f"one of {', '.join(map(str, choices))}", lambda value: value in choices)
+def one_of(*choices: object) -> SettingKind:
+    return SettingKind(f"one of {', '.join(map(str, choices))}", lambda value: value in choices)
 
 
-NUMBER = Kind("a number", _is_number)
-POSITIVE = Kind("a number above 0", lambda value: _is_number(value) and value > 0)
-FRACTION = Kind("a number from 0 to 1", lambda value: _is_number(value) and 0 <= value <= 1)
-SWITCH = Kind("true or false", lambda value: isinstance(value, bool))
+NUMBER = SettingKind("a number", _is_number)
+POSITIVE = SettingKind("a number above 0", lambda value: _is_number(value) and value > 0)
+FRACTION = SettingKind("a number from 0 to 1", lambda value: _is_number(value) and 0 <= value <= 1)
+SWITCH = SettingKind("true or false", lambda value: isinstance(value, bool))
 DTYPE = one_of("float32", "float16", "bfloat16")
-TEXT = Kind("one string", lambda value: isinstance(value, str))
-PATH = Kind("a name or a path", lambda value: isinstance(value, str | os.PathLike))
-WORDS = Kind(
+TEXT = SettingKind("one string", lambda value: isinstance(value, str))
+PATH = SettingKind("a name or a path", lambda value: isinstance(value, str | os.PathLike))
+WORDS = SettingKind(
     "a string, a list of strings or a file",
     lambda v: PATH.accepts(v) or (isinstance(v, list | tuple) and all(map(TEXT.accepts, v))),
 )
@@ -124,7 +124,7 @@ def synonym(name: str, known: Collection[str]) -> str | None:
     return next((other for other in (name, *others) if other in known), None)
 
 
-def check(model: str, settings: Mapping[str, Any], kinds: Mapping[str, Kind]) -> None:
+def check(model: str, settings: Mapping[str, Any], kinds: Mapping[str, SettingKind]) -> None:
     for name, value in settings.items():
         if name not in kinds:
             raise unknown_setting(model, name, kinds)

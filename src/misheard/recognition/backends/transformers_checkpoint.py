@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from misheard.errors import InputError, examples, quote
-from misheard.recognition.audio import RATE
 from misheard.recognition.backends import hubs
 from misheard.recognition.backends.libraries import library, loading, torch_device
 from misheard.recognition.backends.protocol import ModelName
+from misheard.recognition.waveforms import RATE
 
 _MULTILINGUAL_TOKENS = 51865  # the English-only vocabulary has one fewer
 

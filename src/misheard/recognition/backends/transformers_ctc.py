@@ -7,12 +7,12 @@ from itertools import groupby
 from typing import Any
 
 from misheard.errors import InputError
-from misheard.recognition.audio import RATE, Samples
 from misheard.recognition.backends.libraries import long_enough, quiet
 from misheard.recognition.backends.protocol import Output
-from misheard.recognition.backends.settings import DTYPE, SWITCH, TEXT, Kind, check
+from misheard.recognition.backends.settings import DTYPE, SWITCH, TEXT, SettingKind, check
 from misheard.recognition.backends.timed_tokens import Token, with_words, words_of
 from misheard.recognition.backends.transformers_checkpoint import Checkpoint
+from misheard.recognition.waveforms import RATE, Samples
 
 # Attention's cost grows with the square of the length, so a longer clip is heard in pieces.
 LONGEST = 40 * RATE
@@ -45,7 +45,7 @@ class Ctc:
             self.kinds["target_lang"] = TEXT
         # pyctcdecode's files, of which only the first is downloaded from a hub.
         if any((checkpoint.folder / name).exists() for name in ("alphabet.json", "language_model")):
-            self.kinds["language_model"] = Kind("false", lambda value: value is False)
+            self.kinds["language_model"] = SettingKind("false", lambda value: value is False)
 
     def configure(self, settings: Mapping[str, Any]) -> None:
         try:

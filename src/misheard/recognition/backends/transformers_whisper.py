@@ -7,7 +7,6 @@ from typing import Any
 
 from misheard.data.segments import Candidate
 from misheard.errors import InputError
-from misheard.recognition.audio import RATE, Samples
 from misheard.recognition.backends import whisper_settings
 from misheard.recognition.backends.libraries import quiet
 from misheard.recognition.backends.protocol import Hypothesis, Output, distinct
@@ -24,6 +23,7 @@ from misheard.recognition.backends.settings import (
 )
 from misheard.recognition.backends.timed_tokens import Token, with_words, words_of
 from misheard.recognition.backends.transformers_checkpoint import Checkpoint
+from misheard.recognition.waveforms import RATE, Samples
 
 SETTINGS = {
     "num_beams": whole(1),

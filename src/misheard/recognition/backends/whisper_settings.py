@@ -10,7 +10,7 @@ from misheard.recognition.backends.settings import (
     POSITIVE,
     SWITCH,
     TEXT,
-    Kind,
+    SettingKind,
     one_of,
     refuse,
     whole,
@@ -26,7 +26,7 @@ SETTINGS = {
     "repetition_penalty": POSITIVE,
     "no_repeat_ngram_size": whole(0),
     "max_new_tokens": whole(1),
-    "temperature": Kind("0, since sampled text cannot be reproduced", one_of(0).accepts),
+    "temperature": SettingKind("0, since sampled text cannot be reproduced", one_of(0).accepts),
 }
 
 

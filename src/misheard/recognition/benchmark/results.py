@@ -43,7 +43,7 @@ class Cell(NamedTuple):
     interval: Interval | None = None
 
 
-class Column(NamedTuple):
+class DataSetColumn(NamedTuple):
     """A data set. `resampled`, `units` and `speakers` are as in a `Comparison`."""
 
     name: str
@@ -63,7 +63,7 @@ class Curve(NamedTuple):
     Clean audio comes first, at None, unless it has a place of its own on the scale.
     """
 
-    data: Column
+    data: DataSetColumn
     family: str
     unit: str
     start: float
@@ -82,7 +82,7 @@ class Benchmark(Described):
     title: str
     seed: int
     models: dict[str, str]
-    columns: list[Column]
+    columns: list[DataSetColumn]
     cells: list[Cell]
     files: list[str]
     leaderboard: Leaderboard
@@ -100,7 +100,7 @@ class Benchmark(Described):
         curves = (self._curve(each, like) for each in self.columns for like in families.values())
         return [curve for curve in curves if max(map(len, curve.points.values())) > 1]
 
-    def _curve(self, column: Column, like: Condition) -> Curve:
+    def _curve(self, column: DataSetColumn, like: Condition) -> Curve:
         # A higher SNR is milder.
         sign = -1 if "noise" in like.kind else 1
         points: dict[str, list[tuple[float | None, Cell]]] = {}

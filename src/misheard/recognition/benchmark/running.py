@@ -11,7 +11,7 @@ from misheard.analysis.comparison.leaderboard.building import compare_set, ranke
 from misheard.formats.configuration import within
 from misheard.formats.source import Path
 from misheard.recognition.benchmark.config import Config, Entry, read_config
-from misheard.recognition.benchmark.results import Benchmark, Cell, Column
+from misheard.recognition.benchmark.results import Benchmark, Cell, DataSetColumn
 from misheard.recognition.conditions import Condition
 from misheard.recognition.outcomes import Stages
 from misheard.recognition.transcription import Transcriber
@@ -64,7 +64,7 @@ def _ranked(plan: Config, cells: list[Cell]) -> Benchmark:
             len(data.clips.references),
             data.unlabelled,
         )
-        columns[data.name] = Column(
+        columns[data.name] = DataSetColumn(
             data.name, *scored, found.resampled, found.units, found.speakers
         )
     speeds = {}

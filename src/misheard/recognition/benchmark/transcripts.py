@@ -10,7 +10,7 @@ from misheard.analysis.comparison.leaderboard.folders import is_reserved
 from misheard.errors import InputError
 from misheard.formats.output import write_lines
 from misheard.formats.writing import Details, hypothesis_lines
-from misheard.recognition import records
+from misheard.recognition import json_rows
 from misheard.recognition.benchmark.results import Benchmark
 
 
@@ -31,7 +31,7 @@ def write_transcripts(result: Benchmark, folder: str) -> None:
         for cell in result.cells:
             os.makedirs(own := os.path.join(draft, sets[cell.set]), exist_ok=True)
             refs, heard = cell.score.ref, cell.transcription
-            details = {key: records.details(each) for key, each in heard.heard.items()}
+            details = {key: json_rows.details(each) for key, each in heard.heard.items()}
             _write(own, "ref", refs, {key: {"speaker": x} for key, x in refs.speakers.items()})
             _write(own, models[cell.model], heard or dict.fromkeys(refs, ""), details)
         os.replace(draft, folder)

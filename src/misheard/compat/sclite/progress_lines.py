@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from misheard.compat.sclite.letters import Letters
-    from misheard.compat.sclite.recordings import Channel
-    from misheard.compat.sclite.transcript import Pair
+    from misheard.compat.sclite.stm_pairing import Channel
+    from misheard.compat.sclite.transcript import SentencePair
 
 OPENING = "sclite: 2.10 TK Version 1.3"
 CLOSING = "\nSuccessful Completion"
 
 
-def of_utterances(pairs: list[Pair]) -> str:
+def of_utterances(pairs: list[SentencePair]) -> str:
     seen: Counter[str] = Counter()
     pieces = []
     for index, pair in enumerate(pairs):

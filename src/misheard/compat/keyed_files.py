@@ -22,7 +22,7 @@ Split: TypeAlias = Callable[[str], Sequence[str]]
 Text = TypeVar("Text")
 
 
-class Pair(NamedTuple):
+class AlignedPair(NamedTuple):
     """Each side's tokens, and a letter for each step. A string stands for its characters."""
 
     ref: Sequence[str]
@@ -30,10 +30,10 @@ class Pair(NamedTuple):
     ops: str
 
 
-class Aligned(NamedTuple):
+class AlignedFiles(NamedTuple):
     """The alignments in the order of the references, and the ids that have no partner."""
 
-    alignments: dict[Hashable, Pair]
+    alignments: dict[Hashable, AlignedPair]
     missing: list[Hashable]
     extra: list[Hashable]
 
@@ -85,22 +85,22 @@ def note_byte_order_mark(source: Source, note: Note) -> None:
 
 def align_all(
     refs: Transcripts, hyps: Transcripts, split: Split, rule: Rule, missing: Missing
-) -> Aligned:
+) -> AlignedFiles:
     pairing = pair_up(refs, hyps, missing)
     [batch] = pairing.batches
     alignments = {}
     for key, ref_text, hyp_text in zip(*batch, strict=True):
         ref = split(ref_text)
         hyp = ref if hyp_text == ref_text else split(hyp_text)
-        alignments[key] = Pair(ref, hyp, sequence_operations(ref, hyp, rule))
-    return Aligned(alignments, pairing.missing, pairing.extra)
+        alignments[key] = AlignedPair(ref, hyp, sequence_operations(ref, hyp, rule))
+    return AlignedFiles(alignments, pairing.missing, pairing.extra)
 
 
-def count_all(pairs: Iterable[Pair]) -> Counts:
+def count_all(pairs: Iterable[AlignedPair]) -> Counts:
     return count_steps("".join([pair.ops for pair in pairs]))
 
 
-def note_unpaired(aligned: Aligned, missing: Missing, tool: str, note: Note) -> None:
+def note_unpaired(aligned: AlignedFiles, missing: Missing, tool: str, note: Note) -> None:
     """Report the unpaired ids, which the original tool drops silently."""
     if aligned.missing:
         outcome = f"counted as deletions; to leave them out as {tool} does, set missing to 'skip'"
@@ -115,7 +115,7 @@ def some(noun: str, ids: list[str] | list[Hashable]) -> str:
     return f"{plural(len(ids), noun)} ({examples(ids)})"
 
 
-def columns(alignment: Pair, gap: str) -> tuple[list[str], list[str]]:
+def columns(alignment: AlignedPair, gap: str) -> tuple[list[str], list[str]]:
     """Each side's token for every step, with `gap` where it has none."""
     ref, hyp, ops = alignment.ref, alignment.hyp, alignment.ops
     return _with_gaps(ref, ops, "I", gap), _with_gaps(hyp, ops, "D", gap)

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from misheard.compat.pairs import Note, some
+from misheard.compat.keyed_files import Note, some
 from misheard.compat.sclite.channels import Key, by_channel, check_channels, place
-from misheard.compat.sclite.tokens import Tokenizer
-from misheard.compat.sclite.transcript import Pair, open_input
+from misheard.compat.sclite.tokens import ScliteTokenizer
+from misheard.compat.sclite.transcript import SentencePair, open_input
 from misheard.data.segments import Segment
 from misheard.errors import InputError
 from misheard.formats.timed import ctm, stm
@@ -29,7 +29,7 @@ class Channel(NamedTuple):
 class Recordings:
     """An stm file of references. `channels` describes the latest pairing."""
 
-    def __init__(self, path: str, tokenizer: Tokenizer, note: Note) -> None:
+    def __init__(self, path: str, tokenizer: ScliteTokenizer, note: Note) -> None:
         self.tokenizer, self.note = tokenizer, note
         source = open_input(path, tokenizer)
         declared = stm.declared_labels(source)
@@ -51,7 +51,7 @@ class Recordings:
         self.turns = by_channel(turns, source, tokenizer.letters, note)
         self.channels: list[Channel] = []
 
-    def pair_with(self, path: str) -> list[Pair]:
+    def pair_with(self, path: str) -> list[SentencePair]:
         source = open_input(path, self.tokenizer)
         spoken = by_channel(
             ctm.read_words(source, as_sclite=True), source, self.tokenizer.letters, self.note
@@ -61,7 +61,7 @@ class Recordings:
         seen: Counter[str] = Counter()
         return [pair for key in self.turns for pair in self._pairs(key, spoken.get(key, []), seen)]
 
-    def _pairs(self, key: Key, words: list[Segment], seen: Counter[str]) -> Iterator[Pair]:
+    def _pairs(self, key: Key, words: list[Segment], seen: Counter[str]) -> Iterator[SentencePair]:
         split, letters, turns = self.tokenizer.split, self.tokenizer.letters, self.turns[key]
         ignored = []
         for turn, share in zip(turns, share_out(turns, words, as_sclite=True), strict=True):
@@ -72,7 +72,7 @@ class Recordings:
             speaker = letters.lower(turn.speaker or "")
             labels = "".join(f"Labels: {letters.lower(each)}\n" for each in turn.labels)
             heard = letters.lower(" ".join([word.text for word in share]))
-            yield Pair(
+            yield SentencePair(
                 f"{speaker}-{seen[speaker]:03}",
                 letters.as_bytes(speaker),
                 labels + place(key),

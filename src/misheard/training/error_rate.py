@@ -14,7 +14,7 @@ from misheard.scoring.api import score
 from misheard.scoring.options import PairOptions
 from misheard.scoring.settings import make_settings
 from misheard.training.batch import dropped_ids
-from misheard.training.decoding import Vocabulary, decoder
+from misheard.training.detokenizing import Vocabulary, decoder
 from misheard.training.distances import errors_and_lengths
 
 

@@ -14,16 +14,16 @@ from misheard.errors import InputError, quote
 from misheard.kernels.rows import Rows
 from misheard.scoring.api import score
 from misheard.training import cpu
-from misheard.training.batch import Array, Batch
+from misheard.training.batch import Array, IdBatch
 
 Decode: TypeAlias = Callable[[list[int]], str]
 
 
-class Tokenizer(Protocol):
+class HasDecode(Protocol):
     def decode(self, ids: list[int], /) -> str: ...
 
 
-Vocabulary: TypeAlias = Sequence[str] | Mapping[str, int] | Tokenizer | Decode
+Vocabulary: TypeAlias = Sequence[str] | Mapping[str, int] | HasDecode | Decode
 
 _DELIMITERS = ("|", "<space>", " ")
 _BYTE_PIECE = re.compile("<0x([0-9A-F]{2})>")
@@ -104,7 +104,11 @@ def _not_a_vocabulary(value: object) -> InputError:
 
 
 def count_words(
-    batch: Batch, dropped: tuple[int, ...], collapses: bool, decode: Decode, options: dict[str, Any]
+    batch: IdBatch,
+    dropped: tuple[int, ...],
+    collapses: bool,
+    decode: Decode,
+    options: dict[str, Any],
 ) -> Array:
     """Count as `cpu.count_rows` does, but in words. `options` are keywords of `score`."""
     size, choices, _ = batch.hyp.shape

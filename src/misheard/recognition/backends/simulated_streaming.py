@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 
 from misheard.data.segments import Partial, Segment
-from misheard.recognition.audio import RATE, Samples
 from misheard.recognition.backends.protocol import Hypothesis, Output, as_hypothesis
+from misheard.recognition.waveforms import RATE, Samples
 
 # It takes the chunks one by one, and yields the whole text so far whenever it has one.
 Streamer = Callable[[Iterator[Samples]], Iterable[Output]]
