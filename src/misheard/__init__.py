@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from misheard.report.html_report import write_report
     from misheard.report.runs import write_benchmark, write_tuning
     from misheard.scoring.api import align, cer, distance, normalize, score, severity, wer
+    from misheard.scoring.diarization import Diarization
     from misheard.scoring.metric import Metric
     from misheard.scoring.score import Score
     from misheard.scoring.shards import score_shards
@@ -79,6 +80,7 @@ _NAMES = {
     "scoring.api": "align cer distance normalize score severity wer",
     "data.counts": "Counts",
     "scoring.score": "Score",
+    "scoring.diarization": "Diarization",
     "scoring.metric": "Metric",
     "formats.registry": "Format",
     "text.languages.language": "Language",
@@ -93,6 +95,7 @@ __all__ = [
     "Backend",
     "Comparison",
     "Counts",
+    "Diarization",
     "Format",
     "Hypothesis",
     "InputError",

@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import random
@@ -54,6 +55,28 @@ def test_a_worked_example(score):
     assert der["assignment"] == {"m": [["ana", "x"], ["ben", "y"]]}
     confusion = der["timeline"]["m"][2]
     assert (confusion["error"], confusion["seconds"][16:20]) == ("confusion", [0, 1, 1, 1])
+
+
+def test_it_is_a_result_of_its_own_that_also_reads_as_a_score(score):
+    result = score([("n", "a", 0, 5), *REF], [("n", "x", 0, 5), *HYP])
+    assert type(result) is misheard.Diarization
+    assert [getattr(result, name) for name in PARTS] == [25, 2, 1, 3]
+    assert result.jer == result.metrics["der"]["jer"]
+    assert (result.ref_len, result.deletions, result.insertions, result.substitutions) == (
+        25,
+        2,
+        1,
+        3,
+    )
+    assert (result.errors, result.sentences, result.ser, result.as_spoken) == (6, 2, 0.5, None)
+    assert [(each.id, each.missed) for each in result.utterances.worst()] == [("m", 2)]
+    assert result.utterances.by_id()["n"].rate == 0
+
+
+def test_it_does_not_add_to_a_score_of_words(score):
+    for both in itertools.permutations([score(REF, HYP), misheard.score("a", "b")]):
+        with pytest.raises(misheard.InputError, match="different settings"):
+            sum(both)
 
 
 def test_collar_overlap_and_uem(score, write):
@@ -174,6 +197,7 @@ def test_the_commands(cli, write):
         ["align"],
         ["score", "--speakers", "cp"],
         ["score", "--unit", "char"],
+        ["analyze", "--nbest", write("nbest.txt", "m0-1 hello\n")],
     ):
         status, _, err = cli(command, "ref.rttm", "old.rttm", *options)
         assert (status, "no words" in err) == (2, True)

@@ -99,7 +99,7 @@ def test_a_group_has_what_it_would_score_alone(case):
     for name, shard in zip(RECORDINGS, case.shards, strict=True):
         alone = misheard.score(*shard, **case.options).metrics[case.name]
         assert rounded(groups[name]).items() <= rounded(alone).items()
-    assert f"{case.name} {case.headline}" in str(analysis) or case.whole.is_diarization
+    assert f"{case.name} {case.headline}" in str(analysis) or case.whole.metric == "DER"
 
 
 @pytest.mark.parametrize("keep", [False, True])
@@ -134,7 +134,7 @@ def test_a_comparison_has_intervals_and_a_verdict(case):
     old, new = (each.metrics[case.name] for each in comparison.systems)
     assert old.interval[0] <= old.value <= old.interval[1]
     assert (old.value, new.verdict) == (pytest.approx(case.value), "better")
-    assert case.figures.metric.heading in str(comparison) or case.whole.is_diarization
+    assert case.figures.metric.heading in str(comparison) or case.whole.metric == "DER"
 
 
 def test_what_one_system_skips_is_left_out_for_all(case):

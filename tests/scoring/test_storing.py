@@ -11,6 +11,8 @@ from misheard import InputError
 
 REF = {"a": "the cat sat", "b": "twenty one dogs"}
 HYP = {"a": "the hat sat", "b": "21 dogs 🙂"}
+TESTS = Path(__file__).parents[1]
+EXAMPLES = TESTS.parent / "examples"
 
 
 @pytest.fixture
@@ -19,8 +21,12 @@ def stored(write):
     return Path("x.result")
 
 
+def records_of(path):
+    return list(map(json.loads, path.read_text("utf-8").splitlines()))
+
+
 def edit(path, line, **changes):
-    records = list(map(json.loads, path.read_text("utf-8").splitlines()))
+    records = records_of(path)
     records[line] |= changes
     path.write_text("".join(json.dumps(each) + "\n" for each in records), "utf-8")
 
@@ -61,6 +67,34 @@ def test_a_result_of_an_older_profile_opens_as_it_was_and_is_scored_again_to_com
     assert compared.signature == old
 
 
+def test_a_der_from_release_0_2_0_opens_compares_and_is_reported(write):
+    old = misheard.load(TESTS / "stored_v1_der.result")
+    ref, hyp = EXAMPLES / "diarization/ref.rttm", EXAMPLES / "diarization/hyp.rttm"
+    fresh = misheard.score(ref, hyp, collar=0.25)
+    assert (old, old.metrics) == (fresh, fresh.metrics)
+    assert (old.name, old.dataset, len(old.ref.segments)) == ("old", "standup", 3)
+    compared = misheard.compare(None, {"old": old, "same": fresh, "new": ref})
+    assert [each.rate for each in compared.systems] == [old.rate, old.rate, 0]
+    misheard.write_report(None, {"old": old, "new": ref}, "page.html")
+    assert '"Diarization' in Path("page.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "counts", "metrics"),
+    [
+        ("en", (34, 1, 2, 0), ["punctuation"]),
+        ("meeting", (29, 1, 6, 6), ["attribution", "der"]),
+        ("der", (17.5, 2.5, 1.5, 0.75), ["der"]),
+    ],
+)
+def test_a_result_from_release_0_2_0_opens_whole(write, name, counts, metrics):
+    old = misheard.load(path := TESTS / f"stored_v1_{name}.result")
+    assert (old.as_row(), list(old.metrics)) == (counts, metrics)
+    misheard.save(old, "again.result")
+    for before, after in zip(records_of(path), records_of(Path("again.result")), strict=True):
+        assert before == {key: after[key] for key in before}
+
+
 def test_help_shows_the_real_parameters():
     parameters = inspect.signature(misheard.score).parameters
     assert (parameters["unit"].default, parameters["remove_erhua"].default) == ("mixed", False)
@@ -70,7 +104,7 @@ def test_help_shows_the_real_parameters():
 
 @pytest.mark.parametrize("speakers", ["cp", "tcp", "orc"])
 def test_a_meeting_that_is_scored_again_keeps_its_metrics(write, speakers):
-    examples = Path(__file__).parents[2] / "examples/meeting"
+    examples = EXAMPLES / "meeting"
     fresh = misheard.score(examples / "ref.stm", examples / "hyp.stm", speakers=speakers)
     misheard.save(fresh, stored := Path("meeting.result"))
     edit(stored, 0, settings=fresh.signature.settings | {"normalize": "basic-v1"})

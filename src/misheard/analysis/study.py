@@ -14,7 +14,8 @@ from misheard.data import columns
 from misheard.errors import InputError
 from misheard.pairing.speakers import Speakers, find_speakers
 from misheard.scoring.groups import Grouping
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
+from misheard.scoring.systems import with_words
 
 # A column with more values than this is not grouped by, unless asked.
 _MOST_GROUPS = 30
@@ -23,14 +24,14 @@ _MOST_GROUPS = 30
 class Study(NamedTuple):
     """The results for one test set. Scores of diarization alone have no words to analyse."""
 
-    scores: Mapping[str, Score]
+    scores: Mapping[str, Result]
     comparison: Comparison
     analyses: list[Analysis]
     audit: Audit | None
 
 
 def study(
-    scores: Mapping[str, Score],
+    scores: Mapping[str, Result],
     by: Grouping | Sequence[Grouping] | None = None,
     speakers: Speakers | None = None,
     comparison: Comparison | None = None,
@@ -39,11 +40,11 @@ def study(
     """Over the utterances that all systems have. A `comparison` of them is not made again."""
     if skipped := skipped_ids(scores.values()):
         line_up(scores)
-        scores = {name: each.rescored(without=skipped) for name, each in scores.items()}
-    first = next(iter(scores.values()))
-    if first.is_diarization:
+        scores = {name: each.without(skipped) for name, each in scores.items()}
+    if not with_words(scores):
         return Study(scores, comparison or compare_scores(scores, speakers, known=None), [], None)
-    known = find_speakers(first.utterances.ids, first.ref, speakers) is not None
+    first = next(iter(scores.values()))
+    known = find_speakers(first.ids, first.ref, speakers) is not None
     asked = [by] if isinstance(by, str | Mapping) else list(by or ())
     usual = ["speaker"] * known + ["length", *_columns_of_few_values(scores.values())]
     groupings = [*usual, *(each for each in asked if each not in usual)]
@@ -53,7 +54,7 @@ def study(
     analyses = [analyze(each, by=groupings, utt2spk=speakers) for each in scores.values()]
     explained = [analysis.wrong for analysis in analyses]
     comparison = comparison or compare_scores(scores, speakers, known=explained)
-    if any(each.utterances.ids != first.utterances.ids for each in scores.values()):
+    if any(each.ids != first.ids for each in scores.values()):
         raise InputError(
             "these results list their utterances in different orders or under different ids; "
             "score all of them against one file of references"
@@ -61,14 +62,14 @@ def study(
     return Study(scores, comparison, analyses, _audit(scores) if audited else None)
 
 
-def _audit(scores: Mapping[str, Score]) -> Audit | None:
+def _audit(scores: Mapping[str, Result]) -> Audit | None:
     try:
         return audit(None, scores)
     except InputError:  # there are too few systems, or the language needs an extra
         return None
 
 
-def _columns_of_few_values(scores: Iterable[Score]) -> list[str]:
+def _columns_of_few_values(scores: Iterable[Result]) -> list[str]:
     ref, *others = (each.ref for each in scores)
     taken = (
         *columns.SPEAKER,

@@ -75,7 +75,7 @@ def run(args: Namespace) -> int:
     if args.severity_model and args.sort == "errors":
         raise InputError("--severity-model is for --sort severity")
     score = score_one(args)
-    if score.is_diarization:
+    if not isinstance(score, Score):
         raise InputError("RTTM has no words to align; `misheard score` gives its DER")
     chosen = _choose(score, args)
     severities: Severities = {}

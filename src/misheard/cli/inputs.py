@@ -17,7 +17,7 @@ from misheard.formats.registry import Request
 from misheard.formats.source import ONLY_UTF8, Source
 from misheard.pairing.ids import join
 from misheard.scoring.options import FileOptions, ReadingOptions, ScoreOptions
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
 from misheard.scoring.systems import is_stored, score_systems
 
 if TYPE_CHECKING:
@@ -50,14 +50,14 @@ def scoring_options(args: Namespace) -> dict[str, Any]:
     return given
 
 
-def score_one(args: Namespace) -> Score:
+def score_one(args: Namespace) -> Result:
     """The score of REF and HYP, of one file that holds both, or of a stored result."""
     ref, system = (None, args.ref) if args.hyp is None else (args.ref, args.hyp)
     [score] = score_files(args, ref, [(None, system)]).values()
     return score
 
 
-def score_files(args: Namespace, ref: str | None, named: Sequence[Named]) -> dict[str, Score]:
+def score_files(args: Namespace, ref: str | None, named: Sequence[Named]) -> dict[str, Result]:
     """Each system's score, by name. Each file is read once.
 
     Without `ref`, the references are a stored result's, or else each file holds both sides.
@@ -80,7 +80,7 @@ def score_files(args: Namespace, ref: str | None, named: Sequence[Named]) -> dic
             found |= zip(fresh, hyps, strict=True)
             batches = [(refs, {name: found[path] for name, path in zip(names, paths, strict=True)})]
         bar.begin("scoring", sum(len(refs) * len(systems) for refs, systems in batches if refs))
-        scores: dict[str, Score] = {}
+        scores: dict[str, Result] = {}
         for refs, systems in batches:
             scores |= score_systems(refs, systems, scoring | {"progress": bar.advance})
     for path, score in zip(paths, scores.values(), strict=True):
@@ -89,14 +89,14 @@ def score_files(args: Namespace, ref: str | None, named: Sequence[Named]) -> dic
     return scores
 
 
-def _load(path: str) -> Score:
+def _load(path: str) -> Result:
     from misheard.scoring.storing import load
 
     return load(path)
 
 
 def _read_beside_stored(
-    args: Namespace, ref: str | None, paths: list[str], stored: list[Score]
+    args: Namespace, ref: str | None, paths: list[str], stored: list[Result]
 ) -> tuple[Any, list[Transcripts]]:
     if ref is None:
         reading = options.given(args, ReadingOptions)

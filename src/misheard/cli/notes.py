@@ -12,6 +12,7 @@ from misheard.data.transcripts import Transcripts
 from misheard.errors import examples, plural
 from misheard.formats.registry import FORMATS
 from misheard.pairing.settings import BY_TIME, REALIGNED
+from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ _SUSPECT_RATE = 0.5
 _HOPELESS_RATE = 0.9
 
 
-def note_inputs(args: Namespace, score: Score) -> None:
+def note_inputs(args: Namespace, score: Result) -> None:
     refs, hyps = score.ref, score.hyp
     # References from a stored result have no reader to name.
     if refs.format in FORMATS:
@@ -35,7 +36,9 @@ def note_inputs(args: Namespace, score: Score) -> None:
     is_whole = score.settings.matching.segments == REALIGNED or refs.level == "recording"
     if is_whole and refs.has_speakers and len(_speakers(hyps)) > 1 and "der" not in score.metrics:
         note("who spoke was not scored; for that, add --speakers cp, tcp or orc")
-    if (refs.level == "turn" or refs.has_alternatives) and not score.is_diarization:
+    if not isinstance(score, Score):
+        return
+    if refs.level == "turn" or refs.has_alternatives:
         for warning in _recording_warnings(score, refs, hyps):
             note(warning)
     note_profile(score)
@@ -54,10 +57,10 @@ def describe(texts: Transcripts) -> str:
     return title + ("" if texts.column is None else f" (column {texts.column!r}{ids})")
 
 
-def _note_reading(score: Score) -> None:
+def _note_reading(score: Result) -> None:
     refs, hyps, matching = score.ref, score.hyp, score.settings.matching
     paired = "paired by id" if refs.keyed else "paired by position"
-    if matching.speakers or matching.segments:
+    if matching.speakers or matching.segments or not isinstance(score, Score):
         paired = "paired by time" if matching.segments == BY_TIME else "paired by recording"
     if refs.source == hyps.source and refs.column != hyps.column:
         note(f"read references from {refs.column!r} and hypotheses from {hyps.column!r}")
@@ -67,7 +70,7 @@ def _note_reading(score: Score) -> None:
         note(f"read {refs.source} as {describe(refs)}, {hyps.source} as {describe(hyps)}, {paired}")
 
 
-def note_gaps(score: Score, source: str) -> None:
+def note_gaps(score: Result, source: str) -> None:
     if score.missing:
         fate = "counted as deletions" if score.settings.missing == "count" else "left out"
         count = plural(len(score.missing), "reference")

@@ -9,7 +9,7 @@ from misheard.cli.console import note
 from misheard.cli.inputs import score_one
 from misheard.cli.progress import ProgressBar
 from misheard.errors import InputError, plural
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
@@ -64,7 +64,8 @@ def run(args: Namespace) -> int:
         score = score_one(args)
     with ProgressBar(wanted=bool(args.csv or args.save)) as bar:
         if args.csv is not None:
-            outputs.write_table(args.csv, bar.track(score.rows(), "writing", score.sentences))
+            rows = score.rows("utterances")
+            outputs.write_table(args.csv, bar.track(rows, "writing", score.sentences))
         if args.save is not None:
             from misheard.scoring.storing import save
 
@@ -75,7 +76,7 @@ def run(args: Namespace) -> int:
     return 0 if args.max_rate is None else _gate(score, args.max_rate)
 
 
-def _gate(score: Score, most: float) -> int:
+def _gate(score: Result, most: float) -> int:
     if score.missing and score.settings.missing == "skip":
         lacking = plural(len(score.missing), "utterance")
         note(f"--max-rate fails, as the rate leaves out {lacking}; use --missing count")

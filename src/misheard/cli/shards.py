@@ -14,7 +14,7 @@ from misheard.cli.notes import note_gaps
 from misheard.cli.progress import ProgressBar
 from misheard.errors import InputError, examples, plural
 from misheard.scoring.options import ReadingOptions
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
 from misheard.scoring.shards import Files, score_shards
 
 
@@ -52,7 +52,7 @@ def _matches(pattern: str) -> dict[str, str]:
     return {name: found[name] for name in sorted(found, key=lambda name: (len(name), name))}
 
 
-def score_shard_files(args: Namespace, shards: list[Files], keep_utterances: bool) -> Score:
+def score_shard_files(args: Namespace, shards: list[Files], keep_utterances: bool) -> Result:
     chosen = options.given(args, ReadingOptions) | scoring_options(args)
     with ProgressBar() as bar:
         bar.begin("scoring shards", len(shards))

@@ -7,10 +7,7 @@ from misheard.data.tables import Table, percent
 
 
 class Counts:
-    """Reference tokens and the edits that turn them into the hypothesis. Rates are fractions.
-
-    Where the rate is the DER, the counts are seconds, and so not whole numbers.
-    """
+    """Reference tokens and the edits that turn them into the hypothesis. Rates are fractions."""
 
     __slots__ = ("_counts",)
 
@@ -75,7 +72,8 @@ class Counts:
     def count_fields(self) -> dict[str, Any]:
         """The rate and the counts, as JSON and CSV have them."""
         ref_len, substitutions, deletions, insertions = self._counts
-        counts = {
+        return {
+            "rate": self.rate,
             "errors": self.errors,
             "ref_len": ref_len,
             "hits": self.hits,
@@ -83,9 +81,6 @@ class Counts:
             "deletions": deletions,
             "insertions": insertions,
         }
-        if isinstance(ref_len, float):
-            counts = {name: round(seconds, 6) for name, seconds in counts.items()}
-        return {"rate": self.rate, **counts}
 
     def _identity(self) -> tuple[object, ...]:
         return self._counts
@@ -108,6 +103,21 @@ class Counts:
         return f"{type(self).__name__}({self._describe()})"
 
 
+class Seconds(Counts):
+    """Speaking time and its errors. They add up, and are tested, as tokens and their edits are."""
+
+    __slots__ = ()
+
+    scored = Counts.ref_len
+    confusion = Counts.substitutions
+    missed = Counts.deletions
+    false_alarm = Counts.insertions
+
+    def count_fields(self) -> dict[str, Any]:
+        fields = {name: round(seconds, 6) for name, seconds in super().count_fields().items()}
+        return fields | {"rate": self.rate}
+
+
 def error_rate(errors: int, ref_len: int) -> float:
     return errors / (ref_len or 1)
 
@@ -119,7 +129,9 @@ def count_steps(ops: str) -> Counts:
 
 
 def pool(parts: Iterable[Counts]) -> Counts:
-    return Counts(*map(sum, zip((0, 0, 0, 0), *(part._counts for part in parts), strict=True)))
+    parts = list(parts)
+    kind = Seconds if parts and isinstance(parts[0], Seconds) else Counts
+    return kind(*map(sum, zip((0, 0, 0, 0), *(part._counts for part in parts), strict=True)))
 
 
 def format_counts(counts: Counts, width: int = 0) -> str:

@@ -6,8 +6,8 @@ from operator import attrgetter
 from typing import Any
 
 from misheard.data.segments import Segment
-from misheard.data.tables import FixedForm, Section, Table, percent
-from misheard.errors import InputError, plural
+from misheard.data.tables import Section, Table, percent
+from misheard.errors import InputError
 from misheard.kernels.meetings.speaker_time import Sweep, microseconds
 from misheard.pairing.diarization import LONGEST_RECORDING, Diarized, pair_diarizations
 from misheard.pairing.meetings.assignment import best_pairs
@@ -25,8 +25,6 @@ _speaker = attrgetter("speaker")
 
 
 def _count(shard: Shard) -> Iterable[Row]:
-    if shard.speaker_time:
-        return shard.speaker_time
     recordings, _, _ = pair_diarizations(shard.ref, shard.hyp, shard.settings)
     return count_recordings(recordings, shard.settings.matching)
 
@@ -157,17 +155,6 @@ def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
             "--uem sets what is scored."
         )
     return sections
-
-
-def summary(values: Mapping[str, Any], recordings: int, missing: int, signature: str) -> FixedForm:
-    """The opening lines of a score that has no words."""
-    wrong = sum(values[name] for name in PARTS)
-    text = (
-        f"%DER {percent(values['rate'])} [ {wrong:.2f} / {values['scored']:.2f} s ]\n"
-        f"Scored {plural(recordings, 'recording')}, {missing} not present in hyp.\n"
-        f"Signature: {signature}"
-    )
-    return FixedForm(text, [text])
 
 
 DER = Metric(

@@ -22,14 +22,13 @@ SPEAKER_METRICS = {"cp": "cp", "tcp": "tcp", "orc": "ORC-"}
 USUAL_COLLAR = 5.0
 BY_TIME = "by-time"
 REALIGNED = "realigned"
-DIARIZED = "diarized"
 
 
 class Matching(NamedTuple):
     """The settings for alternatives, times and speakers.
 
-    `segments` says how a recording's words were shared among the reference's segments, or
-    that there are no words. `collar` is tcp's, and `der_collar` the diarization error rate's.
+    `segments` says how a recording's words were shared among the reference's segments.
+    `collar` is tcp's, and `der_collar` the diarization error rate's.
     """
 
     alternatives: bool | None = None
@@ -84,14 +83,8 @@ class Settings(NamedTuple):
             return Tokenizer(self.normalization, self.tokenization, self.aligner)
         return _cached_tokenizer(self.normalization, self.tokenization, self.aligner)
 
-    def for_diarization(self) -> "Settings":
-        """The same settings, for inputs that tell only who spoke when."""
-        return self._replace(matching=self.matching._replace(segments=DIARIZED))
-
     def fields(self) -> dict[str, str]:
         """What a signature says of them."""
-        if self.matching.segments == DIARIZED:
-            return {"unit": "time", "missing": self.missing, **self.matching.fields()}
         return {
             **self.tokenization.fields(),
             **self.normalization.fields(),

@@ -18,7 +18,7 @@ from misheard.formats.output import refuse_overwriting
 from misheard.formats.reading import read
 from misheard.formats.recordings import recording_name
 from misheard.formats.source import Path
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
 
 Audio: TypeAlias = Mapping[Any, Path] | Path
 
@@ -27,13 +27,13 @@ _MEDIA_TYPES = {"mp3": "mpeg", "m4a": "mp4", "opus": "ogg"}
 
 
 def audio_data(
-    score: Score, audio: Audio | None, embed: bool, output: str
+    score: Result, audio: Audio | None, embed: bool, output: str
 ) -> dict[str, Any] | None:
     """`sources`, each once; and for each utterance, its source's number and any span in seconds.
 
     An utterance whose file was not found has that file's name, or "" if none was named.
     """
-    ids, ref = score.utterances.ids, score.ref
+    ids, ref = score.ids, score.ref
     paths = _paths(ref, audio)
     lists = [each.source for each in (paths, ref) if isinstance(each, Transcripts)]
     existing = cache(lambda name: _existing(paths.get(name), lists))

@@ -20,7 +20,7 @@ from misheard.report.page_data.leaderboard import leaderboard_data
 from misheard.report.page_data.whole import set_data
 from misheard.scoring.groups import Grouping
 from misheard.scoring.options import Options, spelled_out
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
 from misheard.scoring.systems import Systems, score_systems
 
 _MOST_UTTERANCES = 1_000_000
@@ -41,7 +41,7 @@ def write_report(
     audio: Audio | None = None,
     embed_audio: bool = False,
     **options: Unpack[Options],
-) -> dict[str, Score]:
+) -> dict[str, Result]:
     """Write a report that needs no other file and no network, and return each system's score.
 
     `write_report(leaderboard, path)` writes that of a leaderboard, which holds its own scores. It
@@ -99,7 +99,7 @@ def with_audio(
     return set_data(studied) | {"audio": audio_data(first, audio, embed, output)}
 
 
-def require_reportable(scores: Mapping[str, Score], output: str) -> None:
+def require_reportable(scores: Mapping[str, Result], output: str) -> None:
     """Refuse to write over an input, or to write more than a browser can open."""
     refuse_overwriting(output, [x.source for each in scores.values() for x in (each.ref, each.hyp)])
     _require_small(next(iter(scores.values())).ref, 1 + len(scores))

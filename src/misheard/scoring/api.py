@@ -3,14 +3,15 @@
 from collections.abc import Hashable, Sequence
 from functools import reduce
 from operator import add
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from misheard.data.alignment import Alignment
+from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.kernels import calls
 from misheard.pairing.inputs import Texts, as_transcripts, read_paths, refuse_file_names
 from misheard.pairing.settings import PLAIN
-from misheard.scoring.counting import count, rate_by_distance
+from misheard.scoring.counting import count, rate_by_distance, with_ids_joined
 from misheard.scoring.options import (
     AlignOptions,
     Options,
@@ -32,7 +33,8 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
     """Score hypotheses against references.
 
     `ref` and `hyp` are a string each; or lists, iterables or Series of strings, paired by
-    position; or mappings from id to string, paired by id; or a `pathlib.Path` each.
+    position; or mappings from id to string, paired by id; or a `pathlib.Path` each. If a
+    side has no words, as in RTTM, the result is a `Diarization`.
 
     Raises:
         InputError: The texts cannot be paired, one is not a string, or a setting is unknown.
@@ -51,14 +53,18 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
         raise InputError("other_refs takes a list, each item of which is given as ref is")
     settings = make_settings(**options)
     ref, [hyp] = read_paths(ref, [hyp])
+    if any(isinstance(side, Transcripts) and not side.has_text for side in (ref, hyp)):
+        from misheard.scoring.diarization import score_diarization
+
+        # A union for a type would make every caller that scores words test for this.
+        return cast(Score, score_diarization(settings, *with_ids_joined(settings, ref, hyp)))
     has_metrics = bool(settings.options.get("metrics")) or "keywords" in settings.options
     parts = map(Score, count(settings, ref, hyp, other_refs or (), keep or has_metrics, progress))
     result: Score = reduce(add, parts if keep or not has_metrics else map(Score.totals_only, parts))
-    if has_metrics:
-        # Measured now, so that a metric's refusal comes from this call.
-        result.metrics = result.metrics
-    matching = settings.matching
-    if (matching.der_collar or matching.skip_overlap) and "der" not in result.metrics:
+    is_for_der = settings.matching.der_collar or settings.matching.skip_overlap
+    # Measured now, so that a metric's refusal comes from this call.
+    measured = result.metrics if has_metrics or is_for_der else {}
+    if is_for_der and "der" not in measured:
         raise InputError(
             "--skip-overlap is for DER, and --collar for DER or the time-constrained metric; "
             "add --metric der or --speakers tcp"

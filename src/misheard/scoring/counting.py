@@ -24,12 +24,7 @@ def count(
     progress: Progress | None = None,
 ) -> Iterator[Counted]:
     """The counts of each batch. Only iterators, which are read as they are scored, give several."""
-    ref, hyp = _joined(settings, ref, hyp)
-    if any(isinstance(side, Transcripts) and not side.has_text for side in (ref, hyp)):
-        from misheard.scoring.diarized import count_diarized
-
-        yield count_diarized(settings, ref, hyp)
-        return
+    ref, hyp = with_ids_joined(settings, ref, hyp)
     if settings.normalization.profile == AUTO:
         from misheard.scoring.languages import resolved
 
@@ -97,7 +92,7 @@ def rate_by_distance(
     is_settled = settings.normalization.profile != AUTO
     if not (is_settled and tokenizer.rule.fewest_errors and _are_plain(settings, ref, hyp)):
         return None
-    ref, hyp = _joined(settings, ref, hyp)
+    ref, hyp = with_ids_joined(settings, ref, hyp)
     errors = ref_len = 0
     for batch in pair_up(ref, hyp, settings.missing).batches:
         batch_errors, batch_len = engine.measure(batch, tokenizer, progress)
@@ -111,12 +106,7 @@ def count_again(
 ) -> Iterator[Counted]:
     """The shard's counts under other settings, leaving out the references with some ids."""
     inputs = shard.inputs
-    if inputs and shard.speaker_time and settings.fields() == shard.settings.fields():
-        from misheard.scoring.diarized import counted_from
-
-        rows = [row for row in shard.speaker_time if row[0] not in without]
-        yield counted_from(rows, settings, inputs, [], [])
-    elif inputs is not None and not inputs.is_paired:
+    if inputs is not None and not inputs.is_paired:
         ref, hyp = inputs.ref.without(without), inputs.hyp
         # With turns that the references lack, a hypothesis would seem to be cut up otherwise.
         hyp = hyp.without(without) if hyp.level == "turn" else hyp
@@ -134,7 +124,7 @@ def count_again(
         yield count_pairs_again(shard, kept, settings, other_refs)
 
 
-def _joined(settings: Settings, ref: Texts, hyp: Texts) -> tuple[Texts, Texts]:
+def with_ids_joined(settings: Settings, ref: Texts, hyp: Texts) -> tuple[Texts, Texts]:
     if isinstance(ref, Transcripts) and isinstance(hyp, Transcripts):
         return (ref, hyp) if settings.matching.aligns_recordings else join(ref, hyp)
     return ref, hyp

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 from misheard.data.tables import Section, Table, percent
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.pairing.settings import DIARIZED, Settings
+from misheard.pairing.settings import Settings
 from misheard.registry import Registry
 from misheard.scoring.utterances import Shard
 
@@ -160,7 +160,6 @@ def metrics_asked(settings: Settings, shards: Sequence[Shard]) -> list[Metric]:
     """Those that the settings name, or imply by their keywords or speakers."""
     names = [*settings.options.get("metrics", ())]
     names += ["keywords"] * ("keywords" in settings.options)
-    names += ["der"] * (settings.matching.segments == DIARIZED)
     # A stored meeting no longer has its speakers' pairs to measure.
     if shards and all(shard.attribution for shard in shards):
         from misheard.pairing.diarization import is_diarized

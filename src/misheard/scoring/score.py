@@ -1,49 +1,35 @@
 """The result of scoring a corpus."""
 
-import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, reduce
 from operator import add
 from typing import TYPE_CHECKING, Any
 
-from misheard.data.counts import Counts, error_rate, format_counts
-from misheard.data.description import Described, Fields
-from misheard.data.tables import FixedForm, Section, Table, merge_tables, percent
-from misheard.data.transcripts import Transcripts
+from misheard.data.counts import Counts, format_counts
+from misheard.data.description import Fields
+from misheard.data.tables import FixedForm, Section, Table, percent
 from misheard.errors import InputError
 from misheard.kernels.tally import SCRIPTS
 from misheard.pairing.inputs import Texts
-from misheard.pairing.settings import DIARIZED, SPEAKER_METRICS, Settings
+from misheard.pairing.settings import SPEAKER_METRICS, Settings
 from misheard.scoring.counting import count_again
 from misheard.scoring.engine import ROW, Totals, row_at, settle
 from misheard.scoring.metric import METRICS, MetricResult, measure, metrics_asked
-from misheard.scoring.settings import Signature, describe, make_settings
-from misheard.scoring.utterances import Counted, Utterances
-from misheard.text.languages import LANGUAGES
+from misheard.scoring.result import Result
+from misheard.scoring.settings import Signature, make_settings
+from misheard.scoring.utterances import Counted, Shard, Utterances
 from misheard.text.normalization import AUTO
 
 if TYPE_CHECKING:
     from misheard.metrics.orthography import Orthography
     from misheard.pairing.meetings.attribution import Attribution
-    from misheard.text.languages.language import Language
 
-_FIGURES = "hyp_len ser sentences sentence_errors mer wil wip signature".split()
 # These stand in the JSON under their own names too.
 _TOP_LEVEL_METRICS = ("attribution", "punctuation", "capitalization")
 
 
-class Score(Counts, Described):
-    """Counts pooled over a corpus. The scores of its shards add up to it, with `+` or `sum`.
-
-    Attributes:
-        missing: The ids of references without a hypothesis.
-        extra: The ids of hypotheses without a reference.
-        name, dataset, language: The labels that it was given, when it was scored or stored.
-    """
-
-    name: str | None = None
-    dataset: str | None = None
-    language: str | None = None
+class Score(Result):
+    """Counts of tokens, pooled over a corpus. The scores of its shards add up to it."""
 
     def __init__(self, counted: Counted) -> None:
         self._totals, self.settings, self.missing, self.extra, self._shards = counted
@@ -60,20 +46,8 @@ class Score(Counts, Described):
         return self._totals.sentence_errors
 
     @property
-    def ser(self) -> float:
-        """Sentence error rate: the share of utterances with any error."""
-        return error_rate(self.sentence_errors, self.sentences)
-
-    @property
-    def is_diarization(self) -> bool:
-        """Whether an input has no words, so the rate is the DER and the counts are seconds."""
-        return self.settings.matching.segments == DIARIZED
-
-    @property
     def metric(self) -> str:
-        """What the rate is called: "WER", "CER", "MixedER", "DER", or one such as "cpCER"."""
-        if self.is_diarization:
-            return "DER"
+        """What the rate is called: "WER", "CER", "MixedER", or one such as "cpCER"."""
         return SPEAKER_METRICS.get(self.settings.matching.speakers or "", "") + self.base_metric
 
     @property
@@ -89,7 +63,7 @@ class Score(Counts, Described):
     @property
     def scripts(self) -> dict[str, Counts]:
         """Counts for each of "han", "kana", "latin", "digits" and "other" that has any."""
-        return {} if self.is_diarization else _by_script(self._settled())
+        return _by_script(self._settled())
 
     @property
     def mixes_scripts(self) -> bool:
@@ -121,15 +95,16 @@ class Score(Counts, Described):
             raise InputError("this score kept no utterances; score with keep_utterances=True")
         return Utterances(self._shards)
 
-    @cached_property
-    def ref(self) -> Transcripts:
-        """The references, with any speakers, times and columns."""
-        return _joined([shard.ref for shard in self.utterances.shards])
+    @property
+    def units(self) -> Utterances:
+        return self.utterances
 
-    @cached_property
-    def hyp(self) -> Transcripts:
-        """The hypotheses. A stored result has only each reference's share of them."""
-        return _joined([shard.hyp for shard in self.utterances.shards])
+    @property
+    def was_stored(self) -> bool:
+        return any(shard.inputs and shard.inputs.is_paired for shard in self.utterances.shards)
+
+    def _parts(self) -> Sequence[Shard]:
+        return self.utterances.shards
 
     @cached_property
     def metrics(self) -> dict[str, MetricResult]:
@@ -140,9 +115,7 @@ class Score(Counts, Described):
     @cached_property
     def groups(self) -> dict[str, dict[str, Counts]]:
         """The counts of each "language" of a table; or each "speaker" and "label" of turns."""
-        refs = [
-            shard.ref for shard in self._shards or () if shard.inputs and not shard.speaker_time
-        ]
+        refs = [shard.ref for shard in self._shards or () if shard.inputs]
         if any(ref.level == "turn" for ref in refs):
             from misheard.scoring.groups import turn_groups
 
@@ -155,16 +128,6 @@ class Score(Counts, Described):
         return {}
 
     @cached_property
-    def ref_language(self) -> "Language | None":
-        """The references' one language: by the profile, `language`, a column, or their words."""
-        from misheard.scoring.languages import language_of
-
-        if language := self.settings.normalization.language:
-            return language
-        code = language_of(self.ref, self.language)
-        return LANGUAGES[code] if code else None
-
-    @cached_property
     def attribution(self) -> "Attribution | None":
         """With `speakers`: who was matched with whom, and the errors that come from that."""
         found = [shard.attribution for shard in self._shards or () if shard.attribution]
@@ -173,7 +136,7 @@ class Score(Counts, Described):
     @cached_property
     def profile_hint(self) -> tuple[str, str] | None:
         """Under `basic`, the language whose profile would plainly change this score, and why."""
-        is_basic = self.settings.normalization.profile == "basic" and not self.is_diarization
+        is_basic = self.settings.normalization.profile == "basic"
         if not (self._shards and self.errors and is_basic):
             return None
         from misheard.scoring.languages import find_hint
@@ -195,19 +158,9 @@ class Score(Counts, Described):
             known[profile].metrics = {}
         return known[profile]
 
-    def options_lost(self, **options: Any) -> list[str]:
-        """What a stored result was scored with, but cannot hold and is not given here."""
-        had = self.signature.settings
-        has = make_settings(**{**self.settings.options, **options}).fields()
-        files = ("rules", "dictionary", "glm", "uem")
-        stored = (name for name, value in had.items() if name in files or "custom(" in value)
-        return [name for name in stored if had[name] != has.get(name)]
-
     def settings_with(self, **options: Any) -> Settings:
         """Its settings with these keywords changed, and with its language in place of `auto`."""
-        settings = make_settings(**{**self.settings.options, **options})
-        if self.is_diarization:
-            return settings.for_diarization()
+        settings = super().settings_with(**options)
         if settings.normalization.profile != AUTO:
             return settings
         from misheard.scoring.languages import resolved
@@ -224,11 +177,14 @@ class Score(Counts, Described):
             part for each in shards for part in count_again(each, settings, without, other_refs)
         )
         result = self._labelled(reduce(add, map(Score, parts)))
-        if any(shard.inputs and shard.inputs.is_paired for shard in shards):
+        if self.was_stored:
             # A stored result has its metrics' statistics, but not the times that they came from.
             kept = {name: each.without(without) for name, each in self.metrics.items()}
             result.metrics = kept | result.metrics
         return result
+
+    def without(self, ids: Collection[Hashable]) -> "Score":
+        return self.rescored(without=ids)
 
     def with_metrics(self, **options: Any) -> "Score":
         """The same score with these `metrics` and `keywords` too. Nothing is counted twice."""
@@ -253,59 +209,32 @@ class Score(Counts, Described):
         }
         return result
 
-    def _labelled(self, other: "Score") -> "Score":
-        for name in ("missing", "extra", "name", "dataset", "language"):
-            setattr(other, name, getattr(self, name))
-        other.language = other.settings.options.get("language") or self.language
-        return other
-
     def orthography(self) -> "Orthography":
         """Precision, recall and F1 of punctuation and capitals, worked out on each call."""
         from misheard.metrics.orthography import orthography_of
 
         return orthography_of(measure(METRICS["punctuation"], self.utterances.shards).totals)
 
-    def __add__(self, other: "Score") -> "Score":
+    def __add__(self, other: Result) -> "Score":
+        if isinstance(other, Result):
+            self._require_addable(other)
         if not isinstance(other, Score):
             return NotImplemented
-        if (ours := self._way()) != (theirs := other._way()):
-            raise InputError(
-                f"cannot add scores with different settings, {describe(ours)} and "
-                f"{describe(theirs)}; score every shard the same way"
-            )
         shards = self._shards and other._shards and self._shards + other._shards
         totals = self._totals.plus(other._totals)
         missing, extra = self.missing + other.missing, self.extra + other.extra
         total = Score(Counted(totals, self.settings, missing, extra, shards))
-        total.signature = Signature(ours | _fields_of(totals), totals.fingerprint)
+        total.signature = Signature(self._way() | _fields_of(totals), totals.fingerprint)
         if shards is None or "metrics" in vars(self) or "metrics" in vars(other):
             shared = (name for name in self.metrics if name in other.metrics)
             total.metrics = {name: self.metrics[name] + other.metrics[name] for name in shared}
         return total
 
-    def __radd__(self, other: int) -> "Score":
-        return self if other == 0 else NotImplemented  # where `sum` starts
-
-    def _way(self) -> dict[str, str]:
-        """The settings that shards must share. Only some of them may have alternatives."""
-        fields = self.signature.settings.items()
-        return {name: value for name, value in fields if name not in ("length", "profiles")}
-
     def _identity(self) -> tuple[object, ...]:
         return self._settled(), self._way(), self.missing, self.extra
 
-    def _describe(self) -> str:
-        return f"metric={self.metric!r}, {super()._describe()}, sentences={self.sentences}"
-
-    def sections(self) -> list[Section]:
-        return [self.summary(), *self.detail_sections()]
-
     def summary(self) -> FixedForm:
         """The totals. In a terminal they open with Kaldi's familiar lines."""
-        if self.is_diarization:
-            from misheard.metrics.der import summary
-
-            return summary(self.metrics["der"], self.sentences, len(self.missing), self.signature)
         facts = [
             f"%SER {percent(self.ser)} [ {self.sentence_errors} / {self.sentences} ]",
             f"Scored {self.sentences} sentences, {len(self.missing)} not present in hyp.",
@@ -331,8 +260,7 @@ class Score(Counts, Described):
 
     def detail_sections(self, without: Collection[str] = ()) -> list[Section]:
         """Each metric and grouping that `without` does not name."""
-        metrics = (each for name, each in self.metrics.items() if name not in without)
-        sections = merge_tables(part for each in metrics for part in each.sections(self.metric))
+        sections = super().detail_sections(without)
         groups = ((by, found) for by, found in self.groups.items() if by not in without)
         sections += [self._table(by.capitalize(), found) for by, found in groups]
         if "language" in self.groups.keys() - without and (spoken := self.as_spoken):
@@ -345,18 +273,10 @@ class Score(Counts, Described):
         return Table(header, rows, "<>>>>>>")
 
     def fields(self) -> Fields:
-        fields = {
-            "metric": self.metric,
-            **self.count_fields(),
-            **{name: getattr(self, name) for name in _FIGURES},
-            "unicode_version": unicodedata.unidata_version,
-            "scripts": {name: counts.count_fields() for name, counts in self.scripts.items()},
-            "missing": self.missing,
-            "extra": self.extra,
-            "as_spoken": (spoken := self.as_spoken)
-            and {"normalize": spoken.settings.normalization.profile, **spoken.count_fields()},
-            "metrics": self.metrics,
-        }
+        fields = super().fields()
+        if spoken := self.as_spoken:
+            profile = spoken.settings.normalization.profile
+            fields["as_spoken"] = {"normalize": profile, **spoken.count_fields()}
         if self.groups:
             fields["groups"] = {
                 by: [{"name": name, **counts.count_fields()} for name, counts in found.items()]
@@ -365,10 +285,6 @@ class Score(Counts, Described):
         return fields | {x: self.metrics[x] for x in _TOP_LEVEL_METRICS if x in self.metrics}
 
     def rows(self, table: str = "utterances") -> Iterable[Fields]:
-        if self.is_diarization:
-            der = self.metrics["der"]
-            yield from ({"id": key, **der.metric.values(own)} for key, own in der.rows)
-            return
         for each in self.utterances:
             yield {"id": str(each.id), **each.count_fields(), "ref": each.ref, "hyp": each.hyp}
 
@@ -378,12 +294,6 @@ def _fields_of(totals: Totals) -> dict[str, str]:
     fields = {"length": "chosen-path" * totals.chosen_paths}
     fields["profiles"] = ",".join(sorted(totals.profiles))
     return {name: value for name, value in fields.items() if value}
-
-
-def _joined(parts: list[Transcripts]) -> Transcripts:
-    # The batches of one stream, and the shards of one stored result, may share their inputs.
-    first, *others = {id(part): part for part in parts}.values()
-    return first.followed_by(*others) if others else first
 
 
 def _by_script(totals: Totals) -> dict[str, Counts]:

@@ -87,7 +87,9 @@ class _Job:
             (ours, our_rest), (theirs, their_rest) = _split(refs, hyps), _split(hyps, refs)
             scored = score(ours, theirs, **self.scoring) if ours and theirs else None
             part = _Part(scored, (refs.ids, hyps.ids), (our_rest, their_rest))
-        if part.score is None or self.keep_utterances or part.score.settings.matching is not PLAIN:
+        if not isinstance(part.score, Score):
+            return part
+        if self.keep_utterances or part.score.settings.matching is not PLAIN:
             return part
         hint = part.score.profile_hint
         return part._replace(score=part.score.totals_only(), profile=hint and hint[0])

@@ -19,21 +19,25 @@ from misheard.errors import InputError
 from misheard.formats.output import atomic_output, refuse_overwriting
 from misheard.formats.source import Path, Source
 from misheard.formats.timed.segments import of_turns
-from misheard.pairing.settings import DIARIZED, Settings
+from misheard.pairing.settings import Settings
 from misheard.pairing.speakers import Speakers, find_speakers
 from misheard.pairing.utterances import Batch
 from misheard.scoring.aligned import count_stored
+from misheard.scoring.diarization import Diarization
 from misheard.scoring.metric import METRICS, result_of
 from misheard.scoring.options import OPTIONS, MetricOptions
+from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 from misheard.scoring.settings import Signature, make_settings
-from misheard.scoring.utterances import Counted, Inputs, Shard
+from misheard.scoring.utterances import Counted, Inputs, Shard, Utterance
 
 KIND = "misheard score"
 FORMAT_VERSION = 1
 
 _LABELS = ("name", "dataset", "language")
 _SEGMENT_KEYS = "recording channel speaker start end text labels ignored".split()
+# In format version 1, a diarization's recording has every key that an utterance has.
+_NO_WORDS = {"ref": "", "hyp": "", "ref_tokens": [], "hyp_tokens": [], "ops": ""}
 # Files from release 0.1.0 tell their settings only in the signature, which shows these switches.
 _SWITCH_FIELDS = {
     "spaces": "count_spaces",
@@ -48,7 +52,7 @@ _LAYOUT_FIELDS = ("length", "optional", "fragments", "glm", "uem", "segments", "
 
 
 def save(
-    score: Score,
+    score: Result,
     path: Path,
     *,
     name: str | None = None,
@@ -75,10 +79,10 @@ def save(
 
 
 def _records(
-    score: Score, labels: dict[str, Any], speakers: Speakers | None, ref: Transcripts
+    score: Result, labels: dict[str, Any], speakers: Speakers | None, ref: Transcripts
 ) -> Iterator[dict[str, Any]]:
     """The file's lines."""
-    found = find_speakers(score.utterances.ids, ref, speakers)
+    found = find_speakers(score.ids, ref, speakers)
     options = score.settings.options.items()
     yield {
         "kind": KIND,
@@ -96,22 +100,28 @@ def _records(
         **_structure(score, ref),
     }
     languages: Mapping[Any, str] = ref.languages
-    for index, utterance in enumerate(score.utterances):
-        alignment, chosen = utterance.alignment, utterance.chosen
+    for index, unit in enumerate(score.units):
         yield {
-            "id": _storable(utterance.id),
+            "id": _storable(unit.id),
             "speaker": found and found[index],
-            **({"language": languages.get(utterance.id)} if languages else {}),
-            "ref": utterance.ref,
-            "hyp": utterance.hyp,
-            "ref_tokens": alignment.ref,
-            "hyp_tokens": alignment.hyp,
-            "ops": alignment.ops,
-            **({} if chosen == (utterance.ref, utterance.hyp) else {"chosen": chosen}),
+            **({"language": languages.get(unit.id)} if languages else {}),
+            **(_words(unit) if isinstance(unit, Utterance) else _NO_WORDS),
         }
 
 
-def _structure(score: Score, ref: Transcripts) -> dict[str, Any]:
+def _words(utterance: Utterance) -> dict[str, Any]:
+    alignment, chosen = utterance.alignment, utterance.chosen
+    return {
+        "ref": utterance.ref,
+        "hyp": utterance.hyp,
+        "ref_tokens": alignment.ref,
+        "hyp_tokens": alignment.hyp,
+        "ops": alignment.ops,
+        **({} if chosen == (utterance.ref, utterance.hyp) else {"chosen": chosen}),
+    }
+
+
+def _structure(score: Result, ref: Transcripts) -> dict[str, Any]:
     """What the utterances' texts alone do not tell of the references."""
     if ref.is_plain and not score.chosen_paths:
         return {}
@@ -127,7 +137,7 @@ def _storable(key: Hashable) -> Hashable:
     return key if isinstance(key, str | int) else str(key)
 
 
-def load(path: Path) -> Score:
+def load(path: Path) -> Score | Diarization:
     """Read a result that `save` or `misheard score --save` stored."""
     source = Source(path, "utf-8")
     if not any(line[:1] == "{" and f'"{KIND}"' in line[:200] for _, line in source.head(1)):
@@ -180,7 +190,7 @@ def _require_strings(*values: Any) -> None:
 
 def _restored(
     source: Source, header: dict[str, Any], pairs: list[Aligned], fields: dict[str, list[Any]]
-) -> Score:
+) -> Score | Diarization:
     signature = _signature(header)
     settings = _settings(header, signature.settings)
     ids: list[Any] = [pair.id for pair in pairs]
@@ -192,27 +202,25 @@ def _restored(
         refs = refs.replace(fields=fields)
     hyps = Transcripts(ids, batch.hyps, source=source.name, format=KIND)
     inputs = Inputs(refs, hyps, is_paired=True)
-    gaps = list(header["missing"]), list(header["extra"])
     metrics = {
         name: result_of(METRICS[name], [(key, _statistics(items)) for key, items in stored])
         for name, stored in header.get("metrics", {}).items()
         # A metric of another package may not be installed here.
         if name in METRICS
     }
-    if settings.matching.segments == DIARIZED:
-        from misheard.scoring.diarized import counted_from
-
-        counted = counted_from(metrics["der"].rows, settings, inputs, *gaps)
+    score: Score | Diarization
+    if header["metric"] == Diarization.metric:
+        score = Diarization(metrics["der"].rows, settings, signature.settings, [inputs])
+        has_its_references = True
     else:
         totals, rows = count_stored(pairs, settings)
         shard = Shard(batch, rows, settings, inputs, dict(enumerate(pairs)))
-        counted = Counted(totals, settings, *gaps, [shard])
-    is_of_tokens = signature.settings.keys().isdisjoint(_LAYOUT_FIELDS)
-    has_its_references = counted.totals.fingerprint == signature.references or not is_of_tokens
-    totals = counted.totals._replace(
-        fingerprint=signature.references, chosen_paths="length" in signature.settings
-    )
-    score = Score(counted._replace(totals=totals))
+        is_of_tokens = signature.settings.keys().isdisjoint(_LAYOUT_FIELDS)
+        has_its_references = totals.fingerprint == signature.references or not is_of_tokens
+        totals = totals._replace(
+            fingerprint=signature.references, chosen_paths="length" in signature.settings
+        )
+        score = Score(Counted(totals, settings, [], [], [shard]))
     # Seconds that were added up in shards may differ in their last digit.
     if not has_its_references or not isclose(score.rate, header["rate"], rel_tol=1e-12):
         raise InputError(
@@ -221,6 +229,7 @@ def _restored(
             "save the result again"
         )
     score.signature = signature
+    score.missing, score.extra = list(header["missing"]), list(header["extra"])
     score.name, score.dataset, score.language = (header[key] for key in _LABELS)
     _require_strings(*(header[key] or "" for key in _LABELS))
     score.metrics = metrics

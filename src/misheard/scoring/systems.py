@@ -10,16 +10,17 @@ from misheard.errors import InputError, quote
 from misheard.formats.source import STDIN, Path, Source
 from misheard.pairing.inputs import Texts, read_paths, reusable
 from misheard.scoring.api import score
+from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 from misheard.scoring.settings import OF_A_CALL
 from misheard.text.normalization import AUTO
 
-Systems: TypeAlias = Mapping[str, Texts | Score]
+Systems: TypeAlias = Mapping[str, Texts | Result]
 
 
 def score_systems(
     ref: Texts | None, systems: Systems, options: Mapping[str, Any], fewest: int = 1
-) -> dict[str, Score]:
+) -> dict[str, Result]:
     """Each system's score. Those scored already lend their settings, metrics and references."""
     if not (isinstance(systems, Mapping) and fewest <= len({*map(str, systems)}) == len(systems)):
         raise InputError(
@@ -27,8 +28,8 @@ def score_systems(
             f'first, as in {{"old": hyps, "new": others}}, not {quote(systems)}'
         )
     given = {str(name): as_score(system) for name, system in systems.items()}
-    scores = {name: each for name, each in given.items() if isinstance(each, Score)}
-    unscored = {name: each for name, each in given.items() if not isinstance(each, Score)}
+    scores = {name: each for name, each in given.items() if isinstance(each, Result)}
+    unscored = {name: each for name, each in given.items() if not isinstance(each, Result)}
     options = {name: reusable(value) for name, value in options.items() if value is not None}
     options["keep_utterances"] = True
     scores = {name: _under(name, each, options) for name, each in scores.items()}
@@ -44,9 +45,8 @@ def score_systems(
                 f"{next(iter(unscored))} is not scored yet, so give the references too"
             )
         ref, hyps = read_paths(reusable(ref), [*unscored.values()])
-        if not all(getattr(hyp, "has_text", True) for hyp in hyps) or any(
-            each.is_diarization for each in scores.values()
-        ):
+        hyps_have_words = all(getattr(hyp, "has_text", True) for hyp in hyps)
+        if not (hyps_have_words and all(isinstance(each, Score) for each in scores.values())):
             # Beside a system that has no words, the others can be compared only by their DER.
             hyps = [x.replace(has_text=False) if isinstance(x, Transcripts) else x for x in hyps]
         for name, hyp in zip(unscored, hyps, strict=True):
@@ -59,6 +59,11 @@ def score_systems(
     return {name: scores[name] for name in given}
 
 
+def with_words(results: Mapping[str, Result]) -> dict[str, Score]:
+    """Those that have words. Of results that can be compared, that is all or none."""
+    return {name: each for name, each in results.items() if isinstance(each, Score)}
+
+
 def is_stored(path: Path) -> bool:
     """Whether a file is a stored result. An unreadable one is left for a reader to explain."""
     source = Source(path, "utf-8")
@@ -69,7 +74,7 @@ def is_stored(path: Path) -> bool:
     return any(line.startswith("{") and '"misheard score"' in line[:200] for _, line in head)
 
 
-def as_score(system: Texts | Score) -> Texts | Score:
+def as_score(system: Texts | Result) -> Texts | Result:
     """The score in a stored result, if this is the `Path` of one; anything else as it is."""
     if isinstance(system, PathLike) and is_stored(system):
         from misheard.scoring.storing import load
@@ -86,36 +91,36 @@ def _blamed_on(name: str, among_several: bool) -> Iterator[None]:
         raise type(error)(f"{name}: {error}" if among_several else str(error)) from None
 
 
-def _under(name: str, result: Score, options: Mapping[str, Any]) -> Score:
+def _under(name: str, result: Result, options: Mapping[str, Any]) -> Result:
     """A score that exists already, by today's profiles and with the metrics that are asked for."""
     settings = {key: value for key, value in options.items() if key not in OF_A_CALL}
     changed = result.settings_with(**settings)
     if "normalize" in settings:
         settings["normalize"] = changed.normalization.profile
-    asked = changed.fields()
-    own = result.settings.fields()
+    asked = result.signature_fields(changed)
+    own = result.signature_fields(result.settings)
     for key, value in asked.items():
         if value not in (own.get(key), found := result.signature.settings.get(key, "unset")):
             raise InputError(
                 f"not comparable: {key} is {found} in {name}, which is scored already, but "
                 f"{value} was asked for; score its hypotheses again"
             )
-    is_outdated = any(result.signature.settings.get(key) != asked[key] for key in asked)
-    # Scored by several languages, a stored result has not kept which profile each row had.
-    is_outdated |= (
-        changed.normalization.profile == AUTO and not result.utterances.shards[0].row_settings
-    )
-    if is_outdated and not result.options_lost(**settings):
-        return result.rescored(other_refs=options.get("other_refs", ()), **settings)
+    if isinstance(result, Score):
+        is_outdated = any(result.signature.settings.get(key) != asked[key] for key in asked)
+        # Scored by several languages, a stored result has not kept which profile each row had.
+        is_outdated |= (
+            changed.normalization.profile == AUTO and not result.utterances.shards[0].row_settings
+        )
+        if is_outdated and not result.options_lost(**settings):
+            return result.rescored(other_refs=options.get("other_refs", ()), **settings)
     return result.with_metrics(**settings) if settings else result
 
 
-def _references_of(name: str, result: Score) -> Texts:
+def _references_of(name: str, result: Result) -> Texts:
     """The test set of a score, to score more hypotheses against."""
     refs, fields = result.ref, result.signature.settings
-    was_stored = any(each.inputs and each.inputs.is_paired for each in result.utterances.shards)
     needs_turns = not fields.keys().isdisjoint(("segments", "speakers", "uem"))
-    if was_stored and needs_turns and refs.level != "turn":
+    if result.was_stored and needs_turns and refs.level != "turn":
         raise InputError(
             f"{name} does not hold enough of its references to score new hypotheses as it "
             "was scored; give the references too, before the systems"

@@ -41,7 +41,6 @@ class Shard:
         ref, hyp: The inputs, with their segments, words and speakers.
         settings: How they were scored. `settings.options` has any options of a metric.
         attribution: In a meeting, who was paired with whom.
-        speaker_time: For inputs without words, each recording's statistics for the metric der.
         aligned: By position, the pairs that their two texts alone would not align as scored.
         row_settings: Each pair's own, if each was scored by its own language.
     """
@@ -63,7 +62,6 @@ class Shard:
         self.inputs = inputs
         self.aligned = aligned or {}
         self.attribution = attribution
-        self.speaker_time: Sequence[tuple[Hashable, Any]] = ()
         self._judges: dict[str | None, Judge] = {}
 
     def judge(self, key: Hashable, settings: Settings) -> "Judge":
@@ -101,7 +99,7 @@ class Shard:
     def under(self, settings: Settings) -> "Shard":
         """The same utterances, with other options for the metrics."""
         shard = Shard(self.batch, self.rows, settings, self.inputs, self.aligned, self.attribution)
-        shard.row_settings, shard.speaker_time = self.row_settings, self.speaker_time
+        shard.row_settings = self.row_settings
         return shard
 
     def __len__(self) -> int:

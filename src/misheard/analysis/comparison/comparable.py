@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, plural, quote
@@ -12,10 +12,11 @@ from misheard.pairing.inputs import REFERENCES, Texts, as_side, as_transcripts
 from misheard.pairing.recordings import by_turns
 from misheard.pairing.settings import BY_TIME
 from misheard.scoring.api import normalize
+from misheard.scoring.result import Result
 from misheard.scoring.score import Score
-from misheard.scoring.utterances import Utterance
 
-Rows: TypeAlias = Sequence[Utterance]
+# A result's `units`: utterances, or a diarization's recordings.
+Rows: TypeAlias = Sequence[Any]
 
 _MARKS = re.compile(r"([{}/@()])")
 _REMEDIES = {
@@ -24,7 +25,7 @@ _REMEDIES = {
 }
 
 
-def line_up(results: Mapping[str, Score]) -> list[Rows]:
+def line_up(results: Mapping[str, Result]) -> list[Rows]:
     """Each result's utterances, in the baseline's order."""
     (base_name, base), *others = results.items()
     for name, other in others:
@@ -32,7 +33,7 @@ def line_up(results: Mapping[str, Score]) -> list[Rows]:
     skips = base.settings.missing == "skip"
     skipped = set(map(str, skipped_ids(results.values())))
     rows: list[Rows] = [
-        [each for each in result.utterances if not (skipped and str(each.id) in skipped)]
+        [each for each in result.units if not (skipped and str(each.id) in skipped)]
         for result in results.values()
     ]
     if not rows[0]:
@@ -43,29 +44,30 @@ def line_up(results: Mapping[str, Score]) -> list[Rows]:
         # A segment's id holds its speaker and times, which the fingerprint does not.
         placed = base.settings.matching.speakers or base.settings.matching.segments == BY_TIME
         rows[index] = _in_order(names, rows[0], rows[index], same and not placed)
-        _require_same_texts(names, rows[0], rows[index], same, has_marks(base))
         same_skips = not skips or {*map(str, base.missing)} == {*map(str, other.missing)}
-        if base.is_diarization and same_skips and not same:
+        if isinstance(base, Score):
+            _require_same_texts(names, rows[0], rows[index], same, has_marks(base))
+        elif same_skips and not same:
             raise _different(names, "their turns have other times or speakers")
         if has_marks(base) and same_skips and not same:
             raise _different(names, "so say their fingerprints, which cover --other-ref too")
     return rows
 
 
-def skipped_ids(results: Iterable[Score]) -> set[Hashable]:
+def skipped_ids(results: Iterable[Result]) -> set[Hashable]:
     """What any system skipped for want of a hypothesis, which is left out for all."""
     return {key for each in results if each.settings.missing == "skip" for key in each.missing}
 
 
-def has_marks(result: Score) -> bool:
+def has_marks(result: Result) -> bool:
     """Whether the tokens that stand for one reference may depend on the hypothesis."""
     return not result.signature.settings.keys().isdisjoint(("length", "optional", "fragments"))
 
 
-def require_references(name: str, result: Score, ref: Texts) -> None:
+def require_references(name: str, result: Result, ref: Texts) -> None:
     """Refuse a result that was not scored against these references."""
     names = f"{name} and {getattr(ref, 'source', 'the ones given')}"
-    if result.is_diarization:
+    if not isinstance(result, Score):
         if _turns(result.ref) != _turns(as_transcripts(ref, ref, REFERENCES)):
             raise _different(names, "their turns have other times or speakers")
         return
@@ -104,7 +106,7 @@ def _read_alike(ours: str, theirs: str, marks: bool) -> bool:
     )
 
 
-def _require_same_settings(name: str, result: Score, other_name: str, other: Score) -> None:
+def _require_same_settings(name: str, result: Result, other_name: str, other: Result) -> None:
     ours, theirs = result.signature.settings, other.signature.settings
     differences = {
         key: f"{key} is {ours.get(key, 'unset')} in {name} "

@@ -24,8 +24,9 @@ from misheard.errors import InputError, quote, require_choice
 from misheard.pairing.inputs import Texts, read_paths, reusable
 from misheard.pairing.speakers import Speakers, find_speakers, split_speakers
 from misheard.scoring.options import Options, spelled_out
+from misheard.scoring.result import Result
 from misheard.scoring.score import Score
-from misheard.scoring.systems import Systems, score_systems
+from misheard.scoring.systems import Systems, score_systems, with_words
 
 FEWEST_SPEAKERS = 5
 # A meeting is cut into about this many stretches of time. Fewer than half as many tell nothing.
@@ -65,10 +66,10 @@ def compare(
     if baseline is not None:
         require_choice("baseline", baseline, scores)
         scores = {baseline: scores[baseline], **scores}
-    if ref is not None and all(isinstance(each, Score) for each in systems.values()):
+    if ref is not None and all(isinstance(each, Result) for each in systems.values()):
         ref = read_paths(ref, [])[0]
         require_references(*next(iter(scores.items())), ref)
-        ids = next(iter(scores.values())).utterances.ids
+        ids = next(iter(scores.values())).ids
         if speakers is None and getattr(ref, "speakers", None):
             labels = zip(ids, find_speakers(ids, ref, None) or (), strict=True)
             speakers = {key: label or "" for key, label in labels}
@@ -76,7 +77,7 @@ def compare(
 
 
 def compare_scores(
-    scores: Mapping[str, Score],
+    scores: Mapping[str, Result],
     speakers: Speakers | None = None,
     seed: int = 0,
     known: Sequence[Explained] | None = (),
@@ -87,7 +88,7 @@ def compare_scores(
     and introduced are not sought.
     """
     written = _compare(scores, speakers, seed, known)
-    if (spoken_scores := as_spoken(scores)) is None:
+    if (spoken_scores := as_spoken(with_words(scores))) is None:
         return written
     spoken = _compare(spoken_scores, speakers, seed, None)
     decides = not any("normalize" in each.settings.options for each in scores.values())
@@ -110,7 +111,7 @@ def as_spoken(scores: Mapping[str, Score]) -> dict[str, Score] | None:
 
 
 def _compare(
-    scores: Mapping[str, Score],
+    scores: Mapping[str, Result],
     speakers: Speakers | None,
     seed: int,
     known: Sequence[Explained] | None,
@@ -121,9 +122,10 @@ def _compare(
     speaker_count = None if labels is None else len(set(labels))
     units = labels if (speaker_count or 0) >= FEWEST_SPEAKERS else None
     base = next(iter(scores.values()))
+    has_words = isinstance(base, Score)
     stretches = _stretches(base, ids)
     sample = Sample(dict(zip(scores, rows, strict=True)), units, *[stretches] * bool(stretches))
-    systems = _systems(scores, rows, sample, None if base.is_diarization else known)
+    systems = _systems(scores, rows, sample, known)
     lengths = {each.counts.ref_len for each in systems}
     speaker_of = dict(zip(map(str, ids), units or (), strict=False))
     skipped = set(map(str, skipped_ids(scores.values())))
@@ -135,13 +137,13 @@ def _compare(
             found = compare_metric(results, speaker_of, skipped, seed)
             for system, own in zip(systems, found, strict=True):
                 # A metric that is the main result must not get a second interval and verdict.
-                shared = _JUDGEMENT if base.is_diarization else ()
+                shared = () if has_words else _JUDGEMENT
                 system.metrics[name] = own._replace(**{x: getattr(system, x) for x in shared})
     return Comparison(
         systems,
         base.metric,
         base.signature,
-        "speaker" if units else "recording" if base.is_diarization else "utterance",
+        "speaker" if units else "utterance" if has_words else "recording",
         sample.units,
         speaker_count,
         _labels(each.dataset for each in scores.values()),
@@ -153,15 +155,18 @@ def _compare(
 
 
 def _systems(
-    scores: Mapping[str, Score], rows: list[Rows], sample: Sample, known: Sequence[Explained] | None
+    scores: Mapping[str, Result],
+    rows: list[Rows],
+    sample: Sample,
+    known: Sequence[Explained] | None,
 ) -> list[System]:
     alone = [
         System(name, pool(own), sample.intervals[name], score.missing, {})
         for (name, score), own in zip(scores.items(), rows, strict=True)
     ]
     systems = judge(alone, sample)
-    if known is not None and len(rows) > 1:
-        known = known or explain(list(scores.values()), rows)
+    if known is not None and len(worded := with_words(scores)) > 1:
+        known = known or explain(list(worded.values()), rows)
         for index in range(1, len(rows)):
             changes = find_changes(rows[0], rows[index], (known[0], known[index]))
             systems[index] = systems[index]._replace(changes=changes)
@@ -169,7 +174,7 @@ def _systems(
 
 
 def _speakers(
-    scores: Mapping[str, Score], rows: list[Rows], given: Speakers | None
+    scores: Mapping[str, Result], rows: list[Rows], given: Speakers | None
 ) -> list[str | None] | None:
     """Each utterance's speaker, from the first system that knows them all."""
     for score, utterances in zip(scores.values(), rows, strict=True):
@@ -179,7 +184,7 @@ def _speakers(
     return None
 
 
-def _stretches(score: Score, ids: Sequence[Hashable]) -> list[Hashable] | None:
+def _stretches(score: Result, ids: Sequence[Hashable]) -> list[Hashable] | None:
     """In a meeting, the stretch of time that each id is in: its recording, or a part of that.
 
     The errors of turns and speakers are not independent there. A turn given to the wrong speaker

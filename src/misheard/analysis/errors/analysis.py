@@ -16,7 +16,7 @@ from misheard.analysis.errors.vocabulary import Vocabulary
 from misheard.data.description import Described, Fields
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Section, Table, percent
-from misheard.errors import plural
+from misheard.errors import InputError, plural
 from misheard.formats.nbest import NBest
 from misheard.formats.source import Path
 from misheard.metrics.keywords import describe_keywords
@@ -24,6 +24,7 @@ from misheard.pairing.inputs import Texts, read_paths, reusable
 from misheard.pairing.speakers import Speakers, find_speakers, split_speakers
 from misheard.scoring.groups import Grouping, group
 from misheard.scoring.options import Options, spelled_out
+from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 from misheard.scoring.systems import as_score, score_systems
 
@@ -101,10 +102,21 @@ class Analysis(Findings, Described):
         return f"<Analysis of {self.score!r}>"
 
 
+class _WithoutWords(Analysis):
+    """The analysis of a `Diarization`. It has groups, and every other table is empty."""
+
+    def __init__(self, result: Any) -> None:
+        self.score, self.groups = result, {}
+        self.language = result.ref_language and result.ref_language.code
+        self.keywords = self.out_of_vocabulary = None
+        for name in (*_LISTS, "errors", "words", "oracle"):
+            setattr(self, name, [])
+
+
 @spelled_out(Options)
 def analyze(
-    ref: Texts | Score,
-    hyp: Texts | Score | None = None,
+    ref: Texts | Result,
+    hyp: Texts | Result | None = None,
     *,
     by: Grouping | Sequence[Grouping] | None = None,
     speakers: Speakers | None = None,
@@ -126,23 +138,25 @@ def analyze(
     """
     speakers, scoring = split_speakers(speakers, utt2spk, options)
     given = as_score(ref if hyp is None else hyp)
-    if isinstance(given, Score):
+    if isinstance(given, Result):
         texts, lists = None, None if nbest is None else with_lists({}, {}, nbest)[1]
     else:
         texts, [given] = read_paths(reusable(ref), [hyp])
         given, lists = with_lists(texts, given, nbest)
     [result] = score_systems(texts, {"the score": given}, scoring).values()
     known = None if vocabulary is None else Vocabulary(vocabulary, result.settings)
-    analysis = Analysis(result, known)
-    utterances = list(result.utterances) if by else []
+    analysis = Analysis(result, known) if isinstance(result, Score) else _WithoutWords(result)
+    utterances = list(result.units) if by else []
     groupings = [by] if isinstance(by, str | Mapping) else by or ()
     labels = None
     if speakers is not None or "speaker" in groupings:
-        labels = find_speakers(result.utterances.ids, result.ref, speakers)
+        labels = find_speakers(result.ids, result.ref, speakers)
     for number, each in enumerate(groupings, 1):
         name = each if isinstance(each, str) else f"group {number}"
         analysis.groups[name] = group(utterances, each, result.ref, labels, result.metrics)
     if lists is not None:
+        if not isinstance(result, Score):
+            raise InputError("RTTM has no words to set against N-best lists; leave out --nbest")
         analysis.oracle = oracle(result, lists)
     return analysis
 
@@ -246,7 +260,7 @@ def _groups(analysis: Analysis, top: int) -> Iterator[Section]:
             title += f" (the worst {len(shown)} of {len(groups)})"
         header = title, "Utterances", "Tokens", f"%{analysis.score.metric}", "Errors", "Share"
         headings = [*header, *(f"{x.name} {headline}" for x, headline in metrics)]
-        if analysis.score.is_diarization:
+        if isinstance(analysis, _WithoutWords):
             # It has no tokens, and its one metric is the rate.
             headings = [title, "Recordings", "%DER", "Share"]
             rows = [(row[0], row[1], row[3], row[5]) for row in rows]

@@ -19,6 +19,7 @@ from misheard.kernels.calls import text_distance
 from misheard.pairing.inputs import Texts, read_paths, reusable
 from misheard.scoring.api import align
 from misheard.scoring.options import ScoreOptions, spelled_out
+from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 from misheard.scoring.settings import Signature, make_settings
 from misheard.scoring.spoken import Spoken
@@ -135,9 +136,9 @@ def audit(ref: Texts | None, systems: Systems, **options: Unpack[ScoreOptions]) 
     ref = reusable(ref)
     scores = score_systems(ref, systems, options)
     name, first = next(iter(scores.items()))
-    if first.is_diarization:
+    if not isinstance(first, Score):
         raise InputError("RTTM has no words to audit; `misheard compare` compares DERs")
-    if ref is not None and all(isinstance(each, Score) for each in systems.values()):
+    if ref is not None and all(isinstance(each, Result) for each in systems.values()):
         require_references(name, first, read_paths(ref, [])[0])
     rows = line_up(scores)
     search = _Search(list(scores), first)

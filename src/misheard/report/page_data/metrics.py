@@ -9,14 +9,14 @@ from misheard.analysis.comparison.verdicts import System
 from misheard.data.description import Fields
 from misheard.data.tables import Section, Table, without_columns
 from misheard.scoring.metric import METRICS
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
 
 # These have their details in cards of their own, whose rows link to their words.
 _SHOWN_ELSEWHERE = ("keywords", "attribution")
 _PLOTS = ("drift", "reliability")
 
 
-def metrics_data(system: System, score: Score) -> Fields:
+def metrics_data(system: System, score: Result) -> Fields:
     fields = {}
     for name, compared in system.metrics.items():
         result = score.metrics[name]
@@ -50,7 +50,7 @@ def sections_data(sections: Iterable[Section]) -> list[object]:
     ]
 
 
-def diarization_data(score: Score) -> list[Fields]:
+def diarization_data(score: Result) -> list[Fields]:
     """Each recording's DER, and a strip for each kind of error, of its seconds through time."""
     if (der := score.metrics.get("der")) is None:
         return []

@@ -5,15 +5,16 @@ from __future__ import annotations
 from misheard.analysis.comparison.results import Comparison
 from misheard.analysis.comparison.verdicts import System
 from misheard.data.description import Fields
+from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 
 _UNITS = {"WER": "word", "CER": "character", "MixedER": "mixed"}
 _TEST = "difference difference_interval relative_reduction p_value verdict".split()
 
 
-def unit_of(score: Score) -> str:
+def unit_of(score: Result) -> str:
     """What the rate is a share of."""
-    return "time" if score.is_diarization else _UNITS[score.base_metric]
+    return _UNITS[score.base_metric] if isinstance(score, Score) else "time"
 
 
 def rate_data(system: System) -> Fields:

@@ -15,7 +15,7 @@ from misheard.report.page_data.paths import paths_data
 from misheard.report.page_data.system import Places, system_data
 from misheard.report.page_data.timeline import moves_data, timeline_data, timeline_figures
 from misheard.report.page_data.verdicts import other_tests, rate_data, tests_data, unit_of
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
 
 _MOST_SUSPECTS = 1000
 _COMPARISON = ("metric", "tested", "ranking", "as_spoken", "judged_as_spoken")
@@ -57,7 +57,7 @@ def set_data(study: Study) -> Fields:
     }
 
 
-def _score_fields(score: Score) -> Fields:
+def _score_fields(score: Result) -> Fields:
     """Its totals. The metrics may list every keyword, and have data of their own."""
     fields = {key: value for key, value in score.fields().items() if key != "metrics"}
     return fields | {"missing": list(map(str, score.missing)), "extra": list(map(str, score.extra))}

@@ -24,10 +24,10 @@ from misheard.formats.reading import read_sides
 from misheard.pairing.inputs import Texts
 from misheard.pairing.speakers import Speakers, with_speakers
 from misheard.scoring.options import ReadingOptions, ScoreOptions, among, spelled_out, table_of
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
 from misheard.scoring.systems import as_score, score_systems
 
-Sets: TypeAlias = Mapping[str, Mapping[str, Texts | Score]]
+Sets: TypeAlias = Mapping[str, Mapping[str, Texts | Result]]
 
 
 class LeaderboardOptions(ScoreOptions, ReadingOptions, total=False):
@@ -36,7 +36,7 @@ class LeaderboardOptions(ScoreOptions, ReadingOptions, total=False):
 
 @spelled_out(LeaderboardOptions)
 def leaderboard(
-    results: source.Path | Iterable[source.Path | Score] | Sets,
+    results: source.Path | Iterable[source.Path | Result] | Sets,
     *,
     rtfx: Mapping[str, float] | None = None,
     price: Mapping[str, float] | None = None,
@@ -133,7 +133,7 @@ def _offering_to_leave_out(files: Mapping[str, Path]) -> Iterator[None]:
 
 
 def compare_set(
-    name: str, scores: Mapping[str, Score], speakers: Speakers | None = None, seed: int = 0
+    name: str, scores: Mapping[str, Result], speakers: Speakers | None = None, seed: int = 0
 ) -> SetResult:
     """One test set's intervals and tests, under the name of its language if that can be told."""
     comparison = compare_scores(scores, speakers, seed, known=None)

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from misheard.analysis.comparison.resampling import ALPHA, holm, mean_difference
 from misheard.analysis.comparison.results import Comparison
 from misheard.analysis.comparison.verdicts import System
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
 
 
 class SetResult(NamedTuple):
     """One test set: each system's score, and their comparison."""
 
     name: str
-    scores: Mapping[str, Score]
+    scores: Mapping[str, Result]
     comparison: Comparison
 
 

@@ -20,7 +20,7 @@ from misheard.formats.configuration import (
     within,
 )
 from misheard.scoring.options import ReadingOptions, ScoreOptions, toml_kinds
-from misheard.scoring.score import Score
+from misheard.scoring.result import Result
 from misheard.scoring.storing import load
 from misheard.scoring.systems import is_stored
 
@@ -61,7 +61,7 @@ class Sources:
         if isinstance(source, Mapping):
             for name, entries in source.items():
                 self._add_mapping(str(name), entries)
-        elif isinstance(source, Score):
+        elif isinstance(source, Result):
             self._add_result(source, None)
         elif not isinstance(source, str | os.PathLike):
             raise InputError(f"a leaderboard takes folders or stored results, not {quote(source)}")
@@ -88,7 +88,7 @@ class Sources:
         self._new_set(name).ref = systems.pop("ref", None)
         self.sets[name].systems = systems
 
-    def _add_result(self, score: Score, path: Path | None) -> None:
+    def _add_result(self, score: Result, path: Path | None) -> None:
         """Its labels name its system and its set. Without them, its file and references do."""
         system = score.name or (path and folders.name_of(path))
         if not system:
@@ -97,7 +97,7 @@ class Sources:
             name
             for name, each in self.sets.items()
             for other in each.systems.values()
-            if isinstance(other, Score) and _share_references(other, score)
+            if isinstance(other, Result) and _share_references(other, score)
         )
         folder = path.absolute().parent.name if path else "set"
         unused = folder if folder not in self.sets else f"{folder} ({len(self.sets) + 1})"
@@ -219,7 +219,7 @@ class Sources:
         own.options |= _options(table, folder)
 
 
-def _share_references(first: Score, second: Score) -> bool:
+def _share_references(first: Result, second: Result) -> bool:
     """The signatures differ if the settings do, but that is an error, and not a second set."""
     is_alike = first.signature.references == second.signature.references
     return is_alike or first.ref.texts == second.ref.texts
