@@ -44,9 +44,10 @@ def study(
     if not with_words(scores):
         return Study(scores, comparison or compare_scores(scores, speakers, known=None), [], None)
     first = next(iter(scores.values()))
-    known = find_speakers(first.ids, first.ref, speakers) is not None
     asked = [by] if isinstance(by, str | Mapping) else list(by or ())
-    usual = ["speaker"] * known + ["length", *_columns_of_few_values(scores.values())]
+    usual = ["length", *_columns_of_few_values(scores.values())]
+    if find_speakers(first.ids, first.ref, speakers) is not None:
+        usual.insert(0, "speaker")
     groupings = [*usual, *(each for each in asked if each not in usual)]
     speakers = speakers or (
         first.ref.speakers if len(first.ref.speakers) == len(first.ref) else None

@@ -61,14 +61,18 @@ def add_flag(group: ArgumentParser | _ArgumentGroup, name: str) -> None:
 
 
 def _taking_a_value(option: Option) -> dict[str, Any]:
-    remark = "; may be repeated" if option.repeated else f" (default: {option.default})"
+    help = option.help.replace("%", "%%")
+    if option.repeated:
+        help += "; may be repeated"
+    elif option.default is not None:
+        help += f" (default: {option.default})"
     return {
         "action": "append" if option.repeated else "store",
         "metavar": option.takes,
         "choices": option.choices,
         "type": float if option.takes == "SECONDS" else None,
         "default": option.default if option.group == "reading" else None,
-        "help": option.help.replace("%", "%%") + remark * (option.default is not None),
+        "help": help,
     }
 
 

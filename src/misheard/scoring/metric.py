@@ -159,13 +159,15 @@ def _plainly(figure: object) -> object:
 def metrics_asked(settings: Settings, shards: Sequence[Shard]) -> list[Metric]:
     """Those that the settings name, or imply by their keywords or speakers."""
     names = [*settings.options.get("metrics", ())]
-    names += ["keywords"] * ("keywords" in settings.options)
+    if "keywords" in settings.options:
+        names.append("keywords")
     # A stored meeting no longer has its speakers' pairs to measure.
     if shards and all(shard.attribution for shard in shards):
         from misheard.pairing.diarization import is_diarized
 
-        sides = [side for shard in shards for side in (shard.ref, shard.hyp)]
-        names += ["attribution", *["der"] * all(map(is_diarized, sides))]
+        names.append("attribution")
+        if all(is_diarized(shard.ref) and is_diarized(shard.hyp) for shard in shards):
+            names.append("der")
     return [METRICS.require(name)._replace(name=name) for name in dict.fromkeys(names)]
 
 

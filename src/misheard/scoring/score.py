@@ -253,7 +253,9 @@ class Score(Result):
                 f"{spoken.metric} {format_counts(spoken)}"
             )
         scripts = self.scripts if self.mixes_scripts else {}
-        lines = [f"%{self.metric} {format_counts(self)}", *facts, *["By script:"] * bool(scripts)]
+        lines = [f"%{self.metric} {format_counts(self)}", *facts]
+        if scripts:
+            lines.append("By script:")
         lines += [f"  {name.capitalize():<6} {format_counts(x, 6)}" for name, x in scripts.items()]
         table = self._table("", {"all": self, **scripts})
         return FixedForm("\n".join(lines), [table, "\n".join(facts)])
@@ -291,9 +293,12 @@ class Score(Result):
 
 def _fields_of(totals: Totals) -> dict[str, str]:
     """The signature's fields that depend on the texts."""
-    fields = {"length": "chosen-path" * totals.chosen_paths}
-    fields["profiles"] = ",".join(sorted(totals.profiles))
-    return {name: value for name, value in fields.items() if value}
+    fields = {}
+    if totals.chosen_paths:
+        fields["length"] = "chosen-path"
+    if totals.profiles:
+        fields["profiles"] = ",".join(sorted(totals.profiles))
+    return fields
 
 
 def _by_script(totals: Totals) -> dict[str, Counts]:

@@ -78,7 +78,7 @@ def require_references(name: str, result: Result, ref: Texts) -> None:
     for each in scored:
         ids.append(each.id)
         refs.append(each.ref)
-    skipped = len(result.missing) * (result.settings.missing == "skip")
+    skipped = len(result.missing) if result.settings.missing == "skip" else 0
     if not skipped and refs == texts and ids == list(side.ids or ids):
         return
     by_id = dict(zip(map(str, side.ids or ids), texts, strict=False))

@@ -15,7 +15,7 @@ from misheard.analysis.comparison.comparable import (
     skipped_ids,
 )
 from misheard.analysis.comparison.metrics import compare_metric
-from misheard.analysis.comparison.resampling import Sample
+from misheard.analysis.comparison.resampling import Groups, Sample
 from misheard.analysis.comparison.results import Comparison
 from misheard.analysis.comparison.verdicts import System, judge, with_spoken
 from misheard.analysis.timeline import in_time_order
@@ -124,7 +124,8 @@ def _compare(
     base = next(iter(scores.values()))
     has_words = isinstance(base, Score)
     stretches = _stretches(base, ids)
-    sample = Sample(dict(zip(scores, rows, strict=True)), units, *[stretches] * bool(stretches))
+    groupings: list[Groups] = [units, stretches] if stretches else [units]
+    sample = Sample(dict(zip(scores, rows, strict=True)), *groupings)
     systems = _systems(scores, rows, sample, known)
     lengths = {each.counts.ref_len for each in systems}
     speaker_of = dict(zip(map(str, ids), units or (), strict=False))

@@ -101,9 +101,11 @@ class Jackknife:
         if self.units < 2:
             return Difference(value, None)
         error = self._standard_error(changes)
-        # If only k units differ, chance puts them all one way once in 2^(k-1) times.
-        least_p = min(1.0, 0.5 ** (sum(map(bool, changes)) - 1))
-        return Difference(value, error, self._freedom, least_p * (error < _CERTAIN or not grouped))
+        least_p = 0.0
+        if error < _CERTAIN or not grouped:
+            # If only k units differ, chance puts them all one way once in 2^(k-1) times.
+            least_p = min(1.0, 0.5 ** (sum(map(bool, changes)) - 1))
+        return Difference(value, error, self._freedom, least_p)
 
     def _standard_error(self, errors: Sequence[int]) -> float:
         """The standard error of the rate that these errors, one count for each unit, make."""

@@ -87,11 +87,12 @@ class Comparison(Described):
         if (second := self.runner_up) is None:
             return ""
         best = self.deciding(self.against(self.best).systems[0])
-        own, spoken = self.deciding(second), " as spoken" * self.judged_as_spoken
+        own = self.deciding(second)
+        spoken = " as spoken" if self.judged_as_spoken else ""
         if own.counts.errors == best.counts.errors:
             return f"{best.name} and {own.name} make the fewest errors{spoken}."
         gap = f"{1 - best.counts.errors / own.counts.errors:.1%} fewer errors"
-        doubt = ", but that could be chance" * (second.verdict == "unclear")
+        doubt = ", but that could be chance" if second.verdict == "unclear" else ""
         return (
             f"{best.name} is the best{spoken}, with {gap} than the runner-up, {own.name}{doubt} "
             f"(p {_p(own.p_value)})."
@@ -172,23 +173,24 @@ class Comparison(Described):
     def method(self) -> str:
         """What was compared, and how."""
         labels = ", ".join(filter(None, (self.dataset, self.language)))
-        several = len(self.systems) > 2
         stricter = any(
             each.verdict_as_written == "unclear"
             and (ends := each.difference_interval)
             and ends[0] * ends[1] > 0
             for each in self.systems
         )
-        lines = [f"Test set: {labels}"] * bool(labels) + self.gaps()
+        lines = [f"Test set: {labels}"] if labels else []
+        lines += self.gaps()
         if self.is_silent:
             lines.append("The references are silent, so errors are counted in place of a rate.")
-        lines += _BY_ERRORS * (self.tested == "errors")
-        lines.append(
-            f"Resampled {self.resampling()}."
-            + " p is corrected for several systems (Holm)." * several
-            + " p is stricter than the interval when few utterances differ."
-            * (stricter and not several)
-        )
+        if self.tested == "errors":
+            lines += _BY_ERRORS
+        resampled = f"Resampled {self.resampling()}."
+        if len(self.systems) > 2:
+            resampled += " p is corrected for several systems (Holm)."
+        elif stricter:
+            resampled += " p is stricter than the interval when few utterances differ."
+        lines.append(resampled)
         return "\n".join([*map(for_terminal, lines), f"Signature: {self.signature}"])
 
     def gaps(self) -> list[str]:

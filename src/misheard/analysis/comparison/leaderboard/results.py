@@ -135,7 +135,7 @@ class Leaderboard(Described):
         if best.rank is None:
             yield "No system has every set, so none is ranked."
         elif others and others[0].rank:
-            spoken = " as spoken" * self.judged_as_spoken
+            spoken = " as spoken" if self.judged_as_spoken else ""
             doubt = f"but it cannot be told apart from {', '.join(best.tied_with)}"
             lead = doubt if best.tied_with else "and its lead is beyond chance"
             yield f"{best.name} has the lowest average{spoken}, {lead}."

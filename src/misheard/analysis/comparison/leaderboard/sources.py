@@ -125,11 +125,10 @@ class Sources:
             for each in below:
                 self._add_folder(each, top)
         else:
+            leave_out = "" if folder == top else f". If it is no set, add --without {folder.name}"
             raise InputError(
                 f"{folder} has no references; lay the files out as SET/ref.txt and SET/SYSTEM.txt, "
-                "in any format, or name them in a TOML file"
-                + f". If it is no set, add --without {folder.name}"
-                * (folder != top)
+                f"in any format, or name them in a TOML file{leave_out}"
             )
 
     def _add_set_folder(self, name: str, folder: Path) -> None:
