@@ -1,4 +1,4 @@
-from misheard import Format, Language, Metric
+from misheard import Format, Language, Metric, Option
 
 
 def rewrite(text):
@@ -15,13 +15,17 @@ def read(source, request):
 TOY = Format("toy", (".toy",), read)
 
 
-def count(utterances):
-    for each in utterances:
-        yield each.id, {"right": int(each.alignment.ops[:1] == "C"), "all": 1}
+def count(shard):
+    length = shard.settings.options["opening_words"]
+    for each in shard:
+        yield each.id, {"right": int(each.alignment.ops[:length] == "C" * length), "all": 1}
 
 
 def values(totals):
     return {"right": totals["right"] / totals["all"] if totals["all"] else None}
 
 
-OPENINGS = Metric("openings", count, values, unit="%", higher_is_better=True)
+WORDS = Option(takes="N", help="how many words open an utterance", default=1, parse=int)
+OPENINGS = Metric(
+    "openings", count, values, unit="%", higher_is_better=True, options={"opening_words": WORDS}
+)

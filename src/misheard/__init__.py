@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from misheard.scoring.api import align, cer, distance, normalize, score, severity, wer
     from misheard.scoring.diarization import Diarization
     from misheard.scoring.metric import Metric
+    from misheard.scoring.options import Option
     from misheard.scoring.score import Score
     from misheard.scoring.shards import score_shards
     from misheard.scoring.storing import load, save
@@ -82,6 +83,7 @@ _NAMES = {
     "scoring.score": "Score",
     "scoring.diarization": "Diarization",
     "scoring.metric": "Metric",
+    "scoring.options": "Option",
     "formats.registry": "Format",
     "text.languages.language": "Language",
     "scoring.utterances": "Utterance",
@@ -102,6 +104,7 @@ __all__ = [
     "Language",
     "Leaderboard",
     "Metric",
+    "Option",
     "Rules",
     "Score",
     "Segment",

@@ -65,6 +65,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def parse_arguments(name: str, command: ModuleType, words: list[str]) -> Namespace:
+    from misheard.cli.options import add_metric_flags
+
     summary = COMMANDS[name]
     parser = Parser(
         prog=f"misheard {name}",
@@ -74,6 +76,7 @@ def parse_arguments(name: str, command: ModuleType, words: list[str]) -> Namespa
         allow_abbrev=False,
     )
     command.add_arguments(parser)
+    add_metric_flags(parser, words)
     # Plain parsing would not find an optional HYP that comes after an option.
     args, unknown = parser.parse_known_intermixed_args(words)
     if unknown:

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from misheard.cli.console import note
+from misheard.errors import InputError
+from misheard.scoring.metric import METRICS
+from misheard.scoring.metric_options import options_of
 from misheard.scoring.options import (
     OPTIONS,
     Option,
@@ -41,19 +45,42 @@ def add_options(parser: ArgumentParser, *kinds: type) -> dict[str, _ArgumentGrou
     return groups
 
 
-def flag_of(name: str) -> str:
-    return OPTIONS[name].repeated or f"--{name.replace('_', '-')}"
+def add_metric_flags(parser: ArgumentParser, words: list[str]) -> None:
+    """List the installed metrics and add their flags. That is slow, so only if `words` need it."""
+    ours = parser._option_string_actions
+    flags = {word.partition("=")[0] for word in words if word.startswith("--")}
+    wants_help = "--help" in words or "-h" in words
+    if "--metric" not in ours or (flags <= ours.keys() and not wants_help):
+        return
+    ours["--metric"].help = f"also measure this: {', '.join(METRICS)}; may be repeated"
+    added: dict[str, Option] = {}
+    for metric in METRICS.plugins:
+        group = parser.add_argument_group(f"the metric {metric}")
+        try:
+            for name, option in options_of(metric).items():
+                if name not in added:
+                    add_flag(group, name, added.setdefault(name, option))
+        except InputError as error:
+            note(str(error))  # One broken package must not hide the help, or the others' flags.
+    parser.set_defaults(metric_options=added)
 
 
-def add_flag(group: ArgumentParser | _ArgumentGroup, name: str) -> None:
+def flag_of(name: str, option: Option) -> str:
+    return option.repeated or f"--{name.replace('_', '-')}"
+
+
+def add_flag(
+    group: ArgumentParser | _ArgumentGroup, name: str, option: Option | None = None
+) -> None:
     """Add one option's flag. Unless it is given, its value is None or, for reading, its default."""
-    option, flag = OPTIONS[name], flag_of(name)
+    option = option or OPTIONS[name]
+    flag = flag_of(name, option)
     if option.takes:
         group.add_argument(flag, dest=name, **_taking_a_value(option))
         return
-    group.add_argument(flag, action="store_const", const=True, help=option.help)
-    if option.default is None:
-        # It has three states: on, off, and left to the input or the profile.
+    group.add_argument(flag, action="store_const", const=True, help=option.help.replace("%", "%%"))
+    if option.default is not False:
+        # It is on already, or has three states: on, off, and left to the input or the profile.
         opposite = f"--no-{flag[2:]}"
         group.add_argument(
             opposite, dest=name, action="store_const", const=False, help="the opposite"
@@ -70,7 +97,7 @@ def _taking_a_value(option: Option) -> dict[str, Any]:
         "action": "append" if option.repeated else "store",
         "metavar": option.takes,
         "choices": option.choices,
-        "type": float if option.takes == "SECONDS" else None,
+        "type": option.parse,
         "default": option.default if option.group == "reading" else None,
         "help": help,
     }
@@ -106,17 +133,24 @@ def add_two_sides(parser: ArgumentParser) -> None:
         )
 
 
+def table_for(args: Namespace, *kinds: type) -> dict[str, Option]:
+    """The options of these classes. Those of other packages' metrics go with `metrics`."""
+    table = table_of(*kinds)
+    return table | getattr(args, "metric_options", {}) if "metrics" in table else table
+
+
 def given(args: Namespace, *kinds: type) -> dict[str, Any]:
     """The keywords of these classes that the command line sets."""
-    values = {name: getattr(args, name, None) for name in table_of(*kinds)}
+    values = {name: getattr(args, name, None) for name in table_for(args, *kinds)}
     return {name: value for name, value in values.items() if value is not None}
 
 
 def as_flags(args: Namespace, *kinds: type) -> dict[str, list[str]]:
     """Each flag of these classes that the command line gives, with the words that repeat it."""
     flags: dict[str, list[str]] = {}
+    table = table_for(args, *kinds)
     for name, value in given(args, *kinds).items():
-        option, flag = OPTIONS[name], flag_of(name)
+        option, flag = table[name], flag_of(name, table[name])
         if not option.takes:
             flags[flag] = [flag if value else f"--no-{flag[2:]}"]
         elif value != option.default:

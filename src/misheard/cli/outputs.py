@@ -11,7 +11,7 @@ from misheard.cli.console import show
 from misheard.data.tables import Section, as_text
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.scoring.options import OPTIONS, ProfileOptions
+from misheard.scoring.options import ProfileOptions, ScoreOptions
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace, _ArgumentGroup
@@ -77,7 +77,8 @@ def check(args: Namespace, **outputs: str | None) -> None:
     from misheard.formats.output import refuse_overwriting, refuse_protected
 
     inputs = [*getattr(args, "paths", ())]
-    for name in [*_INPUTS.split(), *(name for name, x in OPTIONS.items() if x.takes == "FILE")]:
+    table = options.table_for(args, ScoreOptions)
+    for name in [*_INPUTS.split(), *(name for name, x in table.items() if x.takes == "FILE")]:
         value = getattr(args, name, None)
         inputs += value if isinstance(value, list) else [value]
     for option, path in paths.items():

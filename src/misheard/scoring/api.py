@@ -12,6 +12,7 @@ from misheard.kernels import calls
 from misheard.pairing.inputs import Texts, as_transcripts, read_paths, refuse_file_names
 from misheard.pairing.settings import PLAIN
 from misheard.scoring.counting import count, rate_by_distance, with_ids_joined
+from misheard.scoring.metric_options import gather_metric_options
 from misheard.scoring.options import (
     AlignOptions,
     Options,
@@ -51,7 +52,7 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
     other_refs = options.pop("other_refs", None)
     if not isinstance(other_refs, list | tuple | None):
         raise InputError("other_refs takes a list, each item of which is given as ref is")
-    settings = make_settings(**options)
+    settings = make_settings(**gather_metric_options(options))
     ref, [hyp] = read_paths(ref, [hyp])
     if any(isinstance(side, Transcripts) and not side.has_text for side in (ref, hyp)):
         from misheard.scoring.diarization import score_diarization
@@ -107,7 +108,7 @@ def _rate(ref: Any, hyp: Any, unit: str, options: Any) -> float:
     ref, [hyp] = read_paths(ref, [hyp])
     if not options.get("other_refs"):
         given = {name: value for name, value in options.items() if name not in OF_A_CALL}
-        settings = make_settings(**given)
+        settings = make_settings(**gather_metric_options(given))
         if (rate := rate_by_distance(settings, ref, hyp, options.get("progress"))) is not None:
             return rate
     return score(ref, hyp, **options).rate

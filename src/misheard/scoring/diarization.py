@@ -71,7 +71,7 @@ class Diarization(Result, Seconds):
 
     @cached_property
     def metrics(self) -> dict[str, MetricResult]:
-        return {"der": result_of(DER, self._rows)}
+        return {"der": result_of(DER, self._rows, options={})}
 
     @property
     def jer(self) -> float | None:

@@ -6,16 +6,18 @@ intervals and comparisons need no code of the metric's own.
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from math import ceil, floor
 from typing import Any, NamedTuple, TypeAlias
 
+from misheard.data.description import Fields, flattened
 from misheard.data.tables import Section, Table, percent
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.pairing.settings import Settings
 from misheard.registry import Registry
+from misheard.scoring.options import Option
 from misheard.scoring.utterances import Shard
 
 # A key is a string, or a tuple of strings and numbers. One that is absent from a sum reads as 0.
@@ -54,6 +56,7 @@ class Metric(NamedTuple):
         details: More for the whole test set alone, such as a table or the points of a plot.
         describe: Tables and sentences, from the values and details and the error rate's name.
         title: What its tables are headed, if not its name.
+        options: What it takes, by name. `count` reads their values from `shard.settings.options`.
     """
 
     name: str
@@ -69,10 +72,15 @@ class Metric(NamedTuple):
     cost_unit: str = ""
     figure_titles: Mapping[str, str] = {}
     title: str = ""
+    options: Mapping[str, Option] = {}
 
     @property
     def heading(self) -> str:
         return self.title or self.name.capitalize()
+
+    def option_values(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Each option's value, or else its default, in the one form that is stored and compared."""
+        return {name: _value(name, each, given.get(name)) for name, each in self.options.items()}
 
     def headline_of(self, values: Mapping[str, Any]) -> tuple[str, float | None]:
         """The headline's name and its value."""
@@ -90,6 +98,29 @@ class Metric(NamedTuple):
         if value is None:
             return "-"
         return (percent(value, sign) if self.unit == "%" else f"{value:{sign}.4g}") + self.unit
+
+
+def _value(name: str, option: Option, given: object) -> object:
+    value = option.default if given is None else given
+    if value is None:
+        return None
+    if not option.takes:
+        return bool(value)
+    if option.repeated:
+        listed = value if isinstance(value, list | tuple) else [value]
+        return [_parsed(name, option, each) for each in listed]
+    return _parsed(name, option, value)
+
+
+def _parsed(name: str, option: Option, given: object) -> object:
+    try:
+        value = option.parse(str(given))
+    except ValueError as error:
+        raise InputError(f"{name} cannot be {quote(given)}: {error}") from None
+    if option.choices and value not in option.choices:
+        choices = ", ".join(map(str, option.choices))
+        raise InputError(f"{name} cannot be {quote(given)}; choose from {choices}")
+    return value
 
 
 METRICS: Registry[Metric] = Registry(
@@ -112,14 +143,16 @@ class MetricResult(dict[str, Any]):
     """A metric's figures for a test set, by key or as attributes.
 
     `totals` is the sum of its statistics. `rows` has those of each utterance or recording, if the
-    score kept its utterances.
+    score kept its utterances. `options` has the values that it was measured with.
     """
 
-    def __init__(self, metric: Metric, totals: Statistics, rows: Sequence[Row] = ()) -> None:
+    def __init__(
+        self, metric: Metric, totals: Statistics, rows: Sequence[Row], options: Mapping[str, Any]
+    ) -> None:
         super().__init__(
             metric.values(totals), **(metric.details(totals) if metric.details else {})
         )
-        self.metric, self.totals, self.rows = metric, totals, rows
+        self.metric, self.totals, self.rows, self.options = metric, totals, rows, options
 
     def __getattr__(self, name: str) -> Any:
         try:
@@ -128,14 +161,40 @@ class MetricResult(dict[str, Any]):
             raise AttributeError(name) from None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _by_name, (self.metric.name, self.totals, self.rows)
+        return _by_name, (self.metric.name, self.totals, self.rows, self.options)
 
     def __add__(self, other: "MetricResult") -> "MetricResult":
+        self.require_same_options(other, "score every shard the same way")
         totals = add_up([self.totals, other.totals])
-        return MetricResult(self.metric, totals, [*self.rows, *other.rows])
+        return MetricResult(self.metric, totals, [*self.rows, *other.rows], self.options)
+
+    def require_same_options(self, other: "MetricResult", remedy: str) -> None:
+        for name, value in self.options.items():
+            if value != other.options[name]:
+                raise InputError(
+                    f"the metric {self.metric.name} was measured with {name} {quote(value)} in one "
+                    f"result, but {quote(other.options[name])} in another; {remedy}"
+                )
 
     def without(self, ids: Collection[Hashable]) -> "MetricResult":
-        return result_of(self.metric, [row for row in self.rows if row[0] not in ids])
+        rows = [row for row in self.rows if row[0] not in ids]
+        return result_of(self.metric, rows, self.options)
+
+    def columns(self, ids: Sequence[Hashable]) -> Iterator[Fields]:
+        """Each id's figures, as METRIC_figure. There are none if it counted under other ids."""
+        statistics: dict[Hashable, list[Statistics]] = {}
+        for key, own in self.rows:
+            statistics.setdefault(key, []).append(own)
+        names = {} if statistics.keys().isdisjoint(ids) else self._flat_values(self.totals)
+        # In a sum of lists, a position is the id of several utterances.
+        uses = Counter(ids)
+        for key in ids:
+            is_known = key in statistics and uses[key] == 1
+            figures = self._flat_values(add_up(statistics[key])) if is_known else {}
+            yield {name: figures.get(name) for name in names}
+
+    def _flat_values(self, statistics: Statistics) -> Fields:
+        return flattened(self.metric.values(statistics), f"{self.metric.name}_")
 
     def sections(self, rate_name: str) -> list[Section]:
         if self.metric.describe:
@@ -148,8 +207,8 @@ class MetricResult(dict[str, Any]):
         return [Table((self.metric.heading, "Value"), rows, "<>")]
 
 
-def _by_name(name: str, totals: Statistics, rows: Sequence[Row]) -> MetricResult:
-    return MetricResult(METRICS[name], totals, rows)
+def _by_name(name: str, *parts: Any) -> MetricResult:
+    return MetricResult(METRICS[name], *parts)
 
 
 def _plainly(figure: object) -> object:
@@ -171,16 +230,22 @@ def metrics_asked(settings: Settings, shards: Sequence[Shard]) -> list[Metric]:
     return [METRICS.require(name)._replace(name=name) for name in dict.fromkeys(names)]
 
 
-def measure(metric: Metric, shards: Iterable[Shard]) -> MetricResult:
+def options_asked(metric: Metric, settings: Settings) -> dict[str, Any]:
+    return metric.option_values(settings.options.get("metrics", {}).get(metric.name, {}))
+
+
+def measure(metric: Metric, shards: Sequence[Shard]) -> MetricResult:
+    options = options_asked(metric, shards[0].settings)
     rows: list[Row] = []
     for shard in shards:
         require_needs(metric, shard.ref, shard.hyp)
-        rows += metric.count(shard)
-    return result_of(metric, rows)
+        settings = shard.settings._replace(options={**shard.settings.options, **options})
+        rows += metric.count(shard.under(settings) if options else shard)
+    return result_of(metric, rows, options)
 
 
-def result_of(metric: Metric, rows: Sequence[Row]) -> MetricResult:
-    return MetricResult(metric, add_up(statistics for _, statistics in rows), rows)
+def result_of(metric: Metric, rows: Sequence[Row], options: Mapping[str, Any]) -> MetricResult:
+    return MetricResult(metric, add_up(statistics for _, statistics in rows), rows, options)
 
 
 def add_up(parts: Iterable[Statistics]) -> Counter[Any]:

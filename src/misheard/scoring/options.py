@@ -27,18 +27,22 @@ KeywordLists: TypeAlias = Iterable[str] | Mapping[Any, Iterable[str] | str]
 
 
 class Option(NamedTuple):
-    """How an option is shown. `takes` names its value, and is empty for a switch.
+    """An option of ours, or of a `Metric`. Give its fields by keyword.
 
-    `group` is its heading in a command's help; without one, it is for Python alone. An option
-    with a `repeated` flag takes a list, which the command line builds by repeating that flag.
+    Attributes:
+        group: For ours, its heading in a command's help; without one, it is for Python alone.
+        takes: What its value is called, such as "N" or "FILE". A switch takes nothing.
+        repeated: If it takes a list, the flag that is repeated to build that.
+        parse: Turns a value's text into a number or a text, or raises ValueError, as `int` does.
     """
 
-    group: str
-    takes: str
-    help: str
+    group: str = ""
+    takes: str = ""
+    help: str = ""
     default: object = None
-    choices: Collection[str] | None = None
+    choices: Collection[Any] | None = None
     repeated: str = ""
+    parse: Callable[[str], Any] = str
 
 
 def _switch(group: str, help: str) -> Option:
@@ -167,6 +171,7 @@ class AlignOptions(PairOptions, total=False):
             "SECONDS",
             "for tcp, how far out of place a word may be, 5 by default; else, how much DER leaves "
             "out on each side of a reference turn's start and end, 0 by default",
+            parse=float,
         ),
     ]
     skip_overlap: Annotated[
@@ -183,7 +188,7 @@ class MetricOptions(TypedDict, total=False):
         Option(
             "further metrics",
             "NAME",
-            "also measure this: punctuation, capitalization, der, timing, confidence or streaming",
+            "also measure this, such as punctuation or der; its own options are keywords too",
             (),
             repeated="--metric",
         ),
@@ -302,14 +307,21 @@ OPTIONS = table_of(ScoreOptions, ReadingOptions)
 
 def toml_kinds(*kinds: type) -> "dict[str, Kind]":
     """What each option of these classes takes as a key in a TOML file."""
-    from misheard.formats.configuration import LIST, NUMBER, PATH, SWITCH, TEXT
-
-    by_value = {"": SWITCH, "FILE": PATH, "SECONDS": NUMBER}
     return {
-        name: LIST if option.repeated else by_value.get(option.takes, TEXT)
+        name: toml_kind(option)
         for name, option in table_of(*kinds).items()
         if option.group and not (option.repeated and option.takes == "FILE")
     }
+
+
+def toml_kind(option: Option) -> "Kind":
+    from misheard.formats.configuration import LIST, NUMBER, PATH, SWITCH, TEXT
+
+    if option.repeated:
+        return LIST
+    if option.parse in (int, float):
+        return NUMBER
+    return {"": SWITCH, "FILE": PATH}.get(option.takes, TEXT)
 
 
 def among(kind: type, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from misheard.pairing.inputs import Texts
 from misheard.pairing.settings import SPEAKER_METRICS, Settings
 from misheard.scoring.counting import count_again
 from misheard.scoring.engine import ROW, Totals, row_at, settle
-from misheard.scoring.metric import METRICS, MetricResult, measure, metrics_asked
+from misheard.scoring.metric import METRICS, MetricResult, measure, metrics_asked, options_asked
 from misheard.scoring.result import Result
 from misheard.scoring.settings import Signature, make_settings
 from misheard.scoring.utterances import Counted, Shard, Utterances
@@ -187,13 +187,18 @@ class Score(Result):
         return self.rescored(without=ids)
 
     def with_metrics(self, **options: Any) -> "Score":
-        """The same score with these `metrics` and `keywords` too. Nothing is counted twice."""
-        options["metrics"] = [*self.metrics, *make_settings(**options).options.get("metrics", ())]
+        """The same score with these `metrics` and `keywords` too. Only what is new is counted."""
+        measured = {name: each.options for name, each in self.metrics.items()}
+        options["metrics"] = measured | make_settings(**options).options.get("metrics", {})
         given = make_settings(**{**self.settings.options, **options}).options
         settings = self.settings._replace(options=given)
         shards = [shard.under(settings) for shard in self.utterances.shards]
         result = self._labelled(Score(Counted(self._totals, settings, [], [], shards)))
-        known = {name: each for name, each in self.metrics.items() if name not in options}
+        known = {
+            name: each
+            for name, each in self.metrics.items()
+            if name not in options and each.options == options_asked(each.metric, settings)
+        }
         result.signature = self.signature
         result.metrics = {
             metric.name: known.get(metric.name) or measure(metric, shards)
@@ -205,7 +210,8 @@ class Score(Result):
         """The same score and metrics, without its utterances."""
         result = Score(Counted(self._settled(), self.settings, self.missing, self.extra, None))
         result.metrics = {
-            name: MetricResult(each.metric, each.totals) for name, each in self.metrics.items()
+            name: MetricResult(each.metric, each.totals, (), each.options)
+            for name, each in self.metrics.items()
         }
         return result
 
@@ -287,8 +293,12 @@ class Score(Result):
         return fields | {x: self.metrics[x] for x in _TOP_LEVEL_METRICS if x in self.metrics}
 
     def rows(self, table: str = "utterances") -> Iterable[Fields]:
+        metrics = [each.columns(self.ids) for each in self.metrics.values()]
         for each in self.utterances:
-            yield {"id": str(each.id), **each.count_fields(), "ref": each.ref, "hyp": each.hyp}
+            row = {"id": str(each.id), **each.count_fields(), "ref": each.ref, "hyp": each.hyp}
+            for columns in metrics:
+                row |= next(columns)
+            yield row
 
 
 def _fields_of(totals: Totals) -> dict[str, str]:

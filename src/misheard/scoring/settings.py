@@ -131,14 +131,15 @@ def _language(label: object) -> str:
     return label
 
 
-def _metrics(names: Iterable[str] | str) -> list[str]:
+def read_metrics(names: Iterable[str] | str) -> dict[str, Any]:
+    """By each metric's name, the values of its options, which only a mapping has."""
     listed = [names] if isinstance(names, str) else strings("metrics", names)
     for name in listed:
         if (kind := name.lower()[:-3].rstrip("-")) in SPEAKER_METRICS:
             raise InputError(
                 f"{name} takes the place of the error rate; for it, add --speakers {kind}"
             )
-    return listed
+    return dict(names) if isinstance(names, Mapping) else {name: {} for name in listed}
 
 
 # Each takes its own result too, so the options that settings keep can make them again.
@@ -149,5 +150,5 @@ _READERS: dict[str, Any] = {
     "keywords": _keywords,
     "glm": _glm,
     "uem": _uem,
-    "metrics": _metrics,
+    "metrics": read_metrics,
 }

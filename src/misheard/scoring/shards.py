@@ -17,6 +17,7 @@ from misheard.pairing.settings import PLAIN
 from misheard.pairing.utterances import allow_missing
 from misheard.scoring.api import score
 from misheard.scoring.executors import Lost, open_executor
+from misheard.scoring.metric_options import gather_metric_options
 from misheard.scoring.options import OPTIONS, FileOptions, ReadingOptions, among
 from misheard.scoring.score import Score
 
@@ -110,7 +111,7 @@ def score_shards(files: Iterable[Files], scheduler: str | None = None, **options
     """
     if options.get("other_refs"):
         raise InputError("shards take one reference each; join the files to score against several")
-    shards = _checked(files)
+    shards, options = _checked(files), gather_metric_options(options)
     progress, keep = options.pop("progress", None), options.pop("keep_utterances", False)
     reading = among(ReadingOptions, options)
     for name, option in OPTIONS.items():

@@ -24,7 +24,7 @@ from misheard.pairing.speakers import Speakers, find_speakers
 from misheard.pairing.utterances import Batch
 from misheard.scoring.aligned import count_stored
 from misheard.scoring.diarization import Diarization
-from misheard.scoring.metric import METRICS, result_of
+from misheard.scoring.metric import METRICS, MetricResult, result_of
 from misheard.scoring.options import OPTIONS, MetricOptions
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
@@ -84,6 +84,7 @@ def _records(
     """The file's lines."""
     found = find_speakers(score.ids, ref, speakers)
     options = score.settings.options.items()
+    metric_options = {name: each.options for name, each in score.metrics.items() if each.options}
     yield {
         "kind": KIND,
         "format_version": FORMAT_VERSION,
@@ -97,6 +98,7 @@ def _records(
             name: [(_storable(key), [*statistics.items()]) for key, statistics in result.rows]
             for name, result in score.metrics.items()
         },
+        **({"metric_options": metric_options} if metric_options else {}),
         **_structure(score, ref),
     }
     languages: Mapping[Any, str] = ref.languages
@@ -203,8 +205,8 @@ def _restored(
     hyps = Transcripts(ids, batch.hyps, source=source.name, format=KIND)
     inputs = Inputs(refs, hyps, is_paired=True)
     metrics = {
-        name: result_of(METRICS[name], [(key, _statistics(items)) for key, items in stored])
-        for name, stored in header.get("metrics", {}).items()
+        name: _metric(name, header)
+        for name in header.get("metrics", {})
         # A metric of another package may not be installed here.
         if name in METRICS
     }
@@ -234,6 +236,14 @@ def _restored(
     _require_strings(*(header[key] or "" for key in _LABELS))
     score.metrics = metrics
     return score
+
+
+def _metric(name: str, header: dict[str, Any]) -> MetricResult:
+    rows = [(key, _statistics(items)) for key, items in header["metrics"][name]]
+    metric = METRICS[name]._replace(name=name)
+    # An option that the metric has gained since is taken to have had its default.
+    options = metric.option_values(header.get("metric_options", {}).get(name, {}))
+    return result_of(metric, rows, options)
 
 
 def _statistics(items: list[tuple[Any, float]]) -> dict[Any, float]:

@@ -10,6 +10,7 @@ from misheard.errors import InputError, quote
 from misheard.formats.source import STDIN, Path, Source
 from misheard.pairing.inputs import Texts, read_paths, reusable
 from misheard.scoring.api import score
+from misheard.scoring.metric_options import gather_metric_options
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 from misheard.scoring.settings import OF_A_CALL
@@ -31,12 +32,12 @@ def score_systems(
     scores = {name: each for name, each in given.items() if isinstance(each, Result)}
     unscored = {name: each for name, each in given.items() if not isinstance(each, Result)}
     options = {name: reusable(value) for name, value in options.items() if value is not None}
-    options["keep_utterances"] = True
+    options = gather_metric_options(options) | {"keep_utterances": True}
     scores = {name: _under(name, each, options) for name, each in scores.items()}
-    lent = []
+    lent = {}
     if unscored and scores:
         name, first = next(iter(scores.items()))
-        lent = [metric for metric in first.metrics if metric != "keywords"]
+        lent = {key: each.options for key, each in first.metrics.items() if key != "keywords"}
         options = {**first.settings.options, **options}
         ref = _references_of(name, first) if ref is None else ref
     if unscored:
@@ -52,10 +53,10 @@ def score_systems(
         for name, hyp in zip(unscored, hyps, strict=True):
             with _blamed_on(name, among_several=len(given) > 1):
                 scores[name] = score(ref, hyp, **options)
-            for metric in lent:
+            for metric, values in lent.items():
                 # Nobody asked for it now, so hypotheses that lack what it needs are still compared.
                 with suppress(InputError):
-                    scores[name] = scores[name].with_metrics(metrics=[metric])
+                    scores[name] = scores[name].with_metrics(metrics={metric: values})
     return {name: scores[name] for name in given}
 
 

@@ -39,7 +39,7 @@ class Shard:
 
     Attributes:
         ref, hyp: The inputs, with their segments, words and speakers.
-        settings: How they were scored. `settings.options` has any options of a metric.
+        settings: How they were scored. `settings.options` has the options of the metric too.
         attribution: In a meeting, who was paired with whom.
         aligned: By position, the pairs that their two texts alone would not align as scored.
         row_settings: Each pair's own, if each was scored by its own language.
@@ -98,8 +98,10 @@ class Shard:
 
     def under(self, settings: Settings) -> "Shard":
         """The same utterances, with other options for the metrics."""
-        shard = Shard(self.batch, self.rows, settings, self.inputs, self.aligned, self.attribution)
-        shard.row_settings = self.row_settings
+        from copy import copy
+
+        shard = copy(self)
+        shard.settings, shard._judges = settings, {}
         return shard
 
     def __len__(self) -> int:

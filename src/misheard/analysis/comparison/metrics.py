@@ -49,6 +49,8 @@ def compare_metric(
 ) -> list[MetricComparison]:
     """The baseline is first. A row whose id has no speaker, such as a recording's, is a unit."""
     metric = results[0].metric
+    for other in results[1:]:
+        results[0].require_same_options(other, f"add --metric {metric.name} to measure it again")
     rows = [[row for row in each.rows if str(row[0]) not in skipped] for each in results]
     unit_of = {str(key): speakers.get(str(key), key) for each in rows for key, _ in each}
     units = list(dict.fromkeys(unit_of.values()))

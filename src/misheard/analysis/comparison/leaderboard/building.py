@@ -23,6 +23,7 @@ from misheard.formats.configuration import within
 from misheard.formats.reading import read_sides
 from misheard.pairing.inputs import Texts
 from misheard.pairing.speakers import Speakers, with_speakers
+from misheard.scoring.metric_options import installed_options
 from misheard.scoring.options import ReadingOptions, ScoreOptions, among, spelled_out, table_of
 from misheard.scoring.result import Result
 from misheard.scoring.systems import as_score, score_systems
@@ -56,7 +57,8 @@ def leaderboard(
     >>> [(each.name, each.rank, each.average) for each in board.systems]
     [('new', 1, 0.0), ('old', 2, 0.5)]
     """
-    if unknown := options.keys() - table_of(LeaderboardOptions).keys():
+    not_ours = options.keys() - table_of(LeaderboardOptions).keys()
+    if not_ours and (unknown := not_ours - installed_options().keys()):
         raise TypeError(f"unknown keyword {min(unknown)!r}; see help(misheard.leaderboard)")
     without = [without] if isinstance(without, str) else without
     found = Sources(without)
@@ -107,13 +109,15 @@ def _check_figures(figures: Mapping[str, Mapping[str, Any]], systems: Collection
 def _score_set(name: str, own: SetSource, options: dict[str, Any]) -> SetResult:
     ref, systems = own.ref, {key: as_score(each) for key, each in own.systems.items()}
     files = {key: each for key, each in systems.items() if isinstance(each, Path)}
+    speakers, reading = options.pop("speakers_file", None), among(ReadingOptions, options)
+    scoring = {key: value for key, value in options.items() if key not in reading}
     with _offering_to_leave_out(files):
         if files and isinstance(ref, Path):
-            ref, hyps = read_sides(ref, [*files.values()], **among(ReadingOptions, options))
+            ref, hyps = read_sides(ref, [*files.values()], **reading)
             systems |= zip(files, hyps, strict=True)
-        if (speakers := options.get("speakers_file")) and isinstance(ref, Transcripts):
+        if speakers and isinstance(ref, Transcripts):
             ref, speakers = with_speakers(ref, speakers), None
-        scores = score_systems(ref, systems, among(ScoreOptions, options))
+        scores = score_systems(ref, systems, scoring)
     return compare_set(name, scores, speakers)
 
 

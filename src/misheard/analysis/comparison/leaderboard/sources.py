@@ -15,18 +15,20 @@ from misheard.formats.configuration import (
     PATH,
     TABLE,
     TEXT,
+    Kind,
     check_keys,
     read_toml,
     within,
 )
-from misheard.scoring.options import ReadingOptions, ScoreOptions, toml_kinds
+from misheard.scoring.metric_options import installed_options
+from misheard.scoring.options import ReadingOptions, ScoreOptions, toml_kind, toml_kinds
 from misheard.scoring.result import Result
 from misheard.scoring.storing import load
 from misheard.scoring.systems import is_stored
 
 _OPTIONS = toml_kinds(ScoreOptions, ReadingOptions) | {"speakers_file": PATH}
-_TOP = {"title": TEXT, "folder": PATH, "sets": TABLE, "systems": TABLE, **_OPTIONS}
-_SET = {"folder": PATH, "ref": PATH, "hyps": TABLE, **_OPTIONS}
+_TOP = {"title": TEXT, "folder": PATH, "sets": TABLE, "systems": TABLE}
+_SET = {"folder": PATH, "ref": PATH, "hyps": TABLE}
 _SYSTEM = {"rtfx": NUMBER, "price": NUMBER}
 
 
@@ -187,9 +189,11 @@ class Sources:
         own.systems[system] = source
 
     def _add_configuration(self, document: dict[str, Any], folder: Path) -> None:
-        check_keys(document, _TOP, dict.fromkeys(_SYSTEM, "it belongs in a table [systems.NAME]"))
+        kinds = _option_kinds(document, _TOP)
+        hints = dict.fromkeys(_SYSTEM, "it belongs in a table [systems.NAME]")
+        check_keys(document, _TOP | kinds, hints)
         self.title = document.get("title")
-        self.options |= _options(document, folder)
+        self.options |= _options(document, kinds, folder)
         if "folder" in document:
             self._add_folder(top := folder / document["folder"], top)
         for section in ("sets", "systems"):
@@ -206,7 +210,8 @@ class Sources:
                 self.figures[key][name] = value
 
     def _add_table(self, name: str, table: dict[str, Any], folder: Path) -> None:
-        check_keys(table, _SET, {})
+        kinds = _option_kinds(table, _SET)
+        check_keys(table, _SET | kinds, {})
         check_keys(hyps := table.get("hyps", {}), dict.fromkeys(hyps, PATH), {})
         if "folder" in table:
             self._add_set_folder(name, folder / table["folder"])
@@ -215,7 +220,7 @@ class Sources:
         own = self.sets.setdefault(name, SetSource())
         own.ref = folder / table["ref"] if "ref" in table else own.ref
         own.systems |= {system: folder / path for system, path in hyps.items()}
-        own.options |= _options(table, folder)
+        own.options |= _options(table, kinds, folder)
 
 
 def _share_references(first: Result, second: Result) -> bool:
@@ -224,7 +229,14 @@ def _share_references(first: Result, second: Result) -> bool:
     return is_alike or first.ref.texts == second.ref.texts
 
 
-def _options(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+def _option_kinds(table: dict[str, Any], other_keys: Collection[str]) -> dict[str, Kind]:
+    """Our options; and those of other packages' metrics, if the table has any key besides."""
+    if all(key in _OPTIONS or key in other_keys for key in table):
+        return _OPTIONS
+    return _OPTIONS | {name: toml_kind(each) for name, each in installed_options().items()}
+
+
+def _options(table: dict[str, Any], kinds: dict[str, Kind], folder: Path) -> dict[str, Any]:
     """A table's options. Their paths start from the file's folder."""
-    given = {key: value for key, value in table.items() if key in _OPTIONS}
-    return {key: folder / x if _OPTIONS[key] is PATH else x for key, x in given.items()}
+    given = {key: value for key, value in table.items() if key in kinds}
+    return {key: folder / x if kinds[key] is PATH else x for key, x in given.items()}
