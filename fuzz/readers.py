@@ -118,8 +118,8 @@ def try_one(data):
     for pair in pairs:
         with suppress(misheard.InputError):
             result = misheard.score(*misheard.read_pair(*pair), **options)
-            aligned = sum(each.alignment.errors for each in result.utterances)
-            assert result.is_diarization or aligned == result.errors
+            if isinstance(result, misheard.Score):
+                assert sum(each.alignment.errors for each in result.utterances) == result.errors
             assert str(result)
 
 
