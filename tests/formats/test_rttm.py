@@ -20,7 +20,7 @@ def turns(texts):
 def test_turns_have_speakers_and_times_but_no_text(write, name):
     texts = misheard.read(write(name, RTTM))
     assert turns(texts) == TURNS
-    assert (len(texts), texts.level, texts.has_text) == (1, "turn", False)
+    assert (len(texts), texts.lists_turns, texts.has_text) == (1, True, False)
 
 
 def test_a_folder_is_read_as_one_file(write, tmp_path):

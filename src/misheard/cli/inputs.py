@@ -109,7 +109,7 @@ def read_systems(
 ) -> tuple[Transcripts, list[Transcripts]]:
     refs, hyps = read_sides(ref, paths, **options.given(args, ReadingOptions))
     by_speaker = "speaker" in vars(args).get("by", ()) and not args.speakers
-    if by_speaker and refs.level == "recording" and refs.has_speakers:
+    if by_speaker and refs.lists_recordings and refs.has_speakers:
         from misheard.pairing.recordings import by_turns
 
         pairs = [join(refs, each) for each in hyps]

@@ -1,8 +1,9 @@
 """Speech with its place in a recording: words, and the segments that they are in."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 SENTENCE_ENDS = tuple(".?!。？！")
 
@@ -117,6 +118,34 @@ def _cut_text(text: str, runs: list[Segment]) -> list[str]:
                 cuts.append(start)
             end = start + len(word.text)
     return [text[start:end].strip() for start, end in pairwise([0, *cuts[1:], len(text)])]
+
+
+def with_turn_ids(turns: Iterable[Segment]) -> list[Segment]:
+    """Each turn under an id made of its recording, speaker and times."""
+    seen: Counter[str] = Counter()
+    named = []
+    for turn in turns:
+        key = "_".join(filter(None, (turn.recording, turn.speaker)))
+        if turn.start is not None:
+            key += f"_{turn.start:.10g}-{turn.end:.10g}"
+        seen[key] += 1
+        numbered = seen[key] > 1 or turn.start is None
+        named.append(turn._replace(id=f"{key}#{seen[key]}" if numbered else key))
+    return named
+
+
+def turn_columns(turns: Sequence[Segment]) -> dict[str, list[Any]]:
+    """The turns' details. A list of labels, as in <O,F0,male>, also has a column for each place."""
+    found = {"recording_id": [turn.recording for turn in turns]}
+    for name in ("channel", "speaker", "start", "end"):
+        found[name] = [getattr(turn, name) for turn in turns]
+    most = max((len(turn.labels) for turn in turns), default=0)
+    if most > 0:
+        found["label"] = [", ".join(turn.labels) for turn in turns]
+    if most > 1:
+        for place in range(most):
+            found[f"label{place + 1}"] = ["".join(turn.labels[place : place + 1]) for turn in turns]
+    return found
 
 
 def in_time_order(segments: Iterable[Segment]) -> list[Segment]:

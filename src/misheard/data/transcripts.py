@@ -2,38 +2,59 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from operator import attrgetter
+from typing import Any, Literal
 
 from misheard.data import columns
-
-if TYPE_CHECKING:
-    from misheard.data.segments import Segment, Word
+from misheard.data.origin import Origin
+from misheard.data.segments import (
+    Segment,
+    Word,
+    grouped,
+    in_time_order,
+    split_by_speaker,
+    turn_columns,
+    with_turn_ids,
+)
+from misheard.errors import InputError, plural, quote
 
 Level = Literal["utterance", "turn", "recording", "word"]
+
+_UNNAMED = "the transcripts"
+_COPIED = ("ids", "texts", "source", "format", "keyed", "has_alternatives", "fields", "origin")
+
+
+def _of_origin(name: str) -> Any:
+    return property(attrgetter(f"origin.{name}"))
 
 
 class Transcripts(Mapping[str, str]):
     """A mapping from id to text, in the order of the file. Every reader returns one.
 
+    Make one with `of_texts`, `of_turns`, `of_words`, `of_recordings` or `of_diarization`. If the
+    class itself is given `segments`, the texts are recordings if any has several segments or
+    speakers, and otherwise utterances.
+
     Attributes:
         source: The file's name, for messages.
         format: The format that it was read as, for messages.
         keyed: Whether pairing is by id. If the file has none, the ids are "1", "2", ...
-        level: What the source lists. An "utterance" stands alone. A "turn" is one of a recording's
-            `segments`, as in stm. A "recording" is one text that its `segments` cut up, as in
-            subtitles. A "word" is a segment of its own, and the texts join them, as in ctm.
-        is_recording: Whether the file is one recording's whole text, under the file's name.
-        is_corpus: Whether it is a whole corpus, of which a system may have heard only some splits.
-        has_text: Whether it tells what was said. RTTM tells only who spoke when.
         has_alternatives: Whether braces in its texts are choices, as in `{ okay / ok }`.
-        caseless_ids: Whether ids that differ only in case are the same.
-        lacks_ids: Whether it seems to have no ids, though the text file read with it has them.
-        column, id_column: The columns or JSON keys that the texts and ids came from, if any.
         fields: The file's other columns, each a list with a value for each text.
-        unread_predictions: A column of hypotheses that was passed over for the references.
+        origin: How the file was understood. Each of its fields is an attribute here too.
     """
+
+    column: str | None = _of_origin("column")
+    id_column: str | None = _of_origin("id_column")
+    unread_predictions: str | None = _of_origin("unread_predictions")
+    lacks_ids: bool = _of_origin("lacks_ids")
+    caseless_ids: bool = _of_origin("caseless_ids")
+    is_recording: bool = _of_origin("is_recording")
+    is_corpus: bool = _of_origin("is_corpus")
+    has_text: bool = _of_origin("has_text")
 
     def __init__(
         self,
@@ -43,42 +64,180 @@ class Transcripts(Mapping[str, str]):
         source: str,
         format: str,
         keyed: bool = True,
-        level: Level = "utterance",
-        is_recording: bool = False,
-        is_corpus: bool = False,
-        has_text: bool = True,
         has_alternatives: bool = False,
-        caseless_ids: bool = False,
-        lacks_ids: bool = False,
-        column: str | None = None,
-        id_column: str | None = None,
         fields: Mapping[str, list[Any]] | None = None,
-        unread_predictions: str | None = None,
         segments: list[Segment] | None = None,
+        origin: Origin | None = None,
     ) -> None:
         self.ids = [str(number + 1) for number in range(len(texts))] if ids is None else ids
         self.texts = texts
         self.source = source
         self.format = format
         self.keyed = keyed and ids is not None
-        self.level = level
-        self.is_recording = is_recording
-        self.is_corpus = is_corpus
-        self.has_text = has_text
         self.has_alternatives = has_alternatives
-        self.caseless_ids = caseless_ids
-        self.lacks_ids = lacks_ids
-        self.column = column
-        self.id_column = id_column
         self.fields = fields or {}
-        self.unread_predictions = unread_predictions
+        self.origin = origin or Origin()
+        self._level: Level = "utterance"
         self._segments = segments
+        for name, values in (("id", self.ids), *self.fields.items()):
+            if len(values) != len(texts):
+                raise InputError(
+                    f"{source}: {plural(len(texts), 'text')} but {plural(len(values), 'value')} "
+                    f"under {quote(name)}; give one for each text"
+                )
+        # A `Transcription` is of clips, however its recogniser cut them up.
+        if segments and type(self) is Transcripts:
+            self._infer_from(segments)
+
+    @staticmethod
+    def of_texts(
+        texts: list[str],
+        ids: list[str] | None = None,
+        source: str = _UNNAMED,
+        format: str = "",
+        *,
+        fields: Mapping[str, list[Any]] | None = None,
+    ) -> Transcripts:
+        """Utterances, with any columns such as "speaker". Without ids, they pair in order."""
+        _require_distinct(ids or [], source)
+        return Transcripts(ids, texts, source=source, format=format, fields=fields)
+
+    @staticmethod
+    def of_turns(
+        turns: Sequence[Segment],
+        source: str = _UNNAMED,
+        format: str = "",
+        *,
+        fields: Mapping[str, list[Any]] | None = None,
+        has_alternatives: bool = False,
+    ) -> Transcripts:
+        """A text for each turn that is not ignored, as in stm. `fields` are of those turns.
+
+        Each turn's id is made anew, of its recording, speaker and times.
+        """
+        if any((turn.start is None) != (turn.end is None) for turn in turns):
+            raise InputError(f"{source}: a turn has only one time; give both a start and an end")
+        named = with_turn_ids(turns)
+        scored = [turn for turn in named if not turn.ignored]
+        if not scored:
+            raise InputError(f"{source} has no segment to score; check how it was made")
+        return Transcripts(
+            [turn.id for turn in scored],
+            [turn.text for turn in scored],
+            source=source,
+            format=format,
+            has_alternatives=has_alternatives,
+            fields={**(fields or {}), **turn_columns(scored)},
+        )._listing("turn", named)
+
+    @staticmethod
+    def of_diarization(
+        turns: Sequence[Segment], source: str = _UNNAMED, format: str = ""
+    ) -> Transcripts:
+        """Who spoke when, as in RTTM: an empty text for each recording, and its turns."""
+        if not all(turn.id == turn.recording != "" for turn in turns):
+            raise InputError(f"{source}: give each turn its recording's name, and that as its id")
+        ids = [*dict.fromkeys(map(attrgetter("id"), turns))]
+        return Transcripts(
+            ids,
+            [""] * len(ids),
+            source=source,
+            format=format,
+            fields={"recording_id": ids},
+            origin=Origin(has_text=False),
+        )._listing("turn", list(turns))
+
+    @staticmethod
+    def of_words(
+        words: Sequence[Segment],
+        source: str = _UNNAMED,
+        format: str = "",
+        *,
+        has_alternatives: bool = False,
+    ) -> Transcripts:
+        """A text for each recording, or each channel where it has several, as in ctm.
+
+        Each segment is one word, and has that `Word` as its `words`.
+        """
+        spoken: dict[tuple[str, str], list[Segment]] = {}
+        for word in words:
+            if not word.recording or word.start is None or word.end is None:
+                raise InputError(f"{source}: give {quote(word.text)} its recording, start and end")
+            spoken.setdefault((word.recording, word.channel), []).append(word)
+        channels = Counter(recording for recording, _ in spoken)
+        ids = [name if channels[name] == 1 else f"{name}-{channel}" for name, channel in spoken]
+        id_of = dict(zip(spoken, ids, strict=True))
+        named = [Segment(id_of[word.recording, word.channel], *word[1:]) for word in words]
+        return Transcripts(
+            ids,
+            [" ".join([word.text for word in in_time_order(each)]) for each in spoken.values()],
+            source=source,
+            format=format,
+            has_alternatives=has_alternatives,
+            fields={"recording_id": [recording for recording, _ in spoken]},
+        )._listing("word", named)
+
+    @staticmethod
+    def of_recordings(
+        texts: Mapping[str, str],
+        segments: Sequence[Segment],
+        source: str = _UNNAMED,
+        format: str = "",
+    ) -> Transcripts:
+        """Whole texts by id, and the segments that cut them up, as in subtitles."""
+        whole = Transcripts([*texts], [*texts.values()], source=source, format=format)
+        return whole._listing("recording", whole._under_own_ids(segments))
+
+    def _listing(self, level: Level, segments: list[Segment] | None) -> Transcripts:
+        self._level, self._segments = level, segments
+        return self
+
+    def _under_own_ids(self, segments: Sequence[Segment]) -> list[Segment]:
+        """Each segment under its text's id, and one more for each text that has none."""
+        sole = self.ids[0] if len(self) == 1 else ""
+        own = []
+        for segment in segments:
+            if segment.id in self._by_id or segment.ignored:
+                own.append(segment)
+                continue
+            key = segment.recording if segment.recording in self._by_id else segment.id or sole
+            if key not in self._by_id:
+                raise InputError(
+                    f"{self.source}: a segment has the id {quote(segment.id)}, which no text has; "
+                    "give each segment the id of the text that it is part of"
+                )
+            own.append(segment._replace(id=key))
+        cut_up = {segment.id for segment in own if not segment.ignored}
+        return own + [Segment(key, text=text) for key, text in self.items() if key not in cut_up]
+
+    def _infer_from(self, given: list[Segment]) -> None:
+        """Work out whether the texts are utterances or recordings, and their columns."""
+        _require_distinct(self.ids, self.source)
+        given = self._under_own_ids(given)
+        counts = Counter(each.id for each in given)
+        self._segments = []
+        for each in given:
+            whole = self.get(each.id, "") if counts[each.id] == 1 else ""
+            text = each.text or whole or " ".join([word.text for word in each.words])
+            self._segments += split_by_speaker(each._replace(text=text))
+        parts = grouped((each for each in self._segments if not each.ignored), attrgetter("id"))
+        firsts = [parts[key][0] for key in self.ids]
+        if all(len(own) == 1 for own in parts.values()):
+            found = turn_columns(firsts)
+        elif any(len({each.recording for each in own}) > 1 for own in parts.values()):
+            raise InputError(f"{self.source}: a text is of several recordings; give each its own")
+        else:
+            self._level = "recording"
+            found = {"recording_id": [x.recording if x.recording != x.id else "" for x in firsts]}
+        self.fields = {name: cells for name, cells in found.items() if any(cells)} | {**self.fields}
 
     def replace(self, **changes: Any) -> Transcripts:
         """A copy, with these attributes changed."""
-        cached = vars(Transcripts)
-        kept = {name.lstrip("_"): value for name, value in vars(self).items() if name not in cached}
-        return Transcripts(**{**kept, **changes})
+        segments = changes.pop("segments", self._segments)
+        of_origin = {name: changes.pop(name) for name in Origin._fields if name in changes}
+        copy = Transcripts(**{name: getattr(self, name) for name in _COPIED} | changes)
+        copy.origin = copy.origin._replace(**of_origin)
+        return copy._listing(self._level, segments)
 
     def with_ids(self, ids: list[str], id_column: str | None = None) -> Transcripts:
         """The same texts under other ids."""
@@ -98,7 +257,7 @@ class Transcripts(Mapping[str, str]):
         fields = {name: pick(values) for name, values in self.fields.items()}
         ids, segments = pick(self.ids), self._segments
         kept = set(ids) if segments else set()
-        if segments and self.level == "turn":
+        if segments and self.lists_turns:
             # What was said in a turn that is left out must not go to its neighbours.
             segments = [each._replace(ignored=each.id not in kept) for each in segments]
         elif segments:
@@ -143,8 +302,6 @@ class Transcripts(Mapping[str, str]):
 
     def whole_segments(self) -> list[Segment]:
         """Each text as one segment, with the recording, speaker and times of its columns."""
-        from misheard.data.segments import Segment
-
         recordings, speakers, times = self.recordings, self.speakers, self.times
         return [
             Segment(key, recordings.get(key, ""), "", speakers.get(key), start, end, text)
@@ -160,6 +317,28 @@ class Transcripts(Mapping[str, str]):
             if segment.words:
                 words.setdefault(segment.id, []).extend(segment.words)
         return words
+
+    @property
+    def level(self) -> Level:
+        """What the source lists, which is what its constructor is named for."""
+        return self._level
+
+    @property
+    def lists_turns(self) -> bool:
+        return self._level == "turn"
+
+    @property
+    def lists_words(self) -> bool:
+        return self._level == "word"
+
+    @property
+    def lists_recordings(self) -> bool:
+        return self._level == "recording"
+
+    @property
+    def lists_parts(self) -> bool:
+        """Whether it lists turns or words, which pair by their place in a recording."""
+        return self.lists_turns or self.lists_words
 
     @property
     def has_times(self) -> bool:
@@ -191,7 +370,7 @@ class Transcripts(Mapping[str, str]):
     def is_plain(self) -> bool:
         """Whether its texts can be scored as they are, with no turns, timed words or choices."""
         has_choices = self.has_alternatives and any("{" in text for text in self.texts)
-        return self.level not in ("turn", "word") and not has_choices
+        return not (self.lists_parts or has_choices)
 
     @cached_property
     def metadata(self) -> dict[str, dict[str, Any]]:
@@ -251,6 +430,12 @@ class Transcripts(Mapping[str, str]):
 
     def __repr__(self) -> str:
         return f"<Transcripts: {len(self)} from {self.source}, read as {self.format}>"
+
+
+def _require_distinct(ids: list[str], source: str) -> None:
+    if len(set(ids)) < len(ids):
+        [(repeated, _)] = Counter(ids).most_common(1)
+        raise InputError(f"{source}: the id {quote(repeated)} is repeated; give each text its own")
 
 
 def as_number(value: Any) -> float | None:

@@ -54,7 +54,7 @@ def read(source: Source, request: Request) -> list[Transcripts]:
     found = [_recording(file, key.rpartition("/")[2], request) for file, key in named]
     if turns := [each for each in found if each.format == "seglst"]:
         return [_meetings(source, turns, len(found))]
-    texts = [each.texts[0] for each in found]
+    texts = {key: each.texts[0] for key, each in zip(keys, found, strict=True)}
     segments = [
         segment._replace(id=key, recording=key)
         for key, each in zip(keys, found, strict=True)
@@ -62,18 +62,8 @@ def read(source: Source, request: Request) -> list[Transcripts]:
     ]
     sent = [each.fields.get(recordings.SENT_AS, [""])[0] for each in found]
     fields = {recordings.SENT_AS: sent} if any(sent) else {}
-    return [
-        Transcripts(
-            keys,
-            texts,
-            source=source.name,
-            format="folder",
-            level="recording",
-            has_text=any(each.has_text for each in found),
-            segments=segments,
-            fields=fields,
-        )
-    ]
+    whole = Transcripts.of_recordings(texts, segments, source.name, "folder")
+    return [whole.replace(fields=fields, has_text=any(each.has_text for each in found))]
 
 
 def named_as(refs: Transcripts, files: Transcripts) -> Transcripts:
@@ -115,7 +105,7 @@ def _timed(folder: Source, files: list[Source]) -> Transcripts:
 
     if files[0].extension == ".stm":
         turns = [turn for file in files for turn in stm.read_turns(file)]
-        return segments.of_turns(turns, folder.name, "stm", has_alternatives=True)
+        return Transcripts.of_turns(turns, folder.name, "stm", has_alternatives=True)
     heard: dict[str, list[Segment]] = {recordings.recording_name(file.name): [] for file in files}
     for file in files:
         heard[recordings.recording_name(file.name)] += ctm.read_words(file)
@@ -127,7 +117,7 @@ def _timed(folder: Source, files: list[Source]) -> Transcripts:
     ]
     if not words:
         raise folder.empty()
-    return segments.of_words(words, folder.name)
+    return Transcripts.of_words(words, folder.name, "ctm", has_alternatives=True)
 
 
 def _is_report(file: Source) -> bool:

@@ -224,7 +224,7 @@ class _File:
         # The names of files are ids whatever they look like.
         if (
             other is None
-            or other.level != "recording"
+            or not other.lists_recordings
             or not all(map(other.__contains__, self._strays))
         ):
             ids.refuse_strays(self.source, texts.ids, self._strays, other or ())

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
-
-if TYPE_CHECKING:
-    from misheard.data.segments import Segment
 
 AUDIO_EXTENSIONS = ("wav", "flac", "mp3", "ogg", "opus", "m4a", "aac", "sph", "webm", "mp4", "mkv")
 # The column with the name of the audio that a service was given.
@@ -22,17 +19,10 @@ def as_recording(
     """One text, made of the pieces. `segments` are the same speech, with its times and speakers."""
     text = "\n".join(filter(None, map(str.strip, pieces)))
     name = recording_name(path)
-    return Transcripts(
-        [name],
-        [text],
-        source=path,
-        format=format,
-        # Two such files pair with each other whatever they are called.
-        keyed=False,
-        level="recording",
-        is_recording=True,
-        segments=[each._replace(id=name, recording=name) for each in segments] or None,
-    )
+    named = [each._replace(id=name, recording=name) for each in segments]
+    whole = Transcripts.of_recordings({name: text}, named, path, format)
+    # Two such files pair with each other whatever they are called.
+    return whole.replace(keyed=False, is_recording=True)
 
 
 def possible_ids(recording: Transcripts) -> list[str]:

@@ -40,8 +40,8 @@ class Format(NamedTuple):
     Attributes:
         name: What `--format` calls it.
         extensions: In lower case, with the dot.
-        read: Returns the texts by id; or, if a file can hold both sides, a list with a
-            `Transcripts` for each side of the request. It may be given as "module:function".
+        read: Returns the texts by id, or `Transcripts`; or, if a file can hold both sides, a list
+            with one for each side of the request. It may be given as "module:function".
         sniff: Whether a file or folder is in this format, whatever its extension.
         title: What messages call it, if not its name.
         clue: A regular expression. `sniff` is imported and asked only if this is found in the
@@ -76,7 +76,10 @@ class Format(NamedTuple):
         found = (load(self.read) if isinstance(self.read, str) else self.read)(source, request)
         if not isinstance(found, Transcripts | list):
             found = Transcripts([*found], [*found.values()], source=source.name, format=self.name)
-        sides = found if isinstance(found, list) else [found]
+        sides = [
+            side if side.format else side.replace(source=source.name, format=self.name)
+            for side in (found if isinstance(found, list) else [found])
+        ]
         return [side.replace(is_corpus=True) for side in sides] if self.is_corpus else sides
 
 

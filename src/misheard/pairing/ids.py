@@ -45,14 +45,15 @@ def meet_by_recording(refs: Transcripts, hyps: Transcripts) -> bool:
     """Whether the references are segments of recordings, which the hypotheses cut up otherwise."""
     if not (refs.has_text and hyps.has_text):
         return True
-    is_placed = hyps.level in ("turn", "word") and refs.recordings and refs.times
-    if not (refs.level == "turn" or (refs.level == "utterance" and is_placed)):
+    if refs.lists_words or refs.lists_recordings:
         return False
-    if hyps.level == "word":
+    if not (refs.lists_turns or (hyps.lists_parts and refs.recordings and refs.times)):
+        return False
+    if hyps.lists_words:
         # Kaldi's ctm may name utterances, not recordings.
         others = {key for key in hyps if key not in refs}
         return len(others) == len(hyps) or not others.isdisjoint(refs.recordings.values())
-    if hyps.level == "turn":
+    if hyps.lists_turns:
         # Without times, equal ids do not show that the turns are the same.
         return not (hyps.times and all(key in refs for key in hyps))
     return not any(key in refs for key in hyps) if hyps.keyed else len(refs) > 1 == len(hyps)
@@ -68,16 +69,14 @@ def _by_recording(segments: Transcripts, other: Transcripts) -> Transcripts:
     pieces: dict[str, list[str]] = {}
     for key in sorted(segments, key=lambda key: segments.times.get(key, (0, 0))):
         pieces.setdefault(segments.recordings.get(key, key), []).append(segments[key])
-    texts = ["\n".join(each) for each in pieces.values()]
-    parts = [each._replace(id=each.recording or each.id) for each in segments.segments]
-    return segments.replace(
-        ids=[*pieces],
-        texts=texts,
-        keyed=True,
-        level="recording",
-        id_column="recording_id",
-        fields={},
-        segments=[each for each in parts if not each.ignored],
+    texts = {name: "\n".join(each) for name, each in pieces.items()}
+    parts = [
+        each._replace(id=segments.recordings.get(each.id, each.id))
+        for each in segments.segments
+        if not each.ignored
+    ]
+    return Transcripts.of_recordings(texts, parts, segments.source, segments.format).replace(
+        origin=segments.origin, id_column="recording_id", has_alternatives=segments.has_alternatives
     )
 
 
@@ -122,7 +121,7 @@ def _require_an_order(refs: Transcripts, hyps: Transcripts) -> None:
             f"or --format lines if neither has ids{RESEGMENT * (len(hyps) == 1 < len(refs))}"
         )
     for folder, other in ((refs, hyps), (hyps, refs)):
-        if folder.level == "recording" and len(folder) > 1:
+        if folder.lists_recordings and len(folder) > 1:
             raise InputError(
                 f"the recordings in {folder.source} have no order, and {other.source} has no ids; "
                 f"start each of its texts with the file's name ({examples(folder)})"
@@ -195,7 +194,7 @@ def _mostly_shared(ours: list[str], theirs: list[str]) -> bool:
 
 def _respelled(refs: Transcripts, hyps: Transcripts) -> _Pair:
     """Both sides under shorter ids, if more of them then match: audio/u1.wav stands for u1."""
-    in_folder = "recording" in (refs.level, hyps.level)
+    in_folder = refs.lists_recordings or hyps.lists_recordings
     if not in_folder and (refs.ids[0] == hyps.ids[0] or not set(refs.ids).isdisjoint(hyps.ids)):
         return refs, hyps
     ours, theirs = ([recordings.recording_name(key) for key in side] for side in (refs, hyps))

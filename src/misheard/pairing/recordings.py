@@ -10,7 +10,6 @@ from misheard.data.segments import Segment, grouped, in_time_order, split_by_spe
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples
 from misheard.formats import recordings
-from misheard.formats.timed.segments import of_turns
 from misheard.pairing.ids import meet_by_recording
 from misheard.pairing.settings import BY_TIME, REALIGNED, Matching, Settings
 from misheard.pairing.times import by_channel, channel_names, numbered_like, within_uem
@@ -34,11 +33,11 @@ def by_turns(texts: Transcripts, other: Transcripts, timed: bool = True) -> Tran
     `other` is the side that they will meet. Without `timed` the times are dropped, so that a
     hypothesis's words are not shared out by them.
     """
-    if texts.level != "recording" or not (texts.has_speakers or texts.has_times):
+    if not texts.lists_recordings or not (texts.has_speakers or texts.has_times):
         return texts
     name = _name_as_in(other, texts) if texts.is_recording else None
     turns = [
-        turn._replace(recording=name or segment.id)
+        turn._replace(recording=name or texts.recordings.get(segment.id, segment.id))
         for segment in texts.segments
         for turn in split_by_speaker(segment)
         if turn.text.strip() or not texts.has_text
@@ -47,7 +46,7 @@ def by_turns(texts: Transcripts, other: Transcripts, timed: bool = True) -> Tran
         turns = [turn._replace(start=None, end=None) for turn in turns]
     if not turns:
         return texts
-    return of_turns(turns, texts.source, texts.format).replace(has_text=texts.has_text)
+    return Transcripts.of_turns(turns, texts.source, texts.format).replace(has_text=texts.has_text)
 
 
 def _name_as_in(other: Transcripts, recording: Transcripts) -> str:
@@ -65,16 +64,16 @@ def pair_recordings(
 ) -> tuple[list[Segment], list[Recording], list[Hashable]]:
     """The reference's turns as given; the recordings; the names that only the hypothesis has."""
     sources = ref.source, hyp.source
-    if ref.level == "word":
+    if ref.lists_words:
         raise InputError(f"{ref.source} has words, not segments; give the references as stm")
     turns, spoken = _segments_of(ref), [each for each in _segments_of(hyp) if not each.ignored]
     if not turns:
         raise InputError(f"nothing to score: {ref.source} are empty")
-    by_id = {} if hyp.level in ("turn", "word") else {turn.id: turn for turn in turns}
+    by_id = {} if hyp.lists_parts else {turn.id: turn for turn in turns}
     if by_id and any(each.id in by_id and by_id[each.id].recording for each in spoken):
         spoken = [_placed_as(each, by_id.get(each.id)) for each in spoken]
     turns, spoken = _name_recordings(turns, spoken, hyp, ref.source)
-    are_words = hyp.level == "word"
+    are_words = hyp.lists_words
     spoken = numbered_like(turns, spoken)
     if matching.uem:
         turns, spoken = within_uem(matching.uem, turns, spoken, are_words, bool(matching.speakers))
@@ -92,7 +91,7 @@ def _placed_as(said: Segment, turn: Segment | None) -> Segment:
 
 
 def _segments_of(texts: Transcripts) -> list[Segment]:
-    return texts.whole_segments() if texts.level == "recording" else texts.segments
+    return texts.whole_segments() if texts.lists_recordings else texts.segments
 
 
 def _name_recordings(
@@ -101,7 +100,7 @@ def _name_recordings(
     """Give a recording to the segments that name none, from the ids or from the other side."""
     named = {turn.recording for turn in turns}
     if not all(each.recording for each in spoken):
-        if hyp.keyed and not any(each.speaker for each in spoken):
+        if hyp.keyed and (named.issuperset(hyp) or not any(each.speaker for each in spoken)):
             spoken = [each._replace(recording=each.recording or str(each.id)) for each in spoken]
         else:
             sole = _sole_recording(named, hyp, source)
@@ -191,7 +190,7 @@ def with_segments(settings: Settings, ref: Transcripts, hyp: Transcripts) -> Set
         return settings
     if not (matching.uem or meet_by_recording(ref, hyp)):
         return settings
-    by_time = hyp.level == "word" and len(ref.times) == len(ref)
+    by_time = hyp.lists_words and len(ref.times) == len(ref)
     if not (by_time or meet_by_recording(ref, hyp)):
         return settings
     return settings._replace(matching=matching._replace(segments=BY_TIME if by_time else REALIGNED))

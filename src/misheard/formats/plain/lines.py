@@ -10,4 +10,4 @@ from misheard.formats.source import Source
 def read(source: Source, request: Request) -> list[Transcripts]:
     if not source.lines():
         raise source.empty()
-    return [Transcripts(None, source.lines(), source=source.name, format="lines")]
+    return [Transcripts.of_texts(source.lines(), source=source.name, format="lines")]

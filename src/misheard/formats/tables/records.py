@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from misheard.data import columns
+from misheard.data.origin import Origin
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, quote
 from misheard.formats import recordings
@@ -79,6 +80,7 @@ class Records:
             parts = timed_rows.as_segments(texts, self._columns, self._place)
             return [recordings.as_recording(self._source.name, self._format, texts, parts)]
         ids = self._ids(layout)
+        id_column = (layout.id or layout.audio) if ids else None
         taken = (*layout.texts, layout.id)
         fields = {name: values for name, values in self._columns.items() if name not in taken}
         sides = [
@@ -87,10 +89,8 @@ class Records:
                 self._texts(name),
                 source=self._source.name,
                 format=self._format,
-                column=name,
-                id_column=(layout.id or layout.audio) if ids else None,
                 fields=fields,
-                unread_predictions=layout.unread_predictions,
+                origin=Origin(name, id_column, layout.unread_predictions),
             )
             for name in layout.texts
         ]

@@ -11,7 +11,7 @@ from misheard.data.segments import Segment, Word
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError
 from misheard.formats.recordings import as_recording
-from misheard.formats.timed.segments import as_seconds, checked_word, of_turns, span
+from misheard.formats.timed.segments import as_seconds, checked_word, span
 
 _CONFIDENCE = ("confidence", "probability", "score", "conf")
 # Speech has 10 to 20 letters a second, so whole numbers this far apart are milliseconds.
@@ -66,8 +66,9 @@ def of_speaker_turns(
             turns.append(Segment("", recording, "", str(speaker).strip(), *span(start, end)))
         except InputError as error:
             raise InputError(f"{place(row)}: {error}") from None
-    texts = of_turns(turns, path, format) if named else as_recording(path, format, [], turns)
-    return texts.replace(has_text=False)
+    if named:
+        return Transcripts.of_turns(turns, path, format).replace(has_text=False)
+    return as_recording(path, format, [], turns).replace(has_text=False)
 
 
 def standardise_times(table: dict[str, list[Any]]) -> None:

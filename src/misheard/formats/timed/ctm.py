@@ -31,7 +31,7 @@ def sniff(source: Source, request: Request) -> bool:
 def read(source: Source, request: Request) -> list[Transcripts]:
     if not (words := list(map(segments.without_remarks, read_words(source)))):
         raise source.empty()
-    return [segments.of_words(words, source.name)]
+    return [Transcripts.of_words(words, source.name, "ctm", has_alternatives=True)]
 
 
 def read_words(source: Source, as_sclite: bool = False) -> list[Segment]:

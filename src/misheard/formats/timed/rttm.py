@@ -2,7 +2,6 @@
 
 import re
 from math import inf
-from operator import attrgetter
 
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
@@ -37,20 +36,7 @@ def read(source: Source, request: Request) -> list[Transcripts]:
         _add_turns(file, turns)
     if not turns:
         raise InputError(f"{source.name} has no SPEAKER lines; {_LAYOUT}")
-    # With no words, each recording is one empty text, and its turns are the segments.
-    ids = [*dict.fromkeys(map(attrgetter("recording"), turns))]
-    return [
-        Transcripts(
-            ids,
-            [""] * len(ids),
-            source=source.name,
-            format="rttm",
-            level="turn",
-            has_text=False,
-            fields={"recording_id": ids},
-            segments=turns,
-        )
-    ]
+    return [Transcripts.of_diarization(turns, source.name, "rttm")]
 
 
 def _add_turns(file: Source, turns: list[Segment]) -> None:

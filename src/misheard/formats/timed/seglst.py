@@ -49,7 +49,7 @@ def of_document(document: Any, source: str) -> Transcripts:
             turns.append(_turn(record))
         except InputError as error:
             raise InputError(f"{source}, segment {number}: {error}") from None
-    return segments.of_turns(turns, source, "seglst", _other_columns(records))
+    return Transcripts.of_turns(turns, source, "seglst", fields=_other_columns(records))
 
 
 def _turn(record: Any) -> Segment:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
 from typing import Any
 
-from misheard.data.segments import Segment, Word, in_time_order
+from misheard.data.segments import Segment, Word
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, quote
 from misheard.formats.plain.trn import is_comment
@@ -115,79 +114,4 @@ def without_remarks(segment: Segment) -> Segment:
     return segment if text is segment.text else segment._replace(text=text)
 
 
-def of_turns(
-    turns: Sequence[Segment],
-    source: str,
-    format: str,
-    more: dict[str, list[Any]] | None = None,
-    *,
-    has_alternatives: bool = False,
-) -> Transcripts:
-    """A text for each turn that is scored. `more` has further columns, for those turns."""
-    named = list(_with_ids(turns))
-    scored = [each for each in named if not each.ignored]
-    if not scored:
-        raise InputError(f"{source} has no segment to score; check how it was made")
-    fields: dict[str, list[Any]] = {
-        "recording_id": [each.recording for each in scored],
-        **{
-            name: [getattr(each, name) for each in scored]
-            for name in ("channel", "speaker", "start", "end")
-        },
-        **_label_columns(scored),
-    }
-    ids, texts = [each.id for each in scored], [each.text for each in scored]
-    return Transcripts(
-        ids,
-        texts,
-        source=source,
-        format=format,
-        level="turn",
-        fields=(more or {}) | fields,
-        segments=named,
-        has_alternatives=has_alternatives,
-    )
-
-
-def of_words(words: Sequence[Segment], source: str) -> Transcripts:
-    """A text for each recording, or for each channel where a recording has several."""
-    spoken: dict[tuple[str, str], list[Segment]] = {}
-    for word in words:
-        spoken.setdefault((word.recording, word.channel), []).append(word)
-    channels = Counter(recording for recording, _ in spoken)
-    ids = [name if channels[name] == 1 else f"{name}-{channel}" for name, channel in spoken]
-    texts = [" ".join([word.text for word in in_time_order(each)]) for each in spoken.values()]
-    fields = {"recording_id": [recording for recording, _ in spoken]}
-    id_of = dict(zip(spoken, ids, strict=True))
-    named = [Segment(id_of[word.recording, word.channel], *word[1:]) for word in words]
-    return Transcripts(
-        ids,
-        texts,
-        source=source,
-        format="ctm",
-        level="word",
-        has_alternatives=True,
-        fields=fields,
-        segments=named,
-    )
-
-
-def _with_ids(turns: Sequence[Segment]) -> Iterator[Segment]:
-    seen: Counter[str] = Counter()
-    for turn in turns:
-        key = "_".join(filter(None, (turn.recording, turn.speaker)))
-        if turn.start is not None:
-            key += f"_{turn.start:.10g}-{turn.end:.10g}"
-        seen[key] += 1
-        numbered = seen[key] > 1 or turn.start is None
-        yield turn._replace(id=f"{key}#{seen[key]}" if numbered else key)
-
-
-def _label_columns(turns: Sequence[Segment]) -> dict[str, list[Any]]:
-    """A column for each place in a list of labels such as <O,F0,male>, and one for the list."""
-    most = max(len(turn.labels) for turn in turns)
-    columns = {
-        f"label{place + 1}": ["".join(turn.labels[place : place + 1]) for turn in turns]
-        for place in range(most if most > 1 else 0)
-    }
-    return {"label": [", ".join(turn.labels) for turn in turns], **columns} if most else {}
+of_turns = Transcripts.of_turns

@@ -27,7 +27,7 @@ def sniff(source: Source, request: Request) -> bool:
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:
-    return [segments.of_turns(read_turns(source), source.name, "stm", has_alternatives=True)]
+    return [Transcripts.of_turns(read_turns(source), source.name, "stm", has_alternatives=True)]
 
 
 def read_turns(source: Source) -> list[Segment]:
