@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 
 from misheard.formats.registry import BY_EXTENSION, TEXT_EXTENSIONS, Request, formats_for
@@ -26,13 +25,10 @@ def structured_format(source: Source, request: Request) -> str | None:
         if not source.lines():
             raise source.empty()
         return named.name if named else None
-    ends = (line if len(line) < 1100 else f"{line[:1000]} {line[-100:]}" for line in source.opening)
-    seen = "\n".join([os.path.basename(source.name).lower(), *ends])
     for format in formats:
-        has_clue = re.search(format.clue, seen) if format.clue else not format.reads_folders
-        if has_clue and not (named and format.is_vague) and format.recognises(source, request):
+        if not (named and format.is_vague) and format.recognises(source, request):
             return format.name
-    has_times = ":" in seen and re.search(r"\d:\d\d", seen)
+    has_times = any(":" in line and re.search(r"\d:\d\d", line) for line in source.opening)
     if named is None and (has_times or source.opening[0].lstrip()[0] in "<{[%@|"):
         from misheard.formats.unsupported import refuse_by_content
 

@@ -22,10 +22,6 @@ _REFERENCE_LABEL = r"(?i)[-_.](?:ref|reference|gt|truth|human|transcript)$"
 _NOT_TRANSCRIPTS = ("readme", "license", "licence")
 
 
-def sniff(source: Source, request: Request) -> bool:
-    return source.is_folder
-
-
 def read(source: Source, request: Request) -> list[Transcripts]:
     files = [Source(path, source.encoding) for path in candidate_files(source.name)]
     files = [file for file in files if file.extension in (*EXTENSIONS, *TIMED_EXTENSIONS)]

@@ -44,8 +44,6 @@ class Format(NamedTuple):
             with one for each side of the request. It may be given as "module:function".
         sniff: Whether a file or folder is in this format, whatever its extension.
         title: What messages call it, if not its name.
-        clue: A regular expression. `sniff` is imported and asked only if this is found in the
-            file's name or first lines, which are joined by line breaks.
         is_vague: Whether `sniff` gives way to another format's extension.
         is_binary: Whether it is not text.
         in_folders: Whether a folder of recordings may hold such files.
@@ -59,7 +57,6 @@ class Format(NamedTuple):
     read: Reader | str
     sniff: Sniffer | str | None = None
     title: str = ""
-    clue: str = ""
     is_vague: bool = False
     is_binary: bool = False
     in_folders: bool = True
@@ -84,56 +81,65 @@ class Format(NamedTuple):
 
 
 def _own(
-    name: str, module: str, title: str, extensions: str = "", clue: str = "", **traits: Any
+    name: str, module: str, title: str, extensions: str = "", sniff: str = "", **traits: Any
 ) -> Format:
-    """A format whose module has the function `read`, and `sniff` too if it has a clue."""
-    place = f"misheard.formats.{module}"
-    sniff = f"{place}:sniff" if clue or traits.get("reads_folders") else None
+    """A format whose module has the function `read`. `sniff` names a function of sniffing.py."""
     traits.setdefault("in_folders", False)
-    return Format(name, (*extensions.split(),), f"{place}:read", sniff, title, clue, **traits)
+    if sniff:
+        traits["sniff"] = f"misheard.formats.sniffing:{sniff}"
+    read = f"misheard.formats.{module}:read"
+    return Format(name, (*extensions.split(),), read, title=title, **traits)
 
 
 _corpus = partial(_own, is_corpus=True, reads_folders=True)
 _table = partial(_own, has_columns=True)
 _recording = partial(_own, in_folders=True)
-_JSON = r"\.json(\.gz)?\n|\n\s*[\[{]\s*(\n|$|[{\"])"
-_TIMES = r"\n;;|\d\.\d+\s+\d+\.\d|^(stm|ctm)\b"
-_PREFIXED = r"\n\s*\S+? ?[:：｜]|\n\s*[!-~]+ ?[，；、]"
-# A delimiter counts unless it is within the text of an `id text` line.
-_DELIMITED = r'\t|\n(?![\w.-]{0,99}\d[\w.-]{0,99} +[^,;| ]).*[,;|]|\.\w{3,4}"?[,;|]'
 
 # Of two formats that recognise a file, the first wins.
 _BUILT_IN = (
     _own("kaldi", "plain.kaldi", "`id text` lines"),
     _own("lines", "plain.lines", "plain lines without ids"),
-    _corpus("librispeech", "corpora.librispeech", "LibriSpeech"),
-    _corpus("aishell", "corpora.aishell", "AISHELL-1", clue="^aishell_transcript"),
-    _corpus("wenetspeech", "corpora.wenetspeech", "WenetSpeech", clue='"audios"'),
+    _corpus("librispeech", "corpora.librispeech", "LibriSpeech", "", "is_librispeech"),
+    _corpus("aishell", "corpora.aishell", "AISHELL-1", "", "is_aishell"),
+    _corpus("wenetspeech", "corpora.wenetspeech", "WenetSpeech", "", "is_wenetspeech"),
     _corpus(
-        "commonvoice", "corpora.commonvoice", "Common Voice", "", "client_id", has_columns=True
+        "commonvoice",
+        "corpora.commonvoice",
+        "Common Voice",
+        "",
+        "is_common_voice",
+        has_columns=True,
     ),
-    _table("parquet", "tables.parquet", "Parquet", ".parquet", is_binary=True, reads_folders=True),
-    _own("rttm", "timed.rttm", "RTTM", ".rttm", r"\n\s*SPEAKER\s", reads_folders=True),
-    _table("folder", "folder", "a folder of recordings", reads_folders=True),
+    _table(
+        "parquet",
+        "tables.parquet",
+        "Parquet",
+        ".parquet",
+        "is_parquet",
+        is_binary=True,
+        reads_folders=True,
+    ),
+    _own("rttm", "timed.rttm", "RTTM", ".rttm", "is_rttm", reads_folders=True),
+    _table("folder", "folder", "a folder of recordings", "", "is_folder", reads_folders=True),
     _table("xlsx", "tables.xlsx", "a spreadsheet", ".xlsx .xlsm", is_binary=True),
     _recording(
-        "textgrid", "timed.textgrid", "a TextGrid", ".textgrid", "ooTextFile", is_binary=True
+        "textgrid", "timed.textgrid", "a TextGrid", ".textgrid", "is_textgrid", is_binary=True
     ),
-    _recording("eaf", "timed.elan", "an ELAN file", ".eaf", "<ANNOTATION_DOC", is_binary=True),
-    _table("lhotse", "tables.lhotse", "Lhotse's cuts", "", '"(supervisions|features|tracks)"'),
-    _own("partials", "timed.partials", "a log of partial results", clue='"final"'),
-    _table("jsonl", "tables.jsonl", "JSON Lines", ".jsonl .ndjson", r'\n\s*\{\s*"'),
-    _table("json", "tables.json_document", "JSON", ".json", _JSON, in_folders=True),
+    _recording("eaf", "timed.elan", "an ELAN file", ".eaf", "is_eaf", is_binary=True),
+    _table("lhotse", "tables.lhotse", "Lhotse's cuts", "", "is_lhotse"),
+    _own("partials", "timed.partials", "a log of partial results", "", "is_partials"),
+    _table("jsonl", "tables.jsonl", "JSON Lines", ".jsonl .ndjson", "is_jsonl"),
+    _table("json", "tables.json_document", "JSON", ".json", "is_json", in_folders=True),
     _own("seglst", "timed.seglst", "SegLST", ".seglst"),
-    _recording("vtt", "timed.subtitles", "WebVTT", ".vtt", r"\n\s*WEBVTT"),
-    _recording("srt", "timed.subtitles", "SRT", ".srt", "-->"),
-    _recording("nlp", "timed.nlp", "Rev's nlp", ".nlp", r"\|"),
-    _table("recogs", "tables.recogs", "icefall's recogs", clue="ref="),
-    _own("ctm", "timed.ctm", "ctm", ".ctm", _TIMES, is_vague=True),
-    _own("stm", "timed.stm", "stm", ".stm", _TIMES, is_vague=True),
-    _own("prefixed", "plain.prefixed", "`id: text` lines", "", _PREFIXED, is_vague=True),
-    _own("trn", "plain.trn", "trn", ".trn", r"\)\s*(\n|$)", is_vague=True),
-    _table("csv", "tables.delimited", "CSV", ".csv", _DELIMITED, is_vague=True),
+    _recording("vtt", "timed.subtitles", "WebVTT", ".vtt", "is_vtt"),
+    _recording("srt", "timed.subtitles", "SRT", ".srt", "is_srt"),
+    _recording("nlp", "timed.nlp", "Rev's nlp", ".nlp", "is_nlp"),
+    _table("recogs", "tables.recogs", "icefall's recogs", "", "is_recogs"),
+    _own("ctm", "timed.ctm", "ctm", ".ctm", "is_ctm", is_vague=True),
+    _own("stm", "timed.stm", "stm", ".stm", "is_stm", is_vague=True),
+    _own("prefixed", "plain.prefixed", "`id: text` lines", "", "is_prefixed", is_vague=True),
+    _own("trn", "plain.trn", "trn", ".trn", "is_trn", is_vague=True),
+    _table("csv", "tables.delimited", "CSV", ".csv", "is_delimited", is_vague=True),
     _table("tsv", "tables.delimited", "TSV", ".tsv", in_folders=True),
 )
 FORMATS: Registry[Format] = Registry(

@@ -20,8 +20,9 @@ from misheard.formats.plain.kaldi import gather
 from misheard.formats.reading import read, read_source
 from misheard.formats.recordings import recording_name
 from misheard.formats.registry import FORMATS, Request
+from misheard.formats.sniffing import is_parquet
 from misheard.formats.source import Source
-from misheard.formats.tables import headers, parquet
+from misheard.formats.tables import headers
 
 MANIFEST = "manifest.jsonl"
 _REFERENCE_FILES = ("text", "ref.txt", "text.txt")
@@ -66,7 +67,7 @@ def read_listing(
     if source.is_folder and not corpus_at(path):
         if os.path.isfile(manifest):
             return _manifest(Source(manifest, encoding), "jsonl", request, working)
-        if parquet.sniff(source, request) and not audio_files(path):
+        if is_parquet(source, request) and not audio_files(path):
             return _manifest(source, "parquet", request, working)
         listing = _folder(path, encoding)
     elif source.is_plain_file and is_audio(path):

@@ -6,15 +6,11 @@ import re
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.formats.corpora.layouts import corpus_files, find_files
+from misheard.formats.corpora.layouts import corpus_files
 from misheard.formats.plain import kaldi
 from misheard.formats.registry import Request
 from misheard.formats.source import Source
 from misheard.formats.tables.records import Records
-
-
-def sniff(source: Source, request: Request) -> bool:
-    return bool(find_files(source.name, "aishell"))
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:

@@ -10,8 +10,9 @@ from pathlib import Path
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
 from misheard.formats import recordings
-from misheard.formats.corpora.layouts import COMMON_VOICE_SPLITS, corpus_files, find_files
+from misheard.formats.corpora.layouts import COMMON_VOICE_SPLITS, corpus_files
 from misheard.formats.registry import Request
+from misheard.formats.sniffing import is_spontaneous_speech
 from misheard.formats.source import Source
 from misheard.formats.tables import delimited
 from misheard.formats.tables.records import Records
@@ -20,23 +21,9 @@ from misheard.formats.tables.records import Records
 _USUAL_SPLITS = COMMON_VOICE_SPLITS[:3]
 
 
-def sniff(source: Source, request: Request) -> bool:
-    if source.is_folder:
-        return bool(find_files(source.name, "commonvoice"))
-    return _is_spontaneous(source) or {"client_id", "path", "sentence"} <= _header(source)
-
-
-def _header(file: Source) -> set[str]:
-    return {*"".join(file.opening[:1]).strip().split("\t")}
-
-
-def _is_spontaneous(file: Source) -> bool:
-    return {"client_id", "audio_file", "transcription"} <= _header(file)
-
-
 def read(source: Source, request: Request) -> list[Transcripts]:
     first = Source(_one_locale(source)[0], source.encoding) if source.is_folder else source
-    if _is_spontaneous(first):
+    if is_spontaneous_speech(first):
         return _spontaneous(first, request)
     if not source.is_folder:
         return [_with_clips(side, Path(source.name)) for side in _read(source, request)]

@@ -10,7 +10,7 @@ from typing import Any
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
-from misheard.formats.corpora.layouts import corpus_files, find_files
+from misheard.formats.corpora.layouts import corpus_files
 from misheard.formats.registry import Request
 from misheard.formats.source import Source
 from misheard.formats.tables import jsonl
@@ -22,13 +22,6 @@ _HELD_OUT = {"DEV", "TEST_NET", "TEST_MEETING"}
 _LINES_AT_ONCE = 20_000
 # No token of JSON is longer, so an error this far from the end is not for want of more lines.
 _LONGEST_TOKEN = 100_000
-
-
-def sniff(source: Source, request: Request) -> bool:
-    if source.is_folder:
-        return bool(find_files(source.name, "wenetspeech"))
-    start = "".join(line[:1000] for line in source.opening)
-    return not jsonl.has_many_objects(source) and bool(re.search(r'"audios"\s*:\s*\[\s*\{', start))
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:

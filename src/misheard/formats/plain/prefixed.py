@@ -20,6 +20,9 @@ def sniff(source: Source, request: Request) -> bool:
     ids = [match[2] or "" for match in found if match]
     if not all(found) or 2 * len(marked) <= len(ids) or len({*ids}) < len(ids):
         return False
+    # Chinese prose is full of commas, so they count only after an id in ASCII.
+    if not any(re.match(r"\s*(?:\S+? ?[:：｜]|[!-~]+ ?[，；、])", line) for line in source.opening):
+        return False
     # The mark may be part of a longer id, as in rec1:0-150, or of a time of day.
     tails = ["".join(match[4].split(None, 1)[:1]) for match in marked if _is_unspaced(match)]
     if 2 * sum(map(looks_like_id, tails)) > len(marked) or not all(map(looks_like_id, ids)):

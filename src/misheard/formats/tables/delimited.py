@@ -32,7 +32,7 @@ class Header(NamedTuple):
     roles: int
 
 
-def sniff(source: Source, request: Request) -> bool:
+def has_columns(source: Source, request: Request) -> bool:
     """Whether the lines have columns, other than an id and a text with a space between."""
     header = _named_header(source, request)
     lines = [line.strip() for _, line in source.head(headers.TITLE_ROWS)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from misheard.data import columns
@@ -16,11 +15,6 @@ from misheard.formats.tables.json_text import load_document
 from misheard.formats.tables.records import Records
 from misheard.formats.timed import seglst
 from misheard.formats.vendors.responses import read_response
-
-
-def sniff(source: Source, request: Request) -> bool:
-    first = "".join(source.opening[:1]).strip()
-    return source.extension == ".json" or bool(re.match(r'[{\[]$|\[?\s*\{\s*"', first))
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,21 +11,6 @@ from misheard.errors import InputError
 from misheard.formats.registry import Request
 from misheard.formats.source import Source
 from misheard.formats.tables.records import Records
-
-
-def has_many_objects(source: Source) -> bool:
-    starts = [line.lstrip()[:1] for line in source.opening[:2]]
-    return starts == ["{", "{"] and source.opening[0].strip() != "{"
-
-
-def sniff(source: Source, request: Request) -> bool:
-    """Whether each line is an object. A file's only line is read as a JSON document."""
-    if '"misheard score"' in source.opening[0][:200]:
-        raise InputError(
-            f"{source.name} is a stored result, not transcripts; "
-            "give it in place of the hypotheses, or use misheard.load"
-        )
-    return has_many_objects(source) and bool(re.match(r'\s*\{\s*"', source.opening[0]))
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:

@@ -1,8 +1,6 @@
 """Lhotse's cuts, each of which lists its supervisions."""
 
-import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 
 from misheard.data.transcripts import Transcripts
@@ -19,12 +17,6 @@ Row = dict[str, Any]
 def is_cut(record: Any) -> bool:
     listed = find(record, "supervisions|tracks.*.cut.supervisions")
     return isinstance(listed, list) and find(record, "text") is None
-
-
-def sniff(source: Source, request: Request) -> bool:
-    with suppress(ValueError, RecursionError):
-        return is_cut(json.loads(source.opening[0]))
-    return False
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:

@@ -11,18 +11,11 @@ from typing import Any
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
 from misheard.extras import import_extra
-from misheard.formats.folder import EXTENSIONS, TIMED_EXTENSIONS, candidate_files
 from misheard.formats.registry import Request
-from misheard.formats.source import Source, extension_of, files_below, require_modest_growth
+from misheard.formats.source import Source, files_below, require_modest_growth
 from misheard.formats.tables.records import Records
 
 _NUMBERED = re.compile(r"(.+?)-\d+-of-(\d+)")
-
-
-def sniff(source: Source, request: Request) -> bool:
-    """Whether a folder has Parquet files and no transcripts; a JSON file may only describe them."""
-    found = {extension_of(path) for path in candidate_files(source.name)}
-    return ".parquet" in found and found.isdisjoint({*EXTENSIONS, *TIMED_EXTENSIONS} - {".json"})
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:

@@ -15,10 +15,6 @@ _LINE = re.compile(r"\s*(\S.*?):\s+(ref|hyp|timestamp_\w+)=(.*)")
 _EXAMPLE = "ID:<tab>ref=['A', 'B']"
 
 
-def sniff(source: Source, request: Request) -> bool:
-    return any(re.match(r"\s*\S.*?:\s+ref=", line) for line in source.opening)
-
-
 def read(source: Source, request: Request) -> list[Transcripts]:
     rows: dict[str, tuple[int, dict[str, str]]] = {}
     for number, line in source.drain():

@@ -14,7 +14,6 @@ from misheard.formats.source import Source
 from misheard.formats.timed import segments
 
 _LAYOUT = "a ctm line is: recording channel start duration word [confidence]"
-_LINE = r"\s*\S+\s+(?:\d+|[A-Za-z])(?:\s+\d+\.\d+){2}\s+\S+(?:\s+[\d.]+)?\s*$"
 _BRACES = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
 _NO_VALUE = ("NA", "<NA>", "-", "*", "NULL", "UNKNOWN")
 
@@ -22,10 +21,6 @@ _NO_VALUE = ("NA", "<NA>", "-", "*", "NULL", "UNKNOWN")
 _LEAST_DURATION = -0.05
 
 _Rows = Iterator[tuple[int, list[str]]]
-
-
-def sniff(source: Source, request: Request) -> bool:
-    return segments.has_layout(source, "ctm", _LINE)
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:

@@ -16,10 +16,6 @@ _REMEDY = "open it in ELAN, and save it again"
 _DEEPEST = 50
 
 
-def sniff(source: Source, request: Request) -> bool:
-    return source.opening[0].lstrip().startswith(("<?xml", "<ANNOTATION_DOCUMENT"))
-
-
 def read(source: Source, request: Request) -> list[Transcripts]:
     # XML states its own encoding.
     content = source.data() if source.extension == ".eaf" else "\n".join(source.lines())

@@ -14,10 +14,6 @@ from misheard.formats.timed.words import cut_at_pauses
 _DETAILS = ("ts", "endts", "confidence", "speaker")
 
 
-def sniff(source: Source, request: Request) -> bool:
-    return source.opening[0].strip().lower().startswith("token|speaker|")
-
-
 def read(source: Source, request: Request) -> list[Transcripts]:
     head = source.head(1)
     if not head:

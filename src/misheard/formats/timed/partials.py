@@ -9,19 +9,11 @@ from misheard.data.segments import Partial, Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.formats.registry import Request
+from misheard.formats.sniffing import PARTIAL_KEYS
 from misheard.formats.source import Source
 from misheard.formats.tables.jsonl import describe
 
 _LAYOUT = 'each line is like {"id": "u1", "time": 0.48, "text": "the cat", "final": false}'
-_KEYS = {"id", "time", "text", "final"}
-
-
-def sniff(source: Source, request: Request) -> bool:
-    try:
-        first = json.loads(source.opening[0])
-    except (ValueError, RecursionError):
-        return False
-    return isinstance(first, dict) and first.keys() >= _KEYS
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:
@@ -60,7 +52,7 @@ def of_partials(streams: Mapping[str, Sequence[Partial]], source: str) -> Transc
 
 
 def _result(record: Any) -> tuple[str, Partial]:
-    if not (isinstance(record, dict) and record.keys() >= _KEYS):
+    if not (isinstance(record, dict) and record.keys() >= PARTIAL_KEYS):
         raise InputError(f"a key is missing; {_LAYOUT}")
     key, time, text, final = record["id"], record["time"], record["text"], record["final"]
     if type(time) not in (int, float) or not 0 <= time < inf:

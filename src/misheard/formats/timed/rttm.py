@@ -18,14 +18,6 @@ _OTHER_TYPES = re.compile(
 )
 
 
-def sniff(source: Source, request: Request) -> bool:
-    if source.is_folder:
-        found = set(map(extension_of, folder.candidate_files(source.name)))
-        return ".rttm" in found and found.isdisjoint({*folder.EXTENSIONS, *folder.TIMED_EXTENSIONS})
-    pattern = re.compile(r"\s*SPEAKER(?:\s+\S+){2}(?:\s+[\d.]+){2}\s+<NA>")
-    return any(map(pattern.match, source.opening))
-
-
 def read(source: Source, request: Request) -> list[Transcripts]:
     files = [source]
     if source.is_folder:

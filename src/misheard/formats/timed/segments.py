@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,6 @@ from typing import Any
 from misheard.data.segments import Segment, Word
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, quote
-from misheard.formats.plain.trn import is_comment
 from misheard.formats.source import Source
 
 # In NIST's formats a word may carry remarks, as in `yes;loud`, and `\;` is a semicolon.
@@ -26,15 +24,6 @@ CLOCK = r"(?:\d{1,4}:)?[0-5]?\d:[0-5]?\d(?:[.,]\d+)?"
 
 # It has no digit, and names the start in its third or fourth field.
 _HEADER = re.compile(r"(?!.*\d)\s*(?:\S+\s+){2,3}\W?(?:t?start|t?beg|开始|起始)", re.IGNORECASE)
-
-
-def has_layout(source: Source, name: str, pattern: str) -> bool:
-    """Whether a file's first lines fit the pattern, or it is called just "stm" or "ctm"."""
-    called = os.path.basename(source.name).lower().removesuffix(".gz")
-    if called in ("stm", "ctm"):
-        return called == name
-    lines = [line for line in source.opening if not is_comment(line) and "<ALT" not in line]
-    return bool(lines) and all(re.match(pattern, line) for line in lines)
 
 
 def rows(source: Source, fields: int = -1) -> Iterator[tuple[int, list[str]]]:

@@ -6,24 +6,17 @@ import re
 
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts, as_number
-from misheard.formats.plain.trn import check_braces, is_comment
+from misheard.formats.plain.trn import check_braces
 from misheard.formats.registry import Request
 from misheard.formats.source import Source
 from misheard.formats.timed import segments
 
 _LAYOUT = "an stm line is: recording channel speaker start end text"
-_LINE = r"\s*\S+\s+(?:\d+|[A-Za-z])\s+\S+(?:\s+\d+\.\d+){2}(?:\s|$)"
 _DECLARATION = r'\s*;;\s*LABEL\s+"([^"]*)"\s+"([^"]*)"'
 _IGNORE = re.compile("IGNORE_?TIME_?SEGMENT_?IN_?SCORING", re.IGNORECASE)
 _LABELS = re.compile(r"<([^\s<>]*(?:,\s*[^\s<>]*)*)>(?:\s+|$)")
 _NUMBERED = re.compile("speaker|spk|说话人|发言人", re.IGNORECASE)
 _WORDS_IN_BRACKETS = "unk noise sil eps s spoken_noise laughter hes foreign".split()
-
-
-def sniff(source: Source, request: Request) -> bool:
-    only_comments = all(map(is_comment, source.opening))
-    has_labels = only_comments and any(" LABEL " in line for line in source.opening)
-    return has_labels or segments.has_layout(source, "stm", _LINE)
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:

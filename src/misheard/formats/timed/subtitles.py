@@ -25,12 +25,6 @@ _NOT_A_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _EXAMPLE = "00:00:01,000 --> 00:00:02,500"
 
 
-def sniff(source: Source, request: Request) -> bool:
-    head = source.opening[:2]
-    is_timed = any("-->" in line and line.lstrip(" [")[:1].isdigit() for line in head)
-    return is_timed or head[0].lstrip().startswith("WEBVTT")
-
-
 def read(source: Source, request: Request) -> list[Transcripts]:
     head = source.head(1)
     if not head:

@@ -26,10 +26,6 @@ _SOUND = re.compile(r"<([%$#_-])>")
 _OVERLAP = lazy_pattern(rf"&(?=[^&]*&)(?=[{HAN_OR_KANA}<])([^&]*)&")
 
 
-def sniff(source: Source, request: Request) -> bool:
-    return "ooTextFile" in source.opening[0] and "TextGrid" in "".join(source.opening[1:2])
-
-
 def read(source: Source, request: Request) -> list[Transcripts]:
     from praatio.utilities.errors import PraatioException
     from praatio.utilities.textgrid_io import parseTextgridStr
