@@ -83,7 +83,9 @@ def _rule(line: str, applies: str) -> GlmRule:
         )
     # NIST's English file has a rule whose bracket is never closed.
     new = new.strip()
-    new = _field(new + "]" * (new.startswith("[") and "]" not in new))
+    if new.startswith("[") and "]" not in new:
+        new += "]"
+    new = _field(new)
     parse(new)
     return GlmRule(_field(old), new, _field(left), _field(right), applies)
 

@@ -115,10 +115,11 @@ def _require_an_order(refs: Transcripts, hyps: Transcripts) -> None:
     if refs.lacks_ids or hyps.lacks_ids:
         keyed, bare = (refs, hyps) if hyps.lacks_ids else (hyps, refs)
         ref_format, hyp_format = ("kaldi", "lines") if keyed is refs else ("lines", "kaldi")
+        hint = RESEGMENT if len(hyps) == 1 < len(refs) else ""
         raise InputError(
             f"{keyed.source} seems to have ids ({examples(keyed)}) but {bare.source} does not; "
             f"add them, pass --format {ref_format} --hyp-format {hyp_format} to pair by position, "
-            f"or --format lines if neither has ids{RESEGMENT * (len(hyps) == 1 < len(refs))}"
+            f"or --format lines if neither has ids{hint}"
         )
     for folder, other in ((refs, hyps), (hyps, refs)):
         if folder.lists_recordings and len(folder) > 1:
@@ -246,9 +247,10 @@ def _without_last_blank_lines(refs: Transcripts, hyps: Transcripts) -> _Pair:
             ends[index] -= 1
     if max(ends) <= min(len(refs), len(hyps)):
         return refs.select(range(max(ends))), hyps.select(range(max(ends)))
+    hint = RESEGMENT if len(hyps) == 1 else ""
     raise InputError(
         f"unequal lengths: {refs.source} has {plural(len(refs), 'utterance')} but {hyps.source} "
         f"has {len(hyps)}, and without ids in both they pair by position; give each utterance one "
         "line in both, blank if nothing was said, or give ids (with --format kaldi, if they look "
-        f"like words){RESEGMENT * (len(hyps) == 1)}"
+        f"like words){hint}"
     )

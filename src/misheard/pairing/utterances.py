@@ -148,10 +148,11 @@ def _unequal(refs: Side, ref_count: int, hyps: Side, hyp_count: int, most: int =
             return plural(len(side.texts), "text")
         return ("at least " if count == most else "") + plural(count, "text")
 
+    hint = RESEGMENT if hyp_count == 1 else ""
     return InputError(
         f"unequal lengths: {size(refs, ref_count)} in {refs.name} but {size(hyps, hyp_count)} in "
         f"{hyps.name}; without ids they pair by position, so add an empty text for each one "
-        "that is absent, or give ids" + RESEGMENT * (hyp_count == 1)
+        f"that is absent, or give ids{hint}"
     )
 
 

@@ -33,7 +33,7 @@ def corpus_files(path: str, corpus: str) -> list[Path]:
 def find_files(path: str, corpus: str) -> list[Path]:
     pattern, depth = _LAYOUTS[corpus]
     if not Path(path).is_dir():
-        return [Path(path)] * Path(path).match(pattern)
+        return [Path(path)] if Path(path).match(pattern) else []
     for level in range(depth + 1):
         files = sorted(Path(path).glob("*/" * level + pattern))
         # Archives made on macOS hide a ._ file beside each real one.

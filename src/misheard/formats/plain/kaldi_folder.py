@@ -75,7 +75,9 @@ def _places(file: Source) -> dict[str, dict[str, Any]]:
     return {
         # The two sides of a call must not be taken for one.
         "recording_id": {
-            each.id: each.recording + f"-{each.channel}" * (channels[each.recording] > 1)
+            each.id: f"{each.recording}-{each.channel}"
+            if channels[each.recording] > 1
+            else each.recording
             for each in places
         },
         "start": {each.id: each.start for each in places},

@@ -99,9 +99,10 @@ def _header(source: Source, request: Request) -> Header:
             return Header(0, delimiter, ["id", "text"], 0)
     if header is None:
         cells = max((_cells(first, delimiter) for delimiter in _DELIMITERS), key=len)
-        is_text = source.extension not in (".csv", ".tsv")
-        otherwise = "; if it is not a table, pass --format kaldi or --format lines" * is_text
-        raise source.error(number, headers.no_header(cells, request) + otherwise)
+        problem = headers.no_header(cells, request)
+        if source.extension not in (".csv", ".tsv"):
+            problem += "; if it is not a table, pass --format kaldi or --format lines"
+        raise source.error(number, problem)
     if len(header.names) == 1 and source.extension != ".tsv":
         return header._replace(delimiter=",")
     return header

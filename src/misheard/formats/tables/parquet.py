@@ -66,7 +66,8 @@ def _light_columns(arrow: Any, schema: Any) -> list[str]:
     names = []
     for field in schema:
         if arrow.types.is_struct(field.type):
-            names += [f"{field.name}.path"] * (field.type.get_field_index("path") >= 0)
+            if field.type.get_field_index("path") >= 0:
+                names.append(f"{field.name}.path")
         elif not (arrow.types.is_nested(field.type) or "binary" in str(field.type)):
             names.append(field.name)
     return names

@@ -170,7 +170,9 @@ def _shown_number(value: float, format: str) -> str:
         return ""
     before, whole, decimals, percent = parts.groups("")
     number = abs(Decimal(digits)) * (100 if percent else 1)
+    grouping = "," if "," in whole else ""
     with localcontext(rounding=ROUND_HALF_UP):
-        written = f"{number:{',' * (',' in whole)}.{len(decimals)}f}"
+        written = f"{number:{grouping}.{len(decimals)}f}"
     integer, point, fraction = written.partition(".")
-    return "-" * (value < 0) + before + integer.zfill(whole.count("0")) + point + fraction + percent
+    sign = "-" if value < 0 else ""
+    return sign + before + integer.zfill(whole.count("0")) + point + fraction + percent

@@ -94,7 +94,9 @@ def _alternation(source: Source, first: int, cells: list[str], rows: _Rows) -> S
         if row[:2] != cells[:2]:
             break
         if brace := _brace(row):
-            pieces += ["@"] * (brace != "{" and pieces[-1] in ("{", "/")) + [brace]
+            if brace != "{" and pieces[-1] in ("{", "/"):
+                pieces.append("@")
+            pieces.append(brace)
             depth += (brace == "{") - (brace == "}")
         elif row[2:5] == ["*", "*", "@"]:
             pieces.append("@")
