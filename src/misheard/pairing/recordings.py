@@ -15,7 +15,7 @@ from misheard.pairing.settings import BY_TIME, REALIGNED, Matching, Settings
 from misheard.pairing.times import by_channel, channel_names, numbered_like, within_uem
 
 
-class Recording(NamedTuple):
+class PairedRecording(NamedTuple):
     """One recording, or one channel of it. `spoken` is None if the hypothesis lacks it."""
 
     name: str
@@ -61,7 +61,7 @@ def _name_as_in(other: Transcripts, recording: Transcripts) -> str:
 
 def pair_recordings(
     ref: Transcripts, hyp: Transcripts, matching: Matching
-) -> tuple[list[Segment], list[Recording], list[Hashable]]:
+) -> tuple[list[Segment], list[PairedRecording], list[Hashable]]:
     """The reference's turns as given; the recordings; the names that only the hypothesis has."""
     sources = ref.source, hyp.source
     if ref.lists_words:
@@ -138,7 +138,7 @@ def _recording_of(key: Hashable, heard: set[str]) -> str:
 
 def _pair_by_name(
     turns: Sequence[Segment], spoken: Sequence[Segment], sources: Sequence[str], channels: bool
-) -> tuple[list[Recording], list[Hashable]]:
+) -> tuple[list[PairedRecording], list[Hashable]]:
     """The recordings, with each side in order of time; and the names that only the hypothesis has.
 
     With `channels`, the channels of a recording are scored apart.
@@ -146,14 +146,14 @@ def _pair_by_name(
     refs, hyps = (grouped(side, attrgetter("recording")) for side in (turns, spoken))
     # NIST's tools ignore the case of names, so their files vary in it.
     respelled = {name.casefold(): name for name in hyps if name not in refs}
-    paired: list[Recording] = []
+    paired: list[PairedRecording] = []
     extra: list[Hashable] = []
     for name, own in refs.items():
         heard = hyps.pop(name, None) or hyps.pop(respelled.pop(name.casefold(), name), None)
         if heard and channels:
             paired += _pair_channels(name, own, heard, extra)
         else:
-            paired.append(Recording(name, in_time_order(own), heard and in_time_order(heard)))
+            paired.append(PairedRecording(name, in_time_order(own), heard and in_time_order(heard)))
     if spoken and all(each.spoken is None for each in paired):
         raise InputError(
             f"no recording in common between {sources[0]} ({_names(turns, bool(extra))}) and "
@@ -165,15 +165,15 @@ def _pair_by_name(
 
 def _pair_channels(
     name: str, turns: list[Segment], spoken: list[Segment], extra: list[Hashable]
-) -> list[Recording]:
+) -> list[PairedRecording]:
     refs, hyps = by_channel(turns), by_channel(spoken)
     # One channel may be called anything, unless the two sides name opposite ends of a call.
     alone = len(refs) == len(hyps) == 1 and refs.keys() | hyps.keys() != {"1", "2"}
     if alone or "" in refs or "" in hyps:
-        return [Recording(name, in_time_order(turns), in_time_order(spoken))]
+        return [PairedRecording(name, in_time_order(turns), in_time_order(spoken))]
     extra += [f"{name}-{each[0].channel}" for key, each in hyps.items() if key not in refs]
     return [
-        Recording(name, in_time_order(own), in_time_order(hyps[key]) if key in hyps else None)
+        PairedRecording(name, in_time_order(own), in_time_order(hyps[key]) if key in hyps else None)
         for key, own in refs.items()
     ]
 

@@ -11,7 +11,7 @@ from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.pairing.meetings.attribution import Attribution
-from misheard.pairing.recordings import Recording, pair_recordings
+from misheard.pairing.recordings import PairedRecording, pair_recordings
 from misheard.pairing.resegment import resegment
 from misheard.pairing.settings import REALIGNED, Settings
 from misheard.pairing.times import share_out, without_ignored
@@ -70,13 +70,15 @@ def match_recordings(
     return Matched(batch, known, missing, extra, attribution)
 
 
-def _turn_by_turn(recording: Recording) -> list[Recording]:
+def _turn_by_turn(recording: PairedRecording) -> list[PairedRecording]:
     """Each turn as a recording of its own, for a hypothesis that has the same segments."""
     by_id = {each.id: [each] for each in recording.spoken or ()}
-    return [Recording(recording.name, [turn], by_id.get(turn.id)) for turn in recording.scored]
+    return [
+        PairedRecording(recording.name, [turn], by_id.get(turn.id)) for turn in recording.scored
+    ]
 
 
-def _shared_out(recording: Recording, settings: Settings) -> Iterable[tuple[str, str]]:
+def _shared_out(recording: PairedRecording, settings: Settings) -> Iterable[tuple[str, str]]:
     """Each turn's id, with the words that their times put in it."""
     turns, words = recording.turns, recording.spoken or []
     as_sclite = settings.aligner == "sclite"
@@ -91,7 +93,7 @@ def _shared_out(recording: Recording, settings: Settings) -> Iterable[tuple[str,
 
 
 def _realigned(
-    recording: Recording, markup: tuple[Markup, Markup], settings: Settings, choose: Chooser
+    recording: PairedRecording, markup: tuple[Markup, Markup], settings: Settings, choose: Chooser
 ) -> list[Aligned]:
     turns = recording.scored
     texts = [turn.text for turn in turns]
@@ -109,7 +111,7 @@ def _realigned(
 
 
 def _meetings(
-    paired: list[Recording], markup: tuple[Markup, Markup], settings: Settings, source: str
+    paired: list[PairedRecording], markup: tuple[Markup, Markup], settings: Settings, source: str
 ) -> tuple[list[Aligned], Attribution]:
     from misheard.pairing.meetings.recording import score_recording
 

@@ -13,7 +13,7 @@ Place = TypeVar("Place")
 TITLE_ROWS = 20
 
 
-class Layout(NamedTuple):
+class ChosenColumns(NamedTuple):
     """The columns chosen. `audio` stands in for ids where there are none."""
 
     texts: list[str]
@@ -47,7 +47,7 @@ def best_header(
     return best
 
 
-def choose(header: Collection[str], request: Request, where: str) -> Layout:
+def choose(header: Collection[str], request: Request, where: str) -> ChosenColumns:
     named = {
         side: _find(header, name, where) for side, name in request.sides.items() if name is not None
     }
@@ -66,7 +66,7 @@ def choose(header: Collection[str], request: Request, where: str) -> Layout:
         id_column = next(iter(matching(free, ID)), None)
     audio = next(iter(matching(free, AUDIO)), None)
     unread = matching(free, HYP) if request.alone and not named else []
-    return Layout(texts, id_column, audio, next(iter(unread), None))
+    return ChosenColumns(texts, id_column, audio, next(iter(unread), None))
 
 
 def _has_ids(header: Collection[str], request: Request) -> bool:

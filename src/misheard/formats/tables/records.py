@@ -51,10 +51,10 @@ class Records:
             row.pop("", None)
             self.add(number, row)
 
-    def choose(self, names: Sequence[str], request: Request, number: int) -> headers.Layout:
+    def choose(self, names: Sequence[str], request: Request, number: int) -> headers.ChosenColumns:
         """The layout of a table whose header, with these names, has this number."""
         if timed_rows.are_speaker_turns(names):
-            return headers.Layout([], None, None, None)
+            return headers.ChosenColumns([], None, None, None)
         where = f"{self._where} {max(number, 1)}"
         layout = headers.choose([name for name in names if name], request, where)
         for name in (*layout.texts, layout.id):
@@ -63,7 +63,7 @@ class Records:
         return layout
 
     def transcripts(
-        self, request: Request, layout: headers.Layout | None = None
+        self, request: Request, layout: headers.ChosenColumns | None = None
     ) -> list[Transcripts]:
         if not self._numbers and not self._are_segments():
             raise self._source.empty()
@@ -114,7 +114,7 @@ class Records:
                         inner = [x.get(key) if isinstance(x, dict) else None for x in cells]
                         self._columns.setdefault(f"{name}.{key}", inner)
 
-    def _drop_totals(self, layout: headers.Layout) -> None:
+    def _drop_totals(self, layout: headers.ChosenColumns) -> None:
         """Drop the last rows if they have no text, and are labelled "Total" or the like."""
         first = next(iter(self._columns))
         labels = self._columns[layout.id or layout.audio or first]
@@ -143,7 +143,7 @@ class Records:
                 )
         return self._columns[name]
 
-    def _ids(self, layout: headers.Layout) -> list[str] | None:
+    def _ids(self, layout: headers.ChosenColumns) -> list[str] | None:
         name = layout.id or layout.audio
         if name is None:
             return None

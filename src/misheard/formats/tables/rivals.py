@@ -11,7 +11,7 @@ from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, quote
 from misheard.formats.plain.ids import looks_like_id
 from misheard.formats.registry import Request
-from misheard.formats.tables.headers import Layout, column_option
+from misheard.formats.tables.headers import ChosenColumns, column_option
 
 _MAY_BE_LABELS = "target gold truth groundtruth gt pred preds prediction predictions".split()
 _LABELS = (*"lang language gender channel model system engine".split(),)
@@ -20,7 +20,7 @@ _UNSPACED = "[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]"
 
 
 def refuse_labels(
-    layout: Layout, table: Mapping[str, list[Any]], request: Request, where: str
+    layout: ChosenColumns, table: Mapping[str, list[Any]], request: Request, where: str
 ) -> None:
     """Refuse a "target" or "prediction" that may be a class or a translation, beside a "text"."""
     unused = [name for name in columns.matching(table, columns.TEXT) if name not in layout.texts]
