@@ -15,7 +15,7 @@ import pytest
 
 import misheard
 from misheard.cli.main import COMMANDS
-from misheard.formats.registry import FORMATS
+from misheard.formats.format_table import FORMATS
 from misheard.scoring import metric_options
 from misheard.scoring.metric import METRICS
 from misheard.text.languages import LANGUAGES

@@ -22,9 +22,9 @@ if TYPE_CHECKING:
     from misheard.data.segments import Segment, Word
     from misheard.data.transcripts import Transcripts
     from misheard.errors import InputError
+    from misheard.formats.format_table import Format
     from misheard.formats.glm import read_glm
     from misheard.formats.reading import read
-    from misheard.formats.registry import Format
     from misheard.formats.word_lists import read_rules
     from misheard.pairing.files import read_pair
     from misheard.recognition.augmentation import augment
@@ -84,7 +84,7 @@ _NAMES = {
     "scoring.diarization": "Diarization",
     "scoring.metric": "Metric",
     "scoring.options": "Option",
-    "formats.registry": "Format",
+    "formats.format_table": "Format",
     "text.languages.language": "Language",
     "scoring.utterances": "Utterance",
     "text.rules": "Rules",

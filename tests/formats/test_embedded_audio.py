@@ -4,7 +4,7 @@ import pytest
 
 import misheard
 from misheard.formats.audio.lists import read_listing
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 
 
 def table(name, sounds, **columns):

@@ -4,7 +4,7 @@ import pytest
 
 import misheard
 from misheard import Format, InputError, Segment, Transcripts, Word
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
 
 

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, Unpack
 from misheard.data.escape import for_terminal
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
-from misheard.formats.plain.ids import looks_like_id
+from misheard.formats.format_table import Request
+from misheard.formats.one_recording import recording_name
+from misheard.formats.plain.id_detection import looks_like_id
 from misheard.formats.reading import read_source
-from misheard.formats.recordings import recording_name
-from misheard.formats.registry import Request
 from misheard.formats.source import Path, Source
 from misheard.pairing.inputs import Texts, read_paths
 from misheard.pairing.speakers import Speakers, find_speakers

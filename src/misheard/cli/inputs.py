@@ -11,9 +11,9 @@ from misheard.cli.notes import note_inputs
 from misheard.cli.progress import ProgressBar
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
+from misheard.formats.format_table import Request
+from misheard.formats.one_recording import recording_name
 from misheard.formats.reading import read, read_hypotheses, read_sides, read_source
-from misheard.formats.recordings import recording_name
-from misheard.formats.registry import Request
 from misheard.formats.source import ONLY_UTF8, Source
 from misheard.pairing.ids import join
 from misheard.scoring.options import FileOptions, ReadingOptions, ScoreOptions

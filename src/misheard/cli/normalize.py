@@ -11,8 +11,8 @@ from misheard.cli.notes import describe
 from misheard.cli.progress import ProgressBar
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
+from misheard.formats.format_table import Request
 from misheard.formats.reading import read_source
-from misheard.formats.registry import Request
 from misheard.formats.source import STDIN, Source
 from misheard.scoring.languages import row_settings
 from misheard.scoring.options import FileOptions, TextOptions

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from misheard.cli.console import note
 from misheard.data.transcripts import Transcripts
 from misheard.errors import examples, plural
-from misheard.formats.registry import FORMATS
+from misheard.formats.format_table import FORMATS
 from misheard.pairing.settings import BY_TIME, REALIGNED
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score

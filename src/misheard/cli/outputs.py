@@ -73,7 +73,7 @@ def check(args: Namespace, **outputs: str | None) -> None:
     paths = {option.replace("_", "-"): path for option, path in outputs.items() if path is not None}
     if not paths:
         return
-    from misheard.formats.audio.files import is_audio
+    from misheard.formats.audio.audio_files import is_audio
     from misheard.formats.output import refuse_overwriting, refuse_protected
 
     inputs = [*getattr(args, "paths", ())]

@@ -19,8 +19,8 @@ from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, plural, quote
+from misheard.formats.format_table import Request
 from misheard.formats.reading import read_source
-from misheard.formats.registry import Request
 from misheard.formats.source import Source
 from misheard.recognition.backends.protocol import FatalError
 from misheard.recognition.backends.registry import parse_model

@@ -9,7 +9,7 @@ from misheard.data.counts import Counts, count_steps
 from misheard.data.transcripts import Transcripts
 from misheard.errors import examples, plural, quote
 from misheard.formats.plain import kaldi
-from misheard.formats.plain.ids import is_heading
+from misheard.formats.plain.id_detection import is_heading
 from misheard.formats.source import Path, Source
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import Rule

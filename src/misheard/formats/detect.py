@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from misheard.formats.registry import BY_EXTENSION, TEXT_EXTENSIONS, Request, formats_for
+from misheard.formats.format_table import BY_EXTENSION, TEXT_EXTENSIONS, Request, formats_for
 from misheard.formats.source import Source
 
 

@@ -10,12 +10,12 @@ from itertools import chain
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.formats import detect, recordings, registry
-from misheard.formats.plain import ids
-from misheard.formats.registry import Request
+from misheard.formats import detect, format_table, one_recording
+from misheard.formats.format_table import Request
+from misheard.formats.plain import id_detection
 from misheard.formats.source import Source, files_below
 
-_OF_FORMATS = (format.extensions for format in registry.formats_for("") if format.in_folders)
+_OF_FORMATS = (format.extensions for format in format_table.formats_for("") if format.in_folders)
 EXTENSIONS = (".txt", ".lab", *chain.from_iterable(_OF_FORMATS))
 TIMED_EXTENSIONS = (".stm", ".ctm")
 _REFERENCE_LABEL = r"(?i)[-_.](?:ref|reference|gt|truth|human|transcript)$"
@@ -56,8 +56,8 @@ def read(source: Source, request: Request) -> list[Transcripts]:
         for key, each in zip(keys, found, strict=True)
         for segment in each.segments
     ]
-    sent = [each.fields.get(recordings.SENT_AS, [""])[0] for each in found]
-    fields = {recordings.SENT_AS: sent} if any(sent) else {}
+    sent = [each.fields.get(one_recording.SENT_AS, [""])[0] for each in found]
+    fields = {one_recording.SENT_AS: sent} if any(sent) else {}
     whole = Transcripts.of_recordings(texts, segments, source.name, "folder")
     return [whole.replace(fields=fields, has_text=any(each.has_text for each in found))]
 
@@ -68,14 +68,14 @@ def named_as(refs: Transcripts, files: Transcripts) -> Transcripts:
     call1_deepgram and call1/asrOutput are call1, and so is the response for call1.wav.
     """
     names = [*dict.fromkeys(refs.recordings.values())] or (refs.ids if refs.keyed else [])
-    known = {recordings.recording_name(name): name for name in names}
-    named = {key for key in files if key in refs or recordings.recording_name(key) in known}
+    known = {one_recording.recording_name(name): name for name in names}
+    named = {key for key in files if key in refs or one_recording.recording_name(key) in known}
     if 2 * len(named) >= len(files):
         return files
     known = {re.sub(_REFERENCE_LABEL, "", short): name for short, name in known.items()}
-    sent = files.fields.get(recordings.SENT_AS) or [""] * len(files)
+    sent = files.fields.get(one_recording.SENT_AS) or [""] * len(files)
     found = [
-        next((known[x] for x in (audio, *recordings.beginnings(key)) if x in known), key)
+        next((known[x] for x in (audio, *one_recording.beginnings(key)) if x in known), key)
         for key, audio in zip(files, sent, strict=True)
     ]
     if len(known) < len(names) or len({*found}) < len(found):
@@ -97,19 +97,21 @@ def _meetings(folder: Source, files: list[Transcripts], count: int) -> Transcrip
 
 def _timed(folder: Source, files: list[Source]) -> Transcripts:
     """A folder of stm or ctm files. Several ctm files of one recording are each a speaker's."""
-    from misheard.formats.timed import ctm, segments, stm
+    from misheard.formats.timed import ctm, parsing, stm
 
     if files[0].extension == ".stm":
         turns = [turn for file in files for turn in stm.read_turns(file)]
         return Transcripts.of_turns(turns, folder.name, "stm", has_alternatives=True)
-    heard: dict[str, list[Segment]] = {recordings.recording_name(file.name): [] for file in files}
+    heard: dict[str, list[Segment]] = {
+        one_recording.recording_name(file.name): [] for file in files
+    }
     for file in files:
-        heard[recordings.recording_name(file.name)] += ctm.read_words(file)
+        heard[one_recording.recording_name(file.name)] += ctm.read_words(file)
     files_of = Counter(name for each in heard.values() for name in {x.recording for x in each})
     words = [
         word._replace(speaker=word.speaker or name) if files_of[word.recording] > 1 else word
         for name, each in heard.items()
-        for word in map(segments.without_remarks, each)
+        for word in map(parsing.without_remarks, each)
     ]
     if not words:
         raise folder.empty()
@@ -122,7 +124,7 @@ def _is_report(file: Source) -> bool:
 
 
 def _kind(file: Source) -> str:
-    return registry.BY_EXTENSION.get(file.extension, "lines")
+    return format_table.BY_EXTENSION.get(file.extension, "lines")
 
 
 def candidate_files(folder: str) -> list[str]:
@@ -134,7 +136,7 @@ def candidate_files(folder: str) -> list[str]:
 
 
 def _ids(folder: str, paths: list[str]) -> list[str]:
-    names = [recordings.recording_name(path) for path in paths]
+    names = [one_recording.recording_name(path) for path in paths]
     # a.ref.nlp and b.ref.nlp, or a.zh-Hans.vtt and b.zh-Hans.vtt, are the recordings a and b.
     labels = {name.rpartition(".")[2] if "." in name else "" for name in names}
     if len(labels) == 1 and re.fullmatch(r"[^\W\d]+(?:-[^\W_]+)*", labels.pop()):
@@ -147,14 +149,14 @@ def _ids(folder: str, paths: list[str]) -> list[str]:
 
 def _recording(file: Source, name: str, request: Request) -> Transcripts:
     # A recogniser that heard nothing may write an empty file.
-    if not registry.FORMATS[_kind(file)].is_binary and not file.head(1):
-        return recordings.as_recording(file.name, _kind(file), [])
+    if not format_table.FORMATS[_kind(file)].is_binary and not file.head(1):
+        return one_recording.as_recording(file.name, _kind(file), [])
     is_text = _kind(file) == "lines"
     is_named = is_text and request.preferred_format == "lines"
     format = None if is_named else detect.structured_format(file, request)
-    if is_text and (format is None or registry.FORMATS[format].is_vague):
+    if is_text and (format is None or format_table.FORMATS[format].is_vague):
         return Transcripts([name], [_plain_text(file, name)], source=file.name, format="lines")
-    [texts] = registry.FORMATS[format or "lines"].read_sides(file, request)
+    [texts] = format_table.FORMATS[format or "lines"].read_sides(file, request)
     # In {"u1": "words"} the key names an utterance, but {"id": "7f3a", "text": ...} names a job.
     is_by_id = texts.id_column == "id" and not texts.fields and texts.column is None
     if texts.format != "seglst" and (len(texts) > 1 or (is_by_id and texts.ids != [name])):
@@ -163,11 +165,13 @@ def _recording(file: Source, name: str, request: Request) -> Transcripts:
 
 
 def _plain_text(file: Source, name: str) -> str:
-    if len(file.head(2)) > 1 and ids.clearly_has_ids(file):
+    if len(file.head(2)) > 1 and id_detection.clearly_has_ids(file):
         raise _not_one_recording(file)
     text = "\n".join(file.lines()).strip()
     # It may start with its own id; but stop.txt may well start with "stop", and 1.txt with "1".
-    repeats_id = text.split(None, 1)[0] == name and ids.looks_like_id(name) and not name.isdigit()
+    repeats_id = (
+        text.split(None, 1)[0] == name and id_detection.looks_like_id(name) and not name.isdigit()
+    )
     return text[len(name) :].lstrip() if repeats_id else text
 
 

@@ -12,8 +12,8 @@ from misheard.data.segments import Candidate
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, examples, quote
 from misheard.formats.detect import structured_format
+from misheard.formats.format_table import FORMATS, Request
 from misheard.formats.reading import read_source
-from misheard.formats.registry import FORMATS, Request
 from misheard.formats.source import Path, Source
 
 NBest: TypeAlias = Mapping[Any, Any] | Sequence[Sequence[Any]] | Path

@@ -8,10 +8,10 @@ from typing import Any
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote, require_choice
-from misheard.formats import recordings
+from misheard.formats import one_recording
 from misheard.formats.detect import structured_format
-from misheard.formats.plain import ids, kaldi
-from misheard.formats.registry import BY_EXTENSION, FORMATS, Request
+from misheard.formats.format_table import BY_EXTENSION, FORMATS, Request
+from misheard.formats.plain import id_detection, kaldi
 from misheard.formats.source import STDIN, Path, Source
 
 
@@ -122,7 +122,7 @@ def read_sides(
                 file.request = file.request._replace(id_column=None)
     if ref_file.format is None:
         for file in [file for file in files if file.format is None]:
-            refs_keyed, hyps_keyed = ids.which_have_ids(ref_source, file.source)
+            refs_keyed, hyps_keyed = id_detection.which_have_ids(ref_source, file.source)
             file.format = "kaldi" if hyps_keyed else "lines"
             ref_file.format = ref_file.format or ("kaldi" if refs_keyed else "lines")
             if refs_keyed != hyps_keyed:
@@ -212,11 +212,13 @@ class _File:
 
     def _read_guessed_ids(self) -> Transcripts:
         # A tab sets off an id whatever it looks like.
-        has_named_ids = "\t" in "".join(self.source.opening) and ids.are_tabbed_words(self.source)
+        has_named_ids = "\t" in "".join(self.source.opening) and id_detection.are_tabbed_words(
+            self.source
+        )
         numbers, keys, texts = kaldi.columns(self.source)
-        self._strays = {} if has_named_ids else ids.stray_lines(keys, numbers)
+        self._strays = {} if has_named_ids else id_detection.stray_lines(keys, numbers)
         if self._strays and sum(key in self._strays for key in keys) > len(self._strays):
-            ids.refuse_strays(self.source, keys, self._strays, ())
+            id_detection.refuse_strays(self.source, keys, self._strays, ())
         return kaldi.from_columns(self.source, "kaldi", numbers, keys, texts)
 
     def check(self, texts: Transcripts, other: Transcripts | None) -> None:
@@ -227,7 +229,7 @@ class _File:
             or not other.lists_recordings
             or not all(map(other.__contains__, self._strays))
         ):
-            ids.refuse_strays(self.source, texts.ids, self._strays, other or ())
+            id_detection.refuse_strays(self.source, texts.ids, self._strays, other or ())
         is_unnamed = self.request.sides.get("hyp", "") is None
         if other is not None and is_unnamed and texts.column and texts.fields:
             from misheard.formats.tables.rivals import refuse_copied_references
@@ -236,13 +238,13 @@ class _File:
 
     def _text_format(self, other: Transcripts | None, if_undecided: str | None) -> str:
         if other is not None and other.is_recording:
-            has_ids = ids.lists_recordings(self.source, recordings.possible_ids(other))
+            has_ids = id_detection.lists_recordings(self.source, one_recording.possible_ids(other))
         else:
-            has_ids = ids.one_has_ids(self.source, other)
+            has_ids = id_detection.one_has_ids(self.source, other)
         if has_ids is not None:
             return "kaldi" if has_ids else "lines"
         if if_undecided is None:
-            raise ids.undecided(ids.Starts(self.source))
+            raise id_detection.undecided(id_detection.Starts(self.source))
         return if_undecided
 
 

@@ -7,8 +7,8 @@ import re
 from typing import Any
 
 from misheard.errors import InputError
+from misheard.formats.format_table import Request
 from misheard.formats.plain import prefixed, trn
-from misheard.formats.registry import Request
 from misheard.formats.source import Source, extension_of
 
 _STM_LINE = r"\s*\S+\s+(?:\d+|[A-Za-z])\s+\S+(?:\s+\d+\.\d+){2}(?:\s|$)"

@@ -6,7 +6,7 @@ import re
 from typing import NoReturn
 
 from misheard.errors import InputError
-from misheard.formats.recordings import AUDIO_EXTENSIONS
+from misheard.formats.one_recording import AUDIO_EXTENSIONS
 from misheard.formats.source import Source
 
 _SUBTITLES = "subtitles in a format that has no reader", "convert them to SRT or WebVTT"

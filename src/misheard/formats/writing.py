@@ -7,9 +7,9 @@ from collections.abc import Mapping
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.formats.audio.files import is_audio
+from misheard.formats.audio.audio_files import is_audio
+from misheard.formats.format_table import BY_EXTENSION, Request
 from misheard.formats.reading import read_source
-from misheard.formats.registry import BY_EXTENSION, Request
 from misheard.formats.source import Source
 
 _JSON_FORMATS = ("json", "jsonl")

@@ -8,8 +8,8 @@ from itertools import product
 from misheard.data import columns
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, examples, plural, quote
-from misheard.formats import recordings
-from misheard.formats.plain.ids import looks_like_id
+from misheard.formats import one_recording
+from misheard.formats.plain.id_detection import looks_like_id
 
 RESEGMENT = "; for one long hypothesis against its pieces, add --resegment"
 
@@ -61,7 +61,7 @@ def meet_by_recording(refs: Transcripts, hyps: Transcripts) -> bool:
 
 def _by_recording(segments: Transcripts, other: Transcripts) -> Transcripts:
     """Segments that name their recording, as one text each, if the other side has recordings."""
-    names = recordings.possible_ids(other) if other.is_recording else other.ids
+    names = one_recording.possible_ids(other) if other.is_recording else other.ids
     if not columns.matching(segments.fields, columns.RECORDING):
         return segments
     if not set(names).isdisjoint(segments) or set(names).isdisjoint(segments.recordings.values()):
@@ -82,12 +82,14 @@ def _by_recording(segments: Transcripts, other: Transcripts) -> Transcripts:
 
 def _against_recording(recording: Transcripts, other: Transcripts) -> _Pair:
     if _is_bare_lines(other):
-        return recording, recordings.as_recording(other.source, other.format, other.texts)
+        return recording, one_recording.as_recording(other.source, other.format, other.texts)
     if not other.keyed:
         return recording, other
-    for name in recordings.possible_ids(recording):
+    for name in one_recording.possible_ids(recording):
         keys = (
-            [name] if name in other else [x for x in other if recordings.recording_name(x) == name]
+            [name]
+            if name in other
+            else [x for x in other if one_recording.recording_name(x) == name]
         )
         if len(keys) == 1:
             return recording.with_ids(keys), other
@@ -198,7 +200,7 @@ def _respelled(refs: Transcripts, hyps: Transcripts) -> _Pair:
     in_folder = refs.lists_recordings or hyps.lists_recordings
     if not in_folder and (refs.ids[0] == hyps.ids[0] or not set(refs.ids).isdisjoint(hyps.ids)):
         return refs, hyps
-    ours, theirs = ([recordings.recording_name(key) for key in side] for side in (refs, hyps))
+    ours, theirs = ([one_recording.recording_name(key) for key in side] for side in (refs, hyps))
     spellings = [(refs.ids, hyps.ids), (ours, theirs)]
     if not {*ours} & {*theirs}:
         # Only one side loses an ending, since u-1 is not u-2.
@@ -217,7 +219,7 @@ def _respelled(refs: Transcripts, hyps: Transcripts) -> _Pair:
 def _audio_names(texts: Transcripts) -> list[list[str]]:
     """For each column of audio paths, the names of the files."""
     found = (texts.fields[name] for name in columns.matching(texts.fields, columns.AUDIO))
-    return [[recordings.recording_name(str(path)) for path in paths] for paths in found]
+    return [[one_recording.recording_name(str(path)) for path in paths] for paths in found]
 
 
 def _without_endings(ids: list[str]) -> list[str]:

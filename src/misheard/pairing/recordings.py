@@ -9,7 +9,7 @@ from typing import NamedTuple
 from misheard.data.segments import Segment, grouped, in_time_order, split_by_speaker
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples
-from misheard.formats import recordings
+from misheard.formats import one_recording
 from misheard.pairing.ids import meet_by_recording
 from misheard.pairing.settings import BY_TIME, REALIGNED, Matching, Settings
 from misheard.pairing.times import by_channel, channel_names, numbered_like, within_uem
@@ -51,7 +51,7 @@ def by_turns(texts: Transcripts, other: Transcripts, timed: bool = True) -> Tran
 
 def _name_as_in(other: Transcripts, recording: Transcripts) -> str:
     """What the other side calls a recording. One pairs with one other, whatever their names."""
-    own = recordings.possible_ids(recording)
+    own = one_recording.possible_ids(recording)
     if other.is_recording:
         return own[-1]
     known = dict.fromkeys(other.recordings.values() or (other.ids if other.keyed else ()))
@@ -119,7 +119,7 @@ def _name_recordings(
 
 def _sole_recording(named: set[str], hyp: Transcripts, source: str) -> str:
     """Which of the references' recordings a hypothesis is of, if it names none."""
-    own = recordings.possible_ids(hyp) if hyp.is_recording else ()
+    own = one_recording.possible_ids(hyp) if hyp.is_recording else ()
     if found := [name for name in own if name in named]:
         return found[0]
     if len(named) > 1:
@@ -133,7 +133,7 @@ def _sole_recording(named: set[str], hyp: Transcripts, source: str) -> str:
 
 def _recording_of(key: Hashable, heard: set[str]) -> str:
     """The recording that a segment's id begins with; or else the id, so that it stands alone."""
-    return next(filter(heard.__contains__, recordings.beginnings(str(key))), str(key))
+    return next(filter(heard.__contains__, one_recording.beginnings(str(key))), str(key))
 
 
 def _pair_by_name(

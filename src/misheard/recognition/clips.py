@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote, strings
 from misheard.formats.audio.lists import Clip, Recording, read_listing
+from misheard.formats.format_table import Request
 from misheard.formats.reading import read, read_source
-from misheard.formats.registry import Request
 from misheard.formats.source import Path, Source
 from misheard.pairing.ids import join
 from misheard.pairing.speakers import find_speakers

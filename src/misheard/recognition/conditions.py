@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from misheard.data.transcripts import as_number
 from misheard.errors import InputError, quote
-from misheard.formats.audio.files import audio_files
+from misheard.formats.audio.audio_files import audio_files
 from misheard.formats.audio.lists import Recording
 from misheard.recognition.waveforms import COLOURS, ClipError, Samples, identify, library
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from misheard.data.segments import Segment, Word
 from misheard.errors import InputError
-from misheard.formats.timed.segments import checked_word
+from misheard.formats.timed.parsing import checked_word
 from misheard.recognition.outcomes import Transcription
 from misheard.recognition.store import ClipResult
 

@@ -13,10 +13,10 @@ from urllib.parse import quote as quote_url
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples
-from misheard.formats.audio.files import audio_files, is_audio, locate
+from misheard.formats.audio.audio_files import audio_files, is_audio, locate
+from misheard.formats.one_recording import recording_name
 from misheard.formats.output import refuse_overwriting
 from misheard.formats.reading import read
-from misheard.formats.recordings import recording_name
 from misheard.formats.source import Path
 from misheard.scoring.result import Result
 

@@ -18,7 +18,7 @@ from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.formats.output import atomic_output, refuse_overwriting
 from misheard.formats.source import Path, Source
-from misheard.formats.timed.segments import of_turns
+from misheard.formats.timed.parsing import of_turns
 from misheard.pairing.settings import Settings
 from misheard.pairing.speakers import Speakers, find_speakers
 from misheard.pairing.utterances import Batch

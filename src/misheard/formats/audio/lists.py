@@ -12,14 +12,14 @@ from misheard.data import columns
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, examples, quote
 from misheard.formats.audio import wav_scp
+from misheard.formats.audio.audio_files import audio_files, is_audio, locate
 from misheard.formats.audio.embedded import unpack_audio
-from misheard.formats.audio.files import audio_files, is_audio, locate
 from misheard.formats.corpora.layouts import corpus_at
 from misheard.formats.detect import structured_format
+from misheard.formats.format_table import FORMATS, Request
+from misheard.formats.one_recording import recording_name
 from misheard.formats.plain.kaldi import gather
 from misheard.formats.reading import read, read_source
-from misheard.formats.recordings import recording_name
-from misheard.formats.registry import FORMATS, Request
 from misheard.formats.sniffing import is_parquet
 from misheard.formats.source import Source
 from misheard.formats.tables import headers

@@ -7,10 +7,10 @@ import re
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.formats.corpora.layouts import corpus_files
+from misheard.formats.format_table import Request
 from misheard.formats.plain import kaldi
-from misheard.formats.registry import Request
 from misheard.formats.source import Source
-from misheard.formats.tables.records import Records
+from misheard.formats.tables.named_rows import Records
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
-from misheard.formats import recordings
+from misheard.formats import one_recording
 from misheard.formats.corpora.layouts import COMMON_VOICE_SPLITS, corpus_files
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.sniffing import is_spontaneous_speech
 from misheard.formats.source import Source
 from misheard.formats.tables import delimited
-from misheard.formats.tables.records import Records
+from misheard.formats.tables.named_rows import Records
 
 # The others overlap these, or were never checked.
 _USUAL_SPLITS = COMMON_VOICE_SPLITS[:3]
@@ -43,7 +43,7 @@ def _spontaneous(file: Source, request: Request) -> list[Transcripts]:
     sides = _read(file, request._replace(id_column=request.id_column or "audio_file"))
     clips = sides[0].fields.get("audio_file", sides[0].ids)
     audio = [str(Path(file.name).parent / "audios" / clip) for clip in clips]
-    ids = sides[0].ids if request.id_column else [*map(recordings.recording_name, clips)]
+    ids = sides[0].ids if request.id_column else [*map(one_recording.recording_name, clips)]
     fields = {name: cells for name, cells in sides[0].fields.items() if name != "audio_file"}
     texts = sides[0].texts if "ref" in request.sides else clips
     if not (rows := [row for row, text in enumerate(texts) if text.strip()]):
@@ -88,5 +88,5 @@ def _with_clips(texts: Transcripts, path: Path) -> Transcripts:
     if path.stem in COMMON_VOICE_SPLITS:
         fields["split"] = [path.stem] * len(texts)
     if texts.id_column == "path":
-        texts = texts.with_ids([recordings.recording_name(clip) for clip in clips])
+        texts = texts.with_ids([one_recording.recording_name(clip) for clip in clips])
     return texts.replace(fields=fields, format="commonvoice")

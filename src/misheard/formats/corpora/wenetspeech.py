@@ -11,10 +11,10 @@ from typing import Any
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
 from misheard.formats.corpora.layouts import corpus_files
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
 from misheard.formats.tables import jsonl
-from misheard.formats.tables.records import Records
+from misheard.formats.tables.named_rows import Records
 
 _OPENING = re.compile(r'"audios"\s*:\s*\[')
 _BETWEEN = re.compile(r"[\s,]*")

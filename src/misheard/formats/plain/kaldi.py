@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.formats.plain.ids import is_heading
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
+from misheard.formats.plain.id_detection import is_heading
 from misheard.formats.source import Source
 from misheard.kernels.keyed_lines import split_keyed
 

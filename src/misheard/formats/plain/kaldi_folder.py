@@ -11,7 +11,7 @@ from misheard.data.transcripts import Transcripts, as_number
 from misheard.formats.plain import kaldi
 from misheard.formats.plain.kaldi import from_columns, gather
 from misheard.formats.source import Source
-from misheard.formats.timed.segments import located, span
+from misheard.formats.timed.parsing import located, span
 
 _CHANNELS = {"a": 0, "b": 1, **{str(number): number for number in range(64)}}
 

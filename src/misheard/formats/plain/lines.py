@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from misheard.data.transcripts import Transcripts
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
 
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from misheard.data.transcripts import Transcripts
-from misheard.formats.plain.ids import looks_like_id
+from misheard.formats.format_table import Request
+from misheard.formats.plain.id_detection import looks_like_id
 from misheard.formats.plain.kaldi import gather
-from misheard.formats.registry import Request
 from misheard.formats.source import OPENING_LINES, Source
 
 _LINE = re.compile(r"\s*(?:(\d+)[.)．](?!\d)|([^\s:：，；｜、]+) ?(?:([:：，；｜、])|$))\s*(.*)")

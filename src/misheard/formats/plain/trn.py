@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.formats.plain.ids import looks_like_id
+from misheard.formats.format_table import Request
+from misheard.formats.plain.id_detection import looks_like_id
 from misheard.formats.plain.kaldi import gather
-from misheard.formats.registry import Request
 from misheard.formats.source import Source
 
 

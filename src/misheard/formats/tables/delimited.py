@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import plural
-from misheard.formats.plain.ids import looks_like_id
-from misheard.formats.recordings import AUDIO_EXTENSIONS
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
+from misheard.formats.one_recording import AUDIO_EXTENSIONS
+from misheard.formats.plain.id_detection import looks_like_id
 from misheard.formats.source import Source
 from misheard.formats.tables import headers
-from misheard.formats.tables.records import Records
+from misheard.formats.tables.named_rows import Records
 
 if TYPE_CHECKING:
     from _csv import Reader

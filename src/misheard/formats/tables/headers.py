@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from misheard.data.columns import AUDIO, HYP, ID, REF, START, TEXT, matching, plain
 from misheard.errors import InputError, examples, quote
-from misheard.formats.registry import Request, Role
+from misheard.formats.format_table import Request, Role
 
 Place = TypeVar("Place")
 

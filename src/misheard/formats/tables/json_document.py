@@ -7,12 +7,12 @@ from typing import Any
 from misheard.data import columns
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
 from misheard.formats.tables import jsonl, lhotse
 from misheard.formats.tables.headers import column_option
 from misheard.formats.tables.json_text import load_document
-from misheard.formats.tables.records import Records
+from misheard.formats.tables.named_rows import Records
 from misheard.formats.timed import seglst
 from misheard.formats.vendors.responses import read_response
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
-from misheard.formats.tables.records import Records
+from misheard.formats.tables.named_rows import Records
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:

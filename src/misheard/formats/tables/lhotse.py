@@ -5,10 +5,10 @@ from typing import Any
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
 from misheard.formats.tables import jsonl
-from misheard.formats.tables.records import Records
+from misheard.formats.tables.named_rows import Records
 from misheard.formats.vendors.shape import find, find_all, number
 
 Row = dict[str, Any]

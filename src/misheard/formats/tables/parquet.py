@@ -11,9 +11,9 @@ from typing import Any
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
 from misheard.extras import import_extra
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source, files_below, require_modest_growth
-from misheard.formats.tables.records import Records
+from misheard.formats.tables.named_rows import Records
 
 _NUMBERED = re.compile(r"(.+?)-\d+-of-(\d+)")
 

@@ -7,9 +7,9 @@ import re
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import quote
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
-from misheard.formats.tables.records import Records
+from misheard.formats.tables.named_rows import Records
 
 _LINE = re.compile(r"\s*(\S.*?):\s+(ref|hyp|timestamp_\w+)=(.*)")
 _EXAMPLE = "ID:<tab>ref=['A', 'B']"

@@ -9,8 +9,8 @@ from typing import Any
 from misheard.data import columns
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, quote
-from misheard.formats.plain.ids import looks_like_id
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
+from misheard.formats.plain.id_detection import looks_like_id
 from misheard.formats.tables.headers import ChosenColumns, column_option
 
 _MAY_BE_LABELS = "target gold truth groundtruth gt pred preds prediction predictions".split()

@@ -10,8 +10,8 @@ from misheard.data import columns
 from misheard.data.segments import Segment, Word
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError
-from misheard.formats.recordings import as_recording
-from misheard.formats.timed.segments import as_seconds, checked_word, span
+from misheard.formats.one_recording import as_recording
+from misheard.formats.timed.parsing import as_seconds, checked_word, span
 
 _CONFIDENCE = ("confidence", "probability", "score", "conf")
 # Speech has 10 to 20 letters a second, so whole numbers this far apart are milliseconds.

@@ -13,10 +13,10 @@ from zipfile import ZipFile
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source, require_modest_growth
 from misheard.formats.tables import headers
-from misheard.formats.tables.records import Records
+from misheard.formats.tables.named_rows import Records
 
 # A sign before, digits with or without commas, decimals, and a sign after: $#,##0.00, 0000 or 0%.
 _NUMBER_FORMAT = r'"?([$€£¥￥]?)"?(#,##0|#*0+|#+)(?:\.(0+))?(%?)(?:_.)?'

@@ -10,7 +10,7 @@ from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from misheard.data.segments import Segment, Word
-from misheard.formats.timed.segments import CLOCK, as_seconds
+from misheard.formats.timed.parsing import CLOCK, as_seconds
 
 _INLINE_TIME = re.compile(f"<({CLOCK})>")
 _STYLE = re.compile(r"</?(?:[biuc]|font)(?:[. ][^<>]*)?>|\{\\[^{}]*\}", re.IGNORECASE)

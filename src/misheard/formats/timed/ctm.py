@@ -8,10 +8,10 @@ from math import inf
 from misheard.data.segments import Segment, Word
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import quote
+from misheard.formats.format_table import Request
 from misheard.formats.plain.trn import check_braces
-from misheard.formats.registry import Request
 from misheard.formats.source import Source
-from misheard.formats.timed import segments
+from misheard.formats.timed import parsing
 
 _LAYOUT = "a ctm line is: recording channel start duration word [confidence]"
 _BRACES = {"<ALT_BEGIN>": "{", "<ALT>": "/", "<ALT_END>": "}"}
@@ -24,7 +24,7 @@ _Rows = Iterator[tuple[int, list[str]]]
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:
-    if not (words := list(map(segments.without_remarks, read_words(source)))):
+    if not (words := list(map(parsing.without_remarks, read_words(source)))):
         raise source.empty()
     return [Transcripts.of_words(words, source.name, "ctm", has_alternatives=True)]
 
@@ -34,7 +34,7 @@ def read_words(source: Source, as_sclite: bool = False) -> list[Segment]:
 
     sclite takes any number for a start or a confidence.
     """
-    rows = segments.rows(source) if as_sclite else _checked(source, segments.rows(source))
+    rows = parsing.rows(source) if as_sclite else _checked(source, parsing.rows(source))
     return [
         _alternation(source, number, cells, rows) if _brace(cells) else _word(source, number, cells)
         for number, cells in rows
@@ -52,8 +52,8 @@ def _checked(source: Source, rows: _Rows) -> _Rows:
         confidence = as_number(cells[5]) if len(cells) > 5 else None
         start = as_number(cells[2]) if len(cells) > 4 and cells[2][0] == "-" else None
         if start is not None or not 0 <= (confidence or 0) <= 1:
-            with segments.located(source, number):
-                segments.checked_word(cells[4], start, None, confidence)
+            with parsing.located(source, number):
+                parsing.checked_word(cells[4], start, None, confidence)
         yield number, cells
 
 

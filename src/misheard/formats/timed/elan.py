@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
-from misheard.formats.timed.segments import span
+from misheard.formats.timed.parsing import span
 from misheard.formats.timed.tiers import Tier, of_tiers
 
 _REMEDY = "open it in ELAN, and save it again"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from misheard.data.segments import Segment, Word
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, plural
-from misheard.formats import recordings
-from misheard.formats.registry import Request
+from misheard.formats import one_recording
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
-from misheard.formats.timed.segments import checked_word
-from misheard.formats.timed.words import cut_at_pauses
+from misheard.formats.timed.parsing import checked_word
+from misheard.formats.timed.word_grouping import cut_at_pauses
 
 _DETAILS = ("ts", "endts", "confidence", "speaker")
 
@@ -39,7 +39,7 @@ def read(source: Source, request: Request) -> list[Transcripts]:
         except InputError as error:
             raise source.error(number, str(error)) from None
     text = " ".join([word.text for word in words])
-    return [recordings.as_recording(source.name, "nlp", [text], _turns(words))]
+    return [one_recording.as_recording(source.name, "nlp", [text], _turns(words))]
 
 
 def _turns(words: list[Word]) -> list[Segment]:

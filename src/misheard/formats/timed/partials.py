@@ -8,7 +8,7 @@ from typing import Any
 from misheard.data.segments import Partial, Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.sniffing import PARTIAL_KEYS
 from misheard.formats.source import Source
 from misheard.formats.tables.jsonl import describe

@@ -7,8 +7,8 @@ from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.formats import folder
-from misheard.formats.recordings import recording_name
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
+from misheard.formats.one_recording import recording_name
 from misheard.formats.source import Source, extension_of
 
 _LAYOUT = "an RTTM line is: SPEAKER recording channel start duration <NA> <NA> speaker <NA> <NA>"

@@ -10,10 +10,10 @@ from misheard.data import columns
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
 from misheard.formats.tables.json_text import load_document
-from misheard.formats.timed import segments
+from misheard.formats.timed import parsing
 from misheard.formats.vendors.shape import find
 
 _KEYS = ("sessionid", "words", "speaker", "starttime", "endtime", "channel")
@@ -61,7 +61,7 @@ def _turn(record: Any) -> Segment:
         raise InputError('it needs a "session_id", and its "words" as one string')
     if start is not None or end is not None:
         # CHiME-5 also lists each device's own times.
-        start, end = segments.span(*(find(time, "original|.") for time in (start, end)))
+        start, end = parsing.span(*(find(time, "original|.") for time in (start, end)))
     text = _INAUDIBLE.sub("[inaudible]", text)
     recording, speaker = str(recording).strip(), None if speaker is None else str(speaker).strip()
     return Segment(

@@ -6,10 +6,10 @@ import re
 
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts, as_number
+from misheard.formats.format_table import Request
 from misheard.formats.plain.trn import check_braces
-from misheard.formats.registry import Request
 from misheard.formats.source import Source
-from misheard.formats.timed import segments
+from misheard.formats.timed import parsing
 
 _LAYOUT = "an stm line is: recording channel speaker start end text"
 _DECLARATION = r'\s*;;\s*LABEL\s+"([^"]*)"\s+"([^"]*)"'
@@ -33,7 +33,7 @@ def read_turns(source: Source) -> list[Segment]:
             labels = tuple(f"{key} ({headings[key]})" if headings.get(key) else key for key in keys)
             text = turns[index].text[match.end() :]
             turns[index] = turns[index]._replace(text=text, labels=labels)
-    return list(map(segments.without_remarks, turns))
+    return list(map(parsing.without_remarks, turns))
 
 
 def declared_labels(source: Source) -> dict[str, str]:
@@ -56,15 +56,15 @@ def find_labels(turns: list[Segment], declared: dict[str, str]) -> list[re.Match
 def read_segments(source: Source) -> list[Segment]:
     """The turns as they are written, in the file's order. Any labels still start the text."""
     turns = []
-    for number, cells in segments.rows(source, 5):
+    for number, cells in parsing.rows(source, 5):
         if len(cells) < 5:
             raise source.error(number, f"too few fields; {_LAYOUT}")
         recording, channel, speaker, start, end, *rest = cells
         if _NUMBERED.fullmatch(speaker) and _is_shifted(start, end, "".join(rest)):
             problem = f"the speaker's name has a space; write {speaker}_{start} ({_LAYOUT})"
             raise source.error(number, problem)
-        with segments.located(source, number, _LAYOUT):
-            times = segments.span(start, end)
+        with parsing.located(source, number, _LAYOUT):
+            times = parsing.span(start, end)
         text = "".join(rest).strip()
         check_braces(source, number, text)
         ignored = _IGNORE.search(text) is not None

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 
 from misheard.data.transcripts import Transcripts
-from misheard.formats import recordings
-from misheard.formats.registry import Request
+from misheard.formats import one_recording
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
 from misheard.formats.timed.captions import Cue, spoken
-from misheard.formats.timed.segments import CLOCK, as_seconds
+from misheard.formats.timed.parsing import CLOCK, as_seconds
 
 _TIME = f"({CLOCK})"
 # In brackets, and with the text on the same line, it is what Whisper prints to a terminal.
@@ -33,7 +33,7 @@ def read(source: Source, request: Request) -> list[Transcripts]:
     cues = sorted(_cues(source, is_vtt), key=lambda cue: cue.start)
     said = list(spoken(cues))
     texts = [each.text for each in said]
-    return [recordings.as_recording(source.name, "vtt" if is_vtt else "srt", texts, said)]
+    return [one_recording.as_recording(source.name, "vtt" if is_vtt else "srt", texts, said)]
 
 
 def _cues(source: Source, is_vtt: bool) -> Iterator[Cue]:

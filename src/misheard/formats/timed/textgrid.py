@@ -7,9 +7,9 @@ from operator import lt
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.formats.registry import Request
+from misheard.formats.format_table import Request
 from misheard.formats.source import Source
-from misheard.formats.timed.segments import span
+from misheard.formats.timed.parsing import span
 from misheard.formats.timed.tiers import Tier, of_tiers
 from misheard.lazy import lazy_pattern
 from misheard.text.characters import HAN_OR_KANA

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from misheard.data.segments import Segment, Word, in_time_order
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
-from misheard.formats.recordings import as_recording
-from misheard.formats.registry import Request
-from misheard.formats.timed.words import cut_at_pauses, with_words
+from misheard.formats.format_table import Request
+from misheard.formats.one_recording import as_recording
+from misheard.formats.timed.word_grouping import cut_at_pauses, with_words
 
 # A tier is called "words", "Ann - words" (Montreal Forced Aligner), "words@Ann" (ELAN) or "Ann".
 _NAME = re.compile(r"(?:(?P<before>.*\S)\s+-\s+)?(?P<layer>[^@]*)(?:@(?P<after>.+))?", re.DOTALL)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from misheard.data.segments import Segment
 from misheard.formats.source import ONLY_UTF8, Path, Source
-from misheard.formats.timed import segments
+from misheard.formats.timed import parsing
 from misheard.text.checksum import checksum
 
 _LAYOUT = "a UEM line is: recording channel start end"
@@ -30,11 +30,11 @@ class Uem(NamedTuple):
 def read_uem(path: Path) -> Uem:
     source = Source(path, "utf-8", ONLY_UTF8)
     regions = []
-    for number, cells in segments.rows(source):
+    for number, cells in parsing.rows(source):
         if len(cells) != 4:
             raise source.error(number, f"expected 4 fields, not {len(cells)}; {_LAYOUT}")
-        with segments.located(source, number, _LAYOUT):
-            regions.append(Segment("", cells[0], cells[1], None, *segments.span(*cells[2:]), ""))
+        with parsing.located(source, number, _LAYOUT):
+            regions.append(Segment("", cells[0], cells[1], None, *parsing.span(*cells[2:]), ""))
     if not regions:
         raise source.empty()
     return Uem(source.name, tuple(regions))

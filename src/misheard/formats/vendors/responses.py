@@ -7,9 +7,9 @@ from urllib.parse import unquote
 from misheard.data.segments import Segment, grouped, in_time_order
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.formats.recordings import SENT_AS, as_recording, recording_name
+from misheard.formats.one_recording import SENT_AS, as_recording, recording_name
+from misheard.formats.vendors.extraction import segments_of
 from misheard.formats.vendors.jobs import missing_transcript
-from misheard.formats.vendors.segments import segments_of
 from misheard.formats.vendors.shape import Shape, find, find_all, find_text
 from misheard.formats.vendors.shapes import AZURE_SHORT, FUNASR, SHAPES
 

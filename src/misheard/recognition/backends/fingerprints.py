@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
-from misheard.formats.audio.files import is_audio
+from misheard.formats.audio.audio_files import is_audio
 from misheard.formats.source import files_below
 
 LARGEST_READ = 16 << 20  # a larger file, such as weights, is known by its size and times

@@ -10,7 +10,7 @@ from typing import Any
 from misheard.data.transcripts import as_number
 from misheard.errors import InputError, quote
 from misheard.extras import import_extra
-from misheard.formats.vendors.segments import segments_of
+from misheard.formats.vendors.extraction import segments_of
 from misheard.formats.vendors.shape import find_text
 from misheard.formats.vendors.shapes import WHISPER
 from misheard.recognition.backends.protocol import Backend, FatalError, Hypothesis, ModelName

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.formats.audio.files import is_audio
+from misheard.formats.audio.audio_files import is_audio
 from misheard.formats.folder import candidate_files
+from misheard.formats.format_table import Request
+from misheard.formats.one_recording import beginnings, recording_name
 from misheard.formats.reading import read_source
-from misheard.formats.recordings import beginnings, recording_name
-from misheard.formats.registry import Request
 from misheard.formats.source import Source
 
 _REFERENCES = ("ref", "refs", "reference", "references")

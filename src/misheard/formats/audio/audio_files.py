@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from misheard.formats.recordings import AUDIO_EXTENSIONS
+from misheard.formats.one_recording import AUDIO_EXTENSIONS
 from misheard.formats.source import files_below
 
 _EXTENSIONS = (*AUDIO_EXTENSIONS, "aif", "aiff", "amr", "au", "caf", "mov", "oga", "wma")

@@ -1,4 +1,4 @@
-"""Speech with its place in a recording, as stm, ctm and SegLST files give it."""
+"""Parse and check the lines, times and words of stm, ctm and other timed files."""
 
 from __future__ import annotations
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from misheard.data.segments import Segment, Word, in_time_order, segment_of
 from misheard.errors import InputError
-from misheard.formats.timed.words import (
+from misheard.formats.timed.word_grouping import (
     are_one_word,
     cut_at_pauses,
     holders,

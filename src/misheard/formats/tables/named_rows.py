@@ -10,9 +10,9 @@ from misheard.data import columns
 from misheard.data.origin import Origin
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, quote
-from misheard.formats import recordings
+from misheard.formats import one_recording
+from misheard.formats.format_table import Request
 from misheard.formats.plain.kaldi import require_unique
-from misheard.formats.registry import Request
 from misheard.formats.source import Source
 from misheard.formats.tables import headers, rivals, timed_rows
 
@@ -78,7 +78,7 @@ class Records:
         if self._are_segments() and len(layout.texts) == 1 and request.id_column is None:
             texts = self._texts(layout.texts[0])
             parts = timed_rows.as_segments(texts, self._columns, self._place)
-            return [recordings.as_recording(self._source.name, self._format, texts, parts)]
+            return [one_recording.as_recording(self._source.name, self._format, texts, parts)]
         ids = self._ids(layout)
         id_column = (layout.id or layout.audio) if ids else None
         taken = (*layout.texts, layout.id)

@@ -11,7 +11,7 @@ from operator import itemgetter
 from misheard.data import columns
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
-from misheard.formats.recordings import beginnings, recording_name
+from misheard.formats.one_recording import beginnings, recording_name
 from misheard.formats.source import Source
 
 _SAMPLED_LINES = 500
