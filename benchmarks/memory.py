@@ -25,7 +25,7 @@ assert result.utterances[0].alignment.errors == result.errors
 COMMAND = """
 import sys, misheard.cli.main
 sys.argv.insert(1, "score")
-assert misheard.cli.main.run_process() == 0
+assert misheard.cli.main.main() == 0
 """
 STREAM = """
 import sys, misheard

@@ -83,7 +83,7 @@ def test_lines_with_ids_and_punctuation_load_no_other_reader(write):
 import sys
 from misheard.cli.main import main
 main(["score", "ref", "ref"])
-print([x for x in sys.modules if x.startswith(("misheard.formats.t", "misheard.formats.plain.t"))])
+print([x for x in sys.modules if x.startswith("misheard.formats.t")])
 """
     write("ref", "u1 Well, no; it said: stop (twice).\nu2 Yes, the client did.")
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from audio_samples import MODEL, pitch, write_set
 
+from misheard.recognition.backends.models import Model
 from misheard.recognition.backends.protocol import Backend, ModelName
-from misheard.recognition.backends.registry import Model
 
 TESTS = Path(__file__).parent
 UNVERSIONED = ["transcribe", "set", "--model", MODEL, "--set", "notes=.", "-o", "hyp.txt"]

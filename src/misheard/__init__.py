@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from misheard.pairing.files import read_pair
     from misheard.recognition.augmentation import augment
     from misheard.recognition.backends.protocol import Backend, Hypothesis
-    from misheard.recognition.benchmark.running import benchmark
+    from misheard.recognition.benchmark.benchmarking import benchmark
     from misheard.recognition.clips import read_audio
     from misheard.recognition.conditions import parse_condition
     from misheard.recognition.outcomes import Transcription
@@ -67,7 +67,7 @@ _NAMES = {
     "formats.word_lists": "read_rules",
     "recognition.augmentation": "augment",
     "recognition.backends.protocol": "Backend Hypothesis",
-    "recognition.benchmark.running": "benchmark",
+    "recognition.benchmark.benchmarking": "benchmark",
     "recognition.clips": "read_audio",
     "recognition.conditions": "parse_condition",
     "recognition.outcomes": "Transcription",

@@ -12,7 +12,7 @@ import pytest
 from oracles import counts, eventful_pair, garble, sclite_costs
 
 import misheard
-from misheard.compat.kaldi import ALIGN_TEXT_RULE
+from misheard.compat.kaldi_tools import ALIGN_TEXT_RULE
 from misheard.kernels import aligner as aligner_kernel
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import RULES

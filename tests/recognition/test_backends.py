@@ -14,8 +14,8 @@ import numpy as np
 import pytest
 
 from misheard import InputError
-from misheard.recognition.backends.registry import parse_model
-from misheard.recognition.backends.settings import phrases
+from misheard.recognition.backends.decoding_settings import phrases
+from misheard.recognition.backends.models import parse_model
 
 CLIP = np.linspace(-1, 1, 1600, dtype=np.float32)
 PYTHON = shlex.quote(sys.executable)
@@ -81,7 +81,7 @@ def test_a_hub_model_is_known_by_its_cached_revision_with_no_heavy_import(tmp_pa
     head = tmp_path / "models--some--model" / "refs" / "main"
     head.parent.mkdir(parents=True)
     code = (
-        "import sys; from misheard.recognition.backends.registry import parse_model\n"
+        "import sys; from misheard.recognition.backends.models import parse_model\n"
         "print(parse_model('transformers:some/model').fingerprint())\n"
         "assert not {'torch', 'transformers', 'huggingface_hub', 'numpy'} & set(sys.modules)"
     )

@@ -8,7 +8,7 @@ import pytest
 from tiny_models import converted_whisper, read_clips
 
 from misheard import InputError
-from misheard.recognition.backends.registry import parse_model
+from misheard.recognition.backends.models import parse_model
 from misheard.recognition.backends.timed_tokens import Token, words_of
 
 WHISPER = "transformers:openai/whisper-tiny"

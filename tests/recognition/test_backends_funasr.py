@@ -9,7 +9,7 @@ import pytest
 from tiny_models import TOKENS, funasr_model, read_clips
 
 from misheard import InputError
-from misheard.recognition.backends.registry import parse_model
+from misheard.recognition.backends.models import parse_model
 
 pytestmark = pytest.mark.slow
 SEARCH = {"decoding_ctc_weight": 0.5}

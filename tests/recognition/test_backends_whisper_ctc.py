@@ -12,7 +12,7 @@ import pytest
 from tiny_models import converted_whisper, read_clips
 
 from misheard import InputError, wer
-from misheard.recognition.backends.registry import parse_model
+from misheard.recognition.backends.models import parse_model
 
 pytestmark = pytest.mark.slow
 WHISPER = "transformers:openai/whisper-tiny"
@@ -238,7 +238,7 @@ def test_a_downloaded_model_runs_without_a_request_or_any_output(whisper):
         do_HEAD = do_POST = do_GET
 
     code = (
-        "import numpy; from misheard.recognition.backends.registry import parse_model\n"
+        "import numpy; from misheard.recognition.backends.models import parse_model\n"
         f"model = parse_model({WHISPER!r}); model.fingerprint()\n"
         "model.load().decode([numpy.zeros(800, 'float32')])"
     )

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import misheard
-from misheard.recognition.backends.registry import Model, parse_model
+from misheard.recognition.backends.models import Model, parse_model
+from misheard.recognition.benchmark.benchmarking import benchmark
 from misheard.recognition.benchmark.config import read_config
-from misheard.recognition.benchmark.running import benchmark
 
 pytest.importorskip("av")
 import toy_recognizer as toy

@@ -19,8 +19,8 @@ import misheard
 from misheard import InputError, Segment, Word
 from misheard.data.segments import Candidate
 from misheard.recognition import scheduling
+from misheard.recognition.backends.models import BACKENDS
 from misheard.recognition.backends.protocol import Backend, Hypothesis
-from misheard.recognition.backends.registry import BACKENDS
 from misheard.recognition.store import FILE_NAME, Store
 from misheard.recognition.transcription import Transcriber, transcribe
 

@@ -12,7 +12,7 @@ from audio_samples import write_set
 import misheard
 from misheard import Hypothesis, InputError, Segment, Word
 from misheard.recognition.backends import simulated_streaming
-from misheard.recognition.backends.registry import parse_model
+from misheard.recognition.backends.models import parse_model
 
 pytest.importorskip("av")
 

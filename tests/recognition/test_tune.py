@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import misheard
+from misheard.recognition.backends.decoding_settings import refuse, under_own_names
 from misheard.recognition.backends.functions import FunctionRecognizer
-from misheard.recognition.backends.registry import Model
-from misheard.recognition.backends.settings import refuse, under_own_names
+from misheard.recognition.backends.models import Model
 from misheard.recognition.clips import read_audio
 from misheard.recognition.tuning.running import tune
 from misheard.recognition.tuning.split import split_in_two

@@ -39,14 +39,14 @@ def find_timelines(ref: Transcripts, ids: Sequence[Hashable]) -> list[Timeline]:
     placed = [at for at, key in enumerate(keys) if key in ref.times and key in ref.recordings]
     names = dict.fromkeys(ref.recordings[keys[at]] for at in placed)
     # A manifest of clips may call each a recording.
-    if ref.level != "turn" and len(names) == len(placed):
+    if not ref.lists_turns and len(names) == len(placed):
         return []
     found = {name: Timeline(name, {}, []) for name in names}
     for at in sorted(placed, key=lambda at: ref.times[keys[at]]):
         lanes = found[ref.recordings[keys[at]]].lanes
         lanes.setdefault(ref.speakers.get(keys[at], ""), []).append(at)
     scored = set(keys)
-    for turn in ref.segments if ref.level == "turn" else ():
+    for turn in ref.segments if ref.lists_turns else ():
         timed = turn.start is not None and turn.end is not None
         if timed and turn.id not in scored and turn.recording in found:
             found[turn.recording].unscored.append((turn.start or 0.0, turn.end or 0.0))

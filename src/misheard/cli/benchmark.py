@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from misheard.cli import outputs, recognizing
 from misheard.cli.console import note
 from misheard.errors import plural
+from misheard.recognition.benchmark.benchmarking import benchmark
 from misheard.recognition.benchmark.config import read_config
-from misheard.recognition.benchmark.running import benchmark
-from misheard.recognition.benchmark.transcripts import require_new_folder, write_transcripts
+from misheard.recognition.benchmark.transcript_folder import require_new_folder, write_transcripts
 from misheard.recognition.outcomes import Transcription
 from misheard.report.runs import write_benchmark
 

@@ -33,12 +33,12 @@ def note_inputs(args: Namespace, score: Result) -> None:
     note_gaps(score, hyps.source)
     if score.rate > _HOPELESS_RATE and args.encoding != "utf-8" and not args.hyp_encoding:
         note(f"both files were read as {args.encoding}; if they differ, add --hyp-encoding")
-    is_whole = score.settings.matching.segments == REALIGNED or refs.level == "recording"
+    is_whole = score.settings.matching.segments == REALIGNED or refs.lists_recordings
     if is_whole and refs.has_speakers and len(_speakers(hyps)) > 1 and "der" not in score.metrics:
         note("who spoke was not scored; for that, add --speakers cp, tcp or orc")
     if not isinstance(score, Score):
         return
-    if refs.level == "turn" or refs.has_alternatives:
+    if refs.lists_turns or refs.has_alternatives:
         for warning in _recording_warnings(score, refs, hyps):
             note(warning)
     note_profile(score)
@@ -90,7 +90,7 @@ def _recording_warnings(score: Score, refs: Transcripts, hyps: Transcripts) -> I
     if matching.speakers in ("cp", "tcp") and not _speakers(hyps):
         yield f"{hyps.source} names no speakers, so each of its channels was taken for one"
     is_whole = matching.speakers or matching.segments == REALIGNED
-    if is_whole and not (hyps.times or hyps.level == "word") and any(x.ignored for x in turns):
+    if is_whole and not (hyps.times or hyps.lists_words) and any(x.ignored for x in turns):
         yield f"{hyps.source} is read without times, so its words for ignored turns were scored"
     if matching.segments == BY_TIME:
         if count := _count_enclosed(turns):

@@ -22,8 +22,8 @@ from misheard.errors import InputError, plural, quote
 from misheard.formats.format_table import Request
 from misheard.formats.reading import read_source
 from misheard.formats.source import Source
+from misheard.recognition.backends.models import parse_model
 from misheard.recognition.backends.protocol import FatalError
-from misheard.recognition.backends.registry import parse_model
 from misheard.recognition.clips import AudioSet, read_audio
 from misheard.recognition.conditions import parse_condition
 

@@ -18,7 +18,7 @@ from misheard.formats.output import write_lines
 from misheard.recognition.clips import AudioSet
 from misheard.recognition.rescoring.rescorer import read_lists
 from misheard.recognition.tuning.running import tune
-from misheard.recognition.tuning.search import DEFAULT_TRIALS, Settings
+from misheard.recognition.tuning.search_space import DEFAULT_TRIALS, Settings
 from misheard.report.runs import write_tuning
 from misheard.scoring.options import Options
 

@@ -85,8 +85,7 @@ class Transcripts(Mapping[str, str]):
                     f"{source}: {plural(len(texts), 'text')} but {plural(len(values), 'value')} "
                     f"under {quote(name)}; give one for each text"
                 )
-        # A `Transcription` is of clips, however its recogniser cut them up.
-        if segments and type(self) is Transcripts:
+        if segments:
             self._infer_from(segments)
 
     @staticmethod

@@ -124,7 +124,7 @@ def _shares(shard: Shard) -> Iterator[tuple[list[Any], list[Segment], bool]]:
     for recording in pair_recordings(shard.ref, shard.hyp, matching)[1]:
         keys = [turn.id for turn in recording.scored if turn.id in scored]
         spoken = without_ignored(recording.turns, recording.spoken or [])
-        if shard.hyp.level not in ("turn", "word"):
+        if not shard.hyp.lists_parts:
             # Pairing takes such texts whole, without their words.
             spoken = [own for each in spoken for own in hyps.get(each.id, ())]
         if keys and shard.attribution:
@@ -138,7 +138,7 @@ def _shares(shard: Shard) -> Iterator[tuple[list[Any], list[Segment], bool]]:
 
 def _segments_by_id(texts: Transcripts) -> dict[str, list[Segment]]:
     segments = [each for each in texts.segments if not each.ignored]
-    ordered = in_time_order(segments) if texts.level == "word" else segments
+    ordered = in_time_order(segments) if texts.lists_words else segments
     return grouped(ordered, attrgetter("id"))
 
 

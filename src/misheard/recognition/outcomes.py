@@ -38,9 +38,6 @@ class Transcription(Transcripts):
         reused: How many texts came from the store. Their times are those of the earlier run.
     """
 
-    # In slots, so that a copy made by `replace` is plain `Transcripts`.
-    __slots__ = ("failed", "heard", "reused")
-
     def __init__(self, heard: dict[str, ClipResult], failed: dict[str, str], reused: int) -> None:
         self.heard, self.failed, self.reused = heard, failed, reused
         segments = None
@@ -58,8 +55,9 @@ class Transcription(Transcripts):
             source="the transcripts",
             format="jsonl",
             fields={"nbest": lists} if any(lists) else None,
-            segments=segments,
         )
+        # Each clip is an utterance, however its recogniser cut it up.
+        self._listing("utterance", segments)
 
     @property
     def audio_seconds(self) -> float:

@@ -14,9 +14,9 @@ from typing import Any, Self
 from misheard.errors import InputError, quote
 from misheard.formats.audio.lists import Clip
 from misheard.formats.source import Path
+from misheard.recognition.backends.decoding_settings import RESCORING
 from misheard.recognition.backends.fingerprints import named_files
-from misheard.recognition.backends.registry import Model, parse_model
-from misheard.recognition.backends.settings import RESCORING
+from misheard.recognition.backends.models import Model, parse_model
 from misheard.recognition.clips import AudioSet, as_audio
 from misheard.recognition.conditions import Condition, as_condition
 from misheard.recognition.decoding import Done, Job, unload

@@ -51,7 +51,7 @@ def audio_data(
     if embed and sum(map(os.path.getsize, numbers)) > _MOST_EMBEDDED_BYTES:
         raise InputError("there is over 200 MB of audio, too much to embed; link to it instead")
     times = ref.times
-    if ref.level == "turn" and audio is not None:
+    if ref.lists_turns and audio is not None:
         # A file named after a segment is cut from its recording already.
         times = {key: span for key, span in times.items() if not existing(key)}
     return {

@@ -10,9 +10,9 @@ from misheard.analysis.study import study
 from misheard.data.description import Fields
 from misheard.formats.output import refuse_overwriting
 from misheard.formats.source import Path
-from misheard.recognition.benchmark.results import Benchmark, Curve, delay_table
-from misheard.recognition.tuning.description import Tuning, Usage, as_keyword, spell
-from misheard.recognition.tuning.results import Confirmation, ranked
+from misheard.recognition.benchmark.cells import Benchmark, Curve, delay_table
+from misheard.recognition.tuning.chapters import Tuning, Usage, as_keyword, spell
+from misheard.recognition.tuning.trial_results import Confirmation, ranked
 from misheard.report.document import require_language, write_document
 from misheard.report.html_report import require_reportable, with_audio, write_leaderboard
 from misheard.report.page_data.metrics import sections_data

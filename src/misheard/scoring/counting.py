@@ -109,7 +109,7 @@ def count_again(
     if inputs is not None and not inputs.is_paired:
         ref, hyp = inputs.ref.without(without), inputs.hyp
         # With turns that the references lack, a hypothesis would seem to be cut up otherwise.
-        hyp = hyp.without(without) if hyp.level == "turn" else hyp
+        hyp = hyp.without(without) if hyp.lists_turns else hyp
         if len(ref):
             yield from count(settings, ref, hyp, other_refs or inputs.other_refs)
     elif kept := [at for at, key in enumerate(shard.batch.ids) if key not in without]:

@@ -157,7 +157,7 @@ def _other_reference(ref: Transcripts, other: Texts, settings: Settings) -> _Oth
         found = _as_one_batch(pair_up(ref, other, "skip"))
     except InputError as error:
         raise InputError(f"with another reference in place of the hypotheses: {error}") from None
-    if found.extra and other.level == "turn":
+    if found.extra and other.lists_turns:
         raise InputError(
             f"{other.source} has turns that the first reference lacks ({examples(found.extra)}); "
             "give each turn the same speaker and times in both, or remove it"

@@ -116,7 +116,7 @@ class Score(Result):
     def groups(self) -> dict[str, dict[str, Counts]]:
         """The counts of each "language" of a table; or each "speaker" and "label" of turns."""
         refs = [shard.ref for shard in self._shards or () if shard.inputs]
-        if any(ref.level == "turn" for ref in refs):
+        if any(ref.lists_turns for ref in refs):
             from misheard.scoring.groups import turn_groups
 
             return turn_groups(self.utterances, self.ref)

@@ -71,7 +71,7 @@ class _Job:
 
     def _are_whole(self, *sides: Transcripts) -> bool:
         by_option = any(self.scoring.get(name) for name in _WHOLE_OPTIONS)
-        return by_option or any(side.level in ("turn", "word") for side in sides)
+        return by_option or any(side.lists_parts for side in sides)
 
     def score(self, sides: _Sides) -> _Part:
         refs, hyps = sides

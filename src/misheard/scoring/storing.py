@@ -18,7 +18,6 @@ from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.formats.output import atomic_output, refuse_overwriting
 from misheard.formats.source import Path, Source
-from misheard.formats.timed.parsing import of_turns
 from misheard.pairing.settings import Settings
 from misheard.pairing.speakers import Speakers, find_speakers
 from misheard.pairing.utterances import Batch
@@ -127,7 +126,7 @@ def _structure(score: Result, ref: Transcripts) -> dict[str, Any]:
     """What the utterances' texts alone do not tell of the references."""
     if ref.is_plain and not score.chosen_paths:
         return {}
-    turns = ref.segments if ref.level == "turn" else []
+    turns = ref.segments if ref.lists_turns else []
     # Some of the segments would be taken for the whole test set.
     if not {turn.id for turn in turns}.issuperset(ref):
         turns = []
@@ -200,7 +199,7 @@ def _restored(
     refs = _references(
         header, source.name, batch, fields["speaker"], "length" in signature.settings
     )
-    if any(fields["language"]) and refs.level != "turn":
+    if any(fields["language"]) and not refs.lists_turns:
         refs = refs.replace(fields=fields)
     hyps = Transcripts(ids, batch.hyps, source=source.name, format=KIND)
     inputs = Inputs(refs, hyps, is_paired=True)
@@ -284,7 +283,7 @@ def _references(
     format = header.get("ref_format") or ("trn" if chosen_paths else KIND)
     braces = format in ("trn", "stm", "ctm")
     if turns := list(map(_segment, header.get("segments", ()))):
-        refs = of_turns(turns, source, format, has_alternatives=braces)
+        refs = Transcripts.of_turns(turns, source, format, has_alternatives=braces)
         named = dict(zip(batch.ids, speakers, strict=True))
         speakers = [named.get(key) or refs.speakers.get(key) for key in refs]
         has_text = header.get("metric") != "DER" or any(refs.texts)

@@ -121,7 +121,7 @@ def _references_of(name: str, result: Result) -> Texts:
     """The test set of a score, to score more hypotheses against."""
     refs, fields = result.ref, result.signature.settings
     needs_turns = not fields.keys().isdisjoint(("segments", "speakers", "uem"))
-    if result.was_stored and needs_turns and refs.level != "turn":
+    if result.was_stored and needs_turns and not refs.lists_turns:
         raise InputError(
             f"{name} does not hold enough of its references to score new hypotheses as it "
             "was scored; give the references too, before the systems"

@@ -46,7 +46,7 @@ def _is_nbest(ref: object, hyp: object) -> bool:
     """Whether the hypotheses have the references' ids with a rank added."""
     if not (isinstance(ref, Mapping) and isinstance(hyp, Mapping) and hyp):
         return False
-    if isinstance(hyp, Transcripts) and hyp.level != "utterance":
+    if isinstance(hyp, Transcripts) and (hyp.lists_parts or hyp.lists_recordings):
         return False
     return all(key not in ref and str(key).rpartition("-")[0] in ref for key in islice(hyp, 100))
 

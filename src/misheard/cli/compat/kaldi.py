@@ -8,7 +8,7 @@ from misheard.cli.compat import boolean
 from misheard.cli.console import note, show
 from misheard.cli.options import positive
 from misheard.cli.parser import Parser
-from misheard.compat import kaldi
+from misheard.compat import kaldi_tools
 from misheard.compat.keyed_files import align_all, read_keyed, some
 from misheard.errors import InputError
 from misheard.formats.output import write_lines
@@ -25,7 +25,7 @@ def compute_wer(words: list[str]) -> int:
     parser = _parser("compute-wer", scores=True)
     args = parser.parse_args(_valued(words))
     [counted] = _scored(args.ref, [args.hyp], args.mode)
-    show(kaldi.summary(counted, note))
+    show(kaldi_tools.summary(counted, note))
     return 0
 
 
@@ -37,7 +37,7 @@ def compute_wer_bootci(words: list[str]) -> int:
     parser.add_argument("--replications", type=positive, metavar="N", help="has no effect")
     args = parser.parse_intermixed_args(_valued(words))
     systems = _scored(args.ref, [args.hyp, args.hyp2] if args.hyp2 else [args.hyp], args.mode)
-    show(kaldi.intervals(systems, note))
+    show(kaldi_tools.intervals(systems, note))
     return 0
 
 
@@ -47,9 +47,9 @@ def align_text(words: list[str]) -> int:
     parser.add_argument("--special-symbol", default="<eps>", help="stands for a gap")
     parser.add_argument("--separator", default=";", help="stands between pairs")
     args = parser.parse_args(_valued(words))
-    refs, hyps = (read_keyed(path, note, kaldi.rows) for path in (args.ref, args.hyp))
-    aligned = align_all(refs, hyps, kaldi.split, kaldi.ALIGN_TEXT_RULE, "skip")
-    lines = list(kaldi.aligned_text(aligned, args.special_symbol, args.separator))
+    refs, hyps = (read_keyed(path, note, kaldi_tools.rows) for path in (args.ref, args.hyp))
+    aligned = align_all(refs, hyps, kaldi_tools.split, kaldi_tools.ALIGN_TEXT_RULE, "skip")
+    lines = list(kaldi_tools.aligned_text(aligned, args.special_symbol, args.separator))
     if aligned.missing:
         note(f"no hypothesis for {some('reference', aligned.missing)}: left out")
     write_lines(args.output, lines, [args.ref, args.hyp])
@@ -102,12 +102,12 @@ def _archive(specifier: str) -> str:
     return path
 
 
-def _scored(ref: str, hyps: list[str], mode: str) -> list[kaldi.CountsById]:
-    refs = read_keyed(ref, note, kaldi.rows)
+def _scored(ref: str, hyps: list[str], mode: str) -> list[kaldi_tools.CountsById]:
+    refs = read_keyed(ref, note, kaldi_tools.rows)
     systems = []
     for path in hyps:
-        texts = read_keyed(path, note, kaldi.rows, may_be_empty=mode == "all")
-        counted = kaldi.count(refs, texts, counts_missing=mode == "all")
+        texts = read_keyed(path, note, kaldi_tools.rows, may_be_empty=mode == "all")
+        counted = kaldi_tools.count(refs, texts, counts_missing=mode == "all")
         absent = f"no hypothesis in {texts.source} for {some('reference', counted.missing)}"
         if counted.missing and mode == "strict":
             raise InputError(f"{absent}; add them, or count them as deletions with --mode=all")

@@ -9,7 +9,7 @@ from math import inf
 from typing import Any
 
 from misheard.data.segments import Segment, Word
-from misheard.data.transcripts import Transcripts, as_number
+from misheard.data.transcripts import as_number
 from misheard.errors import InputError, quote
 from misheard.formats.source import Source
 
@@ -101,6 +101,3 @@ def without_remarks(segment: Segment) -> Segment:
         if re.fullmatch(rf"\({re.escape(segment.recording)}-\d[\w.-]*\)", last):
             text = " ".join([*before, f"<|{last[1:-1]}|>"])
     return segment if text is segment.text else segment._replace(text=text)
-
-
-of_turns = Transcripts.of_turns

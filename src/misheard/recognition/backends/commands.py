@@ -19,8 +19,13 @@ from typing import Any
 
 from misheard.errors import InputError, quote
 from misheard.extras import import_extra
+from misheard.recognition.backends.decoding_settings import (
+    HOTWORD_NAMES,
+    POSITIVE,
+    SettingKind,
+    check,
+)
 from misheard.recognition.backends.protocol import Backend, FatalError, ModelName
-from misheard.recognition.backends.settings import HOTWORD_NAMES, POSITIVE, SettingKind, check
 from misheard.recognition.waveforms import RATE, Samples, as_pcm16, encode
 
 PLACEHOLDER = re.compile(r"(?<![${])\{([A-Za-z_]\w*)(?:=([^{}]*))?\}")  # {name} or {name=default}

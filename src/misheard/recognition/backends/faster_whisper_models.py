@@ -10,9 +10,7 @@ from typing import Any
 from misheard.data.segments import Segment, Word
 from misheard.errors import InputError, quote
 from misheard.recognition.backends import fingerprints, hubs, whisper_settings
-from misheard.recognition.backends.libraries import library, loading, quiet
-from misheard.recognition.backends.protocol import Backend, Hypothesis, ModelName, Output
-from misheard.recognition.backends.settings import (
+from misheard.recognition.backends.decoding_settings import (
     FRACTION,
     NUMBER,
     POSITIVE,
@@ -25,6 +23,8 @@ from misheard.recognition.backends.settings import (
     under_own_names,
     whole,
 )
+from misheard.recognition.backends.libraries import library, loading, quiet
+from misheard.recognition.backends.protocol import Backend, Hypothesis, ModelName, Output
 from misheard.recognition.waveforms import Samples
 
 NAME = "faster-whisper"

@@ -11,17 +11,7 @@ from typing import Any
 from misheard.data.segments import Candidate, Word
 from misheard.errors import InputError, examples
 from misheard.recognition.backends import fingerprints, funasr_streaming
-from misheard.recognition.backends.funasr_building import CONTEXTUAL, build, locate
-from misheard.recognition.backends.libraries import loading, long_enough, quiet
-from misheard.recognition.backends.protocol import (
-    Backend,
-    Hypothesis,
-    ModelName,
-    Output,
-    Recognizer,
-    distinct,
-)
-from misheard.recognition.backends.settings import (
+from misheard.recognition.backends.decoding_settings import (
     FRACTION,
     HOTWORD_NAMES,
     NUMBER,
@@ -35,6 +25,16 @@ from misheard.recognition.backends.settings import (
     refuse,
     under_own_names,
     whole,
+)
+from misheard.recognition.backends.funasr_building import CONTEXTUAL, build, locate
+from misheard.recognition.backends.libraries import loading, long_enough, quiet
+from misheard.recognition.backends.protocol import (
+    Backend,
+    Hypothesis,
+    ModelName,
+    Output,
+    Recognizer,
+    distinct,
 )
 from misheard.recognition.backends.timed_tokens import with_words
 from misheard.recognition.waveforms import RATE, Samples

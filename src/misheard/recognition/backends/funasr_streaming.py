@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from misheard.recognition.backends.decoding_settings import SettingKind, check, whole
 from misheard.recognition.backends.libraries import library, quiet
 from misheard.recognition.backends.protocol import Hypothesis
-from misheard.recognition.backends.settings import SettingKind, check, whole
 from misheard.recognition.backends.simulated_streaming import stream
 from misheard.recognition.waveforms import RATE, Samples
 

@@ -14,14 +14,14 @@ from pkgutil import resolve_name
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.recognition.backends.protocol import Backend, ModelName, Output
-from misheard.recognition.backends.settings import (
+from misheard.recognition.backends.decoding_settings import (
     HOTWORD_NAMES,
     POSITIVE,
     SHARED_NAMES,
     check,
     unknown_setting,
 )
+from misheard.recognition.backends.protocol import Backend, ModelName, Output
 from misheard.recognition.backends.simulated_streaming import stream
 from misheard.recognition.waveforms import RATE, Samples
 

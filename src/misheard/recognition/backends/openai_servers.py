@@ -13,8 +13,7 @@ from misheard.extras import import_extra
 from misheard.formats.vendors.extraction import segments_of
 from misheard.formats.vendors.shape import find_text
 from misheard.formats.vendors.shapes import WHISPER
-from misheard.recognition.backends.protocol import Backend, FatalError, Hypothesis, ModelName
-from misheard.recognition.backends.settings import (
+from misheard.recognition.backends.decoding_settings import (
     FRACTION,
     POSITIVE,
     SWITCH,
@@ -26,6 +25,7 @@ from misheard.recognition.backends.settings import (
     under_own_names,
     whole,
 )
+from misheard.recognition.backends.protocol import Backend, FatalError, Hypothesis, ModelName
 from misheard.recognition.waveforms import RATE, Samples, as_pcm16, encode
 
 DEFAULT_URL = "https://api.openai.com/v1"

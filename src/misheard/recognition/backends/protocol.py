@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from misheard.data.segments import Candidate, Segment, Word, segment_of
 from misheard.errors import InputError, quote
-from misheard.recognition.backends.settings import SHARED_NAMES
+from misheard.recognition.backends.decoding_settings import SHARED_NAMES
 from misheard.recognition.waveforms import Samples
 
 

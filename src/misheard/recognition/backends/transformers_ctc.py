@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import Any
 
 from misheard.errors import InputError
+from misheard.recognition.backends.decoding_settings import DTYPE, SWITCH, TEXT, SettingKind, check
 from misheard.recognition.backends.libraries import long_enough, quiet
 from misheard.recognition.backends.protocol import Output
-from misheard.recognition.backends.settings import DTYPE, SWITCH, TEXT, SettingKind, check
 from misheard.recognition.backends.timed_tokens import Token, with_words, words_of
 from misheard.recognition.backends.transformers_checkpoint import Checkpoint
 from misheard.recognition.waveforms import RATE, Samples

@@ -8,9 +8,7 @@ from typing import Any
 from misheard.data.segments import Candidate
 from misheard.errors import InputError
 from misheard.recognition.backends import whisper_settings
-from misheard.recognition.backends.libraries import quiet
-from misheard.recognition.backends.protocol import Hypothesis, Output, distinct
-from misheard.recognition.backends.settings import (
+from misheard.recognition.backends.decoding_settings import (
     DTYPE,
     NUMBER,
     SWITCH,
@@ -21,6 +19,8 @@ from misheard.recognition.backends.settings import (
     under_own_names,
     whole,
 )
+from misheard.recognition.backends.libraries import quiet
+from misheard.recognition.backends.protocol import Hypothesis, Output, distinct
 from misheard.recognition.backends.timed_tokens import Token, with_words, words_of
 from misheard.recognition.backends.transformers_checkpoint import Checkpoint
 from misheard.recognition.waveforms import RATE, Samples

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from misheard.errors import InputError, quote
-from misheard.recognition.backends.settings import (
+from misheard.recognition.backends.decoding_settings import (
     POSITIVE,
     SWITCH,
     TEXT,

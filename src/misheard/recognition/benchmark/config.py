@@ -25,7 +25,7 @@ from misheard.formats.configuration import (
 from misheard.formats.source import Path
 from misheard.pairing.speakers import with_speakers
 from misheard.recognition.backends.fingerprints import named_files
-from misheard.recognition.backends.registry import Model, parse_model
+from misheard.recognition.backends.models import Model, parse_model
 from misheard.recognition.clips import read_audio
 from misheard.recognition.conditions import Condition, parse_condition
 from misheard.recognition.measuring import Labelled, labelled

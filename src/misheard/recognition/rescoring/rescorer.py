@@ -14,8 +14,8 @@ from misheard.data.segments import Candidate
 from misheard.errors import InputError, quote
 from misheard.formats.nbest import NBest, Scores, read_nbest
 from misheard.formats.source import Path
+from misheard.recognition.backends.decoding_settings import RESCORING, check, phrases, refuse
 from misheard.recognition.backends.protocol import ModelName
-from misheard.recognition.backends.settings import RESCORING, check, phrases, refuse
 from misheard.recognition.backends.transformers_checkpoint import locate
 from misheard.recognition.outcomes import Stages, Transcription, reporting_to
 from misheard.recognition.store import ClipResult, Store, result_key

@@ -5,15 +5,15 @@ from __future__ import annotations
 from misheard.errors import InputError
 from misheard.metrics.keywords import keywords_of
 from misheard.recognition.measuring import Labelled, Measurement
-from misheard.recognition.tuning.results import Confirmation, HotwordTrial, Trial
-from misheard.recognition.tuning.search import Settings
-from misheard.recognition.tuning.systems import System
+from misheard.recognition.tuning.search_space import Settings
+from misheard.recognition.tuning.trial_results import Confirmation, HotwordTrial, Trial
+from misheard.recognition.tuning.tunables import Tunable
 
 
 class HeldOut:
     """The held-out part, on which each system is run once."""
 
-    def __init__(self, system: System, clips: Labelled, seed: int) -> None:
+    def __init__(self, system: Tunable, clips: Labelled, seed: int) -> None:
         self._system, self._clips, self._seed = system, clips, seed
         self._runs: dict[str, Measurement] = {}
 

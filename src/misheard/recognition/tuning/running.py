@@ -11,7 +11,7 @@ from misheard.errors import InputError, examples, quote
 from misheard.formats.nbest import NBest, Scores
 from misheard.formats.source import Path
 from misheard.pairing.speakers import Speakers
-from misheard.recognition.backends.registry import Model
+from misheard.recognition.backends.models import Model
 from misheard.recognition.clips import AudioSet, as_audio, without_audio
 from misheard.recognition.conditions import Condition, as_condition
 from misheard.recognition.measuring import labelled
@@ -19,13 +19,13 @@ from misheard.recognition.outcomes import Stages
 from misheard.recognition.rescoring.rescorer import Rescorer, read_lists
 from misheard.recognition.store import Store
 from misheard.recognition.transcription import Transcriber
-from misheard.recognition.tuning.description import Tuning
+from misheard.recognition.tuning.chapters import Tuning
 from misheard.recognition.tuning.held_out import HeldOut
-from misheard.recognition.tuning.results import ranked
-from misheard.recognition.tuning.search import Search, Settings
+from misheard.recognition.tuning.search_space import SearchSpace, Settings
 from misheard.recognition.tuning.split import split_in_two
-from misheard.recognition.tuning.systems import Decoder, SavedLists, System
+from misheard.recognition.tuning.trial_results import ranked
 from misheard.recognition.tuning.trials import Trials
+from misheard.recognition.tuning.tunables import Decoder, SavedLists, Tunable
 from misheard.scoring.api import score
 from misheard.scoring.options import PairOptions
 from misheard.scoring.score import Score
@@ -73,12 +73,12 @@ def tune(
         options: The keywords of `score`. A clip that fails always counts as deletions.
     """
     _check_arguments({"settings": settings, "grid": grid, "ranges": ranges}, mine_hotwords, seed)
-    search = Search(grid or {}, ranges or {}, trials, seed)
+    search = SearchSpace(grid or {}, ranges or {}, trials, seed)
     applied = as_condition(condition, seed)
     if (model is None) == (nbest is None) or (nbest is None and scores is not None):
         raise InputError("give either a model, or N-best lists and any file of their scores")
     with ExitStack() as opened:
-        system: System
+        system: Tunable
         if nbest is not None:
             if applied.name != "clean":
                 raise InputError("a condition changes audio, and N-best lists have none; omit it")
@@ -150,7 +150,7 @@ def _check_arguments(mappings: dict[str, object], mine_hotwords: object, seed: o
         )
 
 
-def _check_hotwords(system: System, baseline: Settings, searched: list[str]) -> None:
+def _check_hotwords(system: Tunable, baseline: Settings, searched: list[str]) -> None:
     in_use = [*baseline, *searched]
     if taken := [name for name in system.hotword_settings(["word"], baseline) if name in in_use]:
         raise InputError(f"mined hotwords would replace the setting {examples(taken)}; omit one")

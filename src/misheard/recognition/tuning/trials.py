@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from misheard.analysis.comparison.comparison import as_spoken
 from misheard.errors import InputError
-from misheard.recognition.backends.settings import IdleSetting, synonym
+from misheard.recognition.backends.decoding_settings import IdleSetting, synonym
 from misheard.recognition.measuring import Labelled
-from misheard.recognition.tuning.results import Refusal, Trial, trial_name
-from misheard.recognition.tuning.search import Search, Settings
-from misheard.recognition.tuning.systems import System
+from misheard.recognition.tuning.search_space import SearchSpace, Settings
+from misheard.recognition.tuning.trial_results import Refusal, Trial, trial_name
+from misheard.recognition.tuning.tunables import Tunable
 
 Outcome = TypeVar("Outcome")
 
@@ -19,14 +19,14 @@ Outcome = TypeVar("Outcome")
 class Trials:
     """The trials of one search, and the points that the back end refused."""
 
-    def __init__(self, system: System, clips: Labelled, baseline: Settings) -> None:
+    def __init__(self, system: Tunable, clips: Labelled, baseline: Settings) -> None:
         self._system, self._clips, self._baseline = system, clips, baseline
         # Unless the user names a profile, a trial cannot win by how it writes its text.
         self._as_spoken = "normalize" not in clips.options
         self._tried: dict[str, Trial] = {}
         self.refused: dict[str, Refusal] = {}
 
-    def run(self, search: Search) -> list[Trial]:
+    def run(self, search: SearchSpace) -> list[Trial]:
         """Every trial in turn, starting with the baseline."""
         self._check(self._baseline)
         self._check_search(search)
@@ -41,7 +41,7 @@ class Trials:
         self._system.check(settings, self._clips)
         return settings
 
-    def _check_search(self, search: Search) -> None:
+    def _check_search(self, search: SearchSpace) -> None:
         """Each setting must take effect somewhere, or it is a slip to report before decoding."""
         unproven, reasons = set(search.names), []
         for point in search.corners():

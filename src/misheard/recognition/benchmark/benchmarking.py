@@ -10,8 +10,8 @@ from typing import Any
 from misheard.analysis.comparison.leaderboard.building import compare_set, ranked
 from misheard.formats.configuration import within
 from misheard.formats.source import Path
+from misheard.recognition.benchmark.cells import Benchmark, Cell, DataSetColumn
 from misheard.recognition.benchmark.config import Config, Entry, read_config
-from misheard.recognition.benchmark.results import Benchmark, Cell, DataSetColumn
 from misheard.recognition.conditions import Condition
 from misheard.recognition.outcomes import Stages
 from misheard.recognition.transcription import Transcriber

@@ -24,7 +24,7 @@ class Range(NamedTuple):
     log: bool = False
 
 
-class Search:
+class SearchSpace:
     """A grid alone is tried in full. With ranges or a number of trials, Optuna chooses."""
 
     def __init__(

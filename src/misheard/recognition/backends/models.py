@@ -10,8 +10,8 @@ from typing import Any
 
 from misheard.errors import InputError, quote, strings
 from misheard.recognition.backends import fingerprints, functions
+from misheard.recognition.backends.decoding_settings import with_paths_from
 from misheard.recognition.backends.protocol import Backend, ModelName, Recognizer
-from misheard.recognition.backends.settings import with_paths_from
 from misheard.registry import Registry
 
 BACKENDS: Registry[Backend] = Registry(

@@ -12,10 +12,16 @@ from misheard.data.escape import for_terminal
 from misheard.data.tables import Code, Section, Table, percent
 from misheard.errors import examples, plural
 from misheard.metrics.keywords import Keywords
-from misheard.recognition.benchmark.results import RTF_LEGEND, format_rtf, run_fields
-from misheard.recognition.tuning.results import Confirmation, HotwordTrial, Outcome, Trial, ranked
-from misheard.recognition.tuning.search import Settings
+from misheard.recognition.benchmark.cells import RTF_LEGEND, format_rtf, run_fields
+from misheard.recognition.tuning.search_space import Settings
 from misheard.recognition.tuning.split import Part
+from misheard.recognition.tuning.trial_results import (
+    Confirmation,
+    HotwordTrial,
+    Outcome,
+    Trial,
+    ranked,
+)
 from misheard.scoring.score import Score
 
 _PLAIN = "model source condition seed method searched left_out metric signature mined verdict"

@@ -11,7 +11,7 @@ from misheard.errors import InputError
 from misheard.formats.output import write_lines
 from misheard.formats.writing import Details, hypothesis_lines
 from misheard.recognition import json_rows
-from misheard.recognition.benchmark.results import Benchmark
+from misheard.recognition.benchmark.cells import Benchmark
 
 
 def require_new_folder(folder: str) -> None:

@@ -6,19 +6,19 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 
-from misheard.recognition.backends.settings import HOTWORD_NAMES
+from misheard.recognition.backends.decoding_settings import HOTWORD_NAMES
 from misheard.recognition.conditions import Condition
 from misheard.recognition.measuring import Labelled, Measurement
 from misheard.recognition.outcomes import Stages, Transcription
 from misheard.recognition.rescoring.rescorer import WEIGHTS, Rescorer
 from misheard.recognition.transcription import Transcriber
-from misheard.recognition.tuning.search import Settings
+from misheard.recognition.tuning.search_space import Settings
 
 # In rescoring, a mined hotword wins against a text that is up to seven times as likely.
 _MINED_BONUS = 2
 
 
-class System(ABC):
+class Tunable(ABC):
     """It gives a part of the test set its score under some settings."""
 
     name: str
@@ -49,7 +49,7 @@ class System(ABC):
         return {"hotwords": words, "hotword_bonus": _MINED_BONUS}
 
 
-class Decoder(System):
+class Decoder(Tunable):
     """A recogniser. Trials that differ only in rescoring share one decoding."""
 
     def __init__(self, runner: Transcriber, condition: Condition, stages: Stages | None) -> None:
@@ -87,7 +87,7 @@ class Decoder(System):
         return self._runner.model.hotword_settings(words)
 
 
-class SavedLists(System):
+class SavedLists(Tunable):
     """N-best lists without their audio, which can only be ranked again."""
 
     def __init__(self, lists: Transcription, rescorer: Rescorer, stages: Stages | None) -> None:

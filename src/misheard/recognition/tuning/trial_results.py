@@ -9,7 +9,7 @@ from misheard.analysis.comparison.results import Comparison
 from misheard.data.counts import Counts, pool
 from misheard.metrics.keywords import Keywords
 from misheard.recognition.measuring import Measurement
-from misheard.recognition.tuning.search import Settings
+from misheard.recognition.tuning.search_space import Settings
 from misheard.recognition.tuning.split import Split
 from misheard.scoring.score import Score
 
