@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from misheard.scoring.metric import Metric
     from misheard.scoring.options import Option
     from misheard.scoring.score import Score
-    from misheard.scoring.shards import score_shards
+    from misheard.scoring.shard_files import score_shards
     from misheard.scoring.storing import load, save
     from misheard.scoring.utterances import Utterance
     from misheard.text.languages.language import Language
@@ -72,7 +72,7 @@ _NAMES = {
     "recognition.conditions": "parse_condition",
     "recognition.outcomes": "Transcription",
     "recognition.rescoring.rescorer": "rescore",
-    "scoring.shards": "score_shards",
+    "scoring.shard_files": "score_shards",
     "recognition.transcription": "Transcriber transcribe",
     "recognition.tuning.running": "tune",
     "report.html_report": "write_report",

@@ -109,7 +109,7 @@ def test_a_stored_result_compares_as_its_hypotheses_do(write):
     misheard.save(misheard.score(refs, old), "old.result", dataset="calls", language="en")
     reordered = misheard.score(dict(reversed(refs.items())), new)
     comparison = misheard.compare(None, {"old": misheard.load("old.result"), "new": reordered})
-    assert comparison.systems == compared(8, 4, 1).systems
+    assert comparison.systems == compared(8, 4, 1, language="en").systems
     assert "Test set: calls, en" in str(comparison)
 
 

@@ -33,6 +33,7 @@ def test_the_summary_opens_as_kaldis_does_and_notes_go_to_stderr(files, cli):
         "misheard: read both files as `id text` lines, paired by id",
         "misheard: 1 reference missing from hyp.txt, counted as deletions: 'u3'",
         "misheard: 1 extra hypothesis in hyp.txt, not scored: 'u9'",
+        "misheard: the sides write the same speech differently; --normalize zh forgives that",
     ]
 
 

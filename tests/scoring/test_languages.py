@@ -56,7 +56,7 @@ def test_a_named_language_serves_auto_and_as_spoken_but_is_no_profile():
 
 
 def test_english_is_not_advised_for_other_languages():
-    assert misheard.score(*GERMAN).profile_hint[0] == "de"
+    assert misheard.score(*GERMAN).spoken_profile == "de"
     assert misheard.score("er kommt um 8 two", "kommt 8 2").as_spoken is None
     causes = misheard.analyze(*GERMAN).fields()["causes"]
     assert not {"hesitation", "disfluency"} & {each["name"] for each in causes if each["errors"]}

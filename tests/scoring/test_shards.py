@@ -11,7 +11,7 @@ from audio_samples import MODEL, write_set
 import misheard
 from misheard import InputError
 from misheard.recognition.transcription import transcribe
-from misheard.scoring.shards import score_shards
+from misheard.scoring.shard_files import score_shards
 
 
 def lines(texts):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from misheard.cli import outputs, recognizing
 from misheard.cli.console import note
+from misheard.cli.notes import profile_worth_naming
 from misheard.errors import plural
 from misheard.recognition.benchmark.benchmarking import benchmark
 from misheard.recognition.benchmark.config import read_config
@@ -55,8 +56,9 @@ def run(args: Namespace) -> int:
     _note_runs([cell.transcription for cell in result.cells])
     for cell in result.cells:
         is_first = cell.condition is config.conditions[0]
-        if is_first and (hint := cell.score.profile_hint):
-            note(f'data.{cell.data}: {hint[1]}; normalize = "{hint[0]}" forgives that')
+        if is_first and (profile := profile_worth_naming(cell.score)):
+            reason = "the sides write the same speech differently"
+            note(f'data.{cell.data}: {reason}; normalize = "{profile}" forgives that')
     outputs.show_result(args, None, result.fields, result.sections)
     if args.csv is not None:
         outputs.write_table(args.csv, result.leaderboard.rows())

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from misheard.data.segments import Segment
 
-_SAMPLE = 2000
+_MANY_FORGIVEN = 0.03
 _SUSPECT_RATE = 0.5
 _HOPELESS_RATE = 0.9
 
@@ -81,8 +81,14 @@ def note_gaps(score: Result, source: str) -> None:
 
 
 def note_profile(score: Score) -> None:
-    if hint := score.profile_hint:
-        note(f"{hint[1]}; --normalize {hint[0]} forgives that")
+    if profile := profile_worth_naming(score):
+        note(f"the sides write the same speech differently; --normalize {profile} forgives that")
+
+
+def profile_worth_naming(score: Score) -> str | None:
+    """The language's profile, if it forgives many of the errors and the user has named no other."""
+    spoken = score.deciding
+    return score.spoken_profile if spoken.errors < (1 - _MANY_FORGIVEN) * score.errors else None
 
 
 def _recording_warnings(score: Score, refs: Transcripts, hyps: Transcripts) -> Iterator[str]:
@@ -103,8 +109,8 @@ def _recording_warnings(score: Score, refs: Transcripts, hyps: Transcripts) -> I
                 f"most words of {hyps.source} are outside every turn; its times should be "
                 "seconds from the recording's start, and --resegment sets them aside"
             )
-    sample = " ".join(refs.texts[:_SAMPLE])
-    if not (matching.optional_words or matching.speakers) and re.search(r"\(\S+\)", sample):
+    written = "\n".join(refs.texts)
+    if not (matching.optional_words or matching.speakers) and re.search(r"\(\S+\)", written):
         yield "words in parentheses were scored like any others; --optional-words lets them go"
 
 
@@ -132,6 +138,5 @@ def _mostly_outside(turns: list[Segment], spoken: list[Segment]) -> bool:
 
     recordings = grouped(turns, lambda turn: turn.recording)
     regions = {name: Regions(own) for name, own in recordings.items()}
-    sample = spoken[:: 1 + len(spoken) // _SAMPLE]
-    held = [regions[word.recording].hold(word) for word in sample if word.recording in regions]
+    held = [regions[word.recording].hold(word) for word in spoken if word.recording in regions]
     return 2 * sum(held) < len(held)

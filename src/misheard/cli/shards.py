@@ -15,7 +15,7 @@ from misheard.cli.progress import ProgressBar
 from misheard.errors import InputError, examples, plural
 from misheard.scoring.options import ReadingOptions
 from misheard.scoring.result import Result
-from misheard.scoring.shards import Files, score_shards
+from misheard.scoring.shard_files import Files, score_shards
 
 
 def find_shards(args: Namespace) -> list[Files]:

@@ -11,8 +11,9 @@ from misheard.errors import InputError, quote
 from misheard.kernels import calls
 from misheard.pairing.inputs import Texts, as_transcripts, read_paths, refuse_file_names
 from misheard.pairing.settings import PLAIN
-from misheard.scoring.counting import count, rate_by_distance, with_ids_joined
+from misheard.pairing.utterances import Batch
 from misheard.scoring.metric_options import gather_metric_options
+from misheard.scoring.one_pair import pair_scorer
 from misheard.scoring.options import (
     AlignOptions,
     Options,
@@ -20,9 +21,10 @@ from misheard.scoring.options import (
     ScoreOptions,
     spelled_out,
 )
-from misheard.scoring.pairs import pair_scorer
-from misheard.scoring.score import Score
+from misheard.scoring.pairing import pair, rate_by_distance, with_ids_joined
+from misheard.scoring.score import Score, score_of
 from misheard.scoring.settings import OF_A_CALL, make_settings
+from misheard.scoring.utterances import Shard
 from misheard.text.normalization import AUTO, Normalizer
 
 if TYPE_CHECKING:
@@ -45,9 +47,9 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
     ('CER', 0.8, 2, 2)
     """
     keep = options.pop("keep_utterances", True)
-    if scorer := pair_scorer(ref, hyp, None, options):
+    if keep and (scorer := pair_scorer(ref, hyp, None, options)):
         refuse_file_names(ref, hyp)
-        return Score(scorer.count(str(ref), str(hyp), keep))
+        return score_of(Shard(Batch(range(1), [str(ref)], [str(hyp)]), scorer.settings))
     progress = options.pop("progress", None)
     other_refs = options.pop("other_refs", None)
     if not isinstance(other_refs, list | tuple | None):
@@ -60,8 +62,14 @@ def score(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> Score:
         # A union for a type would make every caller that scores words test for this.
         return cast(Score, score_diarization(settings, *with_ids_joined(settings, ref, hyp)))
     has_metrics = bool(settings.options.get("metrics")) or "keywords" in settings.options
-    parts = map(Score, count(settings, ref, hyp, other_refs or (), keep or has_metrics, progress))
-    result: Score = reduce(add, parts if keep or not has_metrics else map(Score.totals_only, parts))
+    # Metrics and the rate as spoken are worked out from a shard's utterances, before those go.
+    needs_utterances = keep or has_metrics or "language" in settings.options
+    shards, missing, extra = pair(settings, ref, hyp, other_refs or (), needs_utterances)
+    parts = (score_of(shard, needs_utterances, progress) for shard in shards)
+    if needs_utterances and not keep:
+        parts = (part.totals_only() for part in parts)
+    result: Score = reduce(add, parts)
+    result.missing, result.extra = missing, extra
     is_for_der = settings.matching.der_collar or settings.matching.skip_overlap
     # Measured now, so that a metric's refusal comes from this call.
     measured = result.metrics if has_metrics or is_for_der else {}

@@ -76,6 +76,10 @@ def count(
 
     Only where the rows are kept, and so the texts, may the totals have postponed pairs.
     """
+    if len(batch.ids) == 1 and progress is None:
+        ref, hyp = batch.pair(0)
+        if len(ref) + len(hyp) < _LONG_TEXT:
+            return _count_one(ref, hyp, tokenizer)
     kernel = partial(calls.count_batch, rule=tokenizer.rule, postpones=keep_rows)
     memory: Memory = {}
 
@@ -96,15 +100,15 @@ def count(
     return reduce(Totals.plus, totals), reduce(array.__iadd__, rows)
 
 
-def count_pair(ref: str, hyp: str, tokenizer: Tokenizer) -> tuple[Totals, "array[int]"]:
-    """`count` for one pair, with its row."""
+def _count_one(ref: str, hyp: str, tokenizer: Tokenizer) -> tuple[Totals, "array[int]"]:
+    """`count` for one pair of sentences, which takes less time than sharing out the work."""
     table, rule = tokenizer.raw_table, tokenizer.rule
-    found = table and calls.count_batch([ref], [hyp], table, rule, True)
+    found = table and calls.count_batch([ref], [hyp], table, rule, False)
     if not found or found[1]:
         texts = tokenizer.prepare(ref, hyp)
-        found = calls.count_batch([texts[0]], [texts[1]], tokenizer.prepared_table, rule, True)
-    sums, row, postponed = found[0]
-    return Totals(*sums, ((ref, hyp),) * len(postponed)), array("i", row)
+        found = calls.count_batch([texts[0]], [texts[1]], tokenizer.prepared_table, rule, False)
+    sums, row, _ = found[0]
+    return Totals(*sums), array("i", row)
 
 
 def settle(totals: Totals, tokenizer: Tokenizer) -> Totals:

@@ -11,11 +11,11 @@ from misheard.data.counts import Counts, pool
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
+from misheard.scoring.languages import UNKNOWN, row_languages
 from misheard.scoring.metric import MetricResult, Statistics, add_up
 from misheard.scoring.utterances import Utterance
 
 Grouping: TypeAlias = str | Mapping[Any, object]
-UNKNOWN = "(none)"
 
 
 class Group(NamedTuple):
@@ -65,6 +65,12 @@ def turn_groups(utterances: Sequence[Utterance], ref: Transcripts) -> dict[str, 
         for by, found in members.items()
         if found
     }
+
+
+def language_groups(utterances: Sequence[Utterance], ref: Transcripts) -> dict[str, Counts]:
+    """The counts of each language in the references' column."""
+    labelled = zip(row_languages(ref, (each.id for each in utterances)), utterances, strict=True)
+    return dict(sorted((each.name, each.counts) for each in _groups(labelled, {}, {})))
 
 
 def _groups(

@@ -1,4 +1,4 @@
-"""Count what is more than pairs of plain texts: alternatives, recordings and meetings."""
+"""Pair what is more than pairs of plain texts: alternatives, recordings and meetings."""
 
 from __future__ import annotations
 
@@ -22,9 +22,8 @@ from misheard.pairing.recordings import by_turns, with_segments
 from misheard.pairing.settings import BY_TIME, PLAIN, Settings
 from misheard.pairing.turns import Matched, match_recordings
 from misheard.pairing.utterances import Batch, Pairing, pair_up
-from misheard.scoring import aligned
-from misheard.scoring.engine import Progress, Totals
-from misheard.scoring.utterances import Counted, Inputs, Shard
+from misheard.scoring.counting import fingerprint
+from misheard.scoring.utterances import Inputs, Shard, Shards
 from misheard.text.checksum import checksum
 from misheard.text.choices.alternatives import has_choices
 from misheard.text.choices.markup import Markup, is_plain, offers_choices
@@ -39,13 +38,12 @@ class _OtherReference(NamedTuple):
     markup: Markup
 
 
-def count_matched(
+def pair_matched(
     settings: Settings,
     given_ref: Texts,
     given_hyp: Texts,
     other_refs: Sequence[Texts],
-    progress: Progress | None,
-) -> Counted:
+) -> Shards:
     given = reusable(given_ref), reusable(given_hyp)
     ref, hyp = as_transcripts(*given, REFERENCES), as_transcripts(*given[::-1], HYPOTHESES)
     if settings.matching.speakers:
@@ -67,13 +65,14 @@ def count_matched(
     else:
         found = _as_one_batch(pair_up(ref, hyp, settings.missing))
     inputs = Inputs(ref, hyp, [reusable(other) for other in other_refs])
-    return _count(found, inputs, markup, settings, not matching.aligns_recordings, progress)
+    shard = _shard(found, inputs, markup, settings, not matching.aligns_recordings)
+    return Shards([shard], found.missing, found.extra)
 
 
-def count_pairs_again(
+def select_pairs(
     shard: Shard, positions: list[int], settings: Settings, other_refs: Sequence[Texts]
-) -> Counted:
-    """Count some of a shard's pairs under other settings, each still with its own hypothesis."""
+) -> Shard:
+    """Some of a shard's pairs under other settings, each still with its own hypothesis."""
     batch = shard.batch if len(positions) == len(shard) else shard.batch.select(positions)
     known = {}
     if (segments := shard.settings.matching.segments) is not None:
@@ -90,27 +89,28 @@ def count_pairs_again(
     inputs = Inputs(shard.ref, shard.hyp, other_refs, is_paired=True)
     markup = _markup(shard.ref, settings), _markup(shard.ref if segments else shard.hyp, settings)
     has_markup = settings.matching is not PLAIN or bool(other_refs) or markup[0].braces
-    return _count(Matched(batch, known, [], []), inputs, markup, settings, has_markup, None)
+    return _shard(Matched(batch, known, [], []), inputs, markup, settings, has_markup)
 
 
-def _count(
+def _shard(
     found: Matched,
     inputs: Inputs,
     markup: tuple[Markup, Markup],
     settings: Settings,
     must_choose: bool,
-    progress: Progress | None,
-) -> Counted:
+) -> Shard:
     others = [_other_reference(inputs.ref, other, settings) for other in inputs.other_refs]
     if must_choose:
         _choose(found, others, markup, settings)
     batch = found.batch.copy()
-    totals, rows = aligned.count_partly_aligned(batch, found.known, settings, progress)
-    chosen_paths = bool(others or settings.matching.glm) or offers_choices(batch.refs, markup[0])
+    shard = Shard(batch, settings, inputs, found.known, found.attribution)
+    has_other_texts = bool(others or settings.matching.glm)
+    shard.chosen_paths = has_other_texts or offers_choices(batch.refs, markup[0])
     layout = _layout(batch, others, markup[0], settings)
-    totals = totals.plus(Totals(fingerprint=layout, chosen_paths=chosen_paths))
-    shard = Shard(batch, rows, settings, inputs, found.known, found.attribution)
-    return Counted(totals, settings, found.missing, found.extra, [shard])
+    if layout or found.known:
+        # The references count as written, so that no choice among them changes it.
+        shard.fingerprint = (fingerprint(batch.refs, settings) + layout) % 2**64
+    return shard
 
 
 def _resegment_choices(
@@ -128,7 +128,7 @@ def _layout(batch: Batch, others: list[_OtherReference], markup: Markup, setting
         texts += [text.translate(_BRACES_AS_WORDS) for text in batch.refs if has_choices(text)]
     matching = settings.matching
     turns = batch.ids if matching.speakers or matching.segments == BY_TIME else ()
-    return aligned.fingerprint(texts, settings) + sum(int(checksum([str(x)]), 16) for x in turns)
+    return fingerprint(texts, settings) + sum(int(checksum([str(x)]), 16) for x in turns)
 
 
 def _markup(texts: Transcripts, settings: Settings) -> Markup:

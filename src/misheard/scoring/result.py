@@ -15,6 +15,7 @@ from misheard.scoring.metric import MetricResult
 from misheard.scoring.settings import Signature, describe, make_settings
 from misheard.scoring.utterances import Inputs, Shard
 from misheard.text.languages import LANGUAGES
+from misheard.text.normalization import AUTO
 
 if TYPE_CHECKING:
     from misheard.text.languages.language import Language
@@ -84,14 +85,19 @@ class Result(Counts, Described):
         return _joined([part.hyp for part in self._parts()])
 
     @cached_property
+    def spoken_profile(self) -> str | None:
+        """The profile of the references' language, if that is known. For several it is `auto`."""
+        from misheard.scoring.languages import spoken_profile
+
+        if self.settings.normalization.is_spoken:
+            return str(self.settings.normalization.profile)
+        return spoken_profile(self.ref, self.language)
+
+    @property
     def ref_language(self) -> "Language | None":
         """The references' one language: by the profile, `language`, a column, or their words."""
-        from misheard.scoring.languages import language_of
-
-        if language := self.settings.normalization.language:
-            return language
-        code = language_of(self.ref, self.language)
-        return LANGUAGES[code] if code else None
+        code = self.spoken_profile
+        return None if code in (None, AUTO) else LANGUAGES[str(code)]
 
     def options_lost(self, **options: Any) -> list[str]:
         """What a stored result was scored with, but cannot hold and is not given here."""

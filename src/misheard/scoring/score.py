@@ -12,12 +12,13 @@ from misheard.errors import InputError
 from misheard.kernels.tally import SCRIPTS
 from misheard.pairing.inputs import Texts
 from misheard.pairing.settings import SPEAKER_METRICS, Settings
-from misheard.scoring.counting import count_again
-from misheard.scoring.engine import ROW, Totals, row_at, settle
+from misheard.scoring.counting import count_shard
+from misheard.scoring.engine import ROW, Progress, Totals, row_at, settle
 from misheard.scoring.metric import METRICS, MetricResult, measure, metrics_asked, options_asked
+from misheard.scoring.pairing import pair_again
 from misheard.scoring.result import Result
 from misheard.scoring.settings import Signature, make_settings
-from misheard.scoring.utterances import Counted, Shard, Utterances
+from misheard.scoring.utterances import Shard, Utterances
 from misheard.text.normalization import AUTO
 
 if TYPE_CHECKING:
@@ -31,11 +32,14 @@ _TOP_LEVEL_METRICS = ("attribution", "punctuation", "capitalization")
 class Score(Result):
     """Counts of tokens, pooled over a corpus. The scores of its shards add up to it."""
 
-    def __init__(self, counted: Counted) -> None:
-        self._totals, self.settings, self.missing, self.extra, self._shards = counted
-        self.language = self.settings.options.get("language")
-        rows = self._totals.by_script
+    def __init__(self, totals: Totals, settings: Settings, shards: list[Shard] | None) -> None:
+        """`shards` is None if the utterances were not kept."""
+        self._totals, self.settings, self._shards = totals, settings, shards
+        self.missing, self.extra = [], []
+        self.language = settings.options.get("language")
+        rows = totals.by_script
         self._counts = sum(rows[::ROW]), sum(rows[1::ROW]), sum(rows[2::ROW]), sum(rows[3::ROW])
+        self._by_profile: dict[str, Score] = {}
 
     @property
     def sentences(self) -> int:
@@ -96,6 +100,10 @@ class Score(Result):
         return Utterances(self._shards)
 
     @property
+    def keeps_utterances(self) -> bool:
+        return self._shards is not None
+
+    @property
     def units(self) -> Utterances:
         return self.utterances
 
@@ -121,9 +129,9 @@ class Score(Result):
 
             return turn_groups(self.utterances, self.ref)
         if len({label for ref in refs for label in ref.languages.values()}) > 1:
-            from misheard.scoring.languages import language_groups
+            from misheard.scoring.groups import language_groups
 
-            if len(found := language_groups(self.utterances.shards)) > 1:
+            if len(found := language_groups(self.utterances, self.ref)) > 1:
                 return {"language": found}
         return {}
 
@@ -133,30 +141,44 @@ class Score(Result):
         found = [shard.attribution for shard in self._shards or () if shard.attribution]
         return reduce(add, found) if found else None
 
-    @cached_property
-    def profile_hint(self) -> tuple[str, str] | None:
-        """Under `basic`, the language whose profile would plainly change this score, and why."""
-        is_basic = self.settings.normalization.profile == "basic"
-        if not (self._shards and self.errors and is_basic):
-            return None
-        from misheard.scoring.languages import find_hint
-
-        return find_hint(self._shards, self.language)
-
-    @cached_property
+    @property
     def as_spoken(self) -> "Score | None":
-        """The score under the references' language, where that would plainly matter."""
-        if self.profile_hint is None or self.options_lost():
+        """The score under the profile of the references' language, if its rate is another."""
+        if self._shards and all(each.batch.refs == each.batch.hyps for each in self._shards):
             return None
-        return self.under_profile(self.profile_hint[0])
+        spoken = self.spoken_score
+        if spoken is None or (spoken.errors, spoken.rate) == (self.errors, self.rate):
+            return None
+        return spoken
+
+    @cached_property
+    def spoken_score(self) -> "Score | None":
+        """The same, even if the rate is not. It is None if this score has that profile already."""
+        if not self._shards or self.settings.normalization.is_spoken or self.options_lost():
+            return None
+        profile = self.spoken_profile
+        if profile == AUTO and not all(shard.is_plain for shard in self._shards):
+            return None
+        return None if profile is None else self.under_profile(profile)
+
+    @property
+    def deciding(self) -> "Score":
+        """The score that verdicts and findings follow: as spoken, unless a profile was named."""
+        is_named = "normalize" in self.settings.options
+        return self if is_named else self.as_spoken or self
 
     def under_profile(self, profile: str) -> "Score":
         """The error counts under another profile. They are kept, as several outputs show them."""
-        known: dict[str, Score] = vars(self).setdefault("_by_profile", {})
-        if profile not in known:
-            known[profile] = self.rescored(normalize=profile, metrics=None, keywords=None)
-            known[profile].metrics = {}
-        return known[profile]
+        if profile not in self._by_profile:
+            self._by_profile[profile] = self.rescored(**self.spoken_options(profile))
+            self._by_profile[profile].metrics = {}
+        return self._by_profile[profile]
+
+    def spoken_options(self, profile: str) -> dict[str, Any]:
+        """The keywords that change for the error counts under another profile."""
+        rules = self.settings.normalization.rules
+        lenient = rules and rules.for_any_profile()
+        return {"normalize": profile, "rules": lenient, "metrics": None, "keywords": None}
 
     def settings_with(self, **options: Any) -> Settings:
         """Its settings with these keywords changed, and with its language in place of `auto`."""
@@ -172,11 +194,12 @@ class Score(Result):
     ) -> "Score":
         """The same inputs scored again, with these keywords changed and those ids left out."""
         settings = self.settings_with(**options)
-        shards = self.utterances.shards
-        parts = (
-            part for each in shards for part in count_again(each, settings, without, other_refs)
+        shards = (
+            shard
+            for each in self.utterances.shards
+            for shard in pair_again(each, settings, without, other_refs)
         )
-        result = self._labelled(reduce(add, map(Score, parts)))
+        result = self._labelled(reduce(add, map(score_of, shards)))
         if self.was_stored:
             # A stored result has its metrics' statistics, but not the times that they came from.
             kept = {name: each.without(without) for name, each in self.metrics.items()}
@@ -193,7 +216,7 @@ class Score(Result):
         given = make_settings(**{**self.settings.options, **options}).options
         settings = self.settings._replace(options=given)
         shards = [shard.under(settings) for shard in self.utterances.shards]
-        result = self._labelled(Score(Counted(self._totals, settings, [], [], shards)))
+        result = self._labelled(Score(self._totals, settings, shards))
         known = {
             name: each
             for name, each in self.metrics.items()
@@ -208,7 +231,10 @@ class Score(Result):
 
     def totals_only(self) -> "Score":
         """The same score and metrics, without its utterances."""
-        result = Score(Counted(self._settled(), self.settings, self.missing, self.extra, None))
+        result = self._labelled(Score(self._settled(), self.settings, None))
+        # Unless it was named, the language is known only once all the references have been read.
+        spoken = self.spoken_score if self.language else None
+        result.spoken_score = spoken and spoken.totals_only()
         result.metrics = {
             name: MetricResult(each.metric, each.totals, (), each.options)
             for name, each in self.metrics.items()
@@ -228,8 +254,10 @@ class Score(Result):
             return NotImplemented
         shards = self._shards and other._shards and self._shards + other._shards
         totals = self._totals.plus(other._totals)
-        missing, extra = self.missing + other.missing, self.extra + other.extra
-        total = Score(Counted(totals, self.settings, missing, extra, shards))
+        total = Score(totals, self.settings, shards)
+        total.missing, total.extra = self.missing + other.missing, self.extra + other.extra
+        if shards is None and self.language and self.spoken_score and other.spoken_score:
+            total.spoken_score = self.spoken_score + other.spoken_score
         total.signature = Signature(self._way() | _fields_of(totals), totals.fingerprint)
         if shards is None or "metrics" in vars(self) or "metrics" in vars(other):
             shared = (name for name in self.metrics if name in other.metrics)
@@ -299,6 +327,12 @@ class Score(Result):
             for columns in metrics:
                 row |= next(columns)
             yield row
+
+
+def score_of(shard: Shard, keep_utterances: bool = True, progress: Progress | None = None) -> Score:
+    """Count a shard's pairs. Every score of words is made here, or is a sum of those that are."""
+    totals = count_shard(shard, keep_utterances, progress)
+    return Score(totals, shard.settings, [shard] if keep_utterances else None)
 
 
 def _fields_of(totals: Totals) -> dict[str, str]:

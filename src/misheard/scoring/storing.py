@@ -21,14 +21,13 @@ from misheard.formats.source import Path, Source
 from misheard.pairing.settings import Settings
 from misheard.pairing.speakers import Speakers, find_speakers
 from misheard.pairing.utterances import Batch
-from misheard.scoring.aligned import count_stored
 from misheard.scoring.diarization import Diarization
 from misheard.scoring.metric import METRICS, MetricResult, result_of
 from misheard.scoring.options import OPTIONS, MetricOptions
 from misheard.scoring.result import Result
-from misheard.scoring.score import Score
+from misheard.scoring.score import Score, score_of
 from misheard.scoring.settings import Signature, make_settings
-from misheard.scoring.utterances import Counted, Inputs, Shard, Utterance
+from misheard.scoring.utterances import Inputs, Shard, Utterance
 
 KIND = "misheard score"
 FORMAT_VERSION = 1
@@ -214,14 +213,13 @@ def _restored(
         score = Diarization(metrics["der"].rows, settings, signature.settings, [inputs])
         has_its_references = True
     else:
-        totals, rows = count_stored(pairs, settings)
-        shard = Shard(batch, rows, settings, inputs, dict(enumerate(pairs)))
-        is_of_tokens = signature.settings.keys().isdisjoint(_LAYOUT_FIELDS)
-        has_its_references = totals.fingerprint == signature.references or not is_of_tokens
-        totals = totals._replace(
-            fingerprint=signature.references, chosen_paths="length" in signature.settings
-        )
-        score = Score(Counted(totals, settings, [], [], [shard]))
+        # The profile that made the tokens may be gone, so they are counted as they stand.
+        shard = Shard(batch, settings, inputs, dict(enumerate(pairs)))
+        shard.chosen_paths = "length" in signature.settings
+        if not signature.settings.keys().isdisjoint(_LAYOUT_FIELDS):
+            shard.fingerprint = signature.references
+        score = score_of(shard)
+        has_its_references = score.signature.references == signature.references
     # Seconds that were added up in shards may differ in their last digit.
     if not has_its_references or not isclose(score.rate, header["rate"], rel_tol=1e-12):
         raise InputError(

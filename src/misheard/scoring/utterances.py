@@ -1,7 +1,8 @@
 """A score's utterances: stored as texts and rows of counts, and made into objects on demand."""
 
+from array import array
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
@@ -13,11 +14,9 @@ from misheard.errors import InputError, require_choice
 from misheard.pairing.inputs import HYPOTHESES, REFERENCES, Texts
 from misheard.pairing.settings import Settings
 from misheard.pairing.utterances import Batch
-from misheard.scoring.engine import Totals, row_at
+from misheard.scoring.engine import row_at
 
 if TYPE_CHECKING:
-    from array import array
-
     from misheard.pairing.meetings.attribution import Attribution
     from misheard.scoring.embeddings import Model
     from misheard.scoring.severity import Judge
@@ -42,22 +41,26 @@ class Shard:
         settings: How they were scored. `settings.options` has the options of the metric too.
         attribution: In a meeting, who was paired with whom.
         aligned: By position, the pairs that their two texts alone would not align as scored.
-        row_settings: Each pair's own, if each was scored by its own language.
+        row_settings: Each pair's own, if each is scored by its own language.
+        fingerprint: That of the references, if it is of more than their tokens.
+        chosen_paths: Whether the references offer choices.
+        rows: Once they are counted, each pair's reference tokens, S, D and I.
     """
 
     row_settings: Sequence[Settings] = ()
+    fingerprint: int | None = None
+    chosen_paths = False
 
     def __init__(
         self,
         batch: Batch,
-        rows: "array[int]",
         settings: Settings,
         inputs: Inputs | None = None,
         aligned: Mapping[int, Aligned] | None = None,
         attribution: "Attribution | None" = None,
     ) -> None:
         self.batch = batch
-        self.rows = rows
+        self.rows = array("i")
         self.settings = settings
         self.inputs = inputs
         self.aligned = aligned or {}
@@ -96,6 +99,16 @@ class Shard:
         keyed = not isinstance(ids, range)
         return Transcripts(list(ids), texts, source=source, format="lines", keyed=keyed)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether its pairs are just two texts each, with no choices or times."""
+        matching = self.settings.matching
+        has_markup = bool(matching.fields() or matching.alternatives)
+        return self.ref.is_plain and not (has_markup or self.chosen_paths)
+
+    def settings_of(self, position: int) -> Settings:
+        return self.row_settings[position] if self.row_settings else self.settings
+
     def under(self, settings: Settings) -> "Shard":
         """The same utterances, with other options for the metrics."""
         from copy import copy
@@ -111,14 +124,12 @@ class Shard:
         return (Utterance(self, index) for index in range(len(self)))
 
 
-class Counted(NamedTuple):
-    """What a `Score` is made of. `shards` is None if the utterances were not kept."""
+class Shards(NamedTuple):
+    """A test set, paired. Only iterators, which are read as they are scored, give several."""
 
-    totals: Totals
-    settings: Settings
+    shards: Iterable[Shard]
     missing: list[Hashable]
     extra: list[Hashable]
-    shards: list[Shard] | None
 
 
 class Utterance(Counts):
@@ -136,7 +147,7 @@ class Utterance(Counts):
         self.hyp = shard.batch.hyps[index]
         self._aligned = shard.aligned.get(index)
         self._shard = shard
-        self.settings = shard.row_settings[index] if shard.row_settings else shard.settings
+        self.settings = shard.settings_of(index)
 
     @property
     def speaker(self) -> str | None:

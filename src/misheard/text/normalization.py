@@ -45,6 +45,11 @@ class Normalization(NamedTuple):
         name = self.profile
         return None if callable(name) or name in _VERSIONS else LANGUAGES[name]
 
+    @property
+    def is_spoken(self) -> bool:
+        """Whether this is a language's profile, or each row's language's."""
+        return self.profile == AUTO or self.language is not None
+
     def check(self) -> None:
         if not callable(self.profile):
             require_choice("normalisation profile", self.profile, PROFILES)

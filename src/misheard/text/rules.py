@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from copy import copy
 
 from misheard.errors import InputError, quote, strings
 from misheard.text.checksum import checksum
@@ -28,14 +29,27 @@ class Rules:
         self.equivalents = [strings("each group of equivalents", group) for group in equivalents]
         self.ignore = strings("the phrases to ignore", ignore)
         self._places = places or {}
+        self._is_strict = True
         groups = ["=".join([group[0], *sorted(group[1:])]) for group in self.equivalents if group]
         self.checksum = checksum([*groups, *(f"={phrase}" for phrase in self.ignore)])
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rules) and self.checksum == other.checksum
+        return isinstance(other, Rules) and self._identity() == other._identity()
 
     def __hash__(self) -> int:
-        return hash(self.checksum)
+        return hash(self._identity())
+
+    def _identity(self) -> tuple[str, bool]:
+        return self.checksum, self._is_strict
+
+    def for_any_profile(self) -> Rules:
+        """The same rules, for a profile that the user did not choose.
+
+        A phrase that the profile drops is passed over, and one in two rules follows the first.
+        """
+        lenient = copy(self)
+        lenient._is_strict = False
+        return lenient
 
     def applied_after(self, normalize: Callable[[str], str]) -> Callable[[str], str]:
         """A function that normalises a text, and then applies the rules.
@@ -50,9 +64,10 @@ class Rules:
         for phrase, target in targets:
             tokens = tuple(token for _, token in spaced_mixed_tokens(normalize(phrase)))
             replacement = target and normalize(target).strip()
-            if target and not tokens:
+            kept = replacements.setdefault(tokens, replacement) if tokens else replacement
+            if self._is_strict and target and not tokens:
                 raise self._error(phrase, "is nothing once normalised; remove it")
-            if tokens and replacements.setdefault(tokens, replacement) != replacement:
+            if self._is_strict and kept != replacement:
                 raise self._error(phrase, "is in two rules; join them, or remove it from one")
         longest: dict[str, int] = {}
         for tokens in replacements:

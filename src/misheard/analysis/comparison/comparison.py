@@ -102,12 +102,18 @@ def compare_scores(
 
 
 def as_spoken(scores: Mapping[str, Score]) -> dict[str, Score] | None:
-    """Every system under the references' language, if that would plainly matter for any."""
-    first = next(filter(None, (each.as_spoken for each in scores.values())), None)
-    if first is None or any(each.options_lost() for each in scores.values()):
+    """Every system under the references' language, if that changes the rate of any."""
+    if not scores or any(each.options_lost() for each in scores.values()):
         return None
-    profile = first.settings.normalization.profile
-    return {name: each.under_profile(str(profile)) for name, each in scores.items()}
+    # They have the same references, whose language is worked out once.
+    first, *others = scores.values()
+    for other in others:
+        if other.language == first.language:
+            other.spoken_profile = first.spoken_profile
+    profiles = (each.spoken_profile for each in scores.values() if each.as_spoken)
+    if (profile := next(profiles, None)) is None:
+        return None
+    return {name: each.under_profile(profile) for name, each in scores.items()}
 
 
 def _compare(

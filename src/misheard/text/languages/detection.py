@@ -1,16 +1,18 @@
 """Work out which language some texts are in, from their script and their commonest words."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain, islice
+from operator import add
+from typing import NamedTuple
 
 from misheard.text.basic import BASIC
 from misheard.text.languages import LANGUAGES
 from misheard.text.scanning import scan
 
-_SAMPLED_TEXTS = 100
-_SAMPLED_CHARACTERS = 12_000
-_SAMPLED_LETTERS = 300
+# A letter that is rarer than this may be from a foreign name.
+_LEAST_SHARE_OF_LETTERS = 0.002
 # Too few for a language's commonest words to be sure to show.
 _FEW_WORDS = 200
 _UNLISTED = 2.99
@@ -102,30 +104,79 @@ yo tí ní àti ti ni àwọn sí ó kò náà fún pé láti
 """
 
 
-def detect_language(texts: Iterable[str]) -> str | None:
-    """The code of the language that the texts are in, or None if that is not plain.
+class Evidence(NamedTuple):
+    """What some texts show of their language. That of a test set's parts adds up to its own.
 
-    It reads a sample from all through the texts. A mixture of languages gives None, except that
-    Chinese and Japanese may have any amount of English in them.
+    Attributes:
+        texts: How many texts have each set of common words.
+        words: How often each common word occurs, among all the `tokens`.
+        letters: How often each letter occurs in the texts that are not ASCII.
+        ascii_letters: How many letters and digits the other texts have.
+        cantonese: How often the words that only Cantonese writes occur.
     """
-    chosen = _sampled(texts if isinstance(texts, Sequence) else list(texts))
-    sample = " ".join(chosen)
-    scripts = _scripts("" if sample.isascii() else sample)
-    if 10 * scripts[None] < 9 * scripts.total():
-        code = _by_script(sample, scripts)
-    else:
-        code = _by_words([scan(text, BASIC, "word").split() for text in chosen])
-    return code if code in LANGUAGES.built_in else None
+
+    texts: Counter[frozenset[str]]
+    words: Counter[str]
+    tokens: int
+    letters: Counter[str]
+    ascii_letters: int
+    cantonese: int
+
+    def plus(self, other: "Evidence") -> "Evidence":
+        return Evidence._make(map(add, self, other))
+
+    def language(self) -> str | None:
+        """The code of the texts' language, or None if that is not plain.
+
+        A mixture gives None, except that Chinese and Japanese may have any amount of English.
+        """
+        scripts: Counter[str | None] = Counter({None: self.ascii_letters})
+        for letter, count in self.letters.items():
+            scripts[_SCRIPTS.get(ord(letter) & ~127)] += count
+        has_own_script = 10 * scripts[None] < 9 * scripts.total()
+        code = _by_script(self, scripts) if has_own_script else _by_words(self)
+        return code if code in LANGUAGES.built_in else None
+
+    def usual_letters(self) -> set[str]:
+        least = _LEAST_SHARE_OF_LETTERS * (self.letters.total() + self.ascii_letters)
+        return {letter for letter, count in self.letters.items() if count >= least}
 
 
-def could_be_english(texts: Sequence[str]) -> bool:
+def gather_evidence(texts: Iterable[str]) -> Evidence:
+    is_common = frozenset[str]().union(*_common_words().values()).__contains__
+    sets: Counter[frozenset[str]] = Counter()
+    words: Counter[str] = Counter()
+    letters: Counter[str] = Counter()
+    tokens = ascii_letters = cantonese = 0
+    # Texts are taken many at a time, which is quicker than one by one and smaller than all.
+    remaining = iter(texts)
+    while scanned := [scan(text, BASIC, "word") for text in islice(remaining, 5000)]:
+        common = [list(filter(is_common, text.split())) for text in scanned]
+        sets.update(map(frozenset, common))
+        words.update(chain.from_iterable(common))
+        plain = " ".join([text for text in scanned if text and text.isascii()])
+        others = " ".join([text for text in scanned if not text.isascii()])
+        tokens += sum(part.count(" ") + 1 for part in (plain, others) if part)
+        ascii_letters += len(plain) - plain.count(" ")
+        letters.update(others)
+        cantonese += sum(map(others.count, _CANTONESE))
+    letters = Counter({letter: count for letter, count in letters.items() if letter.isalpha()})
+    return Evidence(sets, words, tokens, letters, ascii_letters, cantonese)
+
+
+def detect_language(texts: Iterable[str]) -> str | None:
+    """The code of the language that all these texts are in, or None if that is not plain."""
+    return gather_evidence(texts).language()
+
+
+def could_be_english(texts: Iterable[str]) -> bool:
     """Whether to assume English for texts whose language is not plain, such as one sentence."""
     from misheard.text.frequency import frequencies
 
-    tokens = set(scan(" ".join(_sampled(texts)), BASIC, "word").split())
+    tokens = {token for text in texts for token in scan(text, BASIC, "word").split()}
     if not (tokens and "".join(tokens).isascii() and (english := frequencies("en"))):
         return False
-    words = [token for token in tokens if token[0].isalpha()]
+    words = sorted(token for token in tokens if token[0].isalpha())
     rare_share = 0.5 if len(words) < _FEW_WORDS else 0.2
     if sum(map(english.is_rare, words)) > rare_share * len(words):
         return False
@@ -139,62 +190,63 @@ def could_be_english(texts: Sequence[str]) -> bool:
     return True
 
 
-def _sampled(texts: Sequence[str]) -> list[str]:
-    chosen = texts[:: len(texts) // _SAMPLED_TEXTS + 1]
-    each = _SAMPLED_CHARACTERS // max(len(chosen), 1)
-    return [text[:each] for text in chosen]
+@cache
+def _common_words() -> dict[str, set[str]]:
+    by_language: dict[str, set[str]] = {}
+    for code, *common in map(str.split, _COMMON_WORDS.strip().split("\n")):
+        by_language.setdefault(code, set()).update(common)
+    return by_language
 
 
-def _scripts(sample: str) -> Counter[str | None]:
-    """How many letters are in each of `_SCRIPTS`. The others count under None."""
-    letters = filter(str.isalpha, sample[:: len(sample) // _SAMPLED_LETTERS + 1])
-    return Counter(_SCRIPTS.get(ord(letter) & ~127) for letter in letters)
-
-
-def _by_script(sample: str, scripts: Counter[str | None]) -> str | None:
+def _by_script(evidence: Evidence, scripts: Counter[str | None]) -> str | None:
     han, kana, letters = scripts["han"], scripts["kana"], scripts.total()
     # One of these characters stands for about three letters.
     if 10 * (han + kana) <= letters or 10 * (han + kana) <= 9 * (letters - scripts[None]):
         code, count = scripts.most_common(1)[0]
-        return code if count > 0.7 * letters and _ASSAMESE not in sample else None
+        return code if count > 0.7 * letters and _ASSAMESE not in evidence.usual_letters() else None
     if 10 * kana > han:
         return "ja"
-    if 70 * sum(map(sample.count, _CANTONESE)) > len(sample):
+    if 65 * evidence.cantonese > letters:
         return "yue"
     # A Japanese name or headline may have no kana, but it fits neither Chinese character set.
-    if len(sample) < 100 and _fits(sample, "cp932") > max(
-        _fits(sample, "gb2312"), _fits(sample, "big5")
-    ):
-        return None
+    if letters < 100 and _fits(evidence.letters, "cp932"):
+        is_chinese = _fits(evidence.letters, "gb2312") or _fits(evidence.letters, "big5")
+        return "zh" if is_chinese else None
     return "zh"
 
 
-def _fits(text: str, encoding: str) -> bool:
-    return all(char.encode(encoding, "ignore") for char in text if char.isalpha())
+def _fits(letters: Iterable[str], encoding: str) -> bool:
+    return all(letter.encode(encoding, "ignore") for letter in letters)
 
 
-def _by_words(texts: list[list[str]]) -> str | None:
-    counts = Counter(chain.from_iterable(texts))
-    found: dict[str, set[str]] = {}
-    for code, *common in map(str.split, _COMMON_WORDS.strip().split("\n")):
-        found.setdefault(code, set()).update(counts.keys() & common)
+def _by_words(evidence: Evidence) -> str | None:
+    counts, texts = evidence.words, evidence.texts.total()
+    found = {code: counts.keys() & common for code, common in _common_words().items()}
     best = max(found, key=lambda code: _total(counts, found[code]))
     ours = found.pop(best)
     # In a sentence or two, one short word could be any language's. English is the likeliest.
-    spare = best != "en" or ours <= _NOT_ONLY_ENGLISH
-    least = min(7, 1 + spare * (6 if best == "en" else 2) + counts.total() // 20)
-    if 20 * _total(counts, ours) < counts.total() or len(ours) < least:
+    is_plainly_english = best == "en" and not ours <= _NOT_ONLY_ENGLISH
+    fewest_words = 1 if is_plainly_english else 7 if best == "en" else 3
+    if 20 * _total(counts, ours) < evidence.tokens:
         return None
-    letters = {letter for letter in "".join(counts) if letter.isalpha()}
+    # A sentence that is said many times shows no more words than if it were said once.
+    unrepeated = evidence.tokens * len(evidence.texts) // max(texts, 1)
+    if len(ours) < min(7, fewest_words + unrepeated // 20):
+        return None
+    margin = 0 if is_plainly_english else 1
+    letters = evidence.usual_letters()
+    only_ours = ours.difference(*found.values())
+    doubtful = [words for words in evidence.texts if only_ours.isdisjoint(words)]
     for rival, theirs in found.items():
         # Words that two languages share say nothing about which it is.
         ours_alone, theirs_alone = ours - theirs, theirs - ours
-        if _total(counts, ours_alone) <= 3 * _total(counts, theirs_alone) + spare:
+        if _total(counts, ours_alone) <= 3 * _total(counts, theirs_alone) + margin:
             if not _writes(best, letters) or _writes(rival, letters):
                 return None
-        elif 20 * _total(counts, theirs_alone) > len(texts) > 1:
-            rest = filter(ours_alone.isdisjoint, texts)
-            if 20 * sum(len(theirs_alone.intersection(text)) > 1 for text in rest) > len(texts):
+        elif 20 * _total(counts, theirs_alone) > texts > 1:
+            rest = filter(ours_alone.isdisjoint, doubtful)
+            in_rival = sum(evidence.texts[words] for words in rest if len(theirs_alone & words) > 1)
+            if 20 * in_rival > texts:
                 return None
     return best
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, NamedTuple, TypeAlias
 
 from misheard.data.transcripts import Transcripts
@@ -17,9 +18,12 @@ from misheard.pairing.settings import PLAIN
 from misheard.pairing.utterances import allow_missing
 from misheard.scoring.api import score
 from misheard.scoring.executors import Lost, open_executor
+from misheard.scoring.languages import SEVERAL, profile_for, stated_languages
 from misheard.scoring.metric_options import gather_metric_options
 from misheard.scoring.options import OPTIONS, FileOptions, ReadingOptions, among
 from misheard.scoring.score import Score
+from misheard.text.languages.detection import Evidence, gather_evidence
+from misheard.text.normalization import AUTO, Normalization
 
 Files: TypeAlias = tuple[Path | None, Path | None] | Path
 _Sides: TypeAlias = tuple[Transcripts | None, Transcripts | None]
@@ -32,13 +36,14 @@ _SAME_WAY = "cut the references and hypotheses into the same shards"
 class _Part(NamedTuple):
     """What one shard settled; the names on each side; and the texts that found no partner.
 
-    `profile` is the language's, if it would plainly change the shard's score.
+    `stated` and `evidence` tell the language of its references.
     """
 
     score: Score | None
     names: tuple[Sequence[str], Sequence[str]]
     left_over: _Sides = (None, None)
-    profile: str | None = None
+    stated: frozenset[str] = frozenset()
+    evidence: Evidence | None = None
 
 
 @dataclass(frozen=True)
@@ -88,12 +93,20 @@ class _Job:
             (ours, our_rest), (theirs, their_rest) = _split(refs, hyps), _split(hyps, refs)
             scored = score(ours, theirs, **self.scoring) if ours and theirs else None
             part = _Part(scored, (refs.ids, hyps.ids), (our_rest, their_rest))
-        if not isinstance(part.score, Score):
+        if isinstance(part.score, Score) and not self._keeps(part.score):
+            part = part._replace(score=part.score.totals_only())
+        if refs is None or self.keep_utterances or not self._lacks_language():
             return part
-        if self.keep_utterances or part.score.settings.matching is not PLAIN:
-            return part
-        hint = part.score.profile_hint
-        return part._replace(score=part.score.totals_only(), profile=hint and hint[0])
+        stated = frozenset(stated_languages(refs, None))
+        return part._replace(stated=stated, evidence=gather_evidence(refs.texts))
+
+    def _keeps(self, result: Score) -> bool:
+        return self.keep_utterances or result.settings.matching is not PLAIN
+
+    def _lacks_language(self) -> bool:
+        """Whether the references' language is still to be found, for the rate as spoken."""
+        is_spoken = Normalization(self.scoring.get("normalize") or "basic").is_spoken
+        return not (is_spoken or self.scoring.get("language"))
 
 
 def score_shards(files: Iterable[Files], scheduler: str | None = None, **options: Any) -> Score:
@@ -132,9 +145,13 @@ def score_shards(files: Iterable[Files], scheduler: str | None = None, **options
     parts = [found[shard] for shard in shards]
     _refuse_repeats(shards, parts)
     total = _total(parts, job.scoring)
-    if profile := next(filter(None, (part.profile for part in parts)), None):
-        spoken = {"normalize": profile, "metrics": None, "keywords": None}
-        total.as_spoken = score_shards(shards, scheduler, **options | spoken)
+    evidence = [part.evidence for part in parts if part.evidence]
+    if evidence and isinstance(total, Score) and not total.keeps_utterances:
+        stated = {code for part in parts for code in part.stated}
+        if profile := profile_for(stated, reduce(Evidence.plus, evidence).language):
+            options |= total.spoken_options(profile)
+            options["language"] = SEVERAL if profile == AUTO else None
+            total.spoken_score = score_shards(shards, scheduler, **options)
     return total
 
 

@@ -1,14 +1,11 @@
-"""Score one pair of strings. Checking the keywords and pairing would take longer than the score."""
+"""The settings for one pair of strings. Checking keywords anew would take longer than a score."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from misheard.pairing.inputs import REFERENCES, as_transcripts
 from misheard.pairing.settings import PLAIN, Settings
-from misheard.pairing.utterances import Batch
-from misheard.scoring import engine
 from misheard.scoring.settings import is_reusable, make_settings
-from misheard.scoring.utterances import Counted, Shard
 from misheard.text.normalization import AUTO
 
 _MOST_SCORERS = 64
@@ -16,7 +13,7 @@ _scorers: dict[object, "PairScorer"] = {}
 
 
 class PairScorer:
-    """What one set of keywords comes to. A text that has one of `signs` may have markup."""
+    """The scorer for one set of options. A text that has one of `signs` may have markup."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -27,11 +24,6 @@ class PairScorer:
 
             braces = bool(matching.alternatives)
             self.signs = Markup(braces, matching.optional_words, matching.fragments).signs
-
-    def count(self, ref: str, hyp: str, keep_utterances: bool) -> Counted:
-        totals, rows = engine.count_pair(ref, hyp, self.tokenizer)
-        shard = Shard(Batch(range(1), [ref], [hyp]), rows, self.settings)
-        return Counted(totals, self.settings, [], [], [shard] if keep_utterances else None)
 
 
 def pair_scorer(
