@@ -238,7 +238,7 @@ def test_each_language_of_a_table_is_judged_by_its_own_words(write):
         "formatting",
     ]
     assert [each.word for each in analysis.hotwords] == ["metformin"]
-    assert "score REF HYP --normalize auto" in str(analysis)
+    assert ("zwei", "2", "number") in [each[:3] for each in analysis.forgiven]
 
 
 def test_on_silence_the_words_per_clip_take_the_place_of_a_rate():

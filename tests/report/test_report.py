@@ -13,7 +13,6 @@ from misheard.analysis.errors.causes import CAUSES
 from misheard.analysis.errors.diagnosis import LEVERS
 from misheard.data.json_output import json_pieces
 from misheard.scoring.metric import METRICS
-from misheard.text.tokenizer import Tokenizer
 
 STRINGS = Path(misheard.__file__).with_name("report") / "page/strings"
 HOSTILE = "<img/src=x>|`*@all_[a](b)"
@@ -184,12 +183,3 @@ def test_json_in_pieces_is_the_same_json(size):
     value = {"rows": rows, "inner": [{"places": dict(enumerate(rows))}, 0, {}], "pair": (1, 2)}
     encoder = json.JSONEncoder()
     assert "".join(json_pieces(value, encoder)) == encoder.encode(value)
-
-
-def test_a_report_aligns_each_wrong_utterance_once(write, monkeypatch):
-    # Severity has an alignment of its own, as spoken.
-    monkeypatch.setattr("misheard.scoring.utterances.Utterance.severity", 0)
-    aligned, align = [], Tokenizer.align
-    monkeypatch.setattr(Tokenizer, "align", lambda *args: aligned.append(args[2]) or align(*args))
-    misheard.write_report("the cat sat", {"x": "the hat sat", "y": "cat"}, "r.html")
-    assert aligned == ["the hat sat", "cat"]

@@ -7,7 +7,6 @@ import pytest
 import wordfreq
 
 import misheard
-from misheard.analysis.errors.causes import assumed_language
 from misheard.text.languages.codes import language_code
 from misheard.text.languages.detection import detect_language
 
@@ -233,4 +232,4 @@ def test_meetings_have_readings(write, code, refs, hyps, speakers, unit):
 )
 def test_causes_and_severity_assume_english_for_the_same_texts(ref, code):
     score = misheard.score(ref, "x")
-    assert assumed_language(score) == score.utterances[0].judge.spoken.code == code
+    assert score.judges.language == score.judges.of(0).lexicon.code == code

@@ -16,7 +16,7 @@ from misheard.pairing.settings import Settings
 from misheard.scoring.metric import Metric, MetricResult, Row, Statistics
 from misheard.scoring.utterances import Shard, Utterance
 from misheard.text.keyword_index import KeywordIndex
-from misheard.text.offsets import word_ranges
+from misheard.text.places import Places
 from misheard.text.scanning import operations
 from misheard.text.spacing import spaced_mixed_tokens
 from misheard.text.tokenizer import Tokenization
@@ -123,7 +123,8 @@ class _Finder:
         ]
         if not found:
             return found
-        words = word_ranges(self._mixed_tokens(text), letters)
+        tokens = self._mixed_tokens(text)
+        words = map(Places(tokens, letters, by_letter=True).tokens_of, range(len(tokens)))
         inside = {at for word in words for at in word[1:] if not _HANGUL.match(letters[at])}
         return [(name, at) for name, at in found if not (at.start in inside or at.stop in inside)]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
@@ -13,7 +12,7 @@ from misheard.pairing.recordings import pair_recordings
 from misheard.pairing.times import without_ignored
 from misheard.pairing.turns import voiced
 from misheard.scoring.utterances import Shard
-from misheard.text.offsets import IndexMap
+from misheard.text.places import Places
 
 _Spelling: TypeAlias = Callable[[str], str]
 
@@ -160,22 +159,10 @@ def _earlier(word: Word, seconds: float) -> Word:
 
 
 def _tokens_of(words: list[Word], tokens: list[str], spelling: _Spelling) -> list[range]:
-    """The tokens that each word went into.
-
-    Normalised one by one, the words spell nearly what the tokens do. An alignment of the letters
-    does the rest, so "twenty" and "one" both go into "21", and a dropped "um" into none.
-    Unlike in `word_ranges`, a token may belong to no word, as a false speaker's does.
-    """
-    spelled = [spelling(word.text) for word in words]
-    if spelled == tokens:
-        return [range(at, at + 1) for at in range(len(tokens))]
-    owners = [at for at, token in enumerate(tokens) for _ in token]
-    letters = IndexMap(list("".join(spelled)), list("".join(tokens)))
-    found = []
-    for start, end in pairwise(accumulate(map(len, spelled), initial=0)):
-        first, last = (letters.span(start)[0], letters.span(end - 1)[1]) if end > start else (0, 0)
-        found.append(range(owners[first], owners[last - 1] + 1) if last > first else range(0))
-    return found
+    """The tokens that each word went into. Those of a false speaker belong to no word."""
+    spellings = [spelling(word.text) for word in words]
+    places = Places(spellings, tokens, by_letter=True)
+    return list(map(places.tokens_of, range(len(words))))
 
 
 def _boundaries(tokens_of_words: list[range]) -> tuple[dict[int, int], dict[int, int]]:

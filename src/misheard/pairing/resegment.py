@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 
 from misheard.data.alignment import Alignment
 from misheard.errors import InputError
 from misheard.pairing.settings import Settings
-from misheard.text.offsets import IndexMap, Locator
+from misheard.text.places import Places
 
 
 def resegment(
@@ -26,12 +26,10 @@ def resegment(
     separator = " " if settings.tokenization.count_spaces else "\n"
     whole = separator.join(filter(None, segment_texts))
     ref_tokens, hyp_tokens, ops = tokenizer.align(whole, hyp)
-    apart = list(map(tokenizer.tokens, segment_texts))
-    together = IndexMap(list(chain.from_iterable(apart)), ref_tokens)
-    boundaries = [together.span(index)[0] for index in accumulate(map(len, apart[:-1]))]
+    boundaries = Places(list(map(tokenizer.tokens, segment_texts)), ref_tokens).ends[:-1]
     alignments = list(cut_alignment(ref_tokens, hyp_tokens, ops, boundaries))
-    offsets = Locator(tokenizer, settings.tokenization.unit == "mixed").offsets(hyp, hyp_tokens)
-    return list(zip(cut_text(hyp, alignments, offsets.start), alignments, strict=True))
+    texts = cut_text(hyp, alignments, tokenizer.places(hyp, hyp_tokens).start)
+    return list(zip(texts, alignments, strict=True))
 
 
 def cut_alignment(

@@ -25,7 +25,7 @@ def count_shard(shard: Shard, keep_rows: bool, progress: Progress | None) -> Tot
                 shard.rows[row_at(position)] = rows[row_at(row)]
     else:
         tokenizer = shard.settings.tokenizer()
-        totals, shard.rows = engine.count(shard.batch, tokenizer, keep_rows, progress)
+        totals, shard.rows = engine.count(shard.batch, tokenizer, keep_rows, progress, shard.memory)
     if shard.fingerprint is not None:
         totals = totals._replace(fingerprint=shard.fingerprint)
     return totals._replace(chosen_paths=True) if shard.chosen_paths else totals

@@ -70,7 +70,11 @@ def measure(batch: Batch, tokenizer: Tokenizer, progress: Progress | None) -> tu
 
 
 def count(
-    batch: Batch, tokenizer: Tokenizer, keep_rows: bool, progress: Progress | None
+    batch: Batch,
+    tokenizer: Tokenizer,
+    keep_rows: bool,
+    progress: Progress | None,
+    memory: Memory | None = None,
 ) -> tuple[Totals, "array[int]"]:
     """The batch's totals and, if kept, a row of counts for each pair.
 
@@ -81,11 +85,11 @@ def count(
         if len(ref) + len(hyp) < _LONG_TEXT:
             return _count_one(ref, hyp, tokenizer)
     kernel = partial(calls.count_batch, rule=tokenizer.rule, postpones=keep_rows)
-    memory: Memory = {}
+    known = {} if memory is None else memory
 
     def count_piece(piece: range) -> tuple[Totals, "array[int]"]:
         totals, rows = [], array("i")
-        for offsets, (sums, packed, postponed) in _passes(kernel, batch, piece, tokenizer, memory):
+        for offsets, (sums, packed, postponed) in _passes(kernel, batch, piece, tokenizer, known):
             pairs = [batch.pair(piece[offsets[position]]) for position in postponed]
             totals.append(Totals(*sums, tuple(pairs)))
             if keep_rows and not rows:

@@ -41,8 +41,14 @@ def profile_for(stated: set[str], detect: Callable[[], str | None]) -> str | Non
     return code if code and code in LANGUAGES else None
 
 
-def spoken_profile(ref: Transcripts, label: str | None) -> str | None:
+def spoken_profile(settings: Settings, ref: Transcripts, label: str | None) -> str | None:
     """The profile that scores these references as spoken, if their language is known."""
+    if settings.normalization.is_spoken:
+        return str(settings.normalization.profile)
+    return _profile_of(ref, label)
+
+
+def _profile_of(ref: Transcripts, label: str | None) -> str | None:
     return profile_for(stated_languages(ref, label), lambda: detect_language(ref.texts))
 
 
@@ -56,7 +62,7 @@ def resolved(settings: Settings, ref: Transcripts, label: str | None = None) -> 
     label = settings.options.get("language") or label
     if settings.normalization.profile != AUTO or len(stated := stated_languages(ref, label)) > 1:
         return settings
-    if code := spoken_profile(ref, label):
+    if code := _profile_of(ref, label):
         return in_language(settings, code)
     if stated:
         raise InputError(

@@ -89,9 +89,7 @@ class Result(Counts, Described):
         """The profile of the references' language, if that is known. For several it is `auto`."""
         from misheard.scoring.languages import spoken_profile
 
-        if self.settings.normalization.is_spoken:
-            return str(self.settings.normalization.profile)
-        return spoken_profile(self.ref, self.language)
+        return spoken_profile(self.settings, self.ref, self.language)
 
     @property
     def ref_language(self) -> "Language | None":

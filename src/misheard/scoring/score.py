@@ -20,10 +20,12 @@ from misheard.scoring.result import Result
 from misheard.scoring.settings import Signature, make_settings
 from misheard.scoring.utterances import Shard, Utterances
 from misheard.text.normalization import AUTO
+from misheard.text.tokenizer import Tokenization
 
 if TYPE_CHECKING:
     from misheard.metrics.orthography import Orthography
     from misheard.pairing.meetings.attribution import Attribution
+    from misheard.scoring.judging.judges import Judges
 
 # These stand in the JSON under their own names too.
 _TOP_LEVEL_METRICS = ("attribution", "punctuation", "capitalization")
@@ -97,7 +99,26 @@ class Score(Result):
     def utterances(self) -> Utterances:
         if self._shards is None:
             raise InputError("this score kept no utterances; score with keep_utterances=True")
-        return Utterances(self._shards)
+        return Utterances(self._shards, self)
+
+    @cached_property
+    def judges(self) -> "Judges":
+        from misheard.scoring.judging.judges import Judges
+
+        return Judges(self.settings, self.ref, self.language, self.spoken_profile)
+
+    @cached_property
+    def judged(self) -> "Score":
+        """The score whose differences are judged: that as spoken, in `mixed` tokens."""
+        profile = self.judges.profile
+        if profile == AUTO and not all(shard.is_plain for shard in self.utterances.shards):
+            profile = None
+        options = self.judges.options(profile)
+        if self.settings_with(**options)[:2] == self.settings[:2] and not self.options_lost():
+            return self
+        if profile and self.settings.tokenization == Tokenization():
+            return self.under_profile(profile)
+        return self.rescored(**options, metrics=None, keywords=None)
 
     @property
     def keeps_utterances(self) -> bool:

@@ -5,12 +5,13 @@ from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, overload
 
 from misheard.data.alignment import Aligned, Alignment
 from misheard.data.counts import Counts
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, require_choice
+from misheard.kernels.phrases import Memory
 from misheard.pairing.inputs import HYPOTHESES, REFERENCES, Texts
 from misheard.pairing.settings import Settings
 from misheard.pairing.utterances import Batch
@@ -19,9 +20,14 @@ from misheard.scoring.engine import row_at
 if TYPE_CHECKING:
     from misheard.pairing.meetings.attribution import Attribution
     from misheard.scoring.embeddings import Model
-    from misheard.scoring.severity import Judge
+    from misheard.scoring.judging.judges import Judges
 
 ORDERS = ("errors", "severity")
+
+
+class HasJudges(Protocol):
+    @property
+    def judges(self) -> "Judges": ...
 
 
 class Inputs(NamedTuple):
@@ -44,6 +50,7 @@ class Shard:
         row_settings: Each pair's own, if each is scored by its own language.
         fingerprint: That of the references, if it is of more than their tokens.
         chosen_paths: Whether the references offer choices.
+        memory: What the profile has made of its phrases and windows, for its alignments.
         rows: Once they are counted, each pair's reference tokens, S, D and I.
     """
 
@@ -65,26 +72,18 @@ class Shard:
         self.inputs = inputs
         self.aligned = aligned or {}
         self.attribution = attribution
-        self._judges: dict[str | None, Judge] = {}
-
-    def judge(self, key: Hashable, settings: Settings) -> "Judge":
-        """What judges an utterance's severity. There is one for each language."""
-        label = self._languages.get(key) or settings.options.get("language")
-        if label not in self._judges:
-            from misheard.scoring.severity import Judge
-            from misheard.scoring.spoken import as_spoken
-
-            spoken = as_spoken(settings, label, self.batch.refs)
-            self._judges[label] = Judge(spoken, settings.options.get("keywords"))
-        return self._judges[label]
-
-    def __getstate__(self) -> dict[str, Any]:
-        # A judge's caches cannot be pickled.
-        return {**vars(self), "_judges": {}}
+        self.memory: Memory = {}
 
     @cached_property
-    def _languages(self) -> Mapping[Any, str]:
-        return self.ref.languages
+    def judges(self) -> "Judges":
+        """The judges of its errors, as far as this shard alone tells their language."""
+        from misheard.scoring.judging.judges import Judges
+        from misheard.scoring.languages import spoken_profile
+
+        label = self.settings.options.get("language")
+        return Judges(
+            self.settings, self.ref, label, spoken_profile(self.settings, self.ref, label)
+        )
 
     @cached_property
     def ref(self) -> Transcripts:
@@ -114,14 +113,15 @@ class Shard:
         from copy import copy
 
         shard = copy(self)
-        shard.settings, shard._judges = settings, {}
+        shard.settings = settings
+        vars(shard).pop("judges", None)
         return shard
 
     def __len__(self) -> int:
         return len(self.batch.refs)
 
     def __iter__(self) -> Iterator["Utterance"]:
-        return (Utterance(self, index) for index in range(len(self)))
+        return (Utterance(self, index, self) for index in range(len(self)))
 
 
 class Shards(NamedTuple):
@@ -136,17 +136,19 @@ class Utterance(Counts):
     """One pair's counts. `ref` and `hyp` are the texts as given; `id` may be a position.
 
     `settings` are the score's, except that under `auto` they name this pair's own language.
+    `position` is its index in the score's `utterances`.
     """
 
-    __slots__ = ("_aligned", "_shard", "hyp", "id", "ref", "settings")
+    __slots__ = ("_aligned", "_owner", "_shard", "hyp", "id", "position", "ref", "settings")
 
-    def __init__(self, shard: Shard, index: int) -> None:
+    def __init__(self, shard: Shard, index: int, owner: HasJudges, first: int = 0) -> None:
         super().__init__(*shard.rows[row_at(index)])
         self.id: Hashable = shard.batch.ids[index]
         self.ref = shard.batch.refs[index]
         self.hyp = shard.batch.hyps[index]
         self._aligned = shard.aligned.get(index)
-        self._shard = shard
+        self._shard, self._owner = shard, owner
+        self.position = first + index
         self.settings = shard.settings_of(index)
 
     @property
@@ -165,16 +167,15 @@ class Utterance(Counts):
         """The alignment behind the counts, worked out anew each time."""
         if self._aligned:
             return self._aligned.alignment
-        return Alignment(*self.settings.tokenizer().align(self.ref, self.hyp))
-
-    @property
-    def judge(self) -> "Judge":
-        return self._shard.judge(self.id, self.settings)
+        memory = None if self._shard.row_settings else self._shard.memory
+        return Alignment(*self.settings.tokenizer().align(self.ref, self.hyp, memory))
 
     @property
     def severity(self) -> float:
         """How bad the errors are for a reader, as `misheard.severity` gives it with no model."""
-        return self.judge.severity(self.id, *self.chosen, self.errors) if self.errors else 0.0
+        if not self.errors:
+            return 0.0
+        return self._owner.judges.severity(self.id, *self.chosen, self.errors)
 
     def _identity(self) -> tuple[object, ...]:
         return self.id, self.ref, self.hyp, self._counts
@@ -186,8 +187,8 @@ class Utterance(Counts):
 class Utterances(Sequence[Utterance]):
     """The scored utterances, in the order of the references."""
 
-    def __init__(self, shards: Sequence[Shard]) -> None:
-        self.shards = shards
+    def __init__(self, shards: Sequence[Shard], owner: HasJudges) -> None:
+        self.shards, self._owner = shards, owner
         self._starts = [0, *accumulate(map(len, shards))]
 
     @property
@@ -198,8 +199,9 @@ class Utterances(Sequence[Utterance]):
         return self._starts[-1]
 
     def __iter__(self) -> Iterator[Utterance]:
-        for shard in self.shards:
-            yield from shard
+        for shard, first in zip(self.shards, self._starts, strict=False):
+            for index in range(len(shard)):
+                yield Utterance(shard, index, self._owner, first)
 
     @overload
     def __getitem__(self, index: int) -> Utterance: ...
@@ -212,7 +214,8 @@ class Utterances(Sequence[Utterance]):
             raise TypeError("utterances are indexed by position; look ids up in .by_id()")
         position = range(len(self))[index]
         number = bisect_right(self._starts, position) - 1
-        return Utterance(self.shards[number], position - self._starts[number])
+        first = self._starts[number]
+        return Utterance(self.shards[number], position - first, self._owner, first)
 
     def by_id(self) -> dict[Hashable, Utterance]:
         return {utterance.id: utterance for utterance in self}

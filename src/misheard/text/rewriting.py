@@ -42,14 +42,15 @@ class Rewriting:
         self._idle: list[Rewriter] = []
 
     def text(self, text: str, memory: Memory | None = None) -> str:
-        rewriter = self._borrow()
-        rewritten = rewriter.text(text, {} if memory is None else memory)
+        memory = {} if memory is None else memory
+        rewriter = self._borrow(memory)
+        rewritten = rewriter.text(text, memory)
         self._idle.append(rewriter)
         return rewritten
 
     def pair(self, ref: str, hyp: str, memory: Memory) -> tuple[str, str]:
         """Both texts rewritten, with the reference's tokens wherever the hypothesis says them."""
-        rewriter = self._borrow()
+        rewriter = self._borrow(memory)
         rewritten = rewriter.pair(ref, hyp, memory)
         self._idle.append(rewriter)
         return rewritten
@@ -57,14 +58,14 @@ class Rewriting:
     def pairs(
         self, refs: Sequence[str], hyps: Sequence[str], memory: Memory
     ) -> list[tuple[str, str]]:
-        if len(memory) > _MOST_REMEMBERED:
-            memory.clear()
-        rewriter = self._borrow()
+        rewriter = self._borrow(memory)
         rewritten = list(map(rewriter.pair, refs, hyps, repeat(memory)))
         self._idle.append(rewriter)
         return rewritten
 
-    def _borrow(self) -> Rewriter:
+    def _borrow(self, memory: Memory) -> Rewriter:
+        if len(memory) > _MOST_REMEMBERED:
+            memory.clear()
         try:
             return self._idle.pop()
         except IndexError:

@@ -1,7 +1,7 @@
 """How texts become tokens, for given settings."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from itertools import starmap
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -25,10 +25,12 @@ from misheard.text.scanning import (
 )
 
 if TYPE_CHECKING:
+    from misheard.text.places import WrittenPlaces
     from misheard.text.segmentation.boundaries import WordBoundaries
 
 Segmenter: TypeAlias = str | Callable[[str], Iterable[str]]
 
+_REMEMBERED_WORDS = 1 << 16
 SEGMENTERS = ("reference", "jieba", "thulac", "sudachi", "pythainlp", "space")
 
 
@@ -210,6 +212,18 @@ class Tokenizer:
     def mixed_tokens(self, text: str) -> list[str]:
         """The normalised text's `mixed` tokens, whatever the unit."""
         return mixed_tokens(self.normalize(text))
+
+    def places(self, written: str, tokens: Sequence[str]) -> "WrittenPlaces":
+        """Where these tokens, which are the text's or nearly so, stand in it."""
+        from misheard.text.places import WrittenPlaces
+
+        is_mixed = self.tokenization.unit == "mixed" or self._are_in_unit(written, "")
+        return WrittenPlaces(written, tokens, self.spelling, by_letter=not is_mixed)
+
+    @cached_property
+    def spelling(self) -> Callable[[str], list[str]]:
+        """Gives the `mixed` tokens of one written word."""
+        return lru_cache(_REMEMBERED_WORDS)(self.mixed_tokens)
 
     def operations(self, ref: list[str], hyp: list[str]) -> str:
         """A letter for each step of the alignment of two lists of tokens, none of them a space."""

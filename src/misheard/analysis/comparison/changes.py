@@ -6,7 +6,6 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import cache
 from itertools import compress, starmap
 from math import sqrt
 from operator import attrgetter
@@ -15,11 +14,10 @@ from typing import NamedTuple, TypeAlias
 from misheard.analysis.comparison.comparable import Rows
 from misheard.analysis.comparison.distributions import normal_p, sign_test_p
 from misheard.analysis.comparison.paths import shared_tokens
-from misheard.analysis.errors.causes import assumed_language, attribute, by_language
+from misheard.analysis.errors.explanation import Explainer, Wrong, find_wrong, with_causes
 from misheard.analysis.errors.misplaced import find_moves, moved_errors
-from misheard.analysis.errors.spans import Error, Span, Wrong, find_wrong
-from misheard.analysis.errors.word_causes import Lexicon
 from misheard.data.alignment import Alignment
+from misheard.scoring.judging.differences import Difference, Error
 from misheard.scoring.score import Score
 
 # A system's wrong utterances by id, with the causes of their errors.
@@ -86,7 +84,6 @@ class Changes(NamedTuple):
 
 def explain(scores: Sequence[Score], rows: Sequence[Rows]) -> list[Explained]:
     """Each system's wrong utterances. Their errors have causes wherever the systems differ."""
-    language, lexicon_of = assumed_language(scores[0]), cache(Lexicon)
     changed = [
         any(x.hyp != row[0].hyp or x.errors != row[0].errors for x in row)
         for row in zip(*rows, strict=True)
@@ -94,10 +91,12 @@ def explain(scores: Sequence[Score], rows: Sequence[Rows]) -> list[Explained]:
     known: list[Explained] = []
     for score, own in zip(scores, rows, strict=True):
         wrong = [find_wrong(each, each.alignment) for each in own if each.errors]
-        ids = {each.id for each in compress(own, changed)}
+        differing = {each.position for each in compress(own, changed)}
         misplaced = moved_errors(find_moves(score, wrong))
-        for code, part in by_language(score, wrong, language).items():
-            attribute(score, part, lexicon_of(code), misplaced, only=ids)
+        explainer = Explainer(score)
+        for number, each in enumerate(wrong):
+            if each.utterance.position in differing:
+                wrong[number] = with_causes(each, explainer.follow(each), misplaced)
         known.append({each.utterance.id: each for each in wrong})
     return known
 
@@ -158,7 +157,7 @@ def _tally(
     return [(name, gone[name], come[name]) for name in gone | come]
 
 
-def _by_place(*sides: tuple[Alignment, list[Span]]) -> list[dict[int, list[Error]]]:
+def _by_place(*sides: tuple[Alignment, list[Difference]]) -> list[dict[int, list[Error]]]:
     """Two systems' errors by place. Places are slots, but count only the tokens that both have.
 
     So where the two chose different alternatives, all of that choice is one place.
@@ -192,7 +191,8 @@ def _surplus(errors: list[Error], others: list[Error]) -> list[Error]:
     matched, surplus = Counter(map(_token, others)), []
     for error in errors:
         matched[_token(error)] -= 1
-        surplus += [error] * (matched[_token(error)] < 0)
+        if matched[_token(error)] < 0:
+            surplus.append(error)
     return surplus[: len(errors) - len(others)]
 
 

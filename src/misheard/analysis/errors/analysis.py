@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from math import ceil
 from typing import Any, TypeVar, Unpack
 
 from misheard.analysis.errors.confusions import Substitution, TokenErrors
 from misheard.analysis.errors.diagnosis import Finding
+from misheard.analysis.errors.explanation import Forgiven
 from misheard.analysis.errors.findings import Findings
-from misheard.analysis.errors.meaning import Flip
+from misheard.analysis.errors.flips import Flip
 from misheard.analysis.errors.nbest import oracle, with_lists
-from misheard.analysis.errors.phrases import segmenter_of
-from misheard.analysis.errors.vocabulary import Vocabulary
+from misheard.analysis.errors.vocabulary import read_vocabulary
 from misheard.data.description import Described, Fields
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Section, Table, percent
@@ -30,8 +31,10 @@ from misheard.scoring.systems import as_score, score_systems
 
 Confusion = TypeVar("Confusion", Substitution, TokenErrors)
 
-TABLES = ("confusions", "errors", "keywords", "groups")
-_LISTS = "diagnosis causes substitutions deletions insertions phrases flips hotwords".split()
+TABLES = ("confusions", "errors", "forgiven", "keywords", "groups")
+_LISTS = (
+    "diagnosis causes forgiven substitutions deletions insertions phrases flips hotwords".split()
+)
 
 
 class Analysis(Findings, Described):
@@ -75,8 +78,8 @@ class Analysis(Findings, Described):
         return fields
 
     def rows(self, table: str) -> list[Fields]:
-        if table == "errors":
-            return _each(self.errors)
+        if table in ("errors", "forgiven"):
+            return _each(getattr(self, table))
         if table == "keywords":
             return list(self.score.metrics["keywords"]["each"]) if self.keywords else []
         if table == "groups":
@@ -144,7 +147,7 @@ def analyze(
         texts, [given] = read_paths(reusable(ref), [hyp])
         given, lists = with_lists(texts, given, nbest)
     [result] = score_systems(texts, {"the score": given}, scoring).values()
-    known = None if vocabulary is None else Vocabulary(vocabulary, result.settings)
+    known = None if vocabulary is None else read_vocabulary(vocabulary)
     analysis = Analysis(result, known) if isinstance(result, Score) else _WithoutWords(result)
     utterances = list(result.units) if by else []
     groupings = [by] if isinstance(by, str | Mapping) else by or ()
@@ -173,12 +176,16 @@ def _each(records: Iterable[Any]) -> list[Fields]:
 
 def _finding(number: int, finding: Finding, score: Score) -> str:
     ref, hyp, count, key = finding.example
-    size = f"{finding.errors} of {plural(score.errors, 'error')} ({finding.share:.0%})."
+    deciding = score.deciding
+    spoken = "" if deciding is score else " as spoken"
+    size = f"{finding.errors} of {plural(deciding.errors, 'error')}{spoken} ({finding.share:.0%})."
     if finding.rate_without is not None:
         size += f" Without them, the {score.metric} would be {percent(finding.rate_without)}%."
     where = f"{count} times" if count > 1 else f"in {key}"
     lines = [finding.evidence, size, f"Such as: {_arrow(ref, hyp)} ({where})"]
-    lines += [f"Try: {finding.lever}", *[f"     {finding.command}"] * bool(finding.command)]
+    lines.append(f"Try: {finding.lever}")
+    if finding.command:
+        lines.append(f"     {finding.command}")
     return f"  {number}. " + "\n     ".join(map(for_terminal, lines))
 
 
@@ -191,10 +198,26 @@ def _explanations(analysis: Analysis, top: int) -> Iterator[Section]:
         rows.append((cause.name.replace("_", " "), cause.errors, f"{cause.share:.0%}"))
         rows += [(f"  {kind}", count, "") for kind, count in cause.details.items()]
     yield Table(("Causes", "Errors", "Share"), rows, "<>>")
-    if analysis.language == "ja" and not segmenter_of("ja"):
-        yield 'Most causes in Japanese need the extra "ja": pip install ".[ja]"'
+    if note := analysis.score.judges.of(analysis.errors[0].id).lexicon.missing_extra:
+        yield note
+    if analysis.forgiven:
+        yield _forgiven(analysis.forgiven, top)
     if analysis.flips:
         yield _meaning(analysis.flips, top)
+
+
+def _forgiven(forgiven: list[Forgiven], top: int) -> Table:
+    """Each kind with its count, and an equal share of the rows for its commonest cases."""
+    kinds: Counter[str] = Counter()
+    for each in forgiven:
+        kinds[each.kind] += each.count
+    rows: list[tuple[object, ...]] = []
+    for kind, count in kinds.most_common():
+        cases = [each for each in forgiven if each.kind == kind][: ceil(top / len(kinds))]
+        for index, each in enumerate(cases):
+            heading = ("", "") if index else (kind, count)
+            rows.append((*heading, _arrow(each.ref, each.hyp), each.count))
+    return Table(("Forgiven as spoken", "Count", "Such as", "Times"), rows, "<><>")
 
 
 def _meaning(flips: list[Flip], top: int) -> Table:
@@ -203,7 +226,7 @@ def _meaning(flips: list[Flip], top: int) -> Table:
     rows: list[tuple[object, ...]] = []
     for kind, count in kinds.most_common():
         first_in: dict[str, Hashable] = {}
-        for flip in flips:
+        for flip in sorted(flips, key=lambda each: str(each.id)):
             if flip.kind == kind and len(first_in) < top / len(kinds):
                 first_in.setdefault(_arrow(flip.ref, flip.hyp), flip.id)
         for index, example in enumerate(first_in.items()):

@@ -17,12 +17,12 @@ from misheard.data.tables import FixedForm, Section, Table, percent
 from misheard.errors import InputError, plural
 from misheard.kernels.calls import text_distance
 from misheard.pairing.inputs import Texts, read_paths, reusable
-from misheard.scoring.api import align
+from misheard.scoring.judging.forgiven import Trace
+from misheard.scoring.judging.judge import Judge
 from misheard.scoring.options import ScoreOptions, spelled_out
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 from misheard.scoring.settings import Signature, make_settings
-from misheard.scoring.spoken import Spoken
 from misheard.scoring.systems import Systems, score_systems
 from misheard.scoring.utterances import Utterance
 from misheard.text.basic import BASIC
@@ -34,7 +34,8 @@ TABLES = ("corrections", "systems")
 # Tokens shown on each side of a suspect.
 _CONTEXT = 5
 _LONGEST_RESTART = 4
-_SAMPLED_CHARACTERS = 200_000
+# These causes say that the words were heard, and only written in another way.
+_OF_WRITING = ("word_boundary", "formatting")
 # If so many suspects take the rates below this share of what they are, the systems may be kin.
 _MANY_SUSPECTS = 100
 _SUSPICIOUS_FALL = 2 / 3
@@ -80,7 +81,8 @@ class Audit(Described):
             return [f"No suspects: the {len(self.systems)} systems never outvote the references."]
         utterances = plural(len({each.id for each in self.suspects}), "utterance")
         heading = f"{plural(len(self.suspects), 'suspect')} in {utterances}, surest first"
-        heading += f"; these are the first {top}" * (len(self.suspects) > top)
+        if len(self.suspects) > top:
+            heading += f"; these are the first {top}"
         rows = [
             (f"{x.votes} to {x.against}", x.id, f"{x.before} [{_arrow(x)}] {x.after}".strip())
             for x in self.suspects[:top]
@@ -167,16 +169,17 @@ class _Search:
         self.suspects: list[Suspect] = []
         self.added_errors = [0] * len(names)
         self.added_tokens = 0
-        self._names = names
+        self._names, self._judges = names, result.judges
         self._is_verbatim = _is_verbatim(result)
         plain = make_settings(normalize="none").normalization
+        self._verbatim = make_settings(normalize="none").tokenizer()
         self._counter = result.settings._replace(normalization=plain).tokenizer()
 
     def add(self, utterances: Sequence[Utterance]) -> None:
         """Look at one reference, as each system heard it."""
         alignments = list(map(_in_mixed_tokens, utterances))
-        key, ref, spoken = utterances[0].id, alignments[0].ref, utterances[0].judge.spoken
-        votes = list(self._slips(ref, agreed_changes(ref, alignments), spoken))
+        key, ref = utterances[0].id, alignments[0].ref
+        votes = self._slips(ref, agreed_changes(ref, alignments), self._judges.of(key))
         if not votes:
             return
         for (start, stop, tokens), systems, against in votes:
@@ -191,30 +194,27 @@ class _Search:
             self.added_errors[number] += new.errors - old.errors
         self.added_tokens += new.ref_len - old.ref_len
 
-    def _slips(self, ref: list[str], votes: list[Vote], spoken: Spoken) -> Iterator[Vote]:
+    def _slips(self, ref: list[str], votes: list[Vote], judge: Judge) -> list[Vote]:
         """The votes that are not about how the text is written, or how verbatim it is."""
-        for number, vote in enumerate(votes):
-            if self._is_verbatim and _drops_a_repeat(ref, vote.change):
-                continue
-            # It may take two changes to rewrite one thing: "$2 billion" as "two billion dollars".
-            groups = ([vote], votes[max(0, number - 1) : number + 1], votes[number : number + 2])
-            trials = {tuple(each.change for each in group) for group in groups}
-            if not any(_only_rewrite(ref, changes, spoken) for changes in trials):
-                yield vote
-
-
-def _only_rewrite(ref: list[str], changes: Sequence[Change], spoken: Spoken) -> bool:
-    """Whether the reference says the same after these neighbouring changes."""
-    if changes[-1].start - changes[0].stop > _CONTEXT:
-        return False
-    start = max(0, changes[0].start - _CONTEXT)
-    window = ref[start : changes[-1].stop + _CONTEXT]
-    moved = [Change(x.start - start, x.stop - start, x.tokens) for x in changes]
-    sides = as_text(window), as_text(changed(window, moved))
-    if spoken.code == "ja":
-        # Only its reading shows that kana spell a word in kanji.
-        return not align(*sides, normalize="ja", by_reading=True).errors
-    return not spoken.align(*sides).errors
+        if self._is_verbatim:
+            votes = [vote for vote in votes if not _drops_a_repeat(ref, vote.change)]
+        if not votes:
+            return []
+        # It may take two changes to rewrite one thing: "$2 billion" as "two billion dollars".
+        texts = as_text(ref), as_text(changed(ref, [vote.change for vote in votes]))
+        heard = judge.hear(None, judge.align(*texts))
+        reasons = [
+            reason for _, parts in heard.reasons() for x, reason in parts for _ in range(x.size)
+        ]
+        trace = Trace(texts, Alignment(*self._verbatim.align(*texts)), self._verbatim, heard)
+        slips, shift = [], 0
+        for vote in votes:
+            start, stop, tokens = vote.change
+            ranges = range(start, stop), range(start + shift, start + shift + len(tokens))
+            shift += len(tokens) - (stop - start)
+            if any(reasons[at].cause not in _OF_WRITING for at in trace.errors_in(*ranges)):
+                slips.append(vote)
+        return slips
 
 
 def _drops_a_repeat(ref: list[str], change: Change) -> bool:
@@ -235,7 +235,7 @@ def _in_mixed_tokens(utterance: Utterance) -> Alignment:
 
 def _is_verbatim(result: Score) -> bool:
     """Whether the references write down hesitations, and so presumably repeats too."""
-    tokens = scan(" ".join(result.ref.texts)[:_SAMPLED_CHARACTERS], BASIC, "mixed").split()
+    tokens = scan("\n".join(result.ref.texts), BASIC, "mixed").split()
     hesitations = result.ref_language.hesitations if result.ref_language else ()
     return 1000 * sum(token in hesitations for token in tokens) > len(tokens)
 
@@ -250,7 +250,7 @@ def _surest_first(suspects: list[Suspect]) -> list[Suspect]:
         yield not each.suggested
         yield -text_distance(each.ref, each.suggested) / max(len(each.ref), len(each.suggested))
 
-    return sorted(suspects, key=lambda each: [*reasons_against(each)])
+    return sorted(suspects, key=lambda x: (*reasons_against(x), str(x.id), x.position))
 
 
 def _arrow(suspect: Suspect) -> str:

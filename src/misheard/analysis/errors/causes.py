@@ -1,24 +1,15 @@
-"""Give each error one cause: the first, in the order of `CAUSES`, that fits it."""
+"""Give each error one cause: by the first of `RUN_RULES` that claims it, or else by its words."""
 
-from __future__ import annotations
-
-from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
 
 from misheard.analysis.errors import run_causes
-from misheard.analysis.errors.formatting import formatting_errors, unspoken_errors
-from misheard.analysis.errors.pairs import paired_runs, word_pairs
-from misheard.analysis.errors.spans import Error, Span, Wrong, find_wrong
-from misheard.analysis.errors.word_causes import HEARD_NUMBER, Lexicon, Verdict
-from misheard.data.alignment import Alignment
-from misheard.scoring.languages import row_languages, stated_languages
-from misheard.scoring.score import Score
-from misheard.text.languages import LANGUAGES
-from misheard.text.languages.detection import could_be_english
-from misheard.text.tokenizer import Tokenization
+from misheard.scoring.judging.differences import Difference, Error
+from misheard.scoring.judging.judge import Heard
+from misheard.scoring.judging.mishearings import Part
+from misheard.scoring.judging.word_causes import HEARD_NUMBER, Reason
 
 CAUSES = (
     "misplaced",
@@ -41,11 +32,23 @@ CAUSES = (
     "function_word",
     "other",
 )
-_SHORT_RUN = 4
-_RANK = {name: rank for rank, name in enumerate(CAUSES)}
-_PLAIN = {name: Verdict(name) for name in CAUSES}
+# So many words lost or gained in a row are more than a mishearing.
+_LONG_RUN = 4
+# So many words lost at an edge are blamed on it, even if edges are seldom lost.
+_LOST_PHRASE = 3
+# Audio that is cut short loses no more than this, in words and as a share of its utterance.
+_MOST_CLIPPED = 30
+_MOST_CLIPPED_SHARE = 2 / 3
+# Between two runs of so many errors, a word or two is right only by chance.
+_JOINED_RUN = range(4, 200)
+# So many lost words are likely to hold one word of any phrase that was written in their place.
+_LOST_SENTENCE = 12
+# These say that the words were not misheard at all, so only a loop overrules them.
+_OF_WRITING = ("hesitation", "word_boundary", "formatting")
+_HALLUCINATION = Reason("hallucination")
 
-Verdicts = dict[Error, Verdict]
+# The errors of a run that a rule claims, by their numbers in it.
+Claims: TypeAlias = dict[int, Reason]
 
 
 class Cause(NamedTuple):
@@ -56,57 +59,6 @@ class Cause(NamedTuple):
     share: float
     utterances: list[Hashable]
     details: dict[str, int]
-
-
-def assumed_language(score: Score) -> str | None:
-    """The references' one language. A few words that could all be English are taken to be."""
-    if score.ref_language:
-        return score.ref_language.code
-    if stated_languages(score.ref, score.language):
-        return None
-    return "en" if could_be_english(score.ref.texts) else None
-
-
-def by_language(
-    score: Score, wrong: Sequence[Wrong], language: str | None
-) -> dict[str | None, Sequence[Wrong]]:
-    """The utterances in each language of a table that has several; else all, in `language`."""
-    if language or "language" not in score.groups:
-        return {language: wrong}
-    found: defaultdict[str | None, list[Wrong]] = defaultdict(list)
-    codes = row_languages(score.ref, (each.utterance.id for each in wrong))
-    for each, code in zip(wrong, codes, strict=True):
-        found[code if code in LANGUAGES else None].append(each)
-    return dict(found)
-
-
-def attribute(
-    score: Score,
-    wrong: Sequence[Wrong],
-    lexicon: Lexicon,
-    misplaced: Collection[Error] = (),
-    out_of_vocabulary: Collection[Error] = (),
-    only: Collection[Hashable] | None = None,
-) -> None:
-    """Give their causes to the errors in a score's wrong utterances, or in those with some ids."""
-    edges = run_causes.clipped_edges(score, wrong)
-    if only is not None:
-        wrong = [each for each in wrong if each.utterance.id in only]
-    as_mixed = list(_as_mixed(score, wrong))
-    forgiven = formatting_errors(as_mixed, score.settings, lexicon)
-    for each, mixed in zip(wrong, as_mixed, strict=True):
-        verdicts = _verdicts(mixed, lexicon, edges, forgiven)
-        if "(" in each.utterance.ref or "（" in each.utterance.ref:
-            _offer(verdicts, unspoken_errors(mixed, score.settings), "formatting", "brackets")
-        if mixed is not each:
-            verdicts = _carried_over(verdicts, mixed.alignment, each)
-        for span in each.spans:
-            if out_of_vocabulary:
-                unknown = filter(out_of_vocabulary.__contains__, span.errors)
-                _offer(verdicts, unknown, "out_of_vocabulary")
-            if misplaced and any(map(misplaced.__contains__, span.errors)):
-                _mark_misplaced(verdicts, span, misplaced, lexicon)
-            span.errors[:] = [Error._make(x[:6] + verdicts[x][:2]) for x in span.errors]
 
 
 def count_causes(errors: list[Error]) -> list[Cause]:
@@ -122,133 +74,206 @@ def count_causes(errors: list[Error]) -> list[Cause]:
     return sorted(causes, key=lambda cause: -cause.errors)
 
 
-def _offer(verdicts: Verdicts, errors: Iterable[Error], cause: str, detail: str = "") -> None:
-    """Give a cause to those of the errors that have none that comes before it."""
-    verdict, rank = Verdict(cause, detail) if detail else _PLAIN[cause], _RANK[cause]
-    for error in errors:
-        if rank < _RANK[verdicts[error].cause]:
-            verdicts[error] = verdict
+def reasons_for(heard: Heard, edges: Collection[str]) -> tuple[list[Reason], list[Reason]]:
+    """The cause of each of an utterance's errors, and the cause that its words alone show.
 
-
-def _verdicts(wrong: Wrong, lexicon: Lexicon, edges: list[str], forgiven: set[Error]) -> Verdicts:
-    """The cause of each of an utterance's errors: by its words first, and then by its run."""
-    alignment = wrong.alignment
+    `edges` are those at which the test set often loses words.
+    """
+    alignment = heard.alignment
     if not (alignment.ref and alignment.hyp):
-        verdict = _PLAIN["no_output" if alignment.ref else "words_on_silence"]
-        return {error: verdict for span in wrong.spans for error in span.errors}
-    verdicts: Verdicts = {}
+        reason = Reason("no_output" if alignment.ref else "words_on_silence")
+        return [reason] * alignment.errors, [reason] * alignment.errors
+    reasons: list[Reason] = []
+    by_words: list[Reason] = []
     # How many wrong tokens of the hypothesis still follow the speech.
     followed = 0
-    for run, pairs in paired_runs(wrong, lexicon):
-        unheard: list[Error] = []
-        one_sided: list[Error] = []
-        for errors, ref, hyp, words, heard in pairs:
-            verdict = lexicon.judge(ref, hyp, words, heard)
-            for error in errors:
-                verdicts[error] = verdict
-            # Half of one misheard word is not a matter of formatting.
-            if not forgiven.isdisjoint(errors) and (words or forgiven.issuperset(errors)):
-                _offer(verdicts, forgiven.intersection(errors), "formatting")
-                followed += len(hyp)
-            elif verdict.was_heard:
-                followed += len(hyp)
-            elif verdict.cause != "hesitation":
-                unheard += errors
-            if not (ref and hyp):
-                one_sided += errors
-        if len(unheard) > 2 and any(verdicts[error] == HEARD_NUMBER for error in run.errors):
+    for difference, parts in _runs(heard):
+        own = [reason for part, reason in parts for _ in range(part.size)]
+        followed += sum([len(part.hyp) for part, reason in parts if reason.was_heard])
+        by_words += own
+        is_one_substitution = len(own) == 1 and difference.errors[0].op == "S"
+        reasons += own if is_one_substitution else Run(heard, difference, parts, edges).reasons()
+    if run_causes.is_replaced(alignment, followed, heard.judge.lexicon):
+        kept = ("loop", *_OF_WRITING)
+        reasons = [each if each.cause in kept else _HALLUCINATION for each in reasons]
+    return reasons, by_words
+
+
+def _runs(heard: Heard) -> list[tuple[Difference, list[tuple[Part, Reason]]]]:
+    """Each difference with its mishearings. Long ones that are barely apart are one run."""
+    found = heard.reasons()
+    runs = found[:1]
+    for difference, parts in found[1:]:
+        if _are_one_run(runs[-1][0], difference):
+            earlier, earlier_parts = runs.pop()
+            difference, parts = earlier.through(difference), earlier_parts + parts
+        runs.append((difference, parts))
+    return runs
+
+
+def _are_one_run(first: Difference, second: Difference) -> bool:
+    if (gap := second.ref.start - first.ref.stop) > 2:
+        return False
+    short, long = sorted((first, second), key=lambda each: len(each.errors))
+    if gap == 1 and short.hyp and len(long.errors) in _JOINED_RUN:
+        return len(short.errors) in _JOINED_RUN or len(long.ref) - len(long.hyp) >= _LOST_SENTENCE
+    return len(short.errors) in _JOINED_RUN and len(long.errors) in _JOINED_RUN
+
+
+class Run:
+    """Neighbouring errors, which are known by their numbers in the run.
+
+    Attributes:
+        by_words: The cause of each, as its words alone show it.
+        unheard: Those that do not follow the speech.
+        disfluent: Those that are a filler, a repeat or a restart, each with which it is.
+        fluent: Those that are unheard and not disfluent. `said` and `heard` count their words.
+    """
+
+    def __init__(
+        self,
+        heard: Heard,
+        difference: Difference,
+        parts: list[tuple[Part, Reason]],
+        edges: Collection[str],
+    ) -> None:
+        self.judge, self.alignment, self.lexicon = heard.judge, heard.alignment, heard.judge.lexicon
+        self.difference, self.errors, self.edges = difference, difference.errors, edges
+        self.by_words: list[Reason] = []
+        self.unheard: list[int] = []
+        self.one_sided: dict[int, Error] = {}
+        for part, reason in parts:
+            numbers = range(len(self.by_words), len(self.by_words) + part.size)
+            self.by_words += [reason] * part.size
+            if not (reason.was_heard or reason.cause == "hesitation"):
+                self.unheard += numbers
+            if not (part.ref and part.hyp):
+                self.one_sided.update({number: self.errors[number] for number in numbers})
+        if len(self.unheard) > 2 and HEARD_NUMBER in self.by_words:
             # One figure stands for several words, so those are neither lost nor invented.
-            unheard = [error for error in unheard if verdicts[error].cause != "number"]
-        if one_sided:
-            for error, kind in run_causes.disfluent(one_sided, alignment, lexicon).items():
-                _offer(verdicts, [error], "disfluency", kind)
-        if unheard and (len(run.errors) > 1 or one_sided):
-            _judge_run(verdicts, run, unheard, alignment, edges, lexicon)
-        if (unheard or one_sided) and run_causes.is_loop(run, alignment.hyp):
-            _offer(verdicts, [error for error in run.errors if error.op != "D"], "loop")
-    if run_causes.is_replaced(alignment, followed, lexicon.code):
-        _offer(verdicts, verdicts, "hallucination")
-    return verdicts
+            self.unheard = [x for x in self.unheard if self.by_words[x].cause != "number"]
+        self.disfluent = {}
+        if self.one_sided:
+            self.disfluent = run_causes.disfluent(self.one_sided, self.alignment, self.lexicon)
+        self.fluent = [number for number in self.unheard if number not in self.disfluent]
+        steps = [self.errors[number].op for number in self.fluent]
+        self.said = (len(steps) - steps.count("I")) / self.lexicon.tokens_per_word
+        self.heard = (len(steps) - steps.count("D")) / self.lexicon.tokens_per_word
 
+    def reasons(self) -> list[Reason]:
+        if not (self.unheard or self.one_sided):
+            return self.by_words
+        claimed: Claims = {}
+        for rule in RUN_RULES:
+            if claims := rule(self):
+                claimed = claims | claimed
+        return [claimed.get(number, reason) for number, reason in enumerate(self.by_words)]
 
-def _judge_run(
-    verdicts: Verdicts,
-    run: Span,
-    unheard: list[Error],
-    alignment: Alignment,
-    edges: list[str],
-    lexicon: Lexicon,
-) -> None:
-    """Give the run's own cause, if it has one, to its errors that do not follow the speech."""
-    fluent = [error for error in unheard if verdicts[error].cause != "disfluency"]
-    if not fluent:
-        return
-    if cause := run_causes.cause_of_run(run, fluent, alignment, edges, lexicon.code):
-        # In a run that is nearly all unheard, the few likenesses are chance.
-        _offer(verdicts, run.errors if 4 * len(unheard) >= 3 * len(run.errors) else unheard, cause)
-        return
-    others = [error for error in fluent if verdicts[error].cause == "other"]
-    if (
-        others
-        and run.ref
-        and run.hyp
-        and 1 < len(run.errors) <= _SHORT_RUN
-        and not lexicon.segmenter
-    ):
-        # Words that match no other one by one may do so together: "while demand", "well the man".
-        spoken = [error for error in run.errors if verdicts[error].cause != "hesitation"]
-        ref, hyp = tuple(x.ref for x in spoken if x.ref), tuple(x.hyp for x in spoken if x.hyp)
-        whole = lexicon.judge(ref, hyp, (), "")
-        if whole.cause == "sound_alike" or (
-            whole.cause == "rare_word" and (whole.was_heard or len(ref) == 1)
-        ):
-            _offer(verdicts, fluent, whole.cause, whole.detail)
-            return
-    # A function word in a garbled phrase is not wrong for being a function word.
-    if 2 < len(fluent) <= 2 * len(others):
-        verdicts |= {x: _PLAIN["other"] for x in fluent if verdicts[x].cause == "function_word"}
-
-
-def _mark_misplaced(
-    verdicts: Verdicts, span: Span, misplaced: Collection[Error], lexicon: Lexicon
-) -> None:
-    """What is left of a misplaced turn was misheard there, so only its words give its cause."""
-    for pair in word_pairs(span, lexicon):
-        verdict = lexicon.judge(*pair[1:])
-        verdicts |= {x: _PLAIN["misplaced"] if x in misplaced else verdict for x in pair.errors}
-
-
-def _as_mixed(score: Score, wrong: Iterable[Wrong]) -> Iterator[Wrong]:
-    """The utterances in the unit `mixed`, in which causes are judged."""
-    unit = score.settings.tokenization.unit
-    tokenizer = score.settings._replace(tokenization=Tokenization()).tokenizer()
-    for each in wrong:
-        texts = each.utterance.chosen
-        if unit != "mixed" and (unit == "char" or not "".join(texts).isascii()):
-            alignment = Alignment(*tokenizer.align(*texts))
-            if (alignment.ref, alignment.hyp) != (each.alignment.ref, each.alignment.hyp):
-                each = find_wrong(each.utterance, alignment)
-        yield each
-
-
-def _carried_over(verdicts: Verdicts, mixed: Alignment, wrong: Wrong) -> Verdicts:
-    """For errors in another unit, the verdict on a `mixed` token that shares their letters."""
-
-    def offsets(tokens: list[str]) -> list[int]:
-        return list(accumulate(map(len, map(str.strip, tokens)), initial=0))
-
-    own = offsets(wrong.alignment.ref), offsets(wrong.alignment.hyp)
-    theirs = offsets(mixed.ref), offsets(mixed.hyp)
-    by_place = {(0, x.ref_at): verdict for x, verdict in verdicts.items() if x.ref}
-    by_place |= {(1, x.hyp_at): verdict for x, verdict in verdicts.items() if x.hyp}
-    carried = {}
-    for error in (error for span in wrong.spans for error in span.errors):
-        found = (
-            by_place.get((side, bisect_right(theirs[side], letter) - 1))
-            for side, token, at in ((0, error.ref, error.ref_at), (1, error.hyp, error.hyp_at))
-            if token
-            for letter in range(own[side][at], own[side][at] + len(token))
+    def as_a_whole(self, cause: str) -> Claims:
+        """Claims the unheard errors. If those are nearly all, the few likenesses are chance."""
+        is_nearly_all = 4 * len(self.unheard) >= 3 * len(self.errors)
+        return dict.fromkeys(
+            range(len(self.errors)) if is_nearly_all else self.unheard, Reason(cause)
         )
-        # If no token is wrong there, the two sides only place a space differently.
-        carried[error] = next(filter(None, found), _PLAIN["word_boundary"])
-    return carried
+
+    @property
+    def edge(self) -> str:
+        """The cause that it has if it was clipped, or nothing if it is inside its utterance."""
+        if self.difference.ref.stop == self.alignment.ref_len:
+            return "clipped_end"
+        return "" if self.difference.ref.start else "clipped_start"
+
+    @cached_property
+    def is_clipped(self) -> bool:
+        edge, size = self.edge, self.lexicon.tokens_per_word
+        is_blamed = edge in self.edges or (edge and self.said >= _LOST_PHRASE and not self.heard)
+        most = min(_MOST_CLIPPED, _MOST_CLIPPED_SHARE * self.alignment.ref_len / size)
+        return bool(is_blamed) and 2 * self.heard < self.said <= most
+
+
+def _loop(run: Run) -> Claims | None:
+    if not run_causes.is_loop(run.difference, run.alignment.hyp):
+        return None
+    return {number: Reason("loop") for number, error in enumerate(run.errors) if error.op != "D"}
+
+
+def _writing(run: Run) -> Claims | None:
+    return {at: reason for at, reason in enumerate(run.by_words) if reason.cause in _OF_WRITING}
+
+
+def _phrase_for_a_stretch(run: Run) -> Claims | None:
+    """A short phrase stands in place of much more speech."""
+    if not (run.heard and run.said > _LONG_RUN):
+        return None
+    ref, hyp, size = run.difference.ref, run.difference.hyp, run.lexicon.tokens_per_word
+    # Inside an utterance, a lost stretch often leaves a garbled word at each of its ends.
+    is_phrase = len(hyp) >= (2 if run.edge else _LONG_RUN) * size
+    is_far_shorter = len(ref) >= max(2 * _LONG_RUN * size, 2 * len(hyp))
+    return run.as_a_whole("hallucination") if is_phrase and is_far_shorter else None
+
+
+def _invention(run: Run) -> Claims | None:
+    """Several words are unlike the speech, and are not just its words in another order."""
+    is_long = run.heard - run.said >= _LONG_RUN or run.heard > _LONG_RUN
+    if not is_long or run.said > 2 * run.heard:
+        return None
+    said = [error.ref for error in run.errors if error.ref]
+    heard = [error.hyp for error in run.errors if error.hyp]
+    is_reordered = 2 * len(set(said) & set(heard)) >= len(set(said)) > _LONG_RUN
+    if is_reordered or not run_causes.are_unlike(said, heard, run.lexicon):
+        return None
+    return run.as_a_whole("hallucination")
+
+
+def _dropped_stretch(run: Run) -> Claims | None:
+    is_lost = run.said > 2 * run.heard and run.said - run.heard >= _LONG_RUN
+    return run.as_a_whole("dropped_stretch") if is_lost and not run.is_clipped else None
+
+
+def _disfluency(run: Run) -> Claims | None:
+    return {number: Reason("disfluency", kind) for number, kind in run.disfluent.items()}
+
+
+def _clipped(run: Run) -> Claims | None:
+    return run.as_a_whole(run.edge) if run.said and run.edge and run.is_clipped else None
+
+
+def _misheard_together(run: Run) -> Claims | None:
+    """Words that match no other one by one do so together: "while demand", "well the man"."""
+    causes = {number: run.by_words[number].cause for number in run.fluent}
+    if "other" not in causes.values() or len(run.errors) > _LONG_RUN or run.lexicon.segmenter:
+        return None
+    spoken = [
+        x for x, own in zip(run.errors, run.by_words, strict=True) if own.cause != "hesitation"
+    ]
+    ref, hyp = tuple(x.ref for x in spoken if x.ref), tuple(x.hyp for x in spoken if x.hyp)
+    if not (ref and hyp):
+        return None
+    whole = run.judge.reason(ref, hyp, (), "")
+    is_one_rare_word = whole.cause == "rare_word" and (whole.was_heard or len(ref) == 1)
+    if not (whole.cause == "sound_alike" or is_one_rare_word):
+        return None
+    return {x: whole for x, cause in causes.items() if cause in ("function_word", "other")}
+
+
+def _garbled(run: Run) -> Claims | None:
+    """A function word in a garbled phrase is not wrong for being a function word."""
+    if len(run.fluent) <= 2:
+        return None
+    causes = {number: run.by_words[number].cause for number in run.fluent}
+    if len(causes) > 2 * list(causes.values()).count("other"):
+        return None
+    return {x: Reason("other") for x, cause in causes.items() if cause == "function_word"}
+
+
+RUN_RULES: list[Callable[[Run], Claims | None]] = [
+    _loop,
+    _writing,
+    _phrase_for_a_stretch,
+    _invention,
+    _dropped_stretch,
+    _disfluency,
+    _clipped,
+    _misheard_together,
+    _garbled,
+]

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sized
 from typing import NamedTuple, TypeVar
 
-from misheard.analysis.errors.spans import Error
+from misheard.scoring.judging.differences import Error
 from misheard.text.scanning import operations
 
 Key = TypeVar("Key", str, tuple[str, str])

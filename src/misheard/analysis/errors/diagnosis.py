@@ -7,12 +7,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from misheard.analysis.errors.phrases import in_whole_words, segmenter_of, side_texts
-from misheard.analysis.errors.spans import Error, Span, Wrong
+from misheard.analysis.errors.explanation import FORGIVEN, Wrong
+from misheard.analysis.errors.phrases import in_whole_words, side_texts
 from misheard.data.counts import error_rate
 from misheard.errors import plural
+from misheard.scoring.judging.differences import Difference, Error
+from misheard.scoring.judging.judges import Judges
 from misheard.scoring.score import Score
-from misheard.text.normalization import AUTO
 from misheard.text.pronunciation import CONFUSED_PAIRS
 
 _MOST_FINDINGS = 6
@@ -109,7 +110,7 @@ LEVERS = {
 
 
 class Example(NamedTuple):
-    """A mishearing, how often it happens, and the first utterance that has it."""
+    """A mishearing, how often it happens, and an utterance that has it."""
 
     ref: str
     hyp: str
@@ -140,10 +141,10 @@ class Finding(NamedTuple):
     utterances: list[Hashable]
 
 
-def diagnose(
-    score: Score, errors: list[Error], wrong: dict[Hashable, Wrong], language: str | None
-) -> list[tuple[Finding, list[Error]]]:
-    """The findings, weightiest first, each with its errors. No error is in two."""
+def diagnose(score: Score, wrong: list[Wrong], judges: Judges) -> list[Finding]:
+    """The findings, weightiest first. No error is in two."""
+    errors = [error for each in wrong for error in each.errors]
+    by_id = {each.utterance.id: each for each in wrong}
     groups = _grouped(errors)
     weights = {key: len(found) * (1 + (key[0] in _FAULTS)) for key, found in groups.items()}
     silent = 0
@@ -157,7 +158,7 @@ def diagnose(
     sizes = weights | {key: len(groups[key]) for key in groups if key[0].startswith("clipped")}
     chosen = [key for key, size in sizes.items() if size >= _LEAST_SHARE * len(errors)]
     findings = []
-    for name, detail in sorted(chosen, key=lambda key: -weights[key])[:_MOST_FINDINGS]:
+    for name, detail in sorted(chosen, key=lambda key: (-weights[key], key))[:_MOST_FINDINGS]:
         found = groups[name, detail]
         ids = list(dict.fromkeys([error.id for error in found]))
         if name == "words_on_silence":
@@ -173,12 +174,30 @@ def diagnose(
             len(found) / len(errors),
             error_rate(len(errors) - len(found), score.ref_len) if score.ref_len else None,
             f"{evidence}.",
-            *_lever(name, found, score, language),
-            _example(name, found, wrong, score.settings.tokenization.unit, language),
+            *_lever(name, found, score, judges),
+            _example(name, found, by_id, judges),
             ids,
         )
-        findings.append((finding, found))
+        findings.append(finding)
     return findings
+
+
+def remaining_errors(
+    findings: list[Finding], errors: list[Error], of_all: bool
+) -> list[list[Error]]:
+    """Each finding's errors among those of a score. The forgiven ones count only `of_all`."""
+    found: dict[tuple[str, str], list[Error]] = {_key(each): [] for each in findings}
+    for error in errors:
+        if of_all or error.detail != FORGIVEN:
+            name = _KINDS_OF_FORMATTING.get(error.detail, error.cause)
+            own = found.get(("confused_sounds", error.detail), found.get((name, "")))
+            if own is not None:
+                own.append(error)
+    return list(found.values())
+
+
+def _key(finding: Finding) -> tuple[str, str]:
+    return finding.name, finding.detail if finding.name == "confused_sounds" else ""
 
 
 def _grouped(errors: list[Error]) -> dict[tuple[str, str], list[Error]]:
@@ -197,12 +216,14 @@ def _grouped(errors: list[Error]) -> dict[tuple[str, str], list[Error]]:
     return groups
 
 
-def _lever(name: str, found: list[Error], score: Score, language: str | None) -> tuple[str, str]:
+def _lever(name: str, found: list[Error], score: Score, judges: Judges) -> tuple[str, str]:
     """What to try and its command, which never adds an option that the score already has."""
     lever, command = LEVERS[name]
     options = score.settings.normalization
-    if name == "other_spelling" and language == "ja" and not options.by_reading:
-        return "Score the words by their readings.", f"{_SCORE} --normalize ja --by-reading"
+    language = judges.of(found[0].id).lexicon.language
+    if name == "other_spelling" and "by_reading" in language.options and not options.by_reading:
+        command = f"{_SCORE} --normalize {language.code} --by-reading"
+        return "Score the words by their readings.", command
     if name == "hesitation" and options.keep_hesitations:
         return "Score without --keep-hesitations.", ""
     if name == "disfluency" and options.ignore_disfluencies:
@@ -210,41 +231,39 @@ def _lever(name: str, found: list[Error], score: Score, language: str | None) ->
             "These are too doubtful to leave out. If you want tidy text, tidy the references.",
             "",
         )
-    worst = Counter([error.id for error in found]).most_common(_CLIPS_TO_HEAR)
-    return lever, command.format(
-        profile=AUTO if "language" in score.groups else language or "basic",
-        clips=shlex.join(f"--id={key}" for key, _ in worst),
-    )
+    counts = Counter([error.id for error in found])
+    worst = sorted(counts, key=lambda key: (-counts[key], str(key)))[:_CLIPS_TO_HEAR]
+    clips = shlex.join(f"--id={key}" for key in worst)
+    return lever, command.format(profile=judges.profile or "basic", clips=clips)
 
 
 def _example(
-    name: str, found: list[Error], wrong: dict[Hashable, Wrong], unit: str, language: str | None
+    name: str, found: list[Error], wrong: dict[Hashable, Wrong], judges: Judges
 ) -> Example:
-    cases = list(_neighbours(found))
     # A lost word shows that it is a repeat only beside its neighbours.
-    context = int(name == "disfluency")
-    keys: list[tuple[object, ...]] = [
-        side_texts(wrong[case[0].id], _span_of(case, context), unit)
-        if context
-        else tuple([error[2:4] for error in case])
-        for case in cases
-    ]
-    counts = Counter(keys)
-    best = max(counts, key=lambda key: counts[key] * (len(key) if name in _FAULTS else 1))
-    case = cases[keys.index(best)]
-    utterance, span = wrong[case[0].id], _span_of(case, context)
-    if unit != "word" and not context and (segmenter := segmenter_of(language)):
-        span = next(x for x in in_whole_words(utterance, segmenter).spans if case[0] in x.errors)
-    ref, hyp = map(_short, side_texts(utterance, span, unit))
-    return Example(ref, hyp, counts[best], case[0].id)
+    context = 1 if name == "disfluency" else 0
+    cases: defaultdict[tuple[str, str], list[Difference]] = defaultdict(list)
+    unit = wrong[found[0].id].utterance.settings.tokenization.unit
+    for case in _neighbours(found):
+        difference = Difference.of(case, context)
+        cases[side_texts(wrong[case[0].id], difference, unit)].append(difference)
+
+    def weight(texts: tuple[str, str]) -> int:
+        return len(cases[texts]) * (len(cases[texts][0].errors) if name in _FAULTS else 1)
+
+    own = cases[max(sorted(cases), key=weight)]
+    difference = min(own, key=lambda each: _in_order(each.errors[0].id))
+    first = difference.errors[0]
+    utterance, lexicon = wrong[first.id], judges.of(first.id).lexicon
+    if unit != "word" and not context and lexicon.segmenter:
+        whole = in_whole_words(utterance, lexicon).differences
+        difference = next(each for each in whole if first in each.errors)
+    ref, hyp = map(_short, side_texts(utterance, difference, unit))
+    return Example(ref, hyp, len(own), first.id)
 
 
-def _span_of(case: list[Error], context: int) -> Span:
-    """Some neighbouring errors, with so many more tokens at both ends."""
-    first, last = case[0], case[-1]
-    ref = range(max(0, first.ref_at - context), last.ref_at + (last.op != "I") + context)
-    hyp = range(max(0, first.hyp_at - context), last.hyp_at + (last.op != "D") + context)
-    return Span(case, ref, hyp)
+def _in_order(key: Hashable) -> tuple[int, str]:
+    return (key, "") if isinstance(key, int) else (0, str(key))
 
 
 def _neighbours(errors: Iterable[Error]) -> Iterator[list[Error]]:

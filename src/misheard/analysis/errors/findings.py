@@ -3,54 +3,107 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import Any, NamedTuple
 
-from misheard.analysis.errors import causes, confusions, diagnosis, meaning, phrases
+from misheard.analysis.errors import causes, confusions, diagnosis, phrases
+from misheard.analysis.errors.explanation import (
+    Explainer,
+    Followed,
+    Forgiven,
+    Wrong,
+    count_forgiven,
+    find_wrong,
+    with_causes,
+)
+from misheard.analysis.errors.flips import Flip, find_flips
 from misheard.analysis.errors.hotwords import Hotword, rank_hotwords
 from misheard.analysis.errors.misplaced import find_moves, moved_errors
 from misheard.analysis.errors.nbest import Oracle
 from misheard.analysis.errors.phrases import Phrase
-from misheard.analysis.errors.spans import Error, Span, Wrong, find_spans
+from misheard.analysis.errors.receivers import Move
 from misheard.analysis.errors.vocabulary import OutOfVocabulary, Vocabulary
-from misheard.analysis.errors.word_causes import Lexicon
 from misheard.data.alignment import Alignment
 from misheard.metrics.keywords import keywords_of
 from misheard.scoring.groups import Group
+from misheard.scoring.judging.differences import Difference, Error
 from misheard.scoring.score import Score
 from misheard.scoring.utterances import Utterance
+
+# The keywords for the plain `basic` score of the same texts.
+_OF_PROFILES = ("remove_erhua", "by_reading", "ignore_tones", "ignore_spacing")
+_AS_WRITTEN: dict[str, Any] = {
+    "normalize": "basic",
+    **dict.fromkeys((*_OF_PROFILES, "metrics", "keywords")),
+}
+
+
+class _Explained(NamedTuple):
+    """One score's wrong utterances with their causes, and what was found on the way."""
+
+    wrong: list[Wrong]
+    followed: list[Followed]
+    moves: list[Move]
+    out_of_vocabulary: OutOfVocabulary | None
 
 
 class Findings:
     """What is found in a score's errors. docs/reference/analysis.md describes each part."""
 
-    def __init__(self, result: Score, vocabulary: Vocabulary | None = None) -> None:
+    def __init__(self, result: Score, vocabulary: Sequence[str] | None = None) -> None:
         self.score = result
         self.groups: dict[str, list[Group]] = {}
         self.oracle: list[Oracle] = []
         self._unit = result.settings.tokenization.unit
-        self._in_refs, in_hyps, self._wrong = _gather(result.utterances)
+        self._in_refs, in_hyps, wrong = _gather(result.utterances)
         keywords = result.metrics.get("keywords")
         self.keywords = None if keywords is None else keywords_of(keywords)
-        self.language = causes.assumed_language(result)
-        self.moves = find_moves(result, self._wrong)
-        misplaced = moved_errors(self.moves)
-        self.out_of_vocabulary: OutOfVocabulary | None = None
-        unknown: Collection[Error] = ()
-        if vocabulary is not None:
-            self.out_of_vocabulary, unknown = vocabulary.check(result, self._in_refs, self._wrong)
-        self._by_language = causes.by_language(result, self._wrong, self.language)
-        for code, wrong in self._by_language.items():
-            causes.attribute(result, wrong, Lexicon(code), misplaced, unknown)
+        self.language = result.judges.language
+        self._explainer, self._vocabulary = Explainer(result), vocabulary
+        explained = self._explain(result, wrong)
+        self._wrong, self._followed, self.moves, self.out_of_vocabulary = explained
         self.wrong = {each.utterance.id: each for each in self._wrong}
-        self.errors = [x for each in self._wrong for span in each.spans for x in span.errors]
+        self.errors = [error for each in self._wrong for error in each.errors]
         self.substitutions = confusions.substitutions(self.errors, self._in_refs)
         self.deletions = confusions.by_token(self.errors, "D", self._in_refs)
         self.insertions = confusions.by_token(self.errors, "I", in_hyps)
         self.causes = causes.count_causes(self.errors)
-        self.finding_errors = diagnosis.diagnose(result, self.errors, self.wrong, self.language)
-        self.diagnosis = [finding for finding, _ in self.finding_errors]
+        deciding, remaining = result.deciding, self._wrong
+        if deciding is not result:
+            remaining = self._explain(deciding, self._explainer.wrong_in(deciding)).wrong
+        self.diagnosis = diagnosis.diagnose(deciding, remaining, result.judges)
+
+    def _explain(self, score: Score, wrong: list[Wrong]) -> _Explained:
+        moves = find_moves(score, wrong)
+        outside, unknown = None, set[Error]()
+        if self._vocabulary is not None:
+            outside, unknown = Vocabulary(self._vocabulary, score.settings).check(score, wrong)
+        followed = list(map(self._explainer.follow, wrong))
+        misplaced = moved_errors(moves)
+        wrong = [
+            with_causes(*each, misplaced, unknown) for each in zip(wrong, followed, strict=True)
+        ]
+        return _Explained(wrong, followed, moves, outside)
+
+    @cached_property
+    def finding_errors(self) -> list[list[Error]]:
+        """For each finding, the errors that make it in the score's own alignments."""
+        is_deciding = self.score.deciding is self.score
+        return diagnosis.remaining_errors(self.diagnosis, self.errors, of_all=is_deciding)
+
+    @cached_property
+    def forgiven(self) -> list[Forgiven]:
+        """What the profile of the references' language forgives, and `basic` does not."""
+        score = self.score
+        if score.judges.profile is None:
+            return []
+        if score.settings.normalization.profile == "basic" and self._unit == "mixed":
+            return count_forgiven(zip(self._wrong, self._followed, strict=True))
+        options = score.judges.options(None) | _AS_WRITTEN
+        wrong = self._explainer.wrong_in(score.rescored(**options))
+        return count_forgiven((each, self._explainer.follow(each)) for each in wrong)
 
     @cached_property
     def alignments(self) -> dict[Hashable, Alignment]:
@@ -59,15 +112,19 @@ class Findings:
 
     @cached_property
     def _in_words(self) -> list[Wrong]:
-        by_character = self.language == "zh" and self._unit != "word"
-        return list(map(phrases.in_whole_words, self._wrong)) if by_character else self._wrong
+        found = []
+        for each in self._wrong:
+            lexicon = self.score.judges.of(each.utterance.id).lexicon
+            by_character = lexicon.segmenter and lexicon.shows_words and self._unit != "word"
+            found.append(phrases.in_whole_words(each, lexicon) if by_character else each)
+        return found
 
     @cached_property
     def phrases(self) -> list[Phrase]:
         return phrases.ranked(self.phrase_spans)
 
     @cached_property
-    def phrase_spans(self) -> dict[tuple[str, str], list[Span]]:
+    def phrase_spans(self) -> dict[tuple[str, str], list[Difference]]:
         """Where each phrase is, by its reference and hypothesis."""
         return phrases.phrase_spans(self._in_words, self._unit)
 
@@ -83,16 +140,20 @@ class Findings:
         return confusions.by_token(self.errors, "SD", self._in_refs)
 
     @cached_property
-    def flips(self) -> list[meaning.Flip]:
+    def flips(self) -> list[Flip]:
         return [flip for flip, _ in self.flip_spans]
 
     @cached_property
-    def flip_spans(self) -> list[tuple[meaning.Flip, Span]]:
-        return list(meaning.flips(self._in_words, self._unit))
+    def flip_spans(self) -> list[tuple[Flip, Difference]]:
+        return [
+            flip
+            for wrong, followed in zip(self._wrong, self._followed, strict=True)
+            for flip in find_flips(wrong, self._explainer.judged(wrong.utterance), followed)
+        ]
 
     @cached_property
     def hotwords(self) -> list[Hotword]:
-        return rank_hotwords(self.score, self._by_language, self._in_refs, self.keywords)
+        return rank_hotwords(self.score, self._wrong, self._in_refs, self.keywords)
 
 
 def _gather(utterances: Iterable[Utterance]) -> tuple[Counter[str], Counter[str], list[Wrong]]:
@@ -111,8 +172,8 @@ def _gather(utterances: Iterable[Utterance]) -> tuple[Counter[str], Counter[str]
                 continue
             alignment = Alignment([*map(shared, ref, ref)], [*map(shared, hyp, hyp)], alignment.ops)
             differing.append(alignment)
-            if spans := find_spans(utterance.id, alignment):
-                wrong.append(Wrong(utterance, alignment, spans))
+            if utterance.errors:
+                wrong.append(find_wrong(utterance, alignment))
 
     in_refs = Counter(chain.from_iterable(identical()))
     in_hyps = in_refs.copy()

@@ -4,24 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from misheard.analysis.errors.names import (
-    chinese_words,
-    completed,
-    has_stray_character,
-    is_like_a_person,
-    written_forms,
-)
-from misheard.analysis.errors.spans import Wrong
-from misheard.analysis.errors.word_causes import Lexicon
+from misheard.analysis.errors.explanation import Wrong
 from misheard.metrics.keywords import Keywords
 from misheard.scoring.score import Score
-from misheard.text.frequency import frequencies
-from misheard.text.languages.chinese.script import simplify
+from misheard.text.capitals import written_forms
+from misheard.text.languages.chinese.names import has_stray_character, is_like_a_person
+from misheard.text.lexicon import Lexicon
 
 # Boosting cannot help a word that was never heard, or that is only written differently.
 _BOOSTABLE = ("rare_word", "sound_alike", "out_of_vocabulary", "other")
@@ -30,12 +23,7 @@ _NAME_WEIGHT = 3
 # Recognisers take a few hundred hotwords at most, and each one costs some false alarms.
 _LONGEST_LIST = 200
 _MOST_CANDIDATES = 10 * _LONGEST_LIST
-# In these languages a capital does not show a name.
-_CAPITALISE_NOUNS = ("de", "lb")
-_HAN_RUN = re.compile("[\u3400-\u9fff]{2,}")
 _UNSPACED_TERM = re.compile("[\u3400-\u9fff々]{2,}|[ァ-ヺー]{3,}")
-_CANTONESE_PARTICLE = re.compile("[嘅咗喺唔佢冇啲哋嘢嚟噉咁嗰㗎乜係喇啦呀咩]")
-_KOREAN_PARTICLE = re.compile("(?<=\\w\\w)(?:에서|에게|으로|[은는을를과와의에])$")
 
 
 class Hotword(NamedTuple):
@@ -49,14 +37,17 @@ class Hotword(NamedTuple):
 
 def rank_hotwords(
     result: Score,
-    by_language: Mapping[str | None, Sequence[Wrong]],
+    wrong: Sequence[Wrong],
     in_refs: Counter[str],
     keywords: Keywords | None,
 ) -> list[Hotword]:
     """By misses times miss rate, with names first. Every missed keyword is among them."""
+    by_lexicon: dict[Lexicon, list[Wrong]] = {}
+    for each in wrong:
+        by_lexicon.setdefault(result.judges.of(each.utterance.id).lexicon, []).append(each)
     found: dict[str, Hotword] = {}
-    for code, wrong in by_language.items():
-        for hotword in _candidates(result, wrong, in_refs, code):
+    for lexicon in sorted(by_lexicon, key=lambda each: each.language.code):
+        for hotword in _candidates(result, by_lexicon[lexicon], in_refs, lexicon):
             found.setdefault(hotword.word.casefold(), hotword)
     whole = [each for each in found.values() if not has_stray_character(each.word, found)]
     chosen = {each.word.casefold(): each for each in _ranked(whole)[:_LONGEST_LIST]}
@@ -67,30 +58,35 @@ def rank_hotwords(
 
 
 def _candidates(
-    result: Score, wrong: Sequence[Wrong], in_refs: Counter[str], code: str | None
+    result: Score, wrong: Sequence[Wrong], in_refs: Counter[str], lexicon: Lexicon
 ) -> Iterator[Hotword]:
     """One language's names and rare words that are often missed, the most missed first."""
-    known, lexicon = frequencies(code), Lexicon(code)
-    missed = Counter(found for each in wrong for found in _missed_words(each, code))
+    known = lexicon.frequencies
+    missed = Counter(found for each in wrong for found in _missed_words(each, lexicon))
     # A word without spaces is several tokens, so it has to be sought.
     unspaced = cache(lambda: "\n".join("".join(x.alignment.ref) for x in result.utterances))
     references = (each.chosen[0] for each in result.utterances)
-    has_names = code not in _CAPITALISE_NOUNS
+    has_names = lexicon.capitals_show_names
     forms = written_forms(references, {word.casefold() for word, _ in missed}, known, has_names)
-    for (word, is_name), misses in missed.most_common(_MOST_CANDIDATES):
+    for (word, is_name), misses in sorted(missed.items(), key=_most_missed)[:_MOST_CANDIDATES]:
         if _UNSPACED_TERM.fullmatch(word):
             count = unspaced().count(word)
-            written = completed(word, unspaced()) if is_name else word
+            written = lexicon.as_hotword(word, is_name, unspaced())
             # Jieba takes some common words for names, and nearly all of those are short.
             may_be_common = is_name and len(word) > 2
         else:
             count = in_refs[word]
             written, has_capital = forms.get(word.casefold(), (word, False))
-            written = _KOREAN_PARTICLE.sub("", written)
+            written = lexicon.as_hotword(written, False, "")
             may_be_common = is_name = has_capital and has_names
         is_rare = lexicon.is_rare(word) if known else _is_rare_here(word, count, in_refs)
         if misses >= _LEAST_MISS_RATE * count and (is_rare or may_be_common):
             yield Hotword(written, misses, max(count, misses), is_name)
+
+
+def _most_missed(item: tuple[tuple[str, bool], int]) -> tuple[int, tuple[str, bool]]:
+    word, misses = item
+    return -misses, word
 
 
 def _ranked(hotwords: list[Hotword]) -> list[Hotword]:
@@ -108,32 +104,16 @@ def _is_rare_here(word: str, count: int, in_refs: Counter[str]) -> bool:
     return len(word) > 4 and count <= max(3, len(in_refs) // 300)
 
 
-def _missed_words(wrong: Wrong, code: str | None) -> Iterator[tuple[str, bool]]:
+def _missed_words(wrong: Wrong, lexicon: Lexicon) -> Iterator[tuple[str, bool]]:
     """The words that were heard as something else, and whether each is known to be a name."""
     tokens = wrong.alignment.ref
-    errors = (error for span in wrong.spans for error in span.errors)
-    missed = {error.ref_at for error in errors if error.op == "S" and error.cause in _BOOSTABLE}
+    missed = {x.ref_at for x in wrong.errors if x.op == "S" and x.cause in _BOOSTABLE}
     for word in (tokens[at] for at in missed):
         if len(word) > 2 and not (re.search(r"[\d']", word) or _UNSPACED_TERM.search(word)):
             yield word, False
-    if missed and code in ("zh", "yue", "ja"):
+    if missed and lexicon.is_unspaced:
         starts = list(accumulate(map(len, tokens), initial=0))
         wrong_places = {place for at in missed for place in range(starts[at], starts[at + 1])}
-        for start, word, is_name in _unspaced_words("".join(tokens), code):
+        for start, word, is_name in lexicon.terms("".join(tokens)):
             if len(word) > 1 and not wrong_places.isdisjoint(range(start, start + len(word))):
                 yield word, is_name
-
-
-def _unspaced_words(text: str, code: str) -> Iterator[tuple[int, str, bool]]:
-    """Each word's place, the word, and whether it is a name."""
-    if code == "ja":
-        # A term is written in kanji or in katakana, and hiragana stand between terms.
-        yield from ((term.start(), term[0], False) for term in _UNSPACED_TERM.finditer(text))
-        return
-    # Jieba knows only Mandarin, in simplified characters.
-    simplified = simplify(_CANTONESE_PARTICLE.sub(" ", text) if code == "yue" else text)
-    for run in _HAN_RUN.finditer(simplified if len(simplified) == len(text) else text):
-        start = run.start()
-        for word, is_name in chinese_words(run[0]):
-            yield start, text[start : start + len(word)], is_name
-            start += len(word)

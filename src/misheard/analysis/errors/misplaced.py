@@ -10,11 +10,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from misheard.analysis.errors.explanation import Wrong
 from misheard.analysis.errors.receivers import Move, moves_by_time
-from misheard.analysis.errors.spans import Error, Wrong
 from misheard.analysis.timeline import in_time_order
 from misheard.data.segments import grouped
 from misheard.pairing.settings import BY_TIME
+from misheard.scoring.judging.differences import Error
 from misheard.scoring.score import Score
 
 # Fewer tokens in a row than this recur by chance, so they count only at the edges of neighbours.
@@ -106,7 +107,7 @@ def _sides(
 ) -> Iterable[tuple[int, list[Error]]]:
     """Each span's errors that have a token on one side."""
     for turn, wrong in recording:
-        for span in wrong.spans:
+        for span in wrong.differences:
             errors = [error for error in span.errors if error.op != without and error not in moved]
             at_edge = span.ref.start == 0 or span.ref.stop == wrong.alignment.ref_len
             if errors and (at_edge or (anywhere and len(errors) >= _TELLING_RUN)):

@@ -11,10 +11,11 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from misheard.analysis.errors.spans import Error, Wrong
+from misheard.analysis.errors.explanation import Wrong
 from misheard.data.segments import Segment, grouped, in_time_order
 from misheard.kernels import calls
 from misheard.kernels.rule import DEFAULT_RULE
+from misheard.scoring.judging.differences import Error
 from misheard.scoring.score import Score
 
 
@@ -64,7 +65,9 @@ def moves_by_time(
     taken: set[Error] = set()
 
     def errors_in(segments: Iterable[Segment]) -> list[Error]:
-        spans = (span for each in segments if each.id in wrong for span in wrong[each.id].spans)
+        spans = (
+            span for each in segments if each.id in wrong for span in wrong[each.id].differences
+        )
         return [error for span in spans for error in span.errors]
 
     for turn in turns:

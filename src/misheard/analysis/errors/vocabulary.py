@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from typing import NamedTuple
 
-from misheard.analysis.errors.spans import Error, Wrong
+from misheard.analysis.errors.explanation import Wrong
 from misheard.data.counts import error_rate
 from misheard.errors import strings
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_dictionary
 from misheard.lazy import lazy_pattern
 from misheard.pairing.settings import Settings
+from misheard.scoring.judging.differences import Error
 from misheard.scoring.score import Score
 from misheard.scoring.utterances import Utterance
 from misheard.text.characters import HAN_OR_KANA
-from misheard.text.offsets import word_ranges
+from misheard.text.places import Places
 from misheard.text.scanning import mixed_tokens
 from misheard.text.tokenizer import Tokenization
 
@@ -38,10 +39,13 @@ class OutOfVocabulary(NamedTuple):
     words: dict[str, int]
 
 
+def read_vocabulary(entries: Iterable[str] | Path) -> list[str]:
+    listed = read_dictionary(entries) if isinstance(entries, str | PathLike) else entries
+    return strings("the vocabulary", listed)
+
+
 class Vocabulary:
-    def __init__(self, entries: Iterable[str] | Path, settings: Settings) -> None:
-        listed = read_dictionary(entries) if isinstance(entries, str | PathLike) else entries
-        entries = strings("the vocabulary", listed)
+    def __init__(self, entries: Sequence[str], settings: Settings) -> None:
         unit = settings.tokenization.unit
         # An entry is one word already, and must not be segmented again.
         as_words = Tokenization("word", segmenter="space")
@@ -54,11 +58,10 @@ class Vocabulary:
             finer = ["han", "spaced"] if unit == "char" else ["han"]
             self._by_word = {writing for writing in finer if _has_words(self._words, writing)}
 
-    def check(
-        self, result: Score, in_refs: Counter[str], wrong: list[Wrong]
-    ) -> tuple[OutOfVocabulary, Collection[Error]]:
+    def check(self, result: Score, wrong: list[Wrong]) -> tuple[OutOfVocabulary, set[Error]]:
         """What is missing, and the errors on it."""
-        errors = (error for each in wrong for span in each.spans for error in span.errors)
+        errors = (error for each in wrong for error in each.errors)
+        in_refs = Counter(token for each in result.utterances for token in each.alignment.ref)
         if self._by_word:
             counts: Counter[str] = Counter()
             places = set()
@@ -82,7 +85,9 @@ class Vocabulary:
         """Each word or token that is not listed, and where it is among the reference's tokens."""
         tokens = utterance.alignment.ref
         words = self._settings.tokenizer().tokens(utterance.chosen[0])
-        for word, covered in zip(words, word_ranges(words, tokens), strict=True):
+        places = Places(words, tokens, by_letter=True)
+        for number, word in enumerate(words):
+            covered = places.tokens_of(number)
             if not covered or word in self._words:
                 continue
             if _writing(word) in self._by_word:

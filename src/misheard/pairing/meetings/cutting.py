@@ -12,7 +12,8 @@ from misheard.pairing.meetings.meeting import Meeting
 from misheard.pairing.meetings.passages import Passage
 from misheard.pairing.meetings.streams import Pair
 from misheard.pairing.resegment import cut_alignment, cut_text
-from misheard.text.offsets import Locator, TokenOffsets
+from misheard.text.places import WrittenPlaces
+from misheard.text.tokenizer import Tokenization, Tokenizer
 
 
 class PassageIndex:
@@ -27,7 +28,8 @@ class PassageIndex:
     def nearest(self, time: float) -> int:
         following = bisect_right(self._starts, time)
         near = [following - 1, self._lasting[following - 1]] if following else []
-        near += [following] * (following < len(self._passages))
+        if following < len(self._passages):
+            near.append(following)
         return min(near, key=lambda number: _apart(self._passages[number], time))
 
     def touches(self, start: float, end: float) -> bool:
@@ -46,14 +48,15 @@ def cut_at_segments(meeting: Meeting, pairs: Iterable[Pair]) -> list[tuple[str, 
     """For each reference segment as given, its share of the written hypothesis and alignment."""
     timed = meeting.ref.timed and meeting.hyp.timed
     settings = meeting.settings
-    units_are_mixed = meeting.by_character or settings.tokenization.unit == "mixed"
-    locator = Locator(settings.tokenizer(), units_are_mixed)
+    if meeting.by_character:
+        settings = settings._replace(tokenization=Tokenization())
+    tokenizer = settings.tokenizer()
     shares: dict[int, list[tuple[str, Alignment]]] = {}
     refs = meeting.ref.passages
     index = PassageIndex(refs)
     for pair in sorted(pairs, key=lambda pair: not pair.ref.passages):
         if pair.ref.passages:
-            for passage, share in zip(pair.ref.passages, _cut(pair, timed, locator), strict=True):
+            for passage, share in zip(pair.ref.passages, _cut(pair, timed, tokenizer), strict=True):
                 shares[passage.position] = [share]
             continue
         tokens = range(len(pair.heard))
@@ -65,7 +68,7 @@ def cut_at_segments(meeting: Meeting, pairs: Iterable[Pair]) -> list[tuple[str, 
             owners = [each * len(refs) // len(meeting.hyp.passages) for each in positions]
         runs = [list(run) for _, run in groupby(tokens, owners.__getitem__)]
         inserted = [Alignment([], pair.heard[run[0] : run[-1] + 1], "I" * len(run)) for run in runs]
-        texts = _written(pair, inserted, locator) if runs else []
+        texts = _written(pair, inserted, tokenizer) if runs else []
         for run, text, alignment in zip(runs, texts, inserted, strict=True):
             owner = refs[owners[run[0]]]
             parts = shares[owner.position]
@@ -74,7 +77,7 @@ def cut_at_segments(meeting: Meeting, pairs: Iterable[Pair]) -> list[tuple[str, 
     return [_joined(shares[position]) for position in range(len(refs))]
 
 
-def _cut(pair: Pair, timed: bool, locator: Locator) -> Iterable[tuple[str, Alignment]]:
+def _cut(pair: Pair, timed: bool, tokenizer: Tokenizer) -> Iterable[tuple[str, Alignment]]:
     passages = pair.ref.passages
 
     def kept(number: int, tokens: range) -> int:
@@ -92,17 +95,17 @@ def _cut(pair: Pair, timed: bool, locator: Locator) -> Iterable[tuple[str, Align
     boundaries = list(accumulate([len(passage.tokens) for passage in passages[:-1]]))
     cut = cut_alignment(pair.ref.tokens, pair.heard, pair.ops, boundaries, kept if timed else None)
     alignments = list(cut)
-    return zip(_written(pair, alignments, locator), alignments, strict=True)
+    return zip(_written(pair, alignments, tokenizer), alignments, strict=True)
 
 
-def _written(pair: Pair, alignments: Sequence[Alignment], locator: Locator) -> list[str]:
+def _written(pair: Pair, alignments: Sequence[Alignment], tokenizer: Tokenizer) -> list[str]:
     passages = pair.hyp.passages
     texts = [passage.written and f"{passage.written} " for passage in passages]
     offsets = list(accumulate(map(len, texts), initial=0))
 
     @cache
-    def places(number: int) -> TokenOffsets:
-        return locator.offsets(passages[number].written, passages[number].units)
+    def places(number: int) -> WrittenPlaces:
+        return tokenizer.places(passages[number].written, passages[number].units)
 
     def start_of(token: int) -> int:
         number, inside = pair.hyp.find(pair.first_units[token])

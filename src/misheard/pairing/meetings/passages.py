@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from misheard.data.segments import Segment, Word
 from misheard.pairing.settings import Settings
-from misheard.text.offsets import Locator
 from misheard.text.scanning import mixed_tokens
+from misheard.text.tokenizer import Tokenizer
 
 # A longer silence, in seconds, ends a run of words.
 _PAUSE = 1.0
@@ -55,10 +55,9 @@ class Passages:
             passages.sort(key=lambda passage: passage.start)
         in_runs = self._word_level and _reads_across_words(settings)
         self.passages = passages  # for `turns`, until they have their tokens
-        locator = Locator(settings.tokenizer(), settings.tokenization.unit == "mixed")
         found = {}
         for run in self.turns() if in_runs else ([passage] for passage in passages):
-            for position, *details, tokens, _, _ in _read(run, tokens_of, locator):
+            for position, *details, tokens, _, _ in _read(run, tokens_of, settings.tokenizer()):
                 units = mixed_tokens(" ".join(tokens)) if by_character else tokens
                 found[position] = Passage._make(
                     (position, *details, tokens, units, segments[position].words)
@@ -101,7 +100,7 @@ def _reads_across_words(settings: Settings) -> bool:
 
 
 def _read(
-    run: list[Passage], tokens_of: Callable[[str], list[str]], locator: Locator
+    run: list[Passage], tokens_of: Callable[[str], list[str]], tokenizer: Tokenizer
 ) -> Iterator[Passage]:
     """Give each token to the word where it starts, which takes in the others that made it."""
     written = " ".join([word.written for word in run])
@@ -109,16 +108,16 @@ def _read(
     if len(run) == 1:
         yield run[0]._replace(tokens=tokens)
         return
-    offsets = locator.offsets(written, tokens)
+    places = tokenizer.places(written, tokens)
     ends = list(accumulate(len(word.written) + 1 for word in run))
     owned: list[list[str]] = [[] for _ in run]
     last_words = list(range(len(run)))
     owner = 0
     for index, token in enumerate(tokens):
-        first = min(bisect_right(ends, offsets.start(index)), len(run) - 1)
+        first = min(bisect_right(ends, places.start(index)), len(run) - 1)
         owner = first if first > last_words[owner] else owner
         owned[owner].append(token)
-        last_words[owner] = max(last_words[owner], bisect_left(ends, offsets.end(index)))
+        last_words[owner] = max(last_words[owner], bisect_left(ends, places.end(index)))
     taken = -1
     for number, word in enumerate(run):
         if number <= taken:

@@ -9,7 +9,7 @@ from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from misheard.pairing.meetings.passages import Passage
-from misheard.text.offsets import IndexMap
+from misheard.text.places import Places
 from misheard.text.scanning import mixed_tokens
 
 
@@ -27,9 +27,8 @@ class Stream:
 
     def with_tokens(self, tokens: list[str], by_character: bool) -> Stream:
         """The same passages, with tokens that differ from theirs in a few places."""
-        to_new = IndexMap(self.tokens, tokens)
-        ends = accumulate([len(passage.tokens) for passage in self.passages[:-1]])
-        cuts = [0, *(end and to_new.span(end)[0] for end in ends), len(tokens)]
+        ends = Places([passage.tokens for passage in self.passages], tokens).ends
+        cuts = [0, *ends[:-1], len(tokens)]
         passages = []
         for passage, (start, end) in zip(self.passages, pairwise(cuts), strict=True):
             own = tokens[start:end]

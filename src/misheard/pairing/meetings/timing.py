@@ -14,7 +14,7 @@ from misheard.errors import InputError
 from misheard.kernels.meetings.time_constrained import TimeConstrainedAligner, Track
 from misheard.pairing.meetings.passages import Passage
 from misheard.pairing.meetings.streams import Stream
-from misheard.text.offsets import word_ranges
+from misheard.text.places import Places
 
 # Times are whole picoseconds, so that those equal on paper are equal here; this many fit 64 bits.
 _LONGEST_SECONDS = 4_000_000
@@ -80,8 +80,10 @@ class Clock:
         marks: list[tuple[int, float]] = []
         if len(passage.words) < 2 or not tokens:
             return marks
-        spelled = [self._spelling(word.text) for word in passage.words]
-        for word, own in zip(passage.words, word_ranges(spelled, tokens), strict=True):
+        spellings = [self._spelling(word.text) for word in passage.words]
+        places = Places(spellings, tokens, by_letter=True)
+        for number, word in enumerate(passage.words):
+            own = places.tokens_of(number)
             if not own or word.start is None or word.end is None:
                 continue
             if word.start < passage.start - _SLACK or word.end > passage.end + _SLACK:

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 from misheard.analysis.errors.analysis import Analysis
 from misheard.analysis.errors.causes import CAUSES
 from misheard.analysis.errors.confusions import spelling_difference
-from misheard.analysis.errors.spans import Span, span_slots
 from misheard.data.description import Fields
 from misheard.report.page_data.timeline import attribution_figures
+from misheard.scoring.judging.differences import Difference
 
 Places: TypeAlias = Mapping[Hashable, int]
 
@@ -68,8 +68,16 @@ def _short(rate: float, digits: int) -> float:
     return short if f"{short:.{digits}%}" == f"{rate:.{digits}%}" else rate
 
 
-def _flat_spans(places: Places, spans: Iterable[Span]) -> list[int]:
-    return [number for span in spans for number in (places[span.errors[0].id], *span_slots(span))]
+def _flat_spans(places: Places, spans: Iterable[Difference]) -> list[int]:
+    return [number for span in spans for number in (places[span.errors[0].id], *_slots(span))]
+
+
+def _slots(difference: Difference) -> tuple[int, int]:
+    """The first and last slot that it covers. Token n is slot 2n + 1, and the gap before it 2n."""
+    ends = difference.errors[0], difference.errors[-1]
+    slots = [2 * error.ref_at + (error.op != "I") for error in ends]
+    slots += [2 * at + 1 for at in (*difference.ref[:1], *difference.ref[-1:])]
+    return min(slots), max(slots)
 
 
 def _flips(analysis: Analysis, places: Places) -> list[list[Any]]:
@@ -101,9 +109,7 @@ def _confusions(analysis: Analysis) -> list[list[Any]]:
 def _edits(analysis: Analysis, confusions: list[list[Any]], places: Places) -> list[Any]:
     rows = {(ref, hyp): row for row, (_, ref, hyp, *_) in enumerate(confusions)}
     findings = {
-        id(error): row
-        for row, (_, errors) in enumerate(analysis.finding_errors)
-        for error in errors
+        id(error): row for row, errors in enumerate(analysis.finding_errors) for error in errors
     }
     edits: list[list[int]] = [[] for _ in places]
     for error in analysis.errors:

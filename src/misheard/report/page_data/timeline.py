@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Mapping, Sequence
 
 from misheard.analysis.errors.analysis import Analysis
-from misheard.analysis.errors.spans import Error
 from misheard.analysis.timeline import Timeline
 from misheard.data.counts import Counts, error_rate, pool
 from misheard.data.description import Fields
 from misheard.data.transcripts import Transcripts
 from misheard.pairing.meetings.attribution import RecordingResult
+from misheard.scoring.judging.differences import Error
 from misheard.scoring.score import Score
 
 

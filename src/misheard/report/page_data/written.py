@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from misheard.scoring.score import Score
-from misheard.text.offsets import Locator
 
 
 class Spans:
@@ -20,8 +19,7 @@ class Spans:
     def __init__(self, score: Score) -> None:
         self.spaced = score.base_metric == "WER"
         self._piece = re.compile("[^ ]+" if self.spaced else "[^ ]")
-        is_mixed = score.settings.tokenization.unit == "mixed"
-        self._locator = Locator(score.settings.tokenizer(), is_mixed)
+        self._tokenizer = score.settings.tokenizer()
 
     def exceptions(self, text: str, tokens: list[str]) -> list[int]:
         pieces = self._piece.findall(text.lower())
@@ -39,9 +37,9 @@ class Spans:
         return found
 
     def _spans(self, text: str, tokens: list[str]) -> Iterator[tuple[int, int]]:
-        offsets = self._locator.offsets(text, tokens)
-        starts = [*map(offsets.start, range(len(tokens))), len(text)]
+        places = self._tokenizer.places(text, tokens)
+        starts = [*map(places.start, range(len(tokens))), len(text)]
         for index, start in enumerate(starts[:-1]):
-            end, following = offsets.end(index), starts[index + 1]
+            end, following = places.end(index), starts[index + 1]
             # Several tokens may each be a part of one word, or all stand for the whole of it.
             yield start, max(start, following if start < following < end else end)

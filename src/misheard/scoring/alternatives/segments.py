@@ -15,7 +15,6 @@ from misheard.scoring.alternatives.marked_words import Words, forgiving_steps
 from misheard.scoring.alternatives.search import find_paths
 from misheard.scoring.alternatives.steps import bare_text, rank, to_alignment
 from misheard.text.choices.markup import Markup, Path, join_path, read_markup
-from misheard.text.offsets import Locator
 
 
 def resegment_choices(
@@ -56,10 +55,8 @@ def _shares(
     said = [[bare_text(word) for _, _, word in steps if word] for steps in segments]
     if unit == "char":
         said = [list("".join(words)) for words in said]
-    offsets = Locator(tokenizer, unit == "mixed").offsets(
-        hyp, [word for each in said for word in each]
-    )
-    texts = cut_text(hyp, [Alignment([], words, "I" * len(words)) for words in said], offsets.start)
+    places = tokenizer.places(hyp, [word for each in said for word in each])
+    texts = cut_text(hyp, [Alignment([], words, "I" * len(words)) for words in said], places.start)
     return [
         (text, to_alignment(steps, settings)) for text, steps in zip(texts, segments, strict=True)
     ]

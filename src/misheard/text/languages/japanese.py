@@ -110,4 +110,5 @@ JAPANESE = Language(
     steps=normalize_japanese,
     options=("by_reading",),
     written_readings=_readings,
+    lexicon=f"{__package__}.lexicons:JapaneseLexicon",
 )

@@ -42,6 +42,7 @@ class Language(NamedTuple):
         options: Which of "remove_erhua" and "by_reading" `steps` accepts.
         written_readings: Like `readings`, but given those words as they were written. It is for
             profiles that rewrite figures, which then can no longer be told from words.
+        lexicon: The class that knows its words, for the causes of errors, as "module:Class".
     """
 
     code: str
@@ -61,6 +62,7 @@ class Language(NamedTuple):
     steps: Callable[..., str] | None = None
     options: Collection[str] = ()
     written_readings: Readings | None = None
+    lexicon: str = "misheard.text.lexicon:Lexicon"
 
     def normalize(self, text: str, keep_hesitations: bool = False, **options: bool) -> str:
         """The text as this language's profile writes it."""

@@ -15,6 +15,12 @@ from misheard.text.scanning import mixed_tokens
 
 # Their words are not set apart, so a text is rewritten as a whole.
 _UNSPACED = ("km", "lo", "my", "th")
+_LEXICONS = {
+    "ar": "ArabicLexicon",
+    "ko": "KoreanLexicon",
+    **dict.fromkeys(("de", "lb"), "GermanLexicon"),
+    **dict.fromkeys(_UNSPACED, "LetterLexicon"),
+}
 _LONGEST_REPEAT = 15
 _TWICE = re.compile(rf"(?=(.{{2,{_LONGEST_REPEAT}}})\1)")
 
@@ -60,6 +66,7 @@ def _language(code: str) -> Language:
         kept_whole=conventions.kept_whole.split(),
         is_number=speech.is_number,
         bonds=None if code in _UNSPACED else bonds,
+        lexicon=f"{__package__}.lexicons:{_LEXICONS.get(code, 'Lexicon')}",
     )
 
 

@@ -55,4 +55,5 @@ CANTONESE = MANDARIN._replace(
     bonds=partial(han_bonds, partial(may_change, also=_RESPELLED)),
     options=(),
     written_readings=_readings,
+    lexicon=f"{__package__}.lexicon:CantoneseLexicon",
 )

@@ -80,4 +80,5 @@ MANDARIN = Language(
     steps=normalize_chinese,
     options=("remove_erhua",),
     written_readings=figure_readings,
+    lexicon=f"{__package__}.lexicon:MandarinLexicon",
 )

@@ -21,4 +21,5 @@ ENGLISH = Language(
     steps=normalize_english,
     written_readings=english_readings,
     bonds=english_bonds,
+    lexicon=f"{__package__}.lexicon:EnglishLexicon",
 )

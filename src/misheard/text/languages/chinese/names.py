@@ -1,13 +1,10 @@
-"""The whole names in references, which a word list or a segmenter gives only in pieces."""
+"""Whole Chinese names, which a segmenter gives only in pieces."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
-
-from misheard.text.frequency import Frequencies
 
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁"
@@ -24,9 +21,6 @@ _JOINING_TAGS = tuple("pcdvurmqfyt")
 _ADVERBS = "很虽仍却也还就都又已"
 _KINDS_OF_PLACE = tuple("省市县区镇乡村")
 _LONGEST_JOINED_NAME = 5
-_WORD = re.compile(r"\w+(?:['’]\w+)?")
-_SENTENCE_END = re.compile(r"[.?!:…]")
-_MOST_WORDS = 3
 
 
 def chinese_words(text: str) -> Iterator[tuple[str, bool]]:
@@ -121,44 +115,3 @@ def _parts(word: str, tag: str) -> list[tuple[str, str]]:
         return [(word[0], "plain"), (word[1:], "guessed")]
     is_name = tag.startswith(_PERSON_TAGS + _PLACE_TAGS) or not (first or last)
     return [(word, "guessed" if is_name else "plain")]
-
-
-def written_forms(
-    references: Iterable[str], words: set[str], known: Frequencies | None, joins: bool
-) -> dict[str, tuple[str, bool]]:
-    """How each of these words, in lower case, is mostly written, and whether that is as a name.
-
-    With `joins`, a word that mostly stands among capitalised words comes with them: "Ana Okafor".
-    """
-    forms: dict[str, Counter[tuple[str, bool]]] = {}
-    for text in references:
-        for run, opens_sentence in _runs(text):
-            # A sentence's first word has a capital anyway.
-            is_plain = opens_sentence and run[0].istitle()
-            if is_plain and len(run) > 1 and not (known and known.is_rare(run[0])):
-                run, is_plain = run[1:], False
-            for word in run:
-                if (key := word.casefold().replace("’", "'")) in words:
-                    form = " ".join(run) if joins and len(run) <= _MOST_WORDS else word
-                    has_capital = word != word.lower() and not text.isupper()
-                    is_name = has_capital and not (is_plain and len(run) == 1)
-                    forms.setdefault(key, Counter())[form, is_name] += 1
-    return {key: found.most_common(1)[0][0] for key, found in forms.items()}
-
-
-def _runs(text: str) -> Iterator[tuple[list[str], bool]]:
-    """Capitalised words in a row, or any other word alone; and whether they open a sentence."""
-    run: list[str] = []
-    opens_sentence, end = True, 0
-    for word in _WORD.finditer(text):
-        gap, end = text[end : word.start()], word.end()
-        if run and not (gap == " " and _is_capitalised(run[-1]) and _is_capitalised(word[0])):
-            yield run, opens_sentence
-            run, opens_sentence = [], bool(_SENTENCE_END.search(gap))
-        run.append(word[0])
-    if run:
-        yield run, opens_sentence
-
-
-def _is_capitalised(word: str) -> bool:
-    return word.istitle() and len(word) > 1

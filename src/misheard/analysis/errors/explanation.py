@@ -1,0 +1,217 @@
+"""A score's errors with their causes, which are those of the same words as spoken."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from misheard.analysis.errors.causes import CAUSES, reasons_for
+from misheard.analysis.errors.run_causes import clipped_edges
+from misheard.data.alignment import Alignment
+from misheard.scoring.judging.differences import Difference, Error, find_differences
+from misheard.scoring.judging.forgiven import Stretch, Trace, describe_forgiven
+from misheard.scoring.judging.judge import Heard, Judge
+from misheard.scoring.judging.word_causes import Reason
+from misheard.scoring.score import Score
+from misheard.scoring.utterances import Utterance
+
+# The detail of an error that the language's profile does not count.
+FORGIVEN = "forgiven"
+_OF_KINDS = {"hesitation": "hesitation", "spacing": "word_boundary"}
+_RANK = {name: rank for rank, name in enumerate(CAUSES)}
+_IN_BRACKETS = re.compile("[(（]([^()（）]{1,200})[)）]")
+_MOST_NOTES = 100
+_MOST_COMPARED = 20
+
+
+class Wrong(NamedTuple):
+    """An utterance with errors."""
+
+    utterance: Utterance
+    alignment: Alignment
+    differences: list[Difference]
+
+    @property
+    def errors(self) -> list[Error]:
+        return [error for difference in self.differences for error in difference.errors]
+
+
+def find_wrong(utterance: Utterance, alignment: Alignment) -> Wrong:
+    return Wrong(utterance, alignment, find_differences(utterance.id, alignment))
+
+
+class Forgiven(NamedTuple):
+    """Words that differ under `basic` and are the same speech. `kind` says how they differ."""
+
+    ref: str
+    hyp: str
+    kind: str
+    count: int  # type: ignore[assignment]
+    utterances: list[Hashable]
+
+
+class Followed(NamedTuple):
+    """What became of an alignment's errors as spoken.
+
+    Attributes:
+        sources: For each, the errors as spoken that it is part of. A forgiven one has none.
+        reasons: For each, its cause; and then the cause that its words alone show.
+        forgiven: The reference's words, the hypothesis's and the kind of each forgiven difference.
+    """
+
+    sources: list[range]
+    reasons: list[tuple[Reason, Reason]]
+    forgiven: list[tuple[str, str, str]]
+
+
+class Judged:
+    """One utterance as spoken, with the cause of each of its errors there."""
+
+    def __init__(self, heard: Heard, texts: tuple[str, str], edges: Collection[str]) -> None:
+        self.heard, self.texts = heard, texts
+        self.errors = [error for each in heard.differences for error in each.errors]
+        reasons, by_words = reasons_for(heard, edges)
+        if "(" in texts[0] or "（" in texts[0]:
+            unspoken = set(self._unspoken())
+            for number, error in enumerate(self.errors):
+                if error in unspoken:
+                    reasons[number] = _first(reasons[number], Reason("formatting", "brackets"))
+        self.reasons = list(zip(reasons, by_words, strict=True))
+
+    def trace(self, wrong: Wrong) -> Trace:
+        return Trace(self.texts, wrong.alignment, wrong.utterance.settings.tokenizer(), self.heard)
+
+    def _unspoken(self) -> Iterator[Error]:
+        """The errors in runs that lose all of a note in brackets, which is seldom said aloud."""
+        judge, alignment, differences = self.heard
+        for note in _IN_BRACKETS.findall(self.texts[0])[:_MOST_NOTES]:
+            tokens = judge.tokenizer.mixed_tokens(note)
+            spaced = f" {' '.join(tokens)} "
+            for each in differences if tokens else ():
+                ref, hyp = each.tokens(alignment)
+                said = f" {' '.join(ref)} "
+                if spaced in said and len(hyp) <= len(ref) - len(tokens):
+                    # The note also keeps a word apart from its ending, which the hypothesis joins.
+                    is_all = said.replace(spaced, "", 1).replace(" ", "") == "".join(hyp)
+                    yield from (x for x in each.errors if is_all or x.ref in tokens)
+
+
+class Explainer:
+    """Explains a score, and the same texts scored in other ways, by one set of judgements."""
+
+    def __init__(self, score: Score) -> None:
+        self._judges, self._spoken = score.judges, score.judged
+        self._heard = {x.position: self._hear(x) for x in self._spoken.utterances if x.errors}
+        self._judged: dict[tuple[int, tuple[str, str]], Judged] = {}
+        self._describe = cache(describe_forgiven)
+        by_judge: defaultdict[Judge, list[Alignment]] = defaultdict(list)
+        for _, heard in self._heard.values():
+            by_judge[heard.judge].append(heard.alignment)
+        sizes = self._spoken.ref_len, self._spoken.sentences
+        self._edges = {judge: clipped_edges(own, *sizes) for judge, own in by_judge.items()}
+
+    def _hear(self, spoken: Utterance) -> tuple[tuple[str, str], Heard]:
+        return spoken.chosen, self._judges.of(spoken.id).hear(spoken.id, spoken.alignment)
+
+    def wrong_in(self, score: Score) -> list[Wrong]:
+        """The utterances with errors, as yet without their causes."""
+        if score is not self._spoken:
+            return [find_wrong(each, each.alignment) for each in score.utterances if each.errors]
+        return [
+            Wrong(score.utterances[position], heard.alignment, heard.differences)
+            for position, (_, heard) in self._heard.items()
+        ]
+
+    def judged(self, utterance: Utterance) -> Judged:
+        """The same utterance as spoken."""
+        key = position, texts = utterance.position, utterance.chosen
+        if key not in self._judged:
+            spoken = self._heard.get(position) or self._hear(self._spoken.utterances[position])
+            heard = spoken[1]
+            if spoken[0] != texts:
+                # As spoken, it took other alternatives or another share of a recording.
+                heard = heard.judge.hear(utterance.id, heard.judge.align(*texts))
+            self._judged[key] = Judged(heard, texts, self._edges.get(heard.judge, ()))
+        return self._judged[key]
+
+    def follow(self, wrong: Wrong) -> Followed:
+        judged, errors = self.judged(wrong.utterance), wrong.errors
+        if len(errors) == len(judged.errors) and all(map(_are_alike, errors, judged.errors)):
+            return Followed([range(at, at + 1) for at in range(len(errors))], judged.reasons, [])
+        trace, lexicon = judged.trace(wrong), judged.heard.judge.lexicon
+        sources, reasons = [], []
+        forgiven: dict[Stretch, tuple[str, str, str]] = {}
+        for error in errors:
+            stretches = trace.stretches(error)
+            for each in stretches:
+                if not each.errors and each not in forgiven:
+                    forgiven[each] = self._describe(*trace.words(each), lexicon)
+            source = stretches[0].errors or stretches[-1].errors
+            sources.append(source)
+            if source:
+                reasons.append(judged.reasons[_nearest(error, source, judged.errors)])
+            else:
+                reason = _of_forgiven([forgiven[each] for each in stretches], wrong)
+                reasons.append((reason, reason))
+        return Followed(
+            sources, reasons, [each for each in forgiven.values() if each[0] != each[1]]
+        )
+
+
+def with_causes(
+    wrong: Wrong,
+    followed: Followed,
+    misplaced: Collection[Error] = (),
+    out_of_vocabulary: Collection[Error] = (),
+) -> Wrong:
+    """The same utterance with a cause for each error, also where more than the texts tell it."""
+    differences, reasons = [], iter(followed.reasons)
+    for errors, ref, hyp in wrong.differences:
+        # What is left of a misplaced turn was misheard there, so only its words give its cause.
+        was_moved = bool(misplaced) and any(error in misplaced for error in errors)
+        explained = []
+        for error, (reason, by_words) in zip(errors, reasons, strict=False):
+            if was_moved:
+                reason = Reason("misplaced") if error in misplaced else by_words
+            elif out_of_vocabulary and error in out_of_vocabulary:
+                reason = _first(reason, Reason("out_of_vocabulary"))
+            key, op, said, heard, ref_at, hyp_at, _, _ = error
+            explained.append(Error(key, op, said, heard, ref_at, hyp_at, *reason[:2]))
+        differences.append(Difference(explained, ref, hyp))
+    return Wrong(wrong.utterance, wrong.alignment, differences)
+
+
+def count_forgiven(found: Iterable[tuple[Wrong, Followed]]) -> list[Forgiven]:
+    """Each distinct forgiven difference, the most frequent first."""
+    ids: defaultdict[tuple[str, str, str], list[Hashable]] = defaultdict(list)
+    for wrong, followed in found:
+        for difference in followed.forgiven:
+            ids[difference].append(wrong.utterance.id)
+    ranked = sorted(ids, key=lambda difference: (-len(ids[difference]), difference))
+    return [Forgiven(*each, len(ids[each]), list(dict.fromkeys(ids[each]))) for each in ranked]
+
+
+def _are_alike(one: Error, other: Error) -> bool:
+    return one.ref == other.ref and one.hyp == other.hyp
+
+
+def _nearest(error: Error, source: range, spoken: list[Error]) -> int:
+    """Of the errors as spoken that it is part of, one with its own token, or else the first."""
+    for number in source[:_MOST_COMPARED] if len(source) > 1 else ():
+        if (error.ref or error.hyp) in (spoken[number].ref, spoken[number].hyp):
+            return number
+    return source.start
+
+
+def _of_forgiven(differences: list[tuple[str, str, str]], wrong: Wrong) -> Reason:
+    for ref, hyp, kind in differences:
+        if ref != hyp:
+            return Reason(_OF_KINDS.get(kind, "formatting"), FORGIVEN)
+    # The sides are the same under `basic`, so this score counts more than that does.
+    is_basic = wrong.utterance.settings.normalization.profile == "basic"
+    return Reason("word_boundary" if is_basic else "formatting")
+
+
+def _first(*reasons: Reason) -> Reason:
+    return min(reasons, key=lambda reason: _RANK[reason.cause])

@@ -1,0 +1,40 @@
+"""English words, which are compared by their phonemes."""
+
+from collections.abc import Sequence
+
+from misheard.text.languages.english.number_words import TEENS, TENS, UNITS
+from misheard.text.lexicon import Lexicon, Tokens
+from misheard.text.pronunciation import phonemes
+from misheard.text.sounds import HOMOPHONE, NEAR, compared
+
+# The share of their phonemes in which near words may differ, and of their broad classes.
+_NEAR_PHONEMES = 0.5
+_NEAR_CLASSES = 0.25
+# All vowels as one, and each voiced consonant as its voiceless twin.
+_BROADLY = str.maketrans("AxcWYeEiIoOuUbdgvDzZJ", "aaaaaaaaaaaaaptkfTsSC")
+_NUMBER_WORDS = {str(value): word for word, value in (UNITS | TEENS | TENS).items()}
+
+
+def _phonemes(token: str) -> Sequence[str]:
+    """The profile writes numbers in digits, but "4" still sounds like "for"."""
+    return phonemes(_NUMBER_WORDS.get(token, token))
+
+
+class EnglishLexicon(Lexicon):
+    rare_forms_are_rare_words = True
+
+    def _is_number(self, word: str) -> bool:
+        # These are said for zero, but far more often to exclaim.
+        return word not in ("o", "oh") and super()._is_number(word)
+
+    def likeness(self, ref: Tokens, hyp: Tokens) -> str:
+        ours, theirs = list(map(_phonemes, ref)), list(map(_phonemes, hyp))
+        if not (all(ours) and all(theirs)):
+            return super().likeness(ref, hyp)
+        if len(ours) == len(theirs) == 1 and not set(ours[0]).isdisjoint(theirs[0]):
+            return HOMOPHONE
+        said, heard = ("".join([ways[0] for ways in side]) for side in (ours, theirs))
+        if alike := compared(said, heard, _NEAR_PHONEMES):
+            return alike
+        broadly = compared(said.translate(_BROADLY), heard.translate(_BROADLY), _NEAR_CLASSES)
+        return NEAR if broadly else ""
