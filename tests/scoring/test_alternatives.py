@@ -1,3 +1,4 @@
+import itertools
 import random
 import re
 from pathlib import Path
@@ -194,3 +195,32 @@ def test_the_files_shown_in_the_manual_are_the_examples(name):
     root = Path(__file__).parents[2]
     example = (root / "examples/alternatives" / name).read_text(encoding="utf-8")
     assert example in (root / "docs/reference/alternatives.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("repeats", [1, 5, 6, 40])
+@pytest.mark.parametrize(
+    ("profile", "ref", "hyp"),
+    [
+        ("de", "wir haben { nichts / 21 } da", "wir haben einundzwanzig da"),
+        ("de", "im { raum / Schengenraum }", "im schengen raum"),
+        ("de", "{ nichts / 21 } { x / 22 }", "ein und zwanzig zwei und zwanzig"),
+        ("de", "es sind einundzwanzig", "es sind { nichts / 21 }"),
+        ("en", "it is { late / 2:50 } now", "it is two fifty now"),
+        ("zh", "住在{ 那个 / 302 }房间", "住在三零二房间"),
+    ],
+)
+def test_a_choice_is_made_with_the_readings_however_many_there_are(profile, ref, hyp, repeats):
+    texts = (" ".join([text] * repeats) for text in (ref, hyp))
+    assert misheard.score(*texts, normalize=profile, alternatives=True).errors == 0
+
+
+def test_with_readings_many_choices_get_the_fewest_errors_of_any_path():
+    rng = random.Random(0)
+    said = {"21": "einundzwanzig", "3": "drei", "100": "hundert", "haus": "haus", "baum": "baum"}
+    for _ in range(25):
+        choices = [rng.sample(sorted(said), 2) for _ in range(6)]
+        ref = " und ".join(f"{{ {first} / {second} }}" for first, second in choices)
+        hyp = " und ".join(said[rng.choice([*pair, *pair, "baum"])] for pair in choices)
+        paths = (" und ".join(path) for path in itertools.product(*choices))
+        fewest = min(misheard.score(path, hyp, normalize="de").errors for path in paths)
+        assert misheard.score(ref, hyp, normalize="de", alternatives=True).errors == fewest

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from misheard.kernels import calls
 from misheard.kernels.limits import MOST_CHARACTERS
 from misheard.text.basic import BASIC
 from misheard.text.characters import may_combine
-from misheard.text.scanning import scan
+from misheard.text.scanning import raw_table, scan
 
 # Kinds of bond are bits. `basic` needs two, and leaves the others to each language.
 _FIGURE = 1
@@ -25,6 +26,7 @@ WHOLE_TEXT = MOST_CHARACTERS
 _IN_FIGURES = re.compile(f"[0-9{''.join(BASIC.ambiguous)}]")
 _OPENS_A_TAG = re.compile(r"<[^>]*$|\[[^\]]*$|【[^】]*$")
 _CLOSES_A_TAG = re.compile(r"^[^<]*>|^[^\[]*\]|^[^【]*】")
+_TABLE = raw_table(BASIC, "word")
 _prepared = cache(BASIC.prepare)
 
 
@@ -56,7 +58,7 @@ def describe_word(
     """A word's spelling when it stands alone, and its bonds under a language and under `basic`."""
     bonds = bonds_of(word)
     if bonds is None:
-        return with_edges(word, scan(word, BASIC, "word")), _ORDINARY
+        return calls.spaced_tokens(word, _TABLE) or scan(word, BASIC, "word"), _ORDINARY
     spelled = normalize(word)
     opens, joins, keeps, reach, has_readings = bonds
     keeps = keeps | _TAG if spelled else _EVERY_KIND

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 from misheard.analysis.comparison.comparable import Rows
 from misheard.analysis.comparison.distributions import normal_p, sign_test_p
 from misheard.analysis.comparison.paths import shared_tokens
-from misheard.analysis.errors.explanation import Explainer, Wrong, find_wrong, with_causes
+from misheard.analysis.errors.explanation import Explainer, Wrong
 from misheard.analysis.errors.misplaced import find_moves, moved_errors
 from misheard.data.alignment import Alignment
 from misheard.scoring.judging.differences import Difference, Error
@@ -90,13 +90,13 @@ def explain(scores: Sequence[Score], rows: Sequence[Rows]) -> list[Explained]:
     ]
     known: list[Explained] = []
     for score, own in zip(scores, rows, strict=True):
-        wrong = [find_wrong(each, each.alignment) for each in own if each.errors]
+        explainer = Explainer(score)
+        wrong = [explainer.wrong(each, each.alignment) for each in own if each.errors]
         differing = {each.position for each in compress(own, changed)}
         misplaced = moved_errors(find_moves(score, wrong))
-        explainer = Explainer(score)
         for number, each in enumerate(wrong):
             if each.utterance.position in differing:
-                wrong[number] = with_causes(each, explainer.follow(each), misplaced)
+                wrong[number] = explainer.explain(each, explainer.follow(each), misplaced)
         known.append({each.utterance.id: each for each in wrong})
     return known
 

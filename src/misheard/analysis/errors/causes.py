@@ -240,8 +240,10 @@ def _clipped(run: Run) -> Claims | None:
 
 def _misheard_together(run: Run) -> Claims | None:
     """Words that match no other one by one do so together: "while demand", "well the man"."""
+    if len(run.errors) > _LONG_RUN or run.lexicon.segmenter:
+        return None
     causes = {number: run.by_words[number].cause for number in run.fluent}
-    if "other" not in causes.values() or len(run.errors) > _LONG_RUN or run.lexicon.segmenter:
+    if "other" not in causes.values():
         return None
     spoken = [
         x for x, own in zip(run.errors, run.by_words, strict=True) if own.cause != "hesitation"

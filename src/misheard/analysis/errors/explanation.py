@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from misheard.analysis.errors.causes import CAUSES, reasons_for
@@ -35,10 +35,6 @@ class Wrong(NamedTuple):
     @property
     def errors(self) -> list[Error]:
         return [error for difference in self.differences for error in difference.errors]
-
-
-def find_wrong(utterance: Utterance, alignment: Alignment) -> Wrong:
-    return Wrong(utterance, alignment, find_differences(utterance.id, alignment))
 
 
 class Forgiven(NamedTuple):
@@ -78,6 +74,14 @@ class Judged:
                 if error in unspoken:
                     reasons[number] = _first(reasons[number], Reason("formatting", "brackets"))
         self.reasons = list(zip(reasons, by_words, strict=True))
+        self.followed = Followed(
+            [range(at, at + 1) for at in range(len(reasons))], self.reasons, []
+        )
+
+    @cached_property
+    def explained(self) -> list[Difference]:
+        """The differences as spoken, with a cause for each error."""
+        return _with_causes(self.heard.differences, self.followed)
 
     def trace(self, wrong: Wrong) -> Trace:
         return Trace(self.texts, wrong.alignment, wrong.utterance.settings.tokenizer(), self.heard)
@@ -111,34 +115,58 @@ class Explainer:
         sizes = self._spoken.ref_len, self._spoken.sentences
         self._edges = {judge: clipped_edges(own, *sizes) for judge, own in by_judge.items()}
 
-    def _hear(self, spoken: Utterance) -> tuple[tuple[str, str], Heard]:
-        return spoken.chosen, self._judges.of(spoken.id).hear(spoken.id, spoken.alignment)
+    def _hear(self, spoken: Utterance) -> tuple[Utterance, Heard]:
+        return spoken, self._judges.of(spoken.id).hear(spoken.id, spoken.alignment)
 
     def wrong_in(self, score: Score) -> list[Wrong]:
         """The utterances with errors, as yet without their causes."""
         if score is not self._spoken:
-            return [find_wrong(each, each.alignment) for each in score.utterances if each.errors]
+            return [self.wrong(each, each.alignment) for each in score.utterances if each.errors]
         return [
-            Wrong(score.utterances[position], heard.alignment, heard.differences)
-            for position, (_, heard) in self._heard.items()
+            Wrong(each, heard.alignment, heard.differences) for each, heard in self._heard.values()
         ]
+
+    def wrong(self, utterance: Utterance, alignment: Alignment) -> Wrong:
+        """An utterance with errors. If they are those as spoken, they have been found already."""
+        _, heard = self._heard.get(utterance.position, (None, None))
+        if heard and heard.alignment == alignment:
+            return Wrong(utterance, alignment, heard.differences)
+        return Wrong(utterance, alignment, find_differences(utterance.id, alignment))
 
     def judged(self, utterance: Utterance) -> Judged:
         """The same utterance as spoken."""
         key = position, texts = utterance.position, utterance.chosen
         if key not in self._judged:
-            spoken = self._heard.get(position) or self._hear(self._spoken.utterances[position])
-            heard = spoken[1]
-            if spoken[0] != texts:
+            spoken, heard = self._heard.get(position) or self._hear(
+                self._spoken.utterances[position]
+            )
+            if spoken.chosen != texts:
                 # As spoken, it took other alternatives or another share of a recording.
                 heard = heard.judge.hear(utterance.id, heard.judge.align(*texts))
             self._judged[key] = Judged(heard, texts, self._edges.get(heard.judge, ()))
         return self._judged[key]
 
+    def explain(
+        self,
+        wrong: Wrong,
+        followed: Followed,
+        misplaced: Collection[Error] = (),
+        out_of_vocabulary: Collection[Error] = (),
+    ) -> Wrong:
+        """The same utterance with a cause for each error, from its texts or from elsewhere."""
+        judged = self.judged(wrong.utterance)
+        if wrong.differences is judged.heard.differences and not (misplaced or out_of_vocabulary):
+            return wrong._replace(differences=judged.explained)
+        differences = _with_causes(wrong.differences, followed, misplaced, out_of_vocabulary)
+        return wrong._replace(differences=differences)
+
     def follow(self, wrong: Wrong) -> Followed:
-        judged, errors = self.judged(wrong.utterance), wrong.errors
+        judged = self.judged(wrong.utterance)
+        if wrong.differences is judged.heard.differences:
+            return judged.followed
+        errors = wrong.errors
         if len(errors) == len(judged.errors) and all(map(_are_alike, errors, judged.errors)):
-            return Followed([range(at, at + 1) for at in range(len(errors))], judged.reasons, [])
+            return judged.followed
         trace, lexicon = judged.trace(wrong), judged.heard.judge.lexicon
         sources, reasons = [], []
         forgiven: dict[Stretch, tuple[str, str, str]] = {}
@@ -159,15 +187,14 @@ class Explainer:
         )
 
 
-def with_causes(
-    wrong: Wrong,
+def _with_causes(
+    found: list[Difference],
     followed: Followed,
     misplaced: Collection[Error] = (),
     out_of_vocabulary: Collection[Error] = (),
-) -> Wrong:
-    """The same utterance with a cause for each error, also where more than the texts tell it."""
+) -> list[Difference]:
     differences, reasons = [], iter(followed.reasons)
-    for errors, ref, hyp in wrong.differences:
+    for errors, ref, hyp in found:
         # What is left of a misplaced turn was misheard there, so only its words give its cause.
         was_moved = bool(misplaced) and any(error in misplaced for error in errors)
         explained = []
@@ -179,7 +206,7 @@ def with_causes(
             key, op, said, heard, ref_at, hyp_at, _, _ = error
             explained.append(Error(key, op, said, heard, ref_at, hyp_at, *reason[:2]))
         differences.append(Difference(explained, ref, hyp))
-    return Wrong(wrong.utterance, wrong.alignment, differences)
+    return differences
 
 
 def count_forgiven(found: Iterable[tuple[Wrong, Followed]]) -> list[Forgiven]:

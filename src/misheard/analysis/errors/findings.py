@@ -15,8 +15,6 @@ from misheard.analysis.errors.explanation import (
     Forgiven,
     Wrong,
     count_forgiven,
-    find_wrong,
-    with_causes,
 )
 from misheard.analysis.errors.flips import Flip, find_flips
 from misheard.analysis.errors.hotwords import Hotword, rank_hotwords
@@ -57,11 +55,11 @@ class Findings:
         self.groups: dict[str, list[Group]] = {}
         self.oracle: list[Oracle] = []
         self._unit = result.settings.tokenization.unit
-        self._in_refs, in_hyps, wrong = _gather(result.utterances)
+        self._explainer, self._vocabulary = Explainer(result), vocabulary
+        self._in_refs, in_hyps, wrong = _gather(result.utterances, self._explainer)
         keywords = result.metrics.get("keywords")
         self.keywords = None if keywords is None else keywords_of(keywords)
         self.language = result.judges.language
-        self._explainer, self._vocabulary = Explainer(result), vocabulary
         explained = self._explain(result, wrong)
         self._wrong, self._followed, self.moves, self.out_of_vocabulary = explained
         self.wrong = {each.utterance.id: each for each in self._wrong}
@@ -83,7 +81,8 @@ class Findings:
         followed = list(map(self._explainer.follow, wrong))
         misplaced = moved_errors(moves)
         wrong = [
-            with_causes(*each, misplaced, unknown) for each in zip(wrong, followed, strict=True)
+            self._explainer.explain(*each, misplaced, unknown)
+            for each in zip(wrong, followed, strict=True)
         ]
         return _Explained(wrong, followed, moves, outside)
 
@@ -156,7 +155,9 @@ class Findings:
         return rank_hotwords(self.score, self._wrong, self._in_refs, self.keywords)
 
 
-def _gather(utterances: Iterable[Utterance]) -> tuple[Counter[str], Counter[str], list[Wrong]]:
+def _gather(
+    utterances: Iterable[Utterance], explainer: Explainer
+) -> tuple[Counter[str], Counter[str], list[Wrong]]:
     """How often each token is in the references and in the hypotheses, and the wrong utterances."""
     wrong: list[Wrong] = []
     differing: list[Alignment] = []
@@ -173,7 +174,7 @@ def _gather(utterances: Iterable[Utterance]) -> tuple[Counter[str], Counter[str]
             alignment = Alignment([*map(shared, ref, ref)], [*map(shared, hyp, hyp)], alignment.ops)
             differing.append(alignment)
             if utterance.errors:
-                wrong.append(find_wrong(utterance, alignment))
+                wrong.append(explainer.wrong(utterance, alignment))
 
     in_refs = Counter(chain.from_iterable(identical()))
     in_hyps = in_refs.copy()

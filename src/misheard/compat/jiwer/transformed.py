@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain, repeat
 from typing import TypeAlias
 
 from misheard.compat.jiwer.transforms import Transform
@@ -46,7 +47,7 @@ def _transform(side: str, sentences: Sentences, transform: Transform) -> list[li
     if isinstance(sentences, list) and None in sentences:
         raise InputError(f'a {side} is None, not a string; use "" where nothing was said')
     tokens = transform([sentences] if isinstance(sentences, str) else sentences)
-    if not _is_list_of(tokens, list) or not all(_is_list_of(each, str) for each in tokens):
+    if not _is_list_of(tokens, list) or not _is_list_of(list(chain.from_iterable(tokens)), str):
         raise InputError(
             f"the {side} transform must give a list of strings for each sentence; "
             "end it with ReduceToListOfListOfWords() or ReduceToListOfListOfChars()"
@@ -55,4 +56,4 @@ def _transform(side: str, sentences: Sentences, transform: Transform) -> list[li
 
 
 def _is_list_of(value: object, kind: type) -> bool:
-    return isinstance(value, list) and all(isinstance(item, kind) for item in value)
+    return isinstance(value, list) and all(map(isinstance, value, repeat(kind)))

@@ -28,6 +28,8 @@ _CONTRACTIONS = {
     "'m": " am",
 }
 
+_SPACES = re.compile(r"\s\s+")
+
 
 class AbstractTransform:
     """A step that is called on a sentence or a list. A subclass defines `process_string`."""
@@ -71,7 +73,7 @@ class ReduceToListOfListOfWords(_Splitter):
         self.word_delimiter = word_delimiter
 
     def process_string(self, s: str) -> list[list[str]]:
-        return [[word for word in s.split(self.word_delimiter) if word]]
+        return [list(filter(None, s.split(self.word_delimiter)))]
 
 
 class ReduceToListOfListOfChars(_Splitter):
@@ -165,7 +167,7 @@ class RemoveMultipleSpaces(AbstractTransform):
     """Turn two or more whitespace characters into a space. A lone tab stays a tab."""
 
     def process_string(self, s: str) -> str:
-        return re.sub(r"\s{2,}", " ", s)
+        return _SPACES.sub(" ", s)
 
 
 class Strip(AbstractTransform):

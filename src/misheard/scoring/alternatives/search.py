@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import accumulate, pairwise, product
 from typing import NamedTuple
 
 from misheard.data.alignment import Alignment
@@ -12,6 +12,7 @@ from misheard.kernels.rule import RULES
 from misheard.pairing.settings import Settings
 from misheard.scoring.alternatives.lattice import LatticeStep, pick_options
 from misheard.scoring.alternatives.marked_words import Words, forgiving_steps, spelled
+from misheard.scoring.alternatives.rereading import Taken, chosen_again, path_of
 from misheard.scoring.alternatives.steps import is_forgiven, rank, to_alignment
 from misheard.text.characters import SEGMENTED
 from misheard.text.choices.alternatives import Choice
@@ -100,7 +101,7 @@ def _is_space(piece: Piece, end: int) -> bool:
 def find_paths(
     segments: list[list[Piece]], hyp: list[Piece], settings: Settings
 ) -> tuple[list[LatticeStep], list[Path], Path]:
-    """The steps of the best path, and the way that it takes through each text."""
+    """The steps of the best path by tokens alone, and the best way through each text."""
     # The words of Chinese depend on the alignment, so its choices are made by character.
     follows = (
         settings.tokenization.unit == "word" and settings.tokenization.segmenter == "reference"
@@ -116,7 +117,18 @@ def find_paths(
     # Another scorer's way with ties should not move the length of the reference.
     rule = "default" if RULES[settings.aligner].fewest_errors else settings.aligner
     steps, ref_picks, hyp_picks = pick_options(*lattices, rule)
-    return steps, [words.picked(each, ref_picks) for each in segments], words.picked(hyp, hyp_picks)
+    if not settings.tokenizer().has_readings:
+        paths = [words.picked(each, ref_picks) for each in segments]
+        return steps, paths, words.picked(hyp, hyp_picks)
+    pieces = [piece for each in segments for piece in (*each, " ")]
+    ref_parts, hyp_parts = chosen_again(
+        [Taken(piece, words.picked([piece], ref_picks)) for piece in pieces],
+        [Taken(piece, words.picked([piece], hyp_picks)) for piece in hyp],
+        settings,
+    )
+    ends = accumulate([len(each) + 1 for each in segments], initial=0)
+    paths = [path_of(ref_parts[start : end - 1]) for start, end in pairwise(ends)]
+    return steps, paths, path_of(hyp_parts)
 
 
 def _along(ref: Path, hyp: Path, settings: Settings) -> Iterator[_Scored]:

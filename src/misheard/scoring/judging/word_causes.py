@@ -1,10 +1,13 @@
 """The cause that the words of one mishearing show by themselves: the first of `RULES` that fits."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from misheard.text.lexicon import Lexicon, Tokens
 from misheard.text.sounds import HOMOPHONE, NEAR
+
+_DIGIT = re.compile(r"\d")
 
 
 class Reason(NamedTuple):
@@ -28,8 +31,9 @@ class Mishearing:
     def __init__(
         self, lexicon: Lexicon, ref: Tokens, hyp: Tokens, words: Tokens = (), heard: str = ""
     ) -> None:
-        is_in_letters = not words and "".join([*ref, *hyp]).isascii()
-        self.lexicon = lexicon.for_letters() if is_in_letters else lexicon
+        self.letters = "".join([*ref, *hyp])
+        self.is_in_letters = not words and self.letters.isascii()
+        self.lexicon = lexicon.for_letters() if self.is_in_letters else lexicon
         self.ref, self.hyp = ref, hyp
         self.words = words or ref
         self.heard = ([heard] if heard else []) if words else hyp
@@ -54,9 +58,11 @@ class Mishearing:
 def _hesitation(each: Mishearing) -> Reason | None:
     """One side has only hesitations, and the other no word that could matter."""
     sounds = each.lexicon.language.hesitations
+    words = [word for word in (*each.ref, *each.hyp) if word not in sounds]
+    if len(words) == len(each.ref) + len(each.hyp):
+        return None
     if not any(side and all(word in sounds for word in side) for side in (each.ref, each.hyp)):
         return None
-    words = [word for word in (*each.ref, *each.hyp) if word not in sounds]
     return Reason("hesitation") if all(map(each.lexicon.is_function_word, words)) else None
 
 
@@ -84,14 +90,14 @@ def _word_boundary(each: Mishearing) -> Reason | None:
 
 
 def _other_spelling(each: Mishearing) -> Reason | None:
-    if not (each.ref and each.heard):
+    if not (each.ref and each.heard) or each.is_in_letters:
         return None
     kind = each.lexicon.other_spelling(each.words, each.heard, each.likeness)
     return Reason("formatting", kind, True) if kind else None
 
 
 def _figure(each: Mishearing) -> Reason | None:
-    if each.is_in_characters or not any(map(str.isdecimal, "".join([*each.ref, *each.hyp]))):
+    if each.is_in_characters or not _DIGIT.search(each.letters):
         return None
     return None if each.likeness == HOMOPHONE else Reason("number", was_heard=bool(each.likeness))
 

@@ -9,41 +9,11 @@ from typing import Any
 
 import icu
 
-# The symbols of units, in lower case, and CLDR's names for them.
-UNITS = {
-    "%": "concentr/percent",
-    "‰": "concentr/permille",
-    "°": "angle/degree",
-    "°c": "temperature/celsius",
-    "°f": "temperature/fahrenheit",
-    "km": "length/kilometer",
-    "m": "length/meter",
-    "cm": "length/centimeter",
-    "mm": "length/millimeter",
-    "mi": "length/mile",
-    "km2": "area/square-kilometer",
-    "m2": "area/square-meter",
-    "ha": "area/hectare",
-    "m3": "volume/cubic-meter",
-    "l": "volume/liter",
-    "ml": "volume/milliliter",
-    "kg": "mass/kilogram",
-    "g": "mass/gram",
-    "mg": "mass/milligram",
-    "h": "duration/hour",
-    "min": "duration/minute",
-    "s": "duration/second",
-    "km/h": "speed/kilometer-per-hour",
-    "m/s": "speed/meter-per-second",
-    "mph": "speed/mile-per-hour",
-    "kw": "power/kilowatt",
-    "kwh": "energy/kilowatt-hour",
-    "hz": "frequency/hertz",
-    "ghz": "frequency/gigahertz",
-    "gb": "digital/gigabyte",
-}
-_CODES = "USD EUR GBP JPY INR RUB KRW TRY ILS VND UAH THB BRL USD".split()
-CURRENCIES = dict(zip([*"$€£¥₹₽₩₺₪₫₴฿", "r$", "us$"], _CODES, strict=True))
+from misheard.text.languages import measures
+from misheard.text.languages.measures import usual_names
+
+UNITS = usual_names("cldr", measures.UNITS)
+CURRENCIES = usual_names("cldr", measures.CURRENCIES)
 # The words that a currency shares with its namesake are not those of its country.
 _NAMESAKES = {"USD": "CAD", "GBP": "EGP", "INR": "PKR", "RUB": "BYN"}
 # These give each kind of plural in each language, at each power of ten.

@@ -39,7 +39,7 @@ class Conventions(NamedTuple):
     """
 
     code: str
-    version: str = "1"
+    version: str = "2"
     hesitations: str = ""
     negations: str = ""
     kept_whole: str = ""

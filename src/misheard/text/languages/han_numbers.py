@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
-from unicodedata import is_normalized
 
 from misheard.text.bonds import NO_BONDS, Bonds
-from misheard.text.characters import UNSPACED, classify
+from misheard.text.characters import is_ideograph_or_syllable
+from misheard.text.languages.measures import CURRENCIES, SCALES, UNITS, names_in, usual_names
 
 DIGITS = "零一二三四五六七八九"
 # With thousands separators, or else without; then any decimals.
@@ -19,6 +19,7 @@ HAS_DIGIT = re.compile("[0-9０-９]")
 
 # No rule looks further than this many characters from where it starts.
 _REACH = 4
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _PUNCTUATION = frozenset("，。、！？；：“”「」『』《》…—·・,.!?")
 _ONE_BY_ONE = str.maketrans("0123456789.", f"{DIGITS}点")
 _PLACES = ("千", "百", "十", "")
@@ -30,10 +31,10 @@ _NEIGHBOURS = re.compile(f"(?<!{_NUMERAL})({_NUMERAL}+(?:点{_NUMERAL}+)?) (?=({
 
 def han_bonds(may_change: Callable[[str], bool], word: str) -> Bonds | None:
     """The bonds of a word of Chinese or Japanese. A rule can start from what `may_change`."""
-    if classify(word[0])[0] == UNSPACED:
-        if word.isalpha() and is_normalized("NFKC", word) and not may_change(word):
-            return None
-    elif _PUNCTUATION.issuperset(word):
+    is_plain = is_ideograph_or_syllable(word[0]) or _KANA.match(word)
+    if is_plain and len(word) == 1 and not may_change(word):
+        return None
+    if _PUNCTUATION.issuperset(word):
         return NO_BONDS
     return Bonds(reach=_REACH, has_readings=bool(HAS_DIGIT.search(word)))
 
@@ -46,6 +47,11 @@ def is_number(token: str) -> bool:
 def one_by_one(digits: str) -> str:
     """Digits spelled out one at a time, as in a telephone number."""
     return digits.translate(_ONE_BY_ONE)
+
+
+def myriads_in(code: str) -> tuple[str, ...]:
+    """The name of each fourth power of ten, from the first."""
+    return ("", *filter(None, (getattr(each, code) for each in SCALES)))
 
 
 class Numerals(NamedTuple):
@@ -78,7 +84,8 @@ class Numerals(NamedTuple):
                 if digit == "0":
                     gap = bool(spelled)
                     continue
-                spelled += "零" * (gap and self.says_one_and_zero)
+                if gap and self.says_one_and_zero:
+                    spelled += "零"
                 silent = place and (not self.says_one_and_zero or (place == "十" and not spelled))
                 spelled += ("" if digit == "1" and silent else one_by_one(digit)) + place
                 gap = False
@@ -123,22 +130,20 @@ _PADDED_PRICE = re.compile(r"(?:\.00|(?<=\.\d)0)(?=[美欧]?元)")
 class Notation:
     """One language's words for the signs. The figures themselves are left as digits."""
 
-    def __init__(
-        self,
-        *,
-        hour: str,
-        parts_of: str,
-        to: str,
-        against: str,
-        currencies: dict[str, str],
-        units: dict[str, str],
-    ) -> None:
+    def __init__(self, code: str, *, hour: str, parts_of: str, to: str, against: str) -> None:
         self._hour = hour
         self._parts_of = parts_of
         self._to = to
         self._against = against
-        self._currencies = currencies
-        self._units = units
+        self._currencies = usual_names(code, CURRENCIES)
+        self._units = usual_names(code, UNITS)
+        self._names = names_in(code, UNITS + CURRENCIES)
+
+    def other_names(self, text: str) -> Iterator[tuple[str, str]]:
+        """For each symbol in a text, what it is rewritten as and another way to say it."""
+        for symbol, (usual, *others) in self._names.items():
+            if others and symbol in text.replace("°C", "°c"):
+                yield from ((usual, other) for other in others)
 
     def spell(self, text: str) -> str:
         text = _PADDED.sub("", text) if "0" in text else text

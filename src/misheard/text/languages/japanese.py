@@ -16,6 +16,7 @@ from misheard.text.languages.han_numbers import (
     han_bonds,
     is_number,
     keep_apart,
+    myriads_in,
     one_by_one,
 )
 from misheard.text.languages.language import LONGEST_RUN, Language
@@ -23,30 +24,8 @@ from misheard.text.scanning import scan
 from misheard.text.segmentation.sudachi import readings
 from misheard.text.spacing import ignoring_spaces, without_hesitations
 
-_NUMERALS = Numerals(("", "万", "億", "兆"), says_one_and_zero=False)
-_NOTATION = Notation(
-    hour="時",
-    parts_of="分の",
-    to="から",
-    against="対",
-    currencies={"¥": "円", "$": "ドル", "€": "ユーロ", "£": "ポンド"},
-    units={
-        "°c": "度",
-        "°": "度",
-        "km": "キロメートル",
-        "kg": "キログラム",
-        "cm": "センチメートル",
-        "mm": "ミリメートル",
-    },
-)
-_OTHER_NAMES = [
-    ("km", ("キロメートル", "キロ")),
-    ("kg", ("キログラム", "キロ")),
-    ("cm", ("センチメートル", "センチ")),
-    ("mm", ("ミリメートル", "ミリ")),
-    ("m", ("m", "メートル")),
-    ("g", ("g", "グラム")),
-]
+_NUMERALS = Numerals(myriads_in("ja"), says_one_and_zero=False)
+_NOTATION = Notation("ja", hour="時", parts_of="分の", to="から", against="対")
 _NUMERAL = f"{DIGITS}十百千万億兆"
 _TO_FIGURES = str.maketrans(f"〇{DIGITS}", "00123456789")
 
@@ -93,7 +72,7 @@ def _readings(written: str, other: str) -> Iterator[tuple[str, str]]:
     """The other ways to say a text's figures and units: digit by digit, and キロ for km."""
     if HAS_DIGIT.search(written):
         text = BASIC.prepare(written, keep_case=True)
-        yield from (names for symbol, names in _OTHER_NAMES if symbol in text)
+        yield from _NOTATION.other_names(text)
         yield from _NUMERALS.scaled(text)
         for digits in re.findall(r"(?<![0-9.,])[0-9]{3,}(?![.,]?[0-9])", text):
             yield _NUMERALS.figure(digits), one_by_one(digits)
@@ -102,7 +81,7 @@ def _readings(written: str, other: str) -> Iterator[tuple[str, str]]:
 JAPANESE = Language(
     "ja",
     "Japanese",
-    version="2",
+    version="3",
     hesitations=("えーと", "えーっと", "あのー", "そのー"),
     negations=("ない", "なかっ", "ません", "不", "無", "非", "未"),
     is_number=is_number,

@@ -9,6 +9,7 @@ from bisect import bisect
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, product
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from misheard.kernels import calls
@@ -80,13 +81,18 @@ class WindowReader(NamedTuple):
         else:
             end_of = partial(_respaced_end, refs, hyps)
         matches: list[_Match] = []
-        done = (0, 0)
+        # A span of the hypothesis is read once. The reference may say the same more than once.
+        taken: set[int] = set()
         for i, j in starts:
-            if errors and i >= done[0] and j >= done[1] and (end := end_of(i, j)):
-                trial = [*matches, (i, end[0], j, end[1])]
+            if errors and j not in taken and (end := end_of(i, j)):
+                ref_end, hyp_end = end
+                trial = sorted([*matches, (i, ref_end, j, hyp_end)], key=itemgetter(2))
+                if not taken.isdisjoint(range(j, hyp_end)):
+                    continue
                 left = calls.sequence_distance(refs, _replaced(refs, hyps, trial))
-                if left < errors and self._is_whole(refs[i : end[0]], hyps[j : end[1]]):
-                    matches, errors, done = trial, left, end
+                if left < errors and self._is_whole(refs[i:ref_end], hyps[j:hyp_end]):
+                    matches, errors = trial, left
+                    taken.update(range(j, hyp_end))
         return matches
 
     def _is_whole(self, refs: list[str], hyps: list[str]) -> bool:

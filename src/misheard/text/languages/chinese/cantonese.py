@@ -43,7 +43,7 @@ def _readings(written: str, other: str) -> Iterator[tuple[str, str]]:
 CANTONESE = MANDARIN._replace(
     code="yue",
     name="Cantonese",
-    version="1",
+    version="2",
     # In Cantonese, 呃 is also the verb "to cheat".
     hesitations=frozenset("嗯诶"),
     negations=frozenset("唔冇未咪不无非勿"),

@@ -15,29 +15,12 @@ from misheard.text.languages.han_numbers import (
     Notation,
     Numerals,
     keep_apart,
+    myriads_in,
     one_by_one,
 )
 
-_NUMERALS = Numerals(("", "万", "亿", "万亿"), says_one_and_zero=True)
-_NOTATION = Notation(
-    hour="点",
-    parts_of="分之",
-    to="到",
-    against="比",
-    currencies={"¥": "元", "$": "美元", "€": "欧元", "£": "英镑"},
-    units={
-        "°c": "摄氏度",
-        "°f": "华氏度",
-        "°": "度",
-        "km": "公里",
-        "kg": "公斤",
-        "cm": "厘米",
-        "mm": "毫米",
-        "mg": "毫克",
-        "ml": "毫升",
-        "m2": "平方米",
-    },
-)
+_NUMERALS = Numerals(myriads_in("zh"), says_one_and_zero=True)
+_NOTATION = Notation("zh", hour="点", parts_of="分之", to="到", against="比")
 _SHARES = {"%": "百分之", "‰": "千分之"}
 
 _SCORE = re.compile(r"(比分[是为]?|以)(\d{1,3})[:-](?=\d{1,3}(?![\d%]|[个天年元人倍]))")
@@ -51,15 +34,6 @@ _MEASURED = re.compile(
     "[个元块人多万亿米吨件台名位份张条辆家户倍岁天分%]|[美欧日港]元|公[里斤]|平[方米]"
 )
 _AFTER_A_YEAR = re.compile(r"(?:[到至]\d{4})?(?:年(?!的?历史)|届|财年|赛季)")
-_OTHER_NAMES = {
-    "°C": ("摄氏度", "度"),
-    "km": ("公里", "千米"),
-    "kg": ("公斤", "千克"),
-    "m": ("m", "米"),
-    "g": ("g", "克"),
-    "¥": ("元", "块"),
-    "-": ("负", "杠"),
-}
 _BEFORE_A_WORD = re.compile(" (?![0-9])")
 _WITH_ITS_SIGNS = re.compile(r"[0-9０-９¥￥][!-~０-９°℃]*[\u4e00-\u9fff]{0,2}")
 _WRITTEN = re.compile(r"(?<![0-9.])([0-9]+)(?![0-9]|\.[0-9])(?=(.{0,3}))")
@@ -101,7 +75,9 @@ def figure_readings(written: str, other: str) -> Iterator[tuple[str, str]]:
     if figures == _WITH_ITS_SIGNS.findall(_BEFORE_A_WORD.sub("", other)):
         return
     text = simplify(BASIC.prepare("、".join(dict.fromkeys(figures)), keep_case=True))
-    yield from (names for sign, names in _OTHER_NAMES.items() if sign in text)
+    yield from _NOTATION.other_names(text)
+    if "-" in text:
+        yield "负", "杠"
     yield from ((decimal, settle_variants(whole)) for decimal, whole in _NUMERALS.scaled(text))
     for digits, after in _WRITTEN.findall(text):
         cardinal = _NUMERALS.figure(digits)

@@ -70,7 +70,7 @@ def may_change(char: str, also: str = "") -> bool:
 MANDARIN = Language(
     "zh",
     "Chinese",
-    version="2",
+    version="3",
     hesitations=frozenset("呃嗯"),
     negations=frozenset("不没无非未别否勿莫"),
     is_number=is_number,

@@ -2,14 +2,13 @@
 
 import re
 
-_PREFIXES = ("", "un", "dis", "mis", "re")
+_PREFIXED = re.compile("(un|dis|mis|re)(.+)")
 
 
 def _family(stems: str, british: str, american: str, endings: str) -> dict[str, str]:
-    """Each stem, with each prefix and ending. Forms that are not words do no harm."""
+    """Each stem, with each ending. Forms that are not words do no harm."""
     return {
-        f"{prefix}{stem}{british}{ending}": f"{prefix}{stem}{american}{ending}"
-        for prefix in _PREFIXES
+        f"{stem}{british}{ending}": f"{stem}{american}{ending}"
         for stem in stems.split()
         for ending in endings.split(",")
     }
@@ -92,6 +91,8 @@ def american(word: str) -> str:
         return _AMERICAN[word]
     if len(word) < 6:
         return word
+    if (parts := _PREFIXED.match(word)) and parts[2] in _AMERICAN:
+        return parts[1] + _AMERICAN[parts[2]]
     if word.endswith("'s"):
         return american(word[:-2]) + "'s"
     if "ae" in word or "oe" in word:

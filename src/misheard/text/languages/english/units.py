@@ -1,32 +1,13 @@
 """What follows a number: money and units of measure, spelled out and always in the plural."""
 
+from misheard.text.languages import measures
 from misheard.text.languages.english.cardinals import below_hundred, quantity, scaled
 from misheard.text.languages.english.figures import CURRENCIES, RANGE
 from misheard.text.languages.english.number_words import SCALES, is_numeric
 
-SHORT_SCALES = {"mn": 6, "bn": 9}
-_ABBREVIATIONS = {
-    "km": "kilometers",
-    "cm": "centimeters",
-    "mm": "millimeters",
-    "kg": "kilograms",
-    "mg": "milligrams",
-    "ml": "milliliters",
-    "lb": "pounds",
-    "lbs": "pounds",
-    "ft": "feet",
-    "foot": "feet",
-    "oz": "ounces",
-    "kb": "kilobytes",
-    "mb": "megabytes",
-    "gb": "gigabytes",
-    "tb": "terabytes",
-    "hz": "hertz",
-    "mph": "miles per hour",
-    "usd": "dollars",
-    "eur": "euros",
-    "penny": "pence",
-}
+SHORT_SCALES = {each.after_figure: each.power for each in measures.SCALES if each.after_figure}
+_ABBREVIATIONS = measures.usual_names("en", measures.UNITS)
+_ABBREVIATIONS |= {"usd": "dollars", "eur": "euros", "foot": "feet", "penny": "pence"}
 _CASED = ("megawatt", "milliwatt", "kilobit", "megabit", "gigabit")
 # A sign or an abbreviation does not show number: $5 is "five dollars" and "a five dollar bill".
 UNIT_NAMES = {
