@@ -195,7 +195,7 @@ def choices(data):
     texts = lattices.similar_texts(rng, rng.choice([1, 3, LONGEST // 4]))
     ref, hyp = map(lattices.items, texts)
     if data.ConsumeBool():
-        hyp = [lattice.Word(text) for text in lattices.some_path(rng, hyp)]
+        hyp = [lattice.LatticeWord(text) for text in lattices.some_path(rng, hyp)]
     found = []
     for small_table in (0, 10**12):
         with patch.object(lattice, "_SMALL_TABLE", small_table):

@@ -11,8 +11,8 @@ from misheard.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from misheard.analysis.comparison.comparison import compare
+    from misheard.analysis.comparison.leaderboard.board import Leaderboard
     from misheard.analysis.comparison.leaderboard.building import leaderboard
-    from misheard.analysis.comparison.leaderboard.results import Leaderboard
     from misheard.analysis.comparison.results import Comparison
     from misheard.analysis.errors.analysis import Analysis, analyze
     from misheard.analysis.errors.audit import Audit, audit
@@ -54,7 +54,7 @@ _NAMES = {
     "analysis.errors.analysis": "Analysis analyze",
     "analysis.comparison.comparison": "Comparison compare",
     "analysis.comparison.leaderboard.building": "leaderboard",
-    "analysis.comparison.leaderboard.results": "Leaderboard",
+    "analysis.comparison.leaderboard.board": "Leaderboard",
     "analysis.errors.audit": "Audit audit",
     "analysis.leakage": "leakage",
     "scoring.storing": "load save",

@@ -69,3 +69,32 @@ def test_spelling_and_contractions_alone_do_not_make_a_system_worse(written):
     refs = ["it is the colour of the centre"] * 12
     systems = {"deaf": ["it is the colour of the centaur"] * 12, "other": [written] * 12}
     assert misheard.compare(refs, systems).systems[1].verdict == "better"
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_perfect_system_wins_wherever_its_few_figures_are(step):
+    refs = ["we have thirty of them in the shop"] * 40 + ["it is on the top shelf"] * 2000
+    figures = [text.replace("thirty", "30") for text in refs]
+    deaf = [text.replace("shop", "ship") for text in refs[:20]] + refs[20:]
+    systems = {"deaf": deaf[::step], "figures": figures[::step]}
+    tested = misheard.compare(refs[::step], systems).fields()["systems"][1]
+    assert (tested["verdict"], tested["verdict_as_written"]) == ("better", "worse")
+
+
+def test_what_was_forgiven_is_listed_by_kind_and_findings_are_about_the_rest():
+    ref = "um it is thirty for the colour of the health care plan"
+    analysis = misheard.analyze([ref] * 3, ["it's 30 for color of the healthcare plan"] * 3)
+    assert {each[:4] for each in analysis.forgiven} == {
+        ("um", "", "hesitation", 3),
+        ("it is", "it's", "contraction", 3),
+        ("thirty", "30", "number", 3),
+        ("colour", "color", "spelling", 3),
+        ("health care", "healthcare", "spacing", 3),
+    }
+    assert [(each.name, each.errors) for each in analysis.diagnosis] == [("function_word", 3)]
+
+
+def test_a_stream_has_the_rate_as_spoken_if_its_language_is_named():
+    refs, hyps = ["we have thirty"] * 5, ["we had 30"] * 5
+    streamed = misheard.score(iter(refs), iter(hyps), language="en", keep_utterances=False)
+    assert (streamed.errors, streamed.as_spoken.errors) == (10, 5)

@@ -76,6 +76,19 @@ def test_a_confusion_is_one_click_from_its_examples(loop):
     assert "take met foreman with your evening meal" in loop.inner_text(".written")
 
 
+def test_what_is_forgiven_is_listed_by_kind_and_leads_to_its_utterances(page):
+    refs = {"a": "we sold thirty of them", "b": "um it is thirty now", "c": "that is the cat"}
+    hyps = {"a": "we sold 30 of them", "b": "it is 30 now", "c": "that is the hat"}
+    misheard.write_report(refs, {"only": hyps}, "report.html", language="en")
+    visit(page)
+    assert "the WER as spoken would be 0.00%" in page.inner_text(".findings")
+    visit(page, "view=errors")
+    assert page.locator("#forgiven span").all_inner_texts() == ["number: 2", "hesitation: 1"]
+    card = page.locator(".card", has=page.locator("#forgiven"))
+    follow(page, card.get_by_role("link", name="thirty → 30"))
+    assert sorted(ids_shown(page)) == ["a", "b"]
+
+
 def test_filters_and_search_are_kept_in_the_address(loop):
     follow(loop, loop.get_by_role("link", name="Utterances", exact=True))
     loop.get_by_label("Show", exact=True).select_option("introduced")

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import misheard
-from misheard.report.page_data.written import Spans
+from misheard.report.page_data.token_spans import TokenSpans
 
 PIECES = [
     *"Hello, it's [noise] twenty one 21% um COVID-19 😀 ﬁne İş".split(),
@@ -46,7 +46,7 @@ def test_every_token_has_a_place_and_they_are_in_order(options):
     rng = random.Random(0)
     texts = [" ".join(rng.choices(PIECES, k=rng.randint(0, 7))) for _ in range(120)]
     score = misheard.score(texts[::2], texts[1::2], **options)
-    spans = Spans(score)
+    spans = TokenSpans(score)
     for each in score.utterances:
         for text, tokens in ((each.ref, each.alignment.ref), (each.hyp, each.alignment.hyp)):
             found = list(spans_as_the_page_finds_them(spans, text, tokens))
@@ -57,6 +57,6 @@ def test_every_token_has_a_place_and_they_are_in_order(options):
 def test_a_token_is_found_among_what_is_not_scored():
     text = "😀 [noise] Well, um, it was twenty one red-hot days."
     score = misheard.score(text, "", normalize="en")
-    found = spans_as_the_page_finds_them(Spans(score), text, score.utterances[0].alignment.ref)
+    found = spans_as_the_page_finds_them(TokenSpans(score), text, score.utterances[0].alignment.ref)
     words = ["Well,", "it", "was", "twenty one", "red-", "hot", "days."]
     assert [text[start:end] for start, end in found] == words

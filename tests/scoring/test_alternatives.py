@@ -8,8 +8,8 @@ from oracles import counts
 from test_lattice import MARKED, PLAIN, random_text, sclite_steps, similar_texts
 
 import misheard
-from misheard.scoring.alternatives.search import Markup, align_choices
-from misheard.scoring.alternatives.segments import resegment_choices
+from misheard.scoring.alternatives.best_path import Markup, align_choices
+from misheard.scoring.alternatives.resegmenting import resegment_choices
 from misheard.scoring.settings import make_settings
 
 ALL = {"alternatives": True, "optional_words": True, "fragments": True}

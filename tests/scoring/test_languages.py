@@ -31,7 +31,7 @@ def table(write):
 def test_auto_is_the_references_language():
     result = misheard.score(*GERMAN, normalize="auto")
     assert result == misheard.score(*GERMAN, normalize="de")
-    assert "normalize:de-v1" in result.signature
+    assert "normalize:de-v2" in result.signature
     assert misheard.wer(*map(iter, GERMAN), normalize="auto") == result.rate == 2 / 15
 
 
@@ -80,7 +80,7 @@ def test_each_row_is_scored_by_its_own_language(table):
     assert [each.alignment.errors for each in result.utterances] == [0, 0, 2, 0, 2]
     errors = {code: counts.errors for code, counts in result.groups["language"].items()}
     assert errors == {"de": 2, "ko": 0, "tlh": 2, "zh": 0}
-    assert "profiles:basic-v2,de-v1,ko-v1,zh-v2" in result.signature
+    assert "profiles:basic-v2,de-v2,ko-v2,zh-v3" in result.signature
     assert misheard.score(*table).as_spoken.signature == result.signature
 
 

@@ -12,7 +12,12 @@ from misheard import InputError
 from misheard.kernels import calls
 from misheard.kernels.lattices import remaining, search, table
 from misheard.kernels.rule import RULES
-from misheard.scoring.alternatives.lattice import MOST_NODES, Word, align_lattices, pick_options
+from misheard.scoring.alternatives.lattice import (
+    MOST_NODES,
+    LatticeWord,
+    align_lattices,
+    pick_options,
+)
 from misheard.text.choices.alternatives import DEEPEST, Choice, has_choices, parse, unparse
 
 PLAIN = ["a", "b", "ab", "ba", "c"]
@@ -39,7 +44,7 @@ def items(parts):
             continue
         for word in part.split():
             fragment = word.startswith("-") or word.endswith(("-", "-)"))
-            found.append(Word(word.strip("()"), word.startswith("("), fragment, word))
+            found.append(LatticeWord(word.strip("()"), word.startswith("("), fragment, word))
     return found
 
 
@@ -257,7 +262,7 @@ def test_equals_sclite_step_for_step(tmp_path, compiled):
 
 
 def test_many_fragments_are_not_tried_against_every_word(needs_compiled):
-    ref = [Word(f"a{number}x-", fragment=True) for number in range(20_000)]
+    ref = [LatticeWord(f"a{number}x-", fragment=True) for number in range(20_000)]
     hyp = [f"a{number}xy" for number in range(20_000)]
     hyp[100:] = [word.text for word in ref[100:]]
     started = time.process_time()

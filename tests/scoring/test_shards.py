@@ -52,6 +52,16 @@ def test_any_sharding_gives_the_score_of_the_whole(write, cli, seed, missing):
         assert comparable(cli("score", *pair, "--shards", *options)[1]) == whole
 
 
+def test_shards_have_the_rate_as_spoken_of_the_whole(write, cli):
+    refs = {f"u{n}": "we have thirty of them" if n else "okay" for n in range(12)}
+    hyps = {key: text.replace("have thirty", "had 30") for key, text in refs.items()}
+    chance = random.Random(1)
+    whole = scatter(write, "ref", refs, 12, chance), scatter(write, "hyp", hyps, 12, chance)
+    found = comparable(cli("score", "ref.{}.txt", "hyp.{}.txt", "--shards", "--json")[1])
+    assert (found["errors"], found["as_spoken"]["errors"]) == (22, 11)
+    assert found == comparable(cli("score", *whole, "--json")[1])
+
+
 def test_a_lost_shard_counts_as_missing(write, cli):
     for name, text in {"r1": "u1 a b", "r2": "u2 c d", "h1": "u1 a b"}.items():
         write(name, text)

@@ -47,7 +47,9 @@ class Leakage(NamedTuple):
         speakers = "not known on both sides"
         if self.speakers is not None:
             spoken = sum(self.speakers.values())
-            speakers = found([*self.speakers]) + f", who say {spoken} of them" * bool(spoken)
+            speakers = found([*self.speakers])
+            if spoken:
+                speakers += f", who say {spoken} of them"
         sentences = "not checked" if self.sentences is None else found([*self.sentences])
         lines = [
             f"Of {self.utterances} test utterances, also in the training set:",

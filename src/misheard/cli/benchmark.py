@@ -77,7 +77,5 @@ def _note_runs(runs: Sequence[Transcription]) -> None:
         recognizing.note_failures(run.failed if run else {})
     reused = sum(run.reused for run in runs)
     decoded = plural(sum(map(len, runs)) - reused, "clip")
-    note(
-        f"{plural(len(runs), 'run')}: {decoded} decoded, {reused} reused"
-        + ", with the times of their first run" * bool(reused)
-    )
+    times = ", with the times of their first run" if reused else ""
+    note(f"{plural(len(runs), 'run')}: {decoded} decoded, {reused} reused{times}")

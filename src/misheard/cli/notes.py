@@ -11,7 +11,7 @@ from misheard.cli.console import note
 from misheard.data.transcripts import Transcripts
 from misheard.errors import examples, plural
 from misheard.formats.format_table import FORMATS
-from misheard.pairing.settings import BY_TIME, REALIGNED
+from misheard.pairing.matching import BY_TIME, REALIGNED
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
+from typing import Any
 
 from misheard.cli.console import note
 from misheard.errors import InputError
@@ -16,9 +17,6 @@ from misheard.scoring.options import (
     ScoreOptions,
     table_of,
 )
-
-if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace, _ArgumentGroup
 
 # The order of the headings in a command's help.
 _GROUPS = ("scoring", "normalising", "further metrics", "reading")
@@ -199,7 +197,5 @@ def add_seed(group: _ArgumentGroup) -> None:
 
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
-        from argparse import ArgumentTypeError
-
         raise ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
     return int(text)

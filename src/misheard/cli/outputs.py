@@ -109,7 +109,7 @@ def show_result(
         return
     render = as_text
     if args.markdown or vars(args).get("latex"):
-        from misheard.data.markup import as_latex, as_markdown
+        from misheard.data.html_and_markdown import as_latex, as_markdown
 
         render = as_markdown if args.markdown else as_latex
     show([render([*sections(), *([leaks.summary()] if leaks else ())])])

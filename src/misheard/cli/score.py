@@ -1,8 +1,6 @@
 """`misheard score`"""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from misheard.cli import options, outputs
 from misheard.cli.console import note
@@ -10,9 +8,6 @@ from misheard.cli.inputs import score_one
 from misheard.cli.progress import ProgressBar
 from misheard.errors import InputError, plural
 from misheard.scoring.result import Result
-
-if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
 
 USAGE = "REF [HYP]"
 EXAMPLES = """\
@@ -93,8 +88,6 @@ def _rate(text: str) -> float:
         number = -1
     # A bare 1 could mean 1% or 100%.
     if not 0 <= number < float("inf") or text.strip() == "1":
-        from argparse import ArgumentTypeError
-
         raise ArgumentTypeError(f"expected a rate such as 1%, 0.01 or 100%, not {text!r}")
     # Taken as a fraction, 5 would be a gate that never closes.
     in_percent = text.endswith("%") or number > 1

@@ -26,7 +26,7 @@ from misheard.formats.source import Path
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import RULES
 from misheard.lazy import import_name
-from misheard.pairing.utterances import MISSING_POLICIES, Missing
+from misheard.pairing.batches import MISSING_POLICIES, Missing
 
 if TYPE_CHECKING:
     from misheard.compat.funasr_calculator import ErrorCalculator as ErrorCalculator

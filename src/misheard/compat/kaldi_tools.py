@@ -19,7 +19,7 @@ from misheard.formats.plain import kaldi as kaldi_format
 from misheard.formats.source import Source
 from misheard.kernels.calls import count_batch
 from misheard.kernels.rule import RULES, Rule
-from misheard.pairing.utterances import pair_up
+from misheard.pairing.batches import pair_up
 
 # align-text breaks ties its own way, not as compute-wer does.
 ALIGN_TEXT_RULE = Rule("CSDI")

@@ -13,7 +13,7 @@ from misheard.formats.plain.id_detection import is_heading
 from misheard.formats.source import Path, Source
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import Rule
-from misheard.pairing.utterances import Missing, pair_up
+from misheard.pairing.batches import Missing, pair_up
 
 # Told of each place where the answer is not the original's.
 Note: TypeAlias = Callable[[str], None]

@@ -11,7 +11,7 @@ from misheard.text.characters import LETTER, SPACE
 _SCRIPT = SCRIPTS.index("other")
 
 
-def verbatim_table(separates: Callable[[str], bool], by_word: bool) -> entries.Table:
+def verbatim_table(separates: Callable[[str], bool], by_word: bool) -> entries.EntryTable:
     """A table whose tokens are the runs between separators, or else single characters."""
 
     def entry(char: str) -> int:
@@ -19,4 +19,4 @@ def verbatim_table(separates: Callable[[str], bool], by_word: bool) -> entries.T
             return entries.separator_entry(SPACE)
         return entries.kept_entry(ord(char), LETTER, _SCRIPT, by_word)
 
-    return entries.Table(entry, [])
+    return entries.EntryTable(entry, [])

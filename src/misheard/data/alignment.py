@@ -55,7 +55,7 @@ class Alignment(Counts):
         return format_alignment(self.ref, self.hyp, self.ops)
 
     def _repr_html_(self) -> str:
-        from misheard.data.markup import alignment_html
+        from misheard.data.html_and_markdown import alignment_html
 
         return alignment_html(self)
 

@@ -29,13 +29,13 @@ class Described:
         return as_text(self.sections())
 
     def _repr_html_(self) -> str:
-        from misheard.data.markup import as_html
+        from misheard.data.html_and_markdown import as_html
 
         return as_html(self.sections())
 
     def to_markdown(self) -> str:
         """Its tables, for a pull request."""
-        from misheard.data.markup import as_markdown
+        from misheard.data.html_and_markdown import as_markdown
 
         return as_markdown(self.sections())
 

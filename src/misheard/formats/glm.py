@@ -7,7 +7,7 @@ import re
 from misheard.errors import InputError, quote
 from misheard.formats.source import Path, Source
 from misheard.text.choices.alternatives import parse
-from misheard.text.choices.glm import Glm, GlmRule
+from misheard.text.choices.glm_rules import Glm, GlmRule
 
 _ENCODING = (
     "name its encoding with --glm-encoding, or read_glm(path, encoding=...); "

@@ -3,7 +3,7 @@ from cpython.object cimport PyObject
 from libc.stdint cimport int32_t, int64_t
 
 from misheard.kernels cimport limits, machine
-from misheard.kernels.entries cimport Table
+from misheard.kernels.entries cimport EntryTable
 from misheard.kernels.pair cimport Pair
 from misheard.kernels.rule cimport Rule
 from misheard.kernels.runtime cimport Buffer, Interrupts, Task
@@ -18,7 +18,7 @@ cdef class Worker(Task):
     cdef Pair pair
     cdef Tally tally
     cdef Interrupts interrupts
-    cdef Table table
+    cdef EntryTable table
     cdef Buffer row_memory, deferred_memory, text_memory
     cdef PyObject** refs
     cdef PyObject** hyps
@@ -30,16 +30,16 @@ cdef class Worker(Task):
 
     cdef Py_ssize_t run(self) except -1 nogil
     cdef Py_ssize_t perform(self, int task) except -1
-    cdef list run_batch(self, int task, list refs, list hyps, Table table)
+    cdef list run_batch(self, int task, list refs, list hyps, EntryTable table)
 
 cdef Worker acquire()
 cdef release(Worker worker)
-cpdef pair_rate(ref, hyp, Table table)
-cpdef pair_alignment(ref, hyp, Table table, Rule rule=*)
-cpdef str pair_operations(ref, hyp, Table table)
-cpdef spaced_tokens(text, Table table)
-cpdef measure_batch(list refs, list hyps, Table table)
-cpdef count_batch(list refs, list hyps, Table table, Rule rule=*, bint postpones=*)
+cpdef pair_rate(ref, hyp, EntryTable table)
+cpdef pair_alignment(ref, hyp, EntryTable table, Rule rule=*)
+cpdef str pair_operations(ref, hyp, EntryTable table)
+cpdef spaced_tokens(text, EntryTable table)
+cpdef measure_batch(list refs, list hyps, EntryTable table)
+cpdef count_batch(list refs, list hyps, EntryTable table, Rule rule=*, bint postpones=*)
 @cython.locals(head=Py_ssize_t, tail=Py_ssize_t, size=Py_ssize_t)
 cpdef str sequence_operations(ref, hyp, Rule rule)
 cdef tuple items(sequence)

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from misheard.kernels import limits, machine, runtime
-from misheard.kernels.entries import Table
+from misheard.kernels.entries import EntryTable
 from misheard.kernels.pair import Pair
 from misheard.kernels.rule import DEFAULT_RULE, Rule
 from misheard.kernels.runtime import Buffer, Interrupts, Task
@@ -74,7 +74,9 @@ class Worker(Task):
         size = self.pair.aligner.n + self.pair.aligner.m
         return machine.without_gil(self) if size > LONG_TEXT else self.run()
 
-    def run_batch(self, task: int, refs: list[str], hyps: list[str], table: Table) -> list[int]:
+    def run_batch(
+        self, task: int, refs: list[str], hyps: list[str], table: EntryTable
+    ) -> list[int]:
         if len(refs) != len(hyps):
             raise ValueError("a batch needs one hypothesis for each reference")
         self.task = task
@@ -100,7 +102,7 @@ def release(worker: Worker) -> None:
         idle_workers.append(worker)
 
 
-def pair_rate(ref: Any, hyp: Any, table: Table | None) -> float | None:
+def pair_rate(ref: Any, hyp: Any, table: EntryTable | None) -> float | None:
     """The error rate of two strings, or None if the table cannot scan them."""
     if table is None:
         return None
@@ -114,7 +116,7 @@ def pair_rate(ref: Any, hyp: Any, table: Table | None) -> float | None:
 
 
 def pair_alignment(
-    ref: str, hyp: str, table: Table, rule: Rule = DEFAULT_RULE
+    ref: str, hyp: str, table: EntryTable, rule: Rule = DEFAULT_RULE
 ) -> tuple[str, str, str] | None:
     """Each side's tokens, spaced, and a letter for each operation; or None if deferred."""
     worker = acquire()
@@ -131,7 +133,7 @@ def pair_alignment(
     return alignment
 
 
-def pair_operations(ref: str, hyp: str, table: Table) -> str:
+def pair_operations(ref: str, hyp: str, table: EntryTable) -> str:
     """A letter for each step of the alignment of two texts that the table can scan."""
     worker = acquire()
     if not worker.pair.load(machine.borrow(ref), machine.borrow(hyp), table):
@@ -143,7 +145,7 @@ def pair_operations(ref: str, hyp: str, table: Table) -> str:
     return operations
 
 
-def spaced_tokens(text: str, table: Table) -> str | None:
+def spaced_tokens(text: str, table: EntryTable) -> str | None:
     """The text's tokens with one space between them, or None if it was deferred."""
     worker = acquire()
     spaced = None
@@ -154,7 +156,7 @@ def spaced_tokens(text: str, table: Table) -> str | None:
 
 
 def measure_batch(
-    refs: list[str], hyps: list[str], table: Table
+    refs: list[str], hyps: list[str], table: EntryTable
 ) -> tuple[tuple[int, int], list[int]]:
     """The sums of errors and of reference tokens, and the positions of the deferred pairs."""
     worker = acquire()
@@ -167,7 +169,7 @@ def measure_batch(
 def count_batch(
     refs: list[str],
     hyps: list[str],
-    table: Table,
+    table: EntryTable,
     rule: Rule = DEFAULT_RULE,
     postpones: bool = False,
 ) -> tuple[tuple[Sums, bytes, list[int]], list[int]]:

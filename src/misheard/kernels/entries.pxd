@@ -7,7 +7,7 @@ from misheard.kernels.runtime cimport Buffer
 cdef int32_t UNSCANNABLE, MOST_CONTEXTS, LONGEST_REPLACEMENT, NEARBY, PAIR_SLOTS
 
 @cython.final
-cdef class Table:
+cdef class EntryTable:
     cdef object describe, compose
     cdef Buffer entry_memory, class_memory, pair_memory, mark_memory
     cdef int32_t* entries

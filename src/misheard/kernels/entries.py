@@ -78,7 +78,7 @@ def context(before: int, after: int, after_next: int) -> int:
     return before | after << 8 | after_next << 16
 
 
-class Table:
+class EntryTable:
     """Entries by code point, each asked of `describe` when its character first appears.
 
     A mark is kept only between certain neighbours; `marks` gives each one's entry in its contexts,

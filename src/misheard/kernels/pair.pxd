@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 
 from misheard.kernels cimport limits, machine
 from misheard.kernels.aligner cimport Aligner
-from misheard.kernels.entries cimport Table
+from misheard.kernels.entries cimport EntryTable
 from misheard.kernels.scanner cimport Scanner
 from misheard.kernels.vocabulary cimport Vocabulary
 
@@ -17,7 +17,7 @@ cdef class Pair:
     cdef bint same, spelled
 
     @cython.locals(may_be_long=bint)
-    cdef int load(self, PyObject* ref, PyObject* hyp, Table table) except -1 nogil
+    cdef int load(self, PyObject* ref, PyObject* hyp, EntryTable table) except -1 nogil
     @cython.locals(shorter=Py_ssize_t)
     cdef int load_middle(self) except -1 nogil
     cdef Py_ssize_t distance(self) except -1 nogil

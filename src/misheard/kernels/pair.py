@@ -5,7 +5,7 @@ from __future__ import annotations
 from misheard.kernels import limits, machine
 from misheard.kernels.aligner import Aligner
 from misheard.kernels.band import Band
-from misheard.kernels.entries import Table
+from misheard.kernels.entries import EntryTable
 from misheard.kernels.scanner import Scanner
 from misheard.kernels.vocabulary import Vocabulary
 
@@ -26,7 +26,7 @@ class Pair:
         self.vocabulary = Vocabulary()
         self.aligner = Aligner(Band(self.vocabulary))
 
-    def load(self, ref: str, hyp: str, table: Table) -> int:
+    def load(self, ref: str, hyp: str, table: EntryTable) -> int:
         """Scan both texts. Return 1, or 0 if either is not a string that the table can scan."""
         if not (machine.is_text(ref) and machine.is_text(hyp)):
             return 0

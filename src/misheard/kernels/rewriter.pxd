@@ -2,15 +2,15 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from misheard.kernels cimport calls
-from misheard.kernels.entries cimport Table
-from misheard.kernels.phrases cimport Bounds, Phrases
-from misheard.kernels.words cimport Words
+from misheard.kernels.entries cimport EntryTable
+from misheard.kernels.phrasing cimport Bounds, Phrases
+from misheard.kernels.word_table cimport WordTable
 
 cdef Py_ssize_t CONTEXT, LONGEST_GAP, MOST_RUNS, LARGEST_WINDOW
 
 @cython.final
 cdef class Rewriter:
-    cdef Table table
+    cdef EntryTable table
     cdef Phrases ref, hyp
     cdef Bounds ref_tokens, hyp_tokens
     cdef object read

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from misheard.kernels import calls
-from misheard.kernels.entries import Table
-from misheard.kernels.phrases import Bounds, Memory, Phrases
-from misheard.kernels.words import Description, Words
+from misheard.kernels.entries import EntryTable
+from misheard.kernels.phrasing import Bounds, Memory, Phrases
+from misheard.kernels.word_table import Description, WordTable
 
 # In right tokens: around a window, and at most between two of its runs of errors.
 CONTEXT = 3
@@ -28,20 +28,20 @@ Read = Callable[[Window, list[tuple[int, int]], Memory], str]
 class Rewriter:
     """Prepares texts for the scanner, in one thread at a time. `table` cuts `mixed` tokens.
 
-    `describe` is as for `Words`, and `spell` rewrites a phrase. `read` gives a window's hypothesis
-    after its readings. If the profile `respaces`, it is also told the pairs of wrong tokens of
-    which one begins the other, as in "갈 수" and "갈수".
+    `describe` is as for `WordTable`, and `spell` rewrites a phrase. `read` gives a window's
+    hypothesis after its readings. If the profile `respaces`, it is also told the pairs of wrong
+    tokens of which one begins the other, as in "갈 수" and "갈수".
     """
 
     def __init__(
         self,
-        table: Table,
+        table: EntryTable,
         describe: Callable[[str], Description] | None,
         spell: Callable[[str], str],
         read: Read | None,
         respaces: bool,
     ) -> None:
-        words = None if describe is None else Words(describe)
+        words = None if describe is None else WordTable(describe)
         self.table = table
         self.ref = Phrases(table, words, spell)
         self.hyp = Phrases(table, words, spell)

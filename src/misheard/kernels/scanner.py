@@ -7,7 +7,7 @@ text is the entries of its kept characters, with bit 0 cleared where a token sta
 from __future__ import annotations
 
 from misheard.kernels import machine
-from misheard.kernels.entries import Table
+from misheard.kernels.entries import EntryTable
 from misheard.kernels.runtime import Buffer
 
 # Why a scan stops. The first is also the entry of such a character.
@@ -32,7 +32,7 @@ class Scanner:
         self.tokens = 0
         self.scripts = 0
 
-    def scan(self, text: str, table: Table) -> int:
+    def scan(self, text: str, table: EntryTable) -> int:
         """Scan a text. Return 1, or 0 if it holds a character that is not scannable."""
         self.storage = machine.storage(text)
         self.width = machine.width(text)
@@ -48,7 +48,7 @@ class Scanner:
             self.length = count
             is_copy = True
 
-    def scan_storage(self, table: Table) -> int:
+    def scan_storage(self, table: EntryTable) -> int:
         """Scan the characters in `storage`. Return 0, or the reason why the scan stopped."""
         if self.length > self.room:
             self.chars = self.memory.ints(self.length + 1)
@@ -62,14 +62,14 @@ class Scanner:
             return self.scan_by_width(False, True, table)
         return self.scan_by_width(False, False, table)
 
-    def scan_by_width(self, joins: bool, spaces: bool, table: Table) -> int:
+    def scan_by_width(self, joins: bool, spaces: bool, table: EntryTable) -> int:
         if self.width == 1:
             return self.scan_as(1, joins, spaces, table)
         if self.width == 2:
             return self.scan_as(2, joins, spaces, table)
         return self.scan_as(4, joins, spaces, table)
 
-    def scan_as(self, width: int, joins: bool, spaces: bool, table: Table) -> int:
+    def scan_as(self, width: int, joins: bool, spaces: bool, table: EntryTable) -> int:
         storage = self.storage
         length = self.length
         entries = table.entries
@@ -115,7 +115,7 @@ class Scanner:
             return ord(" ")
         return machine.code_at(self.width, self.storage, index)
 
-    def resolve(self, index: int, size: int, table: Table) -> int:
+    def resolve(self, index: int, size: int, table: EntryTable) -> int:
         """The entry for a new or special character: 0 for a tag, or a mark that is not kept."""
         code = self.code_at(index)
         entry = table.entries[code] or table.entry_of(code)
@@ -141,7 +141,7 @@ class Scanner:
             | self.kind_bit(index + 2, table) << 16,
         )
 
-    def combine(self, index: int, size: int, code: int, table: Table) -> int:
+    def combine(self, index: int, size: int, code: int, table: EntryTable) -> int:
         """As Unicode would, compose or swap a combining character with the last that was kept.
 
         Only where that changes no kind or script, which other characters have gone by.
@@ -172,7 +172,7 @@ class Scanner:
         self.changed_at = index
         self.changed_to = code
 
-    def kind_bit(self, index: int, table: Table) -> int:
+    def kind_bit(self, index: int, table: EntryTable) -> int:
         if index == self.tag_end or index >= self.length:
             return 1
         code = self.code_at(index)

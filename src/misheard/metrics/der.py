@@ -8,10 +8,10 @@ from typing import Any
 from misheard.data.segments import Segment
 from misheard.data.tables import Section, Table, percent
 from misheard.errors import InputError
-from misheard.kernels.meetings.speaker_time import Sweep, microseconds
-from misheard.pairing.diarization import LONGEST_RECORDING, Diarized, pair_diarizations
+from misheard.kernels.meetings.speaker_time import SpeakerSweep, microseconds
+from misheard.pairing.matching import Matching
 from misheard.pairing.meetings.assignment import best_pairs
-from misheard.pairing.settings import Matching
+from misheard.pairing.speaker_turns import LONGEST_RECORDING, Diarized, pair_diarizations
 from misheard.scoring.metric import Metric, Row, Statistics
 from misheard.scoring.utterances import Shard
 
@@ -45,7 +45,7 @@ def _statistics(recording: Diarized, matching: Matching) -> Statistics:
             f"{name!r} has {len(refs)} speakers in the reference and {len(hyps)} in the "
             "hypothesis, too many to pair; check that each person's turns share a name"
         )
-    sweep = Sweep(len(refs), len(hyps))
+    sweep = SpeakerSweep(len(refs), len(hyps))
     collar = microseconds(min(matching.der_collar, LONGEST_RECORDING))
     sweep.add_turns(turns, {each: at for at, each in enumerate(refs)}, collar)
     checksum = sweep.checksum
@@ -84,7 +84,7 @@ def _time_outside(recording: Diarized, start: int, end: int) -> int:
     first, last = start / SECOND, end / SECOND
     outer = [x for x in recording.spoken if (x.start or 0) < first or (x.end or 0) > last]
     speakers = _speakers(outer)
-    sweep = Sweep(0, len(speakers))
+    sweep = SpeakerSweep(0, len(speakers))
     sweep.add_turns(outer, {each: at for at, each in enumerate(speakers)}, 0)
     for span in ((first, last), *recording.unscored):
         sweep.add(sweep.outside, *map(microseconds, span))

@@ -12,7 +12,7 @@ from misheard.data.counts import Counts, Detection, detection_table, format_coun
 from misheard.data.slots import hypothesis_slots
 from misheard.data.tables import Section
 from misheard.errors import InputError, examples, strings
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.scoring.metric import Metric, MetricResult, Row, Statistics
 from misheard.scoring.utterances import Shard, Utterance
 from misheard.text.keyword_index import KeywordIndex

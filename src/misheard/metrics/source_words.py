@@ -38,7 +38,7 @@ class Match(NamedTuple):
     hyp: list[Word]
 
 
-class Stream(NamedTuple):
+class WordStream(NamedTuple):
     """A hypothesis's words in order, and the utterances among which they were shared out.
 
     That is one utterance, one recording, or in a meeting one speaker of the hypothesis.
@@ -90,7 +90,7 @@ class Stream(NamedTuple):
         return _tokens_of(self.words, tokens, self.spelling)
 
 
-def streams(shard: Shard) -> Iterator[Stream]:
+def streams(shard: Shard) -> Iterator[WordStream]:
     tokenizer, ref = shard.settings.tokenizer(), shard.ref
     spelling = cache(lambda text: "".join(tokenizer.mixed_tokens(text)))
     utterances, refs = {each.id: each for each in shard}, _segments_by_id(ref)
@@ -109,7 +109,7 @@ def streams(shard: Shard) -> Iterator[Stream]:
             found.append(
                 SourceUtterance(next(iter(utterances)), Alignment([], [], ""), [], None, None)
             )
-        yield Stream(found, segments, _words(segments), spelling)
+        yield WordStream(found, segments, _words(segments), spelling)
 
 
 def _shares(shard: Shard) -> Iterator[tuple[list[Any], list[Segment], bool]]:

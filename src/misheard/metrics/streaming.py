@@ -9,7 +9,7 @@ from misheard.data.segments import Partial, Word
 from misheard.data.tables import Section, Table, percent
 from misheard.kernels import calls
 from misheard.kernels.rule import DEFAULT_RULE
-from misheard.metrics.source_words import SourceUtterance, Stream, streams
+from misheard.metrics.source_words import SourceUtterance, WordStream, streams
 from misheard.scoring.metric import Metric, Row, Statistics, quantile
 from misheard.scoring.utterances import Shard
 from misheard.text.basic import BASIC
@@ -78,7 +78,7 @@ def _count(shard: Shard) -> Iterator[Row]:
         yield from zip((each.id for each in stream.utterances), rows, strict=True)
 
 
-def _delays(stream: Stream, results: Sequence[Partial]) -> Iterator[tuple[int, str, float]]:
+def _delays(stream: WordStream, results: Sequence[Partial]) -> Iterator[tuple[int, str, float]]:
     """Each delay that the reference's times allow, with the number of its utterance."""
     first = next((each.time for each in results if scan(each.text, BASIC, "mixed")), None)
     if first is not None:

@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any
 
 from misheard.data.tables import Section, Table, percent
-from misheard.metrics.source_words import Match, Stream, streams
+from misheard.metrics.source_words import Match, WordStream, streams
 from misheard.scoring.metric import Metric, Row, Statistics, quantile
 from misheard.scoring.utterances import Shard
 
@@ -28,7 +28,7 @@ def _count(shard: Shard) -> Iterator[Row]:
         yield from _count_stream(stream)
 
 
-def _count_stream(stream: Stream) -> Iterator[Row]:
+def _count_stream(stream: WordStream) -> Iterator[Row]:
     found = [
         (match.utterance, match.ref[0].start or 0.0, errors)
         for match in stream.matches()

@@ -11,7 +11,7 @@ from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples
 from misheard.formats import one_recording
 from misheard.pairing.ids import meet_by_recording
-from misheard.pairing.settings import BY_TIME, REALIGNED, Matching, Settings
+from misheard.pairing.matching import BY_TIME, REALIGNED, Matching, Settings
 from misheard.pairing.times import by_channel, channel_names, numbered_like, within_uem
 
 

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from misheard.data.alignment import Alignment
 from misheard.errors import InputError
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.text.places import Places
 
 

@@ -13,7 +13,7 @@ from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
 from misheard.formats.reading import read
 from misheard.formats.source import Path
-from misheard.pairing.settings import SPEAKER_METRICS
+from misheard.pairing.matching import SPEAKER_METRICS
 
 Speakers: TypeAlias = Mapping[Any, str] | Sequence[str] | Path
 

@@ -10,12 +10,12 @@ from misheard.data.alignment import Aligned, Alignment
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.pairing.meetings.attribution import Attribution
+from misheard.pairing.batches import Batch, allow_missing
+from misheard.pairing.matching import REALIGNED, Settings
+from misheard.pairing.meetings.speaker_pairs import Attribution
 from misheard.pairing.recordings import PairedRecording, pair_recordings
 from misheard.pairing.resegment import resegment
-from misheard.pairing.settings import REALIGNED, Settings
 from misheard.pairing.times import share_out, without_ignored
-from misheard.pairing.utterances import Batch, allow_missing
 from misheard.text.choices.markup import Markup, is_plain, offers_choices
 
 # Resegments texts that offer choices: each one's chosen text, its share, and their alignment.

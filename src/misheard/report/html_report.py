@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
-from misheard.analysis.comparison.leaderboard.results import Leaderboard
+from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.study import Study, study
 from misheard.data.description import Fields
 from misheard.errors import InputError, quote
@@ -16,7 +16,7 @@ from misheard.pairing.inputs import Texts, reusable
 from misheard.pairing.speakers import Speakers, split_speakers
 from misheard.report.audio_links import Audio, audio_data
 from misheard.report.document import SMALLER, require_language, write_document
-from misheard.report.page_data.leaderboard import leaderboard_data
+from misheard.report.page_data.leaderboard_data import leaderboard_data
 from misheard.report.page_data.whole import set_data
 from misheard.scoring.groups import Grouping
 from misheard.scoring.options import Options, spelled_out

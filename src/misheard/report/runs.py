@@ -15,7 +15,7 @@ from misheard.recognition.tuning.chapters import Tuning, Usage, as_keyword, spel
 from misheard.recognition.tuning.trial_results import Confirmation, ranked
 from misheard.report.document import require_language, write_document
 from misheard.report.html_report import require_reportable, with_audio, write_leaderboard
-from misheard.report.page_data.metrics import sections_data
+from misheard.report.page_data.metrics_data import sections_data
 from misheard.scoring.score import Score
 
 

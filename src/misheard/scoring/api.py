@@ -9,9 +9,9 @@ from misheard.data.alignment import Alignment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.kernels import calls
+from misheard.pairing.batches import Batch
 from misheard.pairing.inputs import Texts, as_transcripts, read_paths, refuse_file_names
-from misheard.pairing.settings import PLAIN
-from misheard.pairing.utterances import Batch
+from misheard.pairing.matching import PLAIN
 from misheard.scoring.metric_options import gather_metric_options
 from misheard.scoring.one_pair import pair_scorer
 from misheard.scoring.options import (

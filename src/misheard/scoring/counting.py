@@ -7,8 +7,8 @@ from itertools import chain
 
 from misheard.data.alignment import Alignment
 from misheard.kernels import calls
-from misheard.pairing.settings import Settings
-from misheard.pairing.utterances import Batch
+from misheard.pairing.batches import Batch
+from misheard.pairing.matching import Settings
 from misheard.scoring import engine
 from misheard.scoring.engine import ROW, Progress, Totals, row_at
 from misheard.scoring.utterances import Shard

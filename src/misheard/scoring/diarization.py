@@ -11,10 +11,10 @@ from misheard.data.tables import FixedForm, percent
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, plural
 from misheard.metrics.der import DER, SECOND, count_recordings
-from misheard.pairing.diarization import pair_diarizations
 from misheard.pairing.inputs import HYPOTHESES, REFERENCES, Texts, as_transcripts
+from misheard.pairing.matching import Settings
 from misheard.pairing.recordings import by_turns
-from misheard.pairing.settings import Settings
+from misheard.pairing.speaker_turns import pair_diarizations
 from misheard.scoring.metric import MetricResult, Row, require_needs, result_of
 from misheard.scoring.result import Result
 from misheard.scoring.settings import Signature
@@ -23,7 +23,7 @@ from misheard.scoring.utterances import Inputs
 _TIMES = ("scored", "confusion", "missed", "false_alarm")
 
 
-class Recording(Seconds):
+class RecordingTimes(Seconds):
     """One recording's times."""
 
     __slots__ = ("id",)
@@ -33,13 +33,13 @@ class Recording(Seconds):
         self.id = row[0]
 
 
-class Recordings(list[Recording]):
+class ScoredRecordings(list[RecordingTimes]):
     """The scored recordings, in the order of the references."""
 
-    def by_id(self) -> dict[Hashable, Recording]:
+    def by_id(self) -> dict[Hashable, RecordingTimes]:
         return {each.id: each for each in self}
 
-    def worst(self, count: int | None = None) -> list[Recording]:
+    def worst(self, count: int | None = None) -> list[RecordingTimes]:
         """Those with errors, worst first: by their seconds of error, and then by rate."""
         wrong = [each for each in self if each.errors]
         return sorted(wrong, key=lambda each: (-each.errors, -each.rate))[:count]
@@ -80,11 +80,11 @@ class Diarization(Result, Seconds):
         return jer
 
     @cached_property
-    def units(self) -> Recordings:
-        return Recordings(map(Recording, self._rows))
+    def units(self) -> ScoredRecordings:
+        return ScoredRecordings(map(RecordingTimes, self._rows))
 
     @property
-    def utterances(self) -> Recordings:
+    def utterances(self) -> ScoredRecordings:
         return self.units
 
     @property

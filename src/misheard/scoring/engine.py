@@ -9,11 +9,11 @@ from typing import NamedTuple, TypeAlias, TypeVar
 
 from misheard.errors import InputError, quote
 from misheard.kernels import calls
-from misheard.kernels.entries import Table
+from misheard.kernels.entries import EntryTable
 from misheard.kernels.limits import TooLongError
-from misheard.kernels.phrases import Memory
+from misheard.kernels.phrasing import Memory
 from misheard.kernels.tally import SCRIPTS
-from misheard.pairing.utterances import Batch, typical_length
+from misheard.pairing.batches import Batch, typical_length
 from misheard.scoring.threads import map_in_threads, thread_count
 from misheard.text.tokenizer import Tokenizer
 
@@ -131,7 +131,7 @@ def row_at(index: int) -> slice:
 
 
 def _passes(
-    kernel: Callable[[list[str], list[str], Table], tuple[Result, list[int]]],
+    kernel: Callable[[list[str], list[str], EntryTable], tuple[Result, list[int]]],
     batch: Batch,
     piece: range,
     tokenizer: Tokenizer,

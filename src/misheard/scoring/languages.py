@@ -5,7 +5,7 @@ from typing import Any
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.scoring.settings import make_settings
 from misheard.text.languages import LANGUAGES
 from misheard.text.languages.codes import language_code

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from misheard.data.alignment import Aligned, Alignment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples
+from misheard.pairing.batches import Batch, Pairing, pair_up
 from misheard.pairing.ids import join
 from misheard.pairing.inputs import (
     HYPOTHESES,
@@ -18,10 +19,9 @@ from misheard.pairing.inputs import (
     read_paths,
     reusable,
 )
+from misheard.pairing.matching import BY_TIME, PLAIN, Settings
 from misheard.pairing.recordings import by_turns, with_segments
-from misheard.pairing.settings import BY_TIME, PLAIN, Settings
 from misheard.pairing.turns import Matched, match_recordings
-from misheard.pairing.utterances import Batch, Pairing, pair_up
 from misheard.scoring.counting import fingerprint
 from misheard.scoring.utterances import Inputs, Shard, Shards
 from misheard.text.checksum import checksum
@@ -116,7 +116,7 @@ def _shard(
 def _resegment_choices(
     texts: list[str], hyp: str, ref_markup: Markup, hyp_markup: Markup, settings: Settings
 ) -> list[tuple[str, str, Alignment]]:
-    from misheard.scoring.alternatives.segments import resegment_choices
+    from misheard.scoring.alternatives.resegmenting import resegment_choices
 
     return resegment_choices(texts, hyp, ref_markup, hyp_markup, settings)
 
@@ -177,7 +177,7 @@ def _choose(
         more = [(texts[key], own) for texts, own in others if key in texts]
         try:
             if more or not (is_plain(ref, ref_markup, "ref") and is_plain(hyp, hyp_markup, "hyp")):
-                from misheard.scoring.alternatives.search import align_choices
+                from misheard.scoring.alternatives.best_path import align_choices
 
                 chosen = align_choices([(ref, ref_markup), *more], hyp, hyp_markup, settings)
                 found.known[position] = Aligned(key, ref, hyp, *chosen)

@@ -15,7 +15,7 @@ from misheard.data.description import Fields, flattened
 from misheard.data.tables import Section, Table, percent
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.registry import Registry
 from misheard.scoring.options import Option
 from misheard.scoring.utterances import Shard
@@ -222,7 +222,7 @@ def metrics_asked(settings: Settings, shards: Sequence[Shard]) -> list[Metric]:
         names.append("keywords")
     # A stored meeting no longer has its speakers' pairs to measure.
     if shards and all(shard.attribution for shard in shards):
-        from misheard.pairing.diarization import is_diarized
+        from misheard.pairing.speaker_turns import is_diarized
 
         names.append("attribution")
         if all(is_diarized(shard.ref) and is_diarized(shard.hyp) for shard in shards):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from misheard.pairing.inputs import REFERENCES, as_transcripts
-from misheard.pairing.settings import PLAIN, Settings
+from misheard.pairing.matching import PLAIN, Settings
 from misheard.scoring.settings import is_reusable, make_settings
 from misheard.text.normalization import AUTO
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeAlias, TypedDi
 
 from misheard.formats.source import Path
 from misheard.kernels.rule import RULES
+from misheard.pairing.batches import MISSING_POLICIES, Missing
 from misheard.pairing.inputs import Texts
-from misheard.pairing.settings import SPEAKER_METRICS, SpeakerMetric
-from misheard.pairing.utterances import MISSING_POLICIES, Missing
+from misheard.pairing.matching import SPEAKER_METRICS, SpeakerMetric
 from misheard.text.normalization import Normalizer
 from misheard.text.rules import Rules
 from misheard.text.scanning import UNITS, Unit
@@ -18,7 +18,7 @@ from misheard.text.tokenizer import SEGMENTERS, Segmenter
 
 if TYPE_CHECKING:
     from misheard.formats.configuration import Kind
-    from misheard.text.choices.glm import Glm
+    from misheard.text.choices.glm_rules import Glm
 else:
     Glm = object
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from misheard.data.counts import error_rate
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
+from misheard.pairing.batches import Batch, pair_up
 from misheard.pairing.ids import join
 from misheard.pairing.inputs import HYPOTHESES, REFERENCES, Texts, as_transcripts, reusable
-from misheard.pairing.settings import PLAIN, Settings
-from misheard.pairing.utterances import Batch, pair_up
+from misheard.pairing.matching import PLAIN, Settings
 from misheard.scoring import engine
 from misheard.scoring.engine import Progress
 from misheard.scoring.utterances import Inputs, Shard, Shards

@@ -10,7 +10,7 @@ from misheard.data.description import Described, Fields
 from misheard.data.tables import FixedForm, Section, merge_tables
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.scoring.metric import MetricResult
 from misheard.scoring.settings import Signature, describe, make_settings
 from misheard.scoring.utterances import Inputs, Shard

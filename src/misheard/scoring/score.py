@@ -11,7 +11,7 @@ from misheard.data.tables import FixedForm, Section, Table, percent
 from misheard.errors import InputError
 from misheard.kernels.tally import SCRIPTS
 from misheard.pairing.inputs import Texts
-from misheard.pairing.settings import SPEAKER_METRICS, Settings
+from misheard.pairing.matching import SPEAKER_METRICS, Settings
 from misheard.scoring.counting import count_shard
 from misheard.scoring.engine import ROW, Progress, Totals, row_at, settle
 from misheard.scoring.metric import METRICS, MetricResult, measure, metrics_asked, options_asked
@@ -24,7 +24,7 @@ from misheard.text.tokenizer import Tokenization
 
 if TYPE_CHECKING:
     from misheard.metrics.orthography import Orthography
-    from misheard.pairing.meetings.attribution import Attribution
+    from misheard.pairing.meetings.speaker_pairs import Attribution
     from misheard.scoring.judging.judges import Judges
 
 # These stand in the JSON under their own names too.

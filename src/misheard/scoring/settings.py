@@ -9,7 +9,7 @@ from typing import Any, Self
 from misheard.errors import InputError, quote, require_choice, strings
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_dictionary, read_phrases, read_rules
-from misheard.pairing.settings import SPEAKER_METRICS, Settings, make_matching
+from misheard.pairing.matching import SPEAKER_METRICS, Settings, make_matching
 from misheard.scoring.options import ScoreOptions, table_of
 from misheard.text.normalization import Normalization
 from misheard.text.rules import Rules
@@ -109,7 +109,7 @@ def _keywords(keywords: Any) -> Any:
 
 def _glm(glm: Any) -> Any:
     from misheard.formats.glm import read_glm
-    from misheard.text.choices.glm import Glm
+    from misheard.text.choices.glm_rules import Glm
 
     if not isinstance(glm, Glm | str | PathLike):
         raise InputError(f"glm must be a path, or what misheard.read_glm gives, not {quote(glm)}")

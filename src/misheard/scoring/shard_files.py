@@ -12,10 +12,10 @@ from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
 from misheard.formats.reading import read, read_hypotheses
 from misheard.formats.source import Path
+from misheard.pairing.batches import allow_missing
 from misheard.pairing.files import read_pair
 from misheard.pairing.ids import join, meet_by_recording
-from misheard.pairing.settings import PLAIN
-from misheard.pairing.utterances import allow_missing
+from misheard.pairing.matching import PLAIN
 from misheard.scoring.api import score
 from misheard.scoring.executors import Lost, open_executor
 from misheard.scoring.languages import SEVERAL, profile_for, stated_languages

@@ -18,9 +18,9 @@ from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.formats.output import atomic_output, refuse_overwriting
 from misheard.formats.source import Path, Source
-from misheard.pairing.settings import Settings
+from misheard.pairing.batches import Batch
+from misheard.pairing.matching import Settings
 from misheard.pairing.speakers import Speakers, find_speakers
-from misheard.pairing.utterances import Batch
 from misheard.scoring.diarization import Diarization
 from misheard.scoring.metric import METRICS, MetricResult, result_of
 from misheard.scoring.options import OPTIONS, MetricOptions

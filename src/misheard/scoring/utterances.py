@@ -11,14 +11,14 @@ from misheard.data.alignment import Aligned, Alignment
 from misheard.data.counts import Counts
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, require_choice
-from misheard.kernels.phrases import Memory
+from misheard.kernels.phrasing import Memory
+from misheard.pairing.batches import Batch
 from misheard.pairing.inputs import HYPOTHESES, REFERENCES, Texts
-from misheard.pairing.settings import Settings
-from misheard.pairing.utterances import Batch
+from misheard.pairing.matching import Settings
 from misheard.scoring.engine import row_at
 
 if TYPE_CHECKING:
-    from misheard.pairing.meetings.attribution import Attribution
+    from misheard.pairing.meetings.speaker_pairs import Attribution
     from misheard.scoring.embeddings import Model
     from misheard.scoring.judging.judges import Judges
 

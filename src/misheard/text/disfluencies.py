@@ -33,7 +33,7 @@ _FILLERS = {
 def fillers(language: str | None, doubtful: bool) -> list[list[str]]:
     """The tokens of each of a language's filler phrases."""
     sure, _, others = _FILLERS.get(language or "", "").partition(";")
-    phrases = f"{sure},{others * doubtful}".split(",")
+    phrases = (f"{sure},{others}" if doubtful else sure).split(",")
     return [mixed_tokens(phrase) for phrase in phrases if phrase.strip()]
 
 
@@ -71,7 +71,9 @@ def without_disfluencies(
         if len(kept) == len(tokens):
             return text
         stays = set(kept)
-        return join_tokens([(x, token * (at in stays)) for at, (x, token) in enumerate(units)])
+        return join_tokens(
+            [(x, token if at in stays else "") for at, (x, token) in enumerate(units)]
+        )
 
     return fluent
 

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import repeat
 from typing import TYPE_CHECKING
 
-from misheard.kernels.phrases import Memory
+from misheard.kernels.phrasing import Memory
 from misheard.kernels.rewriter import Rewriter
 from misheard.text.bonds import Bonds, describe_word, with_edges
 from misheard.text.scanning import NONE, prepared_table

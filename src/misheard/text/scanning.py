@@ -96,13 +96,13 @@ class _Scan(NamedTuple):
 @cache
 def raw_table(
     profile: Profile, unit: Unit, segmented: bool = False, count_spaces: bool = False
-) -> entries.Table:
+) -> entries.EntryTable:
     """The table for unprepared texts. It rejects those that need preparing or segmenting."""
     return _table(_Scan(profile, unit, True, count_spaces, segmented))
 
 
 @cache
-def prepared_table(profile: Profile, unit: Unit, count_spaces: bool = False) -> entries.Table:
+def prepared_table(profile: Profile, unit: Unit, count_spaces: bool = False) -> entries.EntryTable:
     """The table for texts that have been through the profile's `prepare`."""
     return _table(_Scan(profile, unit, False, count_spaces, False))
 
@@ -136,7 +136,7 @@ def operations(ref: str, hyp: str, unit: Unit, count_spaces: bool = False) -> st
     return found[2]
 
 
-def _table(scan: _Scan) -> entries.Table:
+def _table(scan: _Scan) -> entries.EntryTable:
     marks = []
     for char, mark in scan.marks.items():
         # Among counted spaces a mark stands alone, and has no word or number to lend it a script.
@@ -150,7 +150,7 @@ def _table(scan: _Scan) -> entries.Table:
     space = _kept_entry(" ", SPACE, "other", scan.unit) if scan.raw and scan.count_spaces else 0
     compose = partial(_composed, scan.profile)
     entry = partial(_entry, scan, scan.marks)
-    return entries.Table(entry, marks, scan.unit != "char", compose, space)
+    return entries.EntryTable(entry, marks, scan.unit != "char", compose, space)
 
 
 def _entry(scan: _Scan, marks: Mapping[str, Mark], written: str) -> int:

@@ -9,7 +9,7 @@ from misheard.data.counts import error_rate
 from misheard.errors import InputError, require_choice
 from misheard.kernels import calls
 from misheard.kernels.limits import MOST_TOKENS
-from misheard.kernels.phrases import Memory
+from misheard.kernels.phrasing import Memory
 from misheard.kernels.rule import RULES
 from misheard.text.checksum import checksum, function_name
 from misheard.text.normalization import Normalization

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import compress, starmap
-from math import sqrt
+from math import fsum, sqrt
 from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
@@ -210,7 +210,7 @@ def _segments(places: Sequence[int], differences: Sequence[int]) -> list[int]:
 def _mapsswe(segments: list[int]) -> Mapsswe:
     count = len(segments)
     mean = sum(segments) / max(1, count)
-    deviation = sqrt(sum((each - mean) ** 2 for each in segments) / max(1, count - 1))
+    deviation = sqrt(fsum((each - mean) ** 2 for each in segments) / max(1, count - 1))
     if not deviation:
         # sc_stats calls such systems the same, even if one is worse in every segment.
         return Mapsswe(count, mean, 0.0, 0.0, sign_test_p(count, 0) if mean else 1.0)

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, plural, quote
 from misheard.pairing.inputs import REFERENCES, Texts, as_side, as_transcripts
+from misheard.pairing.matching import BY_TIME
 from misheard.pairing.recordings import by_turns
-from misheard.pairing.settings import BY_TIME
 from misheard.scoring.api import normalize
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score

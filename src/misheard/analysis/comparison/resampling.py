@@ -23,7 +23,7 @@ Interval = tuple[float, float]
 Groups = Sequence[Hashable] | None
 
 
-class Difference(NamedTuple):
+class RateDifference(NamedTuple):
     """A system's rate minus a baseline's.
 
     `error` is its standard error, with `freedom` degrees; one unit alone has none. `least_p` is
@@ -56,17 +56,17 @@ class Difference(NamedTuple):
         return max(self.least_p, t_p(self.value / self.error, self.freedom))
 
 
-def mean_difference(differences: Sequence[Difference]) -> Difference:
+def mean_difference(differences: Sequence[RateDifference]) -> RateDifference:
     """The plain average over test sets, with Welch and Satterthwaite's degrees of freedom."""
     value = fsum(each.value for each in differences) / len(differences)
     if any(each.error is None for each in differences):
-        return Difference(value, None)
+        return RateDifference(value, None)
     variances = [((each.error or 0) / len(differences)) ** 2 for each in differences]
     spread = fsum(x**2 / each.freedom for x, each in zip(variances, differences, strict=True))
     # The floors of k and m differing units, 2^(1-k) and 2^(1-m), make that of k + m.
     floors = [each.least_p / 2 for each in differences if each.value or each.error]
     freedom = fsum(variances) ** 2 / spread if spread else 1.0
-    return Difference(value, sqrt(fsum(variances)), freedom, min(1.0, 2 * prod(floors)))
+    return RateDifference(value, sqrt(fsum(variances)), freedom, min(1.0, 2 * prod(floors)))
 
 
 class Jackknife:
@@ -95,17 +95,19 @@ class Jackknife:
         # Beyond a factor of e, the logarithm would stretch the top without reason.
         return rate * exp(-spread), rate * (exp(spread) if spread < 1 else exp(1) * spread)
 
-    def difference(self, errors: Sequence[int], base: Sequence[int], grouped: bool) -> Difference:
+    def difference(
+        self, errors: Sequence[int], base: Sequence[int], grouped: bool
+    ) -> RateDifference:
         changes = [*map(sub, errors, base)]
         value = error_rate(sum(changes), self._length)
         if self.units < 2:
-            return Difference(value, None)
+            return RateDifference(value, None)
         error = self._standard_error(changes)
         least_p = 0.0
         if error < _CERTAIN or not grouped:
             # If only k units differ, chance puts them all one way once in 2^(k-1) times.
             least_p = min(1.0, 0.5 ** (sum(map(bool, changes)) - 1))
-        return Difference(value, error, self._freedom, least_p)
+        return RateDifference(value, error, self._freedom, least_p)
 
     def _standard_error(self, errors: Sequence[int]) -> float:
         """The standard error of the rate that these errors, one count for each unit, make."""
@@ -148,7 +150,7 @@ class Sample:
             self.intervals[name] = (min(lows), min(highest, max(highs))) if found else None
         self.units = own[0].jackknife.units
 
-    def difference(self, system: str, baseline: str) -> Difference:
+    def difference(self, system: str, baseline: str) -> RateDifference:
         """Over the baseline's length, so that no system gains by choosing longer alternatives."""
         found = [
             base.jackknife.difference(own.errors, base.errors, base.grouped)

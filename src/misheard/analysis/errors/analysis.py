@@ -12,8 +12,8 @@ from misheard.analysis.errors.diagnosis import Finding
 from misheard.analysis.errors.explanation import Forgiven
 from misheard.analysis.errors.findings import Findings
 from misheard.analysis.errors.flips import Flip
-from misheard.analysis.errors.nbest import oracle, with_lists
-from misheard.analysis.errors.vocabulary import read_vocabulary
+from misheard.analysis.errors.oracle import oracle, with_lists
+from misheard.analysis.errors.out_of_vocabulary import read_vocabulary
 from misheard.data.description import Described, Fields
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Section, Table, percent

@@ -19,10 +19,10 @@ from misheard.analysis.errors.explanation import (
 from misheard.analysis.errors.flips import Flip, find_flips
 from misheard.analysis.errors.hotwords import Hotword, rank_hotwords
 from misheard.analysis.errors.misplaced import find_moves, moved_errors
-from misheard.analysis.errors.nbest import Oracle
+from misheard.analysis.errors.oracle import Oracle
+from misheard.analysis.errors.out_of_vocabulary import KnownWords, OutOfVocabulary
 from misheard.analysis.errors.phrases import Phrase
 from misheard.analysis.errors.receivers import Move
-from misheard.analysis.errors.vocabulary import OutOfVocabulary, Vocabulary
 from misheard.data.alignment import Alignment
 from misheard.metrics.keywords import keywords_of
 from misheard.scoring.groups import Group
@@ -77,7 +77,7 @@ class Findings:
         moves = find_moves(score, wrong)
         outside, unknown = None, set[Error]()
         if self._vocabulary is not None:
-            outside, unknown = Vocabulary(self._vocabulary, score.settings).check(score, wrong)
+            outside, unknown = KnownWords(self._vocabulary, score.settings).check(score, wrong)
         followed = list(map(self._explainer.follow, wrong))
         misplaced = moved_errors(moves)
         wrong = [

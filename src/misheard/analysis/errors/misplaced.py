@@ -14,7 +14,7 @@ from misheard.analysis.errors.explanation import Wrong
 from misheard.analysis.errors.receivers import Move, moves_by_time
 from misheard.analysis.timeline import in_time_order
 from misheard.data.segments import grouped
-from misheard.pairing.settings import BY_TIME
+from misheard.pairing.matching import BY_TIME
 from misheard.scoring.judging.differences import Error
 from misheard.scoring.score import Score
 

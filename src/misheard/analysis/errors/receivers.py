@@ -87,7 +87,8 @@ def moves_by_time(
                 # Nobody else's words explain what was heard, even if it was misheard too.
                 counts = wrong[turn.id].alignment
                 misheard = lost if counts.deletions == counts.ref_len else []
-                move = Move(recognised or misheard, move.extra or extra * (not recognised), name)
+                unexplained = [] if recognised else extra
+                move = Move(recognised or misheard, move.extra or unexplained, name)
             if move.lost:
                 taken.update(move.extra)
                 gone = set(move.lost)

@@ -41,7 +41,7 @@ def run_tool(words: list[str]) -> int:
 
 
 def add_missing(parser: ArgumentParser) -> None:
-    from misheard.pairing.utterances import MISSING_POLICIES
+    from misheard.pairing.batches import MISSING_POLICIES
 
     parser.add_argument(
         "--missing",

@@ -10,7 +10,7 @@ from misheard.compat.sclite.letters import Letters
 from misheard.compat.sclite.sentences import SKIPPED_HYP, SKIPPED_REF
 from misheard.kernels.calls import sequence_operations
 from misheard.kernels.rule import RULES
-from misheard.scoring.alternatives.lattice import Word, align_lattices, is_fragment
+from misheard.scoring.alternatives.lattice import LatticeWord, align_lattices, is_fragment
 from misheard.text.choices.alternatives import NOTHING, Choice, Part, parse
 
 _RULE = RULES["sclite"]
@@ -109,11 +109,11 @@ class ScliteTokenizer:
             if optional:
                 # sclite does not see the hyphen in `(-ing)`.
                 fragment = fragment and token[-1] == "-"
-                yield Word(token, True, fragment, (f"({token})", confidence))
+                yield LatticeWord(token, True, fragment, (f"({token})", confidence))
             elif token == NOTHING:
                 yield Choice([[]])
             elif fragment or confidence is not None:
-                yield Word(token, False, fragment, (token, confidence))
+                yield LatticeWord(token, False, fragment, (token, confidence))
             else:
                 yield token
 
@@ -130,7 +130,7 @@ def align(ref: Text, hyp: Text) -> tuple[list[str], list[str], str, Sequence[flo
     confidences = hyp.confidences
     if confidences and not hyp.plain:
         confidences = [word.payload[1] for word in heard]
-    if Word in map(type, said + heard):
+    if LatticeWord in map(type, said + heard):
         ops = "".join([_letter(*step) for step in steps])
         said, heard = _shown(said), _shown(heard)
     return said, heard, ops, confidences

@@ -10,7 +10,7 @@ from misheard.compat.sclite.tokens import ScliteTokenizer, Text
 from misheard.errors import InputError
 from misheard.formats.plain import trn
 from misheard.formats.source import Source
-from misheard.pairing.utterances import Missing
+from misheard.pairing.batches import Missing
 
 _OTHER_ENCODING = "name its encoding with -e gb, -e euc or -e ext_ascii, or save it as UTF-8"
 

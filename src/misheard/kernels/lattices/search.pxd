@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t
 from misheard.kernels cimport machine
 from misheard.kernels.lattices cimport graph, table
 from misheard.kernels.lattices.graph cimport Graph
-from misheard.kernels.lattices.table cimport Table
+from misheard.kernels.lattices.table cimport LatticeTable
 from misheard.kernels.rule cimport Rule
 from misheard.kernels.runtime cimport Buffer, Task
 
@@ -12,7 +12,7 @@ cdef int64_t MOST_STORED_MOVES, LARGE_TABLE
 
 cdef class Search(Task):
     cdef Graph ref, hyp
-    cdef Table table
+    cdef LatticeTable table
     cdef Buffer move_memory, path_memory
     cdef int32_t* path
     cdef Py_ssize_t steps, errors

@@ -7,7 +7,7 @@ from typing import Any
 from misheard.kernels import machine
 from misheard.kernels.lattices import graph, table
 from misheard.kernels.lattices.graph import Graph
-from misheard.kernels.lattices.table import Table
+from misheard.kernels.lattices.table import LatticeTable
 from misheard.kernels.rule import Rule
 from misheard.kernels.runtime import Buffer, Task
 
@@ -24,7 +24,7 @@ class Search(Task):
     """
 
     def __init__(self) -> None:
-        self.table = Table()
+        self.table = LatticeTable()
         self.move_memory = Buffer()
         self.path_memory = Buffer()
 

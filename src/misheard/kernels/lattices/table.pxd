@@ -13,7 +13,7 @@ cdef int MATCH, SUBSTITUTION, DELETION, INSERTION, EARLIER, LATEST
 cdef int64_t OUTSIDE, MANY_ERRORS
 
 @cython.final
-cdef class Table:
+cdef class LatticeTable:
     cdef Graph ref, hyp
     cdef Rule rule
     cdef Costs costs

@@ -26,7 +26,7 @@ OUTSIDE = 1 << 61
 MANY_ERRORS = 64
 
 
-class Table:
+class LatticeTable:
     """Fills rows of the table. The caller moves the goal (`row`, `column`, `bound`)."""
 
     def __init__(self) -> None:

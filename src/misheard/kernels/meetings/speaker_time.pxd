@@ -7,7 +7,7 @@ from misheard.kernels.runtime cimport Buffer, Interrupts
 cdef int64_t FRAME, LAYER_BITS, PRIME
 
 @cython.final
-cdef class Sweep:
+cdef class SpeakerSweep:
     cdef Interrupts interrupts
     cdef Buffer event_memory, layer_memory
     cdef int64_t* events

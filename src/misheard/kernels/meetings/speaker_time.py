@@ -19,7 +19,7 @@ LAYER_BITS = 21
 PRIME = 2_147_483_647
 
 
-class Sweep:
+class SpeakerSweep:
     """Add the spans, then ask for the `overlaps`, then for the `errors` under a pairing."""
 
     def __init__(self, refs: int, hyps: int) -> None:

@@ -10,7 +10,7 @@ from itertools import accumulate, groupby
 from misheard.data.alignment import Alignment
 from misheard.pairing.meetings.meeting import Meeting
 from misheard.pairing.meetings.passages import Passage
-from misheard.pairing.meetings.streams import Pair
+from misheard.pairing.meetings.streams import StreamPair
 from misheard.pairing.resegment import cut_alignment, cut_text
 from misheard.text.places import WrittenPlaces
 from misheard.text.tokenizer import Tokenization, Tokenizer
@@ -44,7 +44,7 @@ def _apart(passage: Passage, time: float) -> float:
     return round(max(passage.start - time, time - passage.end, 0), 6)
 
 
-def cut_at_segments(meeting: Meeting, pairs: Iterable[Pair]) -> list[tuple[str, Alignment]]:
+def cut_at_segments(meeting: Meeting, pairs: Iterable[StreamPair]) -> list[tuple[str, Alignment]]:
     """For each reference segment as given, its share of the written hypothesis and alignment."""
     timed = meeting.ref.timed and meeting.hyp.timed
     settings = meeting.settings
@@ -77,7 +77,7 @@ def cut_at_segments(meeting: Meeting, pairs: Iterable[Pair]) -> list[tuple[str, 
     return [_joined(shares[position]) for position in range(len(refs))]
 
 
-def _cut(pair: Pair, timed: bool, tokenizer: Tokenizer) -> Iterable[tuple[str, Alignment]]:
+def _cut(pair: StreamPair, timed: bool, tokenizer: Tokenizer) -> Iterable[tuple[str, Alignment]]:
     passages = pair.ref.passages
 
     def kept(number: int, tokens: range) -> int:
@@ -98,7 +98,7 @@ def _cut(pair: Pair, timed: bool, tokenizer: Tokenizer) -> Iterable[tuple[str, A
     return zip(_written(pair, alignments, tokenizer), alignments, strict=True)
 
 
-def _written(pair: Pair, alignments: Sequence[Alignment], tokenizer: Tokenizer) -> list[str]:
+def _written(pair: StreamPair, alignments: Sequence[Alignment], tokenizer: Tokenizer) -> list[str]:
     passages = pair.hyp.passages
     texts = [passage.written and f"{passage.written} " for passage in passages]
     offsets = list(accumulate(map(len, texts), initial=0))

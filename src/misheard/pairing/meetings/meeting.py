@@ -11,11 +11,11 @@ from misheard.data.segments import Segment
 from misheard.errors import InputError
 from misheard.kernels import calls
 from misheard.kernels.meetings.time_constrained import Track
-from misheard.pairing.meetings import timing
+from misheard.pairing.matching import Settings
+from misheard.pairing.meetings import time_spans
 from misheard.pairing.meetings.assignment import best_pairs
 from misheard.pairing.meetings.passages import Passage, Passages, by_speaker
-from misheard.pairing.meetings.streams import SILENCE, Pair, Stream
-from misheard.pairing.settings import Settings
+from misheard.pairing.meetings.streams import SILENCE, Stream, StreamPair
 from misheard.text.scanning import mixed_tokens
 
 MOST_SPEAKER_PAIRS = 250_000
@@ -63,7 +63,7 @@ class Meeting:
     def total_errors(self, pairs: Iterable[tuple[Stream, Stream]]) -> int:
         return sum(self.errors(ref, self._after_readings(ref, hyp)) for ref, hyp in pairs)
 
-    def shown(self, ref: Stream, hyp: Stream) -> Pair:
+    def shown(self, ref: Stream, hyp: Stream) -> StreamPair:
         """The alignment, with the ties that move no count settled as a reader expects."""
         pair = self.align(ref, self._after_readings(ref, hyp))
         if self._clock is None:
@@ -71,8 +71,8 @@ class Meeting:
         spans = self._ref_spans(ref), self._hyp_spans(pair)
         ops = pair.ops
         if self.settings.aligner == "default":
-            ops = timing.by_spelling(ops, *spans, self._tokenizer.operations)
-        return pair._replace(ops=timing.in_order_of_time(ops, *spans))
+            ops = time_spans.by_spelling(ops, *spans, self._tokenizer.operations)
+        return pair._replace(ops=time_spans.in_order_of_time(ops, *spans))
 
     def partners(self) -> dict[str, str]:
         """Reference speakers' partners, for the fewest errors and then the most matches."""
@@ -129,24 +129,28 @@ class Meeting:
             return hyp
         return min(hyp, hyp.with_tokens(tokens, self.by_character), key=partial(self.errors, ref))
 
-    def _align(self, ref: Stream, hyp: Stream) -> Pair:
-        pair = Pair(ref, hyp, hyp.tokens, range(len(hyp.tokens) + 1), "")
+    def _align(self, ref: Stream, hyp: Stream) -> StreamPair:
+        pair = StreamPair(ref, hyp, hyp.tokens, range(len(hyp.tokens) + 1), "")
         if self.by_character:
             written = "\n".join([passage.written for passage in ref.passages])
             words = self._tokenizer.words_following(written, ref.tokens, hyp.tokens)
             sizes = map(len, map(mixed_tokens, words))
-            pair = Pair(ref, hyp, words, list(accumulate(sizes, initial=0)), "")
+            pair = StreamPair(ref, hyp, words, list(accumulate(sizes, initial=0)), "")
         if self._clock is None:
             return pair._replace(ops=self._tokenizer.operations(ref.tokens, pair.heard))
         track = self._track(self._hyp_spans(pair)) if self.by_character else self._unit_track(hyp)
         most_matches = self.settings.aligner == "default"
-        return pair._replace(ops=timing.timed_operations(self._ref_track(ref), track, most_matches))
+        return pair._replace(
+            ops=time_spans.timed_operations(self._ref_track(ref), track, most_matches)
+        )
 
-    def _hyp_spans(self, pair: Pair) -> timing.Spans:
+    def _hyp_spans(self, pair: StreamPair) -> time_spans.Spans:
         units = self._unit_spans(pair.hyp)
-        return timing.joined(units, pair.heard, pair.first_units) if self.by_character else units
+        return (
+            time_spans.joined(units, pair.heard, pair.first_units) if self.by_character else units
+        )
 
-    def _track(self, spans: timing.Spans) -> Track:
+    def _track(self, spans: time_spans.Spans) -> Track:
         return Track(self._numbered(spans.tokens), spans.starts, spans.ends)
 
     def _numbered(self, tokens: list[str]) -> list[int]:
@@ -155,7 +159,7 @@ class Meeting:
     def _own_words(self, text: str) -> list[str]:
         return self._tokenizer.normalize(text).split()
 
-    def _checked_clock(self) -> timing.Clock:
+    def _checked_clock(self) -> time_spans.Clock:
         for name, side in (("reference", self.ref), ("hypothesis", self.hyp)):
             if not side.timed:
                 raise InputError(
@@ -163,7 +167,9 @@ class Meeting:
                     "lacks some; add the times, or use --speakers cp"
                 )
         passages = self.ref.passages + self.hyp.passages
-        return timing.Clock(passages, self.settings.matching.collar, self._tokenizer.mixed_tokens)
+        return time_spans.Clock(
+            passages, self.settings.matching.collar, self._tokenizer.mixed_tokens
+        )
 
 
 def _streams(passages: list[Passage]) -> dict[str, Stream]:

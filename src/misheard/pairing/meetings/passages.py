@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from misheard.data.segments import Segment, Word
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.text.scanning import mixed_tokens
 from misheard.text.tokenizer import Tokenizer
 

@@ -8,12 +8,12 @@ from functools import partial
 from misheard.data.alignment import Aligned
 from misheard.data.segments import Segment
 from misheard.errors import InputError
-from misheard.pairing.meetings.attribution import Assignment, RecordingResult
+from misheard.pairing.matching import Settings
 from misheard.pairing.meetings.cutting import cut_at_segments
 from misheard.pairing.meetings.meeting import Meeting
 from misheard.pairing.meetings.passages import Passage
+from misheard.pairing.meetings.speaker_pairs import Assignment, RecordingResult
 from misheard.pairing.meetings.streams import SILENCE, Stream
-from misheard.pairing.settings import Settings
 
 
 def score_recording(

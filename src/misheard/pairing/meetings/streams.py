@@ -48,7 +48,7 @@ class Stream:
         return passage.start + (passage.end - passage.start) * (inside + 0.5) / len(passage.units)
 
 
-class Pair(NamedTuple):
+class StreamPair(NamedTuple):
     """Two aligned streams. `ops` aligns `ref.tokens` with `heard`, the hypothesis's tokens.
 
     `first_units` has the unit of `hyp` at which each of those starts, then the number of units.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from misheard.analysis.comparison.leaderboard.results import Leaderboard
+from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.comparison.resampling import Interval
 from misheard.data.description import Described
 from misheard.data.escape import for_terminal

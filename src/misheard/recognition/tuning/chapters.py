@@ -14,7 +14,7 @@ from misheard.errors import examples, plural
 from misheard.metrics.keywords import Keywords
 from misheard.recognition.benchmark.cells import RTF_LEGEND, format_rtf, run_fields
 from misheard.recognition.tuning.search_space import Settings
-from misheard.recognition.tuning.split import Part
+from misheard.recognition.tuning.split import SplitPart
 from misheard.recognition.tuning.trial_results import (
     Confirmation,
     HotwordTrial,
@@ -113,7 +113,7 @@ def _conclusion(confirmation: Confirmation) -> str:
     return f"{opening}: {comparison.verdict(comparison.systems[1])}"
 
 
-def _part(part: Part, by: str) -> str:
+def _part(part: SplitPart, by: str) -> str:
     utterances = plural(len(part.ids), "utterance")
     return utterances if by == "utterance" else f"{utterances} of {plural(len(part.groups), by)}"
 

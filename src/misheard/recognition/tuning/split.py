@@ -12,7 +12,7 @@ from misheard.recognition.clips import AudioSet
 _ID = attrgetter("id")
 
 
-class Part(NamedTuple):
+class SplitPart(NamedTuple):
     """`groups` are the speakers, recordings or utterances that it was given."""
 
     ids: list[str]
@@ -23,8 +23,8 @@ class Split(NamedTuple):
     """`by` is "speaker" or, where two cannot be told apart, "recording" or "utterance"."""
 
     by: str
-    tuning: Part
-    held_out: Part
+    tuning: SplitPart
+    held_out: SplitPart
 
 
 def split_in_two(audio: AudioSet, seed: int) -> Split:
@@ -40,8 +40,8 @@ def split_in_two(audio: AudioSet, seed: int) -> Split:
             "confirm on; give a larger test set"
         )
 
-    def part(chosen: set[str]) -> Part:
-        return Part([key for key in ids if labels[key] in chosen], sorted(chosen))
+    def part(chosen: set[str]) -> SplitPart:
+        return SplitPart([key for key in ids if labels[key] in chosen], sorted(chosen))
 
     # The odd one goes to the held-out part, whose test needs it more.
     middle = len(groups) // 2

@@ -49,7 +49,8 @@ class Trials:
                 return
             accepted, reason = self._attempt(point, self._check)
             unproven -= set(accepted or ())
-            reasons += [reason] * bool(reason)
+            if reason:
+                reasons.append(reason)
         if unproven:
             raise InputError(f"the search cannot vary {', '.join(sorted(unproven))}: {reasons[0]}")
 

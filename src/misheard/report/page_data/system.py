@@ -11,7 +11,7 @@ from misheard.analysis.errors.analysis import Analysis
 from misheard.analysis.errors.causes import CAUSES
 from misheard.analysis.errors.confusions import spelling_difference
 from misheard.data.description import Fields
-from misheard.report.page_data.timeline import attribution_figures
+from misheard.report.page_data.timeline_data import attribution_figures
 from misheard.scoring.judging.differences import Difference
 
 Places: TypeAlias = Mapping[Hashable, int]
@@ -46,6 +46,11 @@ def system_data(analysis: Analysis, places: Places) -> Fields:
             for each in analysis.causes
         ],
         "flips": _flips(analysis, places),
+        "forgiven": [
+            [ref, hyp, count, [places[key] for key in ids], kind]
+            for ref, hyp, kind, count, ids in analysis.forgiven
+        ],
+        "diagnosed_as_spoken": score.deciding is not score,
         "groups": {
             by: [
                 {

@@ -9,12 +9,12 @@ from misheard.analysis.errors.causes import CAUSES
 from misheard.analysis.study import Study
 from misheard.analysis.timeline import find_timelines
 from misheard.data.description import Fields
-from misheard.report.page_data.keywords import keywords_data
-from misheard.report.page_data.metrics import diarization_data, metrics_data
-from misheard.report.page_data.paths import paths_data
+from misheard.report.page_data.keywords_data import keywords_data
+from misheard.report.page_data.metrics_data import diarization_data, metrics_data
+from misheard.report.page_data.paths_data import paths_data
 from misheard.report.page_data.system import Places, system_data
-from misheard.report.page_data.timeline import moves_data, timeline_data, timeline_figures
-from misheard.report.page_data.verdicts import other_tests, rate_data, tests_data, unit_of
+from misheard.report.page_data.timeline_data import moves_data, timeline_data, timeline_figures
+from misheard.report.page_data.verdicts_data import other_tests, rate_data, tests_data, unit_of
 from misheard.scoring.result import Result
 
 _MOST_SUSPECTS = 1000

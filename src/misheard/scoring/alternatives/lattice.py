@@ -21,7 +21,7 @@ MOST_WORK = 10**10
 _SMALL_TABLE = 2_000
 
 
-class Word(NamedTuple):
+class LatticeWord(NamedTuple):
     """A word with more to it than its text, which has no parentheses but keeps its hyphen.
 
     Leaving out an `optional` word is correct. A `fragment`, `th-` or `-ing`, matches any word that
@@ -35,7 +35,7 @@ class Word(NamedTuple):
     bound: bool = False
 
 
-Item: TypeAlias = str | Word | Choice[str | Word]
+Item: TypeAlias = str | LatticeWord | Choice[str | LatticeWord]
 Lattice: TypeAlias = Sequence[Item]
 # C, S, D or I, and each side's word as it was given, or None. A skipped optional word is a C.
 LatticeStep: TypeAlias = tuple[str, Any, Any]

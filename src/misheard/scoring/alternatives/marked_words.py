@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import accumulate, groupby, pairwise
 
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.scoring.alternatives.lattice import (
     Item,
     Lattice,
     LatticeStep,
+    LatticeWord,
     Picks,
-    Word,
     align_lattices,
 )
 from misheard.scoring.alternatives.steps import bare_text, is_forgiven
@@ -37,11 +37,11 @@ class Words:
         self._has_context = settings.normalization.scanned_profile() is None
         if self._has_context:
             self._split = cache(self._split)
-        self._made_from: dict[int, Choice[str | Word]] = {}
+        self._made_from: dict[int, Choice[str | LatticeWord]] = {}
 
-    def of_path(self, path: Iterable[str | Marked]) -> list[str | Word]:
+    def of_path(self, path: Iterable[str | Marked]) -> list[str | LatticeWord]:
         """Unmarked pieces that touch are normalised together."""
-        words: list[str | Word] = []
+        words: list[str | LatticeWord] = []
         for is_marked, run in groupby(path, lambda piece: isinstance(piece, Marked)):
             if is_marked:
                 words += [word for piece in run for word in self._of_marked(Marked(*piece))]
@@ -81,13 +81,13 @@ class Words:
                 return []
         return words
 
-    def _of_marked(self, piece: Marked) -> list[Word]:
-        words = [Word(text, piece.optional) for text in self._of_text(piece.text)]
+    def _of_marked(self, piece: Marked) -> list[LatticeWord]:
+        words = [LatticeWord(text, piece.optional) for text in self._of_text(piece.text)]
         spoken = [at for at, word in enumerate(words) if word.text != " "]
         if piece.lost and spoken:
             at = spoken[0 if piece.lost == "start" else -1]
             text = f"-{words[at].text}" if piece.lost == "start" else f"{words[at].text}-"
-            words[at] = Word(text, piece.optional, True, words[at].text)
+            words[at] = LatticeWord(text, piece.optional, True, words[at].text)
         return words
 
     def _with_spaces(self, text: str) -> list[str]:
@@ -124,15 +124,15 @@ def _lattices(ref: Path, hyp: Path, settings: Settings) -> Iterator[tuple[Lattic
             yield ref_words, hyp_words
 
 
-def _without_last_space(words: list[str | Word]) -> list[str | Word]:
+def _without_last_space(words: list[str | LatticeWord]) -> list[str | LatticeWord]:
     """If the last words are optional, so is the space before them."""
-    required = [at for at, word in enumerate(words) if word == " " or word == Word(" ")]
+    required = [at for at, word in enumerate(words) if word == " " or word == LatticeWord(" ")]
     if required:
-        words[required[-1]] = Word(" ", optional=True)
+        words[required[-1]] = LatticeWord(" ", optional=True)
     return words[:-1]
 
 
-def _cut_like(words: list[str | Word], model: list[str]) -> list[str | Word]:
+def _cut_like(words: list[str | LatticeWord], model: list[str]) -> list[str | LatticeWord]:
     """The words cut again where the model's end, if it has their letters. Markup stay whole."""
     texts = list(map(bare_text, words))
     letters = "".join(texts)
@@ -142,7 +142,7 @@ def _cut_like(words: list[str | Word], model: list[str]) -> list[str | Word]:
     spans = pairwise(accumulate(map(len, texts), initial=0))
     marked = {}
     for word, (start, end) in zip(words, spans, strict=True):
-        if isinstance(word, Word):
+        if isinstance(word, LatticeWord):
             cuts.difference_update(range(start, end))
             cuts.update((start, end))
             marked[start] = word
@@ -156,12 +156,12 @@ def spelled(ref: Lattice, hyp: Lattice) -> tuple[list[Item], list[Item]]:
 
 
 def _stems(items: Lattice) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    texts = {word.text for word in _words(items) if isinstance(word, Word) and word.fragment}
+    texts = {word.text for word in _words(items) if isinstance(word, LatticeWord) and word.fragment}
     starts = tuple(text[:-1] for text in texts if not text.startswith("-"))
     return starts, tuple(text[1:] for text in texts if text.startswith("-"))
 
 
-def _words(items: Iterable[Item]) -> Iterator[str | Word]:
+def _words(items: Iterable[Item]) -> Iterator[str | LatticeWord]:
     for item in items:
         if isinstance(item, Choice):
             for option in item.options:
@@ -178,9 +178,9 @@ def _spell(items: Lattice, starts: tuple[str, ...], ends: tuple[str, ...]) -> li
             item.options = [_spell(option, starts, ends) for option in item.options]
             letters.append(item)
             continue
-        word = Word(item) if isinstance(item, str) else item
+        word = LatticeWord(item) if isinstance(item, str) else item
         text = bare_text(word)
-        own: list[Item] = [Word(char, True) for char in text] if word.optional else [*text]
+        own: list[Item] = [LatticeWord(char, True) for char in text] if word.optional else [*text]
         if word.fragment or text.startswith(starts) or text.endswith(ends):
             own = [Choice([own, [word._replace(payload=text, bound=True)]])]
         letters += own

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from misheard.data.alignment import Alignment
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.text.choices.alternatives import Choice
 from misheard.text.choices.markup import Path, Piece, count_paths, join_path, list_paths
 from misheard.text.places import Places

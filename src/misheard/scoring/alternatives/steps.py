@@ -9,8 +9,8 @@ from misheard.data.alignment import Alignment
 from misheard.data.counts import Counts
 from misheard.kernels.lattices.costs import weigh
 from misheard.kernels.rule import RULES
-from misheard.pairing.settings import Settings
-from misheard.scoring.alternatives.lattice import LatticeStep, Word
+from misheard.pairing.matching import Settings
+from misheard.scoring.alternatives.lattice import LatticeStep, LatticeWord
 from misheard.text.characters import UNSPACED, classify
 
 
@@ -54,16 +54,16 @@ def to_alignment(steps: Sequence[LatticeStep], settings: Settings) -> Alignment:
     return Alignment(refs, hyps, "".join(ops))
 
 
-def bare_text(word: str | Word) -> str:
+def bare_text(word: str | LatticeWord) -> str:
     """Without a fragment's hyphen."""
     return word if isinstance(word, str) else word.payload or word.text
 
 
-def _text(word: str | Word) -> str:
+def _text(word: str | LatticeWord) -> str:
     return word if isinstance(word, str) else word.text
 
 
-def _token(word: str | Word) -> str:
+def _token(word: str | LatticeWord) -> str:
     """A fragment shows its hyphen, except in a script where that would be a token of its own."""
     bare = bare_text(word)
     return bare if bare == _text(word) or classify(bare[0])[0] == UNSPACED else _text(word)

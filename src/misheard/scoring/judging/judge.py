@@ -5,9 +5,9 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from misheard.data.alignment import Alignment
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.scoring.judging.differences import Difference, Error, find_differences, widened
-from misheard.scoring.judging.meaning import Change, Meaning
+from misheard.scoring.judging.meaning import ChangeOfMeaning, Meaning
 from misheard.scoring.judging.mishearings import Part, character_parts, word_parts
 from misheard.scoring.judging.word_causes import Mishearing, Reason
 from misheard.text.lexicon import lexicon_of
@@ -85,6 +85,6 @@ class Heard(NamedTuple):
             found.append((each, [(part, judge.reason(*part[1:])) for part in parts]))
         return found
 
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[ChangeOfMeaning]:
         """The changes of meaning."""
         return self.judge.meaning.changes(self.alignment, self.differences)

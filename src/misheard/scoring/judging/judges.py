@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from misheard.data.transcripts import Transcripts
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.scoring.judging.judge import Judge
 from misheard.scoring.judging.severity import Severity
 from misheard.scoring.languages import is_taken_for_english, row_languages

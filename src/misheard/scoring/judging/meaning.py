@@ -13,7 +13,7 @@ _ONLY_IN_NUMBERS = frozenset(["minus", "point", "o", "oh", "负", "点"])
 _FIGURE = re.compile(r"(?:^-)?\d+(?:[.,]\d+)*")
 
 
-class Change(NamedTuple):
+class ChangeOfMeaning(NamedTuple):
     """`kind` is "negation_lost", "negation_gained" or "number_changed"."""
 
     kind: str
@@ -28,13 +28,15 @@ class Meaning:
         self._in_number = cache(lambda token: token in _ONLY_IN_NUMBERS or lexicon.is_number(token))
         self._value = cache(self._value_of)
 
-    def changes(self, alignment: Alignment, differences: list[Difference]) -> list[Change]:
+    def changes(self, alignment: Alignment, differences: list[Difference]) -> list[ChangeOfMeaning]:
         changes = [
-            Change(kind, each) for each in differences if (kind := self._negation(alignment, each))
+            ChangeOfMeaning(kind, each)
+            for each in differences
+            if (kind := self._negation(alignment, each))
         ]
         for each in self._whole_numbers(alignment, differences):
             if self._numbers_differ(*each.tokens(alignment)):
-                changes.append(Change("number_changed", each))
+                changes.append(ChangeOfMeaning("number_changed", each))
         return changes
 
     def _negation(self, alignment: Alignment, difference: Difference) -> str | None:

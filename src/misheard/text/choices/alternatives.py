@@ -67,7 +67,9 @@ def parse(text: str) -> list[Part]:
             raise _unbalanced("a } that closes nothing", text[max(at - 30, 0) : start])
     if opened:
         raise _unbalanced("a { that is never closed", text[opened[-1] : opened[-1] + 30])
-    return levels[0] + [text[start:]] * (start < len(text))
+    if start < len(text):
+        levels[0].append(text[start:])
+    return levels[0]
 
 
 def unparse(parts: Iterable[Part]) -> str:

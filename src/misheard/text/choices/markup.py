@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 from misheard.lazy import lazy_pattern
 from misheard.text.characters import DIGIT, HAN_OR_KANA, LETTER, classify
 from misheard.text.choices.alternatives import Choice, Part, has_choices, parse
-from misheard.text.choices.glm import Glm, Role
+from misheard.text.choices.glm_rules import Glm, Role
 
 _LETTER = rf"[^\W_{HAN_OR_KANA}]"
 # Not the parentheses of word(s).
@@ -33,7 +33,8 @@ class Markup(NamedTuple):
     @property
     def signs(self) -> str:
         """A text that has none of these characters is plain, unless a GLM changes it."""
-        return "{}" * self.braces + "(（" * self.optional_words + "-" * self.fragments
+        in_use = {"{}": self.braces, "(（": self.optional_words, "-": self.fragments}
+        return "".join(signs for signs, used in in_use.items() if used)
 
 
 class Marked(NamedTuple):

@@ -9,11 +9,11 @@ from typing import Any
 
 import icu
 
-from misheard.text.languages import measures
-from misheard.text.languages.measures import usual_names
+from misheard.text.languages import symbols
+from misheard.text.languages.symbols import usual_names
 
-UNITS = usual_names("cldr", measures.UNITS)
-CURRENCIES = usual_names("cldr", measures.CURRENCIES)
+UNITS = usual_names("cldr", symbols.UNITS)
+CURRENCIES = usual_names("cldr", symbols.CURRENCIES)
 # The words that a currency shares with its namesake are not those of its country.
 _NAMESAKES = {"USD": "CAD", "GBP": "EGP", "INR": "PKR", "RUB": "BYN"}
 # These give each kind of plural in each language, at each power of ten.

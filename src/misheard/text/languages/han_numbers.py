@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from misheard.text.bonds import NO_BONDS, Bonds
 from misheard.text.characters import is_ideograph_or_syllable
-from misheard.text.languages.measures import CURRENCIES, SCALES, UNITS, names_in, usual_names
+from misheard.text.languages.symbols import CURRENCIES, SCALES, UNITS, names_in, usual_names
 
 DIGITS = "零一二三四五六七八九"
 # With thousands separators, or else without; then any decimals.

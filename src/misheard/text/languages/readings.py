@@ -13,7 +13,7 @@ from operator import itemgetter
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from misheard.kernels import calls
-from misheard.kernels.phrases import Memory
+from misheard.kernels.phrasing import Memory
 from misheard.kernels.rewriter import Window
 from misheard.text.scanning import mixed_tokens
 from misheard.text.spacing import join_tokens, spaced_mixed_tokens

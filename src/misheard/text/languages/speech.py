@@ -55,7 +55,8 @@ class Speech:
         if not point:
             # A day of the month may have a zero before it.
             if whole[0] != "0" or len(whole) < 3:
-                forms |= self._within(whole, heard, "ordinal" * (whole[0] == "0" != whole))
+                is_padded = whole[0] == "0" and whole != "0"
+                forms |= self._within(whole, heard, "ordinal" if is_padded else "")
             # Two digits said one by one are a rough count: "two, three days".
             if len(whole) > 2 or whole[0] == "0":
                 forms |= self._by_digit(whole, heard)

@@ -7,7 +7,7 @@ from functools import cache, partial
 from misheard.text.bonds import OWN_KINDS, WHOLE_TEXT, Bonds
 from misheard.text.languages import STANDARD_CODES, cldr
 from misheard.text.languages.conventions import read_conventions
-from misheard.text.languages.figures import FigureReadings
+from misheard.text.languages.figure_readings import FigureReadings
 from misheard.text.languages.language import Language
 from misheard.text.languages.readings import Readings
 from misheard.text.languages.speech import Speech

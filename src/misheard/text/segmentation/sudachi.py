@@ -48,7 +48,7 @@ def _read(run: re.Match[str]) -> str:
             continue
         is_kana = min(written) >= "ぁ" and max(written) <= "ー"
         reading = written if is_kana else _USUAL_READINGS.get(written, word.reading_form())
-        parts.append(" " * (word.begin() in spaces) + (reading or written))
+        parts.append((" " if word.begin() in spaces else "") + (reading or written))
     return "".join(parts)
 
 

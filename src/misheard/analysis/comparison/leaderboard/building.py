@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, TypeAlias, Unpack, cast
 
 from misheard.analysis.comparison.comparison import compare_scores
+from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.comparison.leaderboard.folders import name_of
 from misheard.analysis.comparison.leaderboard.ranking import SetResult, rank_systems
-from misheard.analysis.comparison.leaderboard.results import Leaderboard
 from misheard.analysis.comparison.leaderboard.sources import SetSource, Sources
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote, require_choice

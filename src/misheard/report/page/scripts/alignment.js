@@ -14,7 +14,7 @@ function directionOf(text) {
 
 /**
  * An utterance's tokens, and the slots that are `marked` as sought. For each system on show: its
- * edits, in order and by slot; the slots off its path; and what was forgiven, by position.
+ * edits, in order and by slot; the slots off its path; and its optional words and fragments as heard, by position.
  */
 function rowsOf(place, hits) {
   const [tokens, systems] = [tokensOf(place), shownSystems()];
@@ -28,7 +28,7 @@ function rowsOf(place, hits) {
     edits,
     slots: edits.map((each) => Map.groupBy(each, slotOf)),
     untaken: systems.map((system) => new Set(untakenBy(system, place).map((at) => 2 * at + 1))),
-    forgiven: systems.map((system) => new Map(system.forgiven[place])),
+    completed: systems.map((system) => new Map(system.completed[place])),
   };
 }
 
@@ -67,12 +67,12 @@ function tokenColumns(rows, start, end) {
   return drawn;
 }
 
-function tokenColumn({ tokens, marked, systems, slots, untaken, forgiven }, slot) {
+function tokenColumn({ tokens, marked, systems, slots, untaken, completed }, slot) {
   const token = slot % 2 ? tokens[slot >> 1] : "";
   const found = slots.map((each) => each.get(slot));
   function rightCell(index) {
     if (untaken[index].has(slot)) return el("bdi.untaken", { title: t("untaken") }, "·");
-    return el("bdi.same", {}, token && (forgiven[index].get(slot >> 1) ?? token));
+    return el("bdi.same", {}, token && (completed[index].get(slot >> 1) ?? token));
   }
   const cells = found.map((edits, index) =>
     edits ? editCell(edits, systems[index], systems.length > 2) : rightCell(index));

@@ -36,7 +36,18 @@ function errorTables(system) {
     ], chosen(system.words, [0], 2))),
     card(t("phrases"), table(pairColumns("phrase"), chosen(system.phrases, [0, 1]))),
     card(t("flips"), table([...pairColumns("flip"), ["", (row) => t(`flip.${row[4]}`)]], chosen(system.flips, [0, 1]))),
+    system.forgiven.length > 0 && forgivenCard(pairColumns("forgiven"), chosen(system.forgiven, [0, 1])),
   ];
+}
+
+/** The count of each kind of difference that is forgiven as spoken, and then its cases. */
+function forgivenCard(columns, rows) {
+  const total = (cases) => cases.reduce((sum, row) => sum + row[2], 0);
+  const kinds = [...Map.groupBy(rows, (row) => row[4])].sort(([, a], [, b]) => total(b) - total(a));
+  return card(term("forgiven"),
+    el(".facts", { id: "forgiven" }, kinds.map(([kind, cases]) =>
+      el("span", {}, t(`forgiven.${kind}`), t("colon"), count(total(cases))))),
+    table([...columns, ["", (row) => t(`forgiven.${row[4]}`)]], rows));
 }
 
 const confusionLabel = (ref, hyp) => (ref && hyp ? arrow(ref, hyp) : said(ref ?? hyp));

@@ -24,6 +24,10 @@ const FILTERS = {
   token: (_, { value }) => ({ label: said(value), edit: (edit) => wrongToken(edit) === value }),
   phrase: (system, parts) => pairFilter(system, system.phrases, parts),
   flip: (system, parts) => pairFilter(system, system.flips, parts),
+  forgiven(system, { ref = "", hyp = "" }) {
+    const places = system.forgiven.filter((row) => row[0] === ref && row[1] === hyp).flatMap((row) => row[3]);
+    return { label: arrow(ref, hyp), places };
+  },
   finding(system, { value, detail }) {
     const finding = system.diagnosis.find((each) => each.name === value && (!detail || each.detail === detail));
     const label = finding ? evidenceOf(finding) : t(`cause.${value}`, { detail });

@@ -97,8 +97,9 @@ function rateCard(system) {
 
 function diagnosisCard(system) {
   const metric = translated(data.metric);
+  const sentence = system.diagnosed_as_spoken ? "finding.without_spoken" : "finding.without";
   const without = ({ rate_without: rate }) =>
-    rate !== null && system.ref_len > 0 && t("finding.without", { metric, rate: percent(rate) });
+    rate !== null && system.ref_len > 0 && t(sentence, { metric, rate: percent(rate) });
   const items = system.diagnosis.slice(0, 4).map((finding) =>
     el("li", {},
       el("b", {}, percent(finding.share, 0)),

@@ -25,7 +25,7 @@ _ENGLISH_PHRASE = re.compile(
 def normalize_english_spans(text: str, keep_hesitations: bool) -> str:
     if not _LATIN.search(text):
         return text
-    from misheard.text.languages.english.steps import normalize_english
+    from misheard.text.languages.english.rewrite import normalize_english
 
     def rewrite(run: re.Match[str]) -> str:
         english, figures = _split(run)

@@ -17,9 +17,9 @@ from misheard.text.languages.english.number_words import (
     is_figure,
 )
 from misheard.text.languages.english.numbers import BEFORE_THE_NOUN_POINT, COUNTED
+from misheard.text.languages.english.rewrite import english_tokens
 from misheard.text.languages.english.spelling import american
 from misheard.text.languages.english.spoken_forms import may_have_readings
-from misheard.text.languages.english.steps import english_tokens
 from misheard.text.languages.english.units import HUNDREDTHS, SHORT_SCALES, UNIT_NAMES
 
 # Stands for any figure.

@@ -2,11 +2,11 @@
 
 import re
 
-from misheard.text.languages import measures
+from misheard.text.languages import symbols
 from misheard.text.languages.english.number_words import is_figure
 
-CURRENCIES = measures.usual_names("en", measures.CURRENCIES)
-CURRENCY_CODES = {each.cldr.lower(): each.symbol for each in measures.CURRENCIES if each.en}
+CURRENCIES = symbols.usual_names("en", symbols.CURRENCIES)
+CURRENCY_CODES = {each.cldr.lower(): each.symbol for each in symbols.CURRENCIES if each.en}
 _SYMBOLS = {
     "%": "percent",
     "&": "and",
@@ -19,7 +19,7 @@ _SYMBOLS = {
 }
 # Stands for the dash of a range, and is said "to".
 RANGE = "–"
-_SCALE_LETTERS = {each.after_currency: each.en for each in measures.SCALES if each.after_currency}
+_SCALE_LETTERS = {each.after_currency: each.en for each in symbols.SCALES if each.after_currency}
 _SIGNS = re.escape("".join([*CURRENCIES, *_SYMBOLS, "#~*^<>×-"]))
 _HAS_FIGURE = re.compile(f"[0-9{_SIGNS}]")
 _PIECE = re.compile(

@@ -1,6 +1,6 @@
 """The words that numbers are said with."""
 
-from misheard.text.languages import measures
+from misheard.text.languages import symbols
 
 # A token for punctuation after a number; a full stop is two. No prepared text holds this character.
 PAUSE = "\0"
@@ -17,7 +17,7 @@ TEENS = _numbered(
 TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
 DIGITS = {"zero": 0, "nought": 0, "oh": 0, "o": 0, **UNITS}
 # How many zeros each adds.
-SCALES = {each.en: each.power for each in measures.SCALES if each.en}
+SCALES = {each.en: each.power for each in symbols.SCALES if each.en}
 MULTIPLIERS = {"hundred": 2, **SCALES}
 REPEATS = {"double": 2, "triple": 3}
 

@@ -2,8 +2,8 @@
 
 from misheard.text.languages.english.bonding import english_bonds
 from misheard.text.languages.english.number_words import is_numeric
+from misheard.text.languages.english.rewrite import normalize_english
 from misheard.text.languages.english.spoken_forms import english_readings
-from misheard.text.languages.english.steps import normalize_english
 from misheard.text.languages.english.words import HESITATIONS
 from misheard.text.languages.language import Language
 

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from misheard.text.languages.english.number_words import DIGITS, MONTHS, REPEATS, TEENS, TENS, UNITS
 from misheard.text.languages.english.numbers import with_suffix
-from misheard.text.languages.english.steps import normalize_english
+from misheard.text.languages.english.rewrite import normalize_english
 
 _WORD = f"(?:{'|'.join([*TEENS, *TENS, *DIGITS, *REPEATS])})"
 _RUN = re.compile(rf"\b{_WORD}(?:[ -]{_WORD}\b){{1,20}}")

@@ -1,12 +1,12 @@
 """What follows a number: money and units of measure, spelled out and always in the plural."""
 
-from misheard.text.languages import measures
+from misheard.text.languages import symbols
 from misheard.text.languages.english.cardinals import below_hundred, quantity, scaled
 from misheard.text.languages.english.figures import CURRENCIES, RANGE
 from misheard.text.languages.english.number_words import SCALES, is_numeric
 
-SHORT_SCALES = {each.after_figure: each.power for each in measures.SCALES if each.after_figure}
-_ABBREVIATIONS = measures.usual_names("en", measures.UNITS)
+SHORT_SCALES = {each.after_figure: each.power for each in symbols.SCALES if each.after_figure}
+_ABBREVIATIONS = symbols.usual_names("en", symbols.UNITS)
 _ABBREVIATIONS |= {"usd": "dollars", "eur": "euros", "foot": "feet", "penny": "pence"}
 _CASED = ("megawatt", "milliwatt", "kilobit", "megabit", "gigabit")
 # A sign or an abbreviation does not show number: $5 is "five dollars" and "a five dollar bill".

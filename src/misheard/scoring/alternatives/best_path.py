@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from misheard.data.alignment import Alignment
 from misheard.kernels.rule import RULES
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.scoring.alternatives.lattice import LatticeStep, pick_options
 from misheard.scoring.alternatives.marked_words import Words, forgiving_steps, spelled
 from misheard.scoring.alternatives.rereading import Taken, chosen_again, path_of

@@ -9,21 +9,21 @@ from misheard.analysis.comparison.paths import merge_paths
 from misheard.analysis.errors.analysis import Analysis
 from misheard.data.alignment import Alignment
 from misheard.data.description import Fields
-from misheard.report.page_data.written import Spans
+from misheard.report.page_data.token_spans import TokenSpans
 from misheard.scoring.utterances import Utterance
 
 
 def paths_data(analyses: Sequence[Analysis]) -> tuple[Fields, list[Fields]]:
     """Each utterance's tokens, which hold every path; and how each system departs from them.
 
-    By utterance, `untaken` has the positions that are not on the system's path, and `forgiven`
+    By utterance, `untaken` has the positions that are not on the system's path, and `completed`
     the position and hypothesis of each optional word left out, or fragment completed. `spans`
     places the tokens in the written text.
     """
     base = analyses[0]
-    spans, has_paths = Spans(base.score), has_marks(base.score)
+    spans, has_paths = TokenSpans(base.score), has_marks(base.score)
     shared: Fields = {"spaced": spans.spaced, "tokens": [], "spans": {}}
-    systems: list[Fields] = [{"untaken": {}, "forgiven": {}, "spans": {}} for _ in analyses]
+    systems: list[Fields] = [{"untaken": {}, "completed": {}, "spans": {}} for _ in analyses]
     known = [each.alignments for each in analyses]
     for place, utterances in enumerate(zip(*(x.score.utterances for x in analyses), strict=True)):
         ref = utterances[0].ref
@@ -56,8 +56,8 @@ def _note_path(
     if untaken := sorted(set(range(length)).difference(path)):
         system["untaken"][place] = untaken
     steps = zip(path, (step for step in alignment if step.op != "I"), strict=True)
-    if forgiven := [(at, hyp) for at, (op, ref, hyp) in steps if op == "C" and ref != hyp]:
-        system["forgiven"][place] = forgiven
+    if completed := [(at, hyp) for at, (op, ref, hyp) in steps if op == "C" and ref != hyp]:
+        system["completed"][place] = completed
 
 
 def _compact(tokens: list[str], ref: str, spaced: bool) -> object:

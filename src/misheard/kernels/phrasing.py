@@ -10,9 +10,9 @@ from collections.abc import Callable
 from typing import Any
 
 from misheard.kernels import limits, machine
-from misheard.kernels.entries import Table
+from misheard.kernels.entries import EntryTable
 from misheard.kernels.runtime import Buffer, Interrupts
-from misheard.kernels.words import Words
+from misheard.kernels.word_table import WordTable
 
 # What one call has worked out for each phrase and each window. It lasts no longer than the call.
 Memory = dict[Any, Any]
@@ -21,7 +21,7 @@ Memory = dict[Any, Any]
 class Bounds:
     """Where each of a text's `count` tokens starts and ends, as it stands, with a hash of each."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: EntryTable) -> None:
         self.table = table
         self.memory = Buffer()
 
@@ -70,7 +70,9 @@ class Phrases:
     the written text and in the spelled one, and how many words with readings come before it.
     """
 
-    def __init__(self, table: Table, words: Words | None, spell: Callable[[str], str]) -> None:
+    def __init__(
+        self, table: EntryTable, words: WordTable | None, spell: Callable[[str], str]
+    ) -> None:
         self.bounds = Bounds(table)
         self.words = words
         self.spell = spell
@@ -97,7 +99,7 @@ class Phrases:
         self.count -= 1
         return 0
 
-    def find_words(self, words: Words) -> int:
+    def find_words(self, words: WordTable) -> int:
         words.clear_if_full()
         bounds = self.bounds
         bounds.load(self.written)
@@ -112,7 +114,7 @@ class Phrases:
         self.is_bonded[bounds.count] = False
         return 0
 
-    def bond(self, words: Words) -> None:
+    def bond(self, words: WordTable) -> None:
         """Set `is_bonded` for each word that is in one phrase with the word before it."""
         still_open = reached = 0
         for at in range(self.bounds.count):
@@ -127,13 +129,13 @@ class Phrases:
                 self.bond_back(words, at, words.reach(word))
                 reached = max(reached, words.reach(word))
 
-    def bond_to_opener(self, words: Words, at: int, bonds: int) -> None:
+    def bond_to_opener(self, words: WordTable, at: int, bonds: int) -> None:
         while bonds:
             self.is_bonded[at] = True
             at -= 1
             bonds &= ~(words.opens(self.found[at]) | words.joins(self.found[at]))
 
-    def bond_back(self, words: Words, at: int, reach: int) -> None:
+    def bond_back(self, words: WordTable, at: int, reach: int) -> None:
         while reach > 0 and at > 0:
             self.is_bonded[at] = True
             at -= 1
@@ -142,7 +144,7 @@ class Phrases:
                 break
             reach -= not words.is_silent(self.found[at])
 
-    def write(self, words: Words, memory: Memory) -> int:
+    def write(self, words: WordTable, memory: Memory) -> int:
         bounds = self.bounds
         self.places = self.place_memory.ints(3 * bounds.count + 3)
         self.codes = self.code_memory.ints(1)
@@ -173,7 +175,7 @@ class Phrases:
             spelled = memory[phrase] = self.spell(phrase)
         return spelled
 
-    def add_word(self, words: Words, word: int) -> int:
+    def add_word(self, words: WordTable, word: int) -> int:
         length = words.spelled_length(word)
         letters = words.spelling(word)
         self.codes = self.code_memory.ints(self.size + length + 1)

@@ -30,7 +30,7 @@ MOST_LETTERS = 1 << 21
 Description = tuple[str, tuple[int, int, int, int, bool]]
 
 
-class Words:
+class WordTable:
     """A hash table from words to their records. A word is known by where its record starts."""
 
     def __init__(self, describe: Callable[[str], Description]) -> None:

@@ -8,7 +8,7 @@ cdef Py_ssize_t DIGEST, LETTERS, LENGTH, SPELLED_LENGTH, OPENS, JOINS, KEEPS, RE
 cdef Py_ssize_t FIELDS, FIRST_SLOTS, MOST_LETTERS
 
 @cython.final
-cdef class Words:
+cdef class WordTable:
     cdef object describe
     cdef Buffer slot_memory, record_memory, letter_memory
     cdef int32_t* slots

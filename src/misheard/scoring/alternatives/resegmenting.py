@@ -8,11 +8,11 @@ from itertools import accumulate, pairwise
 
 from misheard.data.alignment import Alignment
 from misheard.data.counts import pool
+from misheard.pairing.matching import Settings
 from misheard.pairing.resegment import cut_text, resegment
-from misheard.pairing.settings import Settings
+from misheard.scoring.alternatives.best_path import find_paths
 from misheard.scoring.alternatives.lattice import LatticeStep
 from misheard.scoring.alternatives.marked_words import Words, forgiving_steps
-from misheard.scoring.alternatives.search import find_paths
 from misheard.scoring.alternatives.steps import bare_text, rank, to_alignment
 from misheard.text.choices.markup import Markup, Path, join_path, read_markup
 

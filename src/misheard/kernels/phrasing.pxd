@@ -2,13 +2,13 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from misheard.kernels cimport limits, machine
-from misheard.kernels.entries cimport Table
+from misheard.kernels.entries cimport EntryTable
 from misheard.kernels.runtime cimport Buffer, Interrupts
-from misheard.kernels.words cimport Words
+from misheard.kernels.word_table cimport WordTable
 
 @cython.final
 cdef class Bounds:
-    cdef Table table
+    cdef EntryTable table
     cdef Buffer memory
     cdef int32_t* fields
     cdef Py_ssize_t count
@@ -22,7 +22,7 @@ cdef class Bounds:
 @cython.final
 cdef class Phrases:
     cdef Bounds bounds
-    cdef Words words
+    cdef WordTable words
     cdef object spell
     cdef Interrupts interrupts
     cdef Buffer word_memory, place_memory, code_memory
@@ -34,16 +34,16 @@ cdef class Phrases:
     cdef Py_ssize_t count, size, readable
 
     cdef int load(self, str written, dict memory) except -1
-    cdef int find_words(self, Words words) except -1
+    cdef int find_words(self, WordTable words) except -1
     @cython.locals(still_open=int64_t, reached=Py_ssize_t)
-    cdef void bond(self, Words words) noexcept
-    cdef void bond_to_opener(self, Words words, Py_ssize_t at, int64_t bonds) noexcept
-    cdef void bond_back(self, Words words, Py_ssize_t at, Py_ssize_t reach) noexcept
+    cdef void bond(self, WordTable words) noexcept
+    cdef void bond_to_opener(self, WordTable words, Py_ssize_t at, int64_t bonds) noexcept
+    cdef void bond_back(self, WordTable words, Py_ssize_t at, Py_ssize_t reach) noexcept
     @cython.locals(first=Py_ssize_t, last=Py_ssize_t)
-    cdef int write(self, Words words, dict memory) except -1
+    cdef int write(self, WordTable words, dict memory) except -1
     cdef str spelling(self, str phrase, dict memory)
     @cython.locals(index=Py_ssize_t)
-    cdef inline int add_word(self, Words words, Py_ssize_t word) except -1
+    cdef inline int add_word(self, WordTable words, Py_ssize_t word) except -1
     @cython.locals(char=Py_UCS4)
     cdef int add_phrase(self, str spelled) except -1
     cdef inline void add_code(self, int32_t code) noexcept

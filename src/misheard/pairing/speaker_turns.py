@@ -6,10 +6,10 @@ from typing import NamedTuple
 from misheard.data.segments import Segment, in_time_order, split_by_speaker
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
+from misheard.pairing.batches import allow_missing
+from misheard.pairing.matching import PLAIN, Settings
 from misheard.pairing.recordings import by_turns, pair_recordings
-from misheard.pairing.settings import PLAIN, Settings
 from misheard.pairing.times import channel_name, regions_by_recording
-from misheard.pairing.utterances import allow_missing
 
 # In seconds: about 23 days.
 LONGEST_RECORDING = 2e6

@@ -13,7 +13,7 @@ from misheard.errors import strings
 from misheard.formats.source import Path
 from misheard.formats.word_lists import read_dictionary
 from misheard.lazy import lazy_pattern
-from misheard.pairing.settings import Settings
+from misheard.pairing.matching import Settings
 from misheard.scoring.judging.differences import Error
 from misheard.scoring.score import Score
 from misheard.scoring.utterances import Utterance
@@ -44,7 +44,7 @@ def read_vocabulary(entries: Iterable[str] | Path) -> list[str]:
     return strings("the vocabulary", listed)
 
 
-class Vocabulary:
+class KnownWords:
     def __init__(self, entries: Sequence[str], settings: Settings) -> None:
         unit = settings.tokenization.unit
         # An entry is one word already, and must not be segmented again.

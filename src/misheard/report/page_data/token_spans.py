@@ -13,7 +13,7 @@ from itertools import accumulate
 from misheard.scoring.score import Score
 
 
-class Spans:
+class TokenSpans:
     """Finds the exceptions for texts that were scored in one way."""
 
     def __init__(self, score: Score) -> None:

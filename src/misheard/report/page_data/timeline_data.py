@@ -10,7 +10,7 @@ from misheard.analysis.timeline import Timeline
 from misheard.data.counts import Counts, error_rate, pool
 from misheard.data.description import Fields
 from misheard.data.transcripts import Transcripts
-from misheard.pairing.meetings.attribution import RecordingResult
+from misheard.pairing.meetings.speaker_pairs import RecordingResult
 from misheard.scoring.judging.differences import Error
 from misheard.scoring.score import Score
 

@@ -47,7 +47,7 @@ class Glm:
         self.case_sensitive = case_sensitive
         self.copies = copies
         self.checksum = checksum([repr((self.rules, case_sensitive, copies))])
-        self._rewriters: dict[tuple[Role, str], Rewriter] = {}
+        self._rewriters: dict[tuple[Role, str], GlmRewriter] = {}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Glm) and self.checksum == other.checksum
@@ -65,15 +65,15 @@ class Glm:
         """The text as it will be scored, with any choices that the rules offer in braces."""
         return unparse(self.rewriter(side, format).parts(text))
 
-    def rewriter(self, side: Role, format: str) -> Rewriter:
+    def rewriter(self, side: Role, format: str) -> GlmRewriter:
         if (side, format) not in self._rewriters:
             names = side, format if format in _NIST_FORMATS else "txt"
             rules = [rule for rule in self.rules if _applies(rule.applies, names)]
-            self._rewriters[side, format] = Rewriter(rules, self.case_sensitive, self.copies)
+            self._rewriters[side, format] = GlmRewriter(rules, self.case_sensitive, self.copies)
         return self._rewriters[side, format]
 
 
-class Rewriter:
+class GlmRewriter:
     """Applies rules from left to right. The first that matches wins; its output is not reread."""
 
     def __init__(self, rules: list[GlmRule], case_sensitive: bool, copies: bool) -> None:
@@ -97,12 +97,15 @@ class Rewriter:
         done = 0
         for start, end, rule in self._hits(text):
             new = rule.new if self._case_sensitive else _cased_like(text[start:end], rule)
-            parts += [text[done:start]] * self._copies
+            if self._copies:
+                parts.append(text[done:start])
             parts += _gap(text[start - 1 : start], text[start], new.lstrip("{")[:1])
             parts += parse(new)
             parts += _gap(text[end : end + 1], text[end - 1], new.rstrip("}")[-1:])
             done = end
-        return _merged([*parts, *[text[done:]] * self._copies])
+        if self._copies:
+            parts.append(text[done:])
+        return _merged(parts)
 
     def _hits(self, text: str) -> Iterator[tuple[int, int, GlmRule]]:
         folded = _folded(text)

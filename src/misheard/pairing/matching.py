@@ -6,13 +6,13 @@ from math import inf
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from misheard.errors import InputError, quote, require_choice
-from misheard.pairing.utterances import Missing
+from misheard.pairing.batches import Missing
 from misheard.text.normalization import Normalization
 from misheard.text.tokenizer import Tokenization, Tokenizer
 
 if TYPE_CHECKING:
     from misheard.formats.timed.uem import Uem
-    from misheard.text.choices.glm import Glm
+    from misheard.text.choices.glm_rules import Glm
 else:
     Glm = Uem = object
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from misheard.analysis.comparison.leaderboard.results import Leaderboard
+from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.data.description import Fields
-from misheard.report.page_data.metrics import headline_data
-from misheard.report.page_data.verdicts import rate_data, unit_of
+from misheard.report.page_data.metrics_data import headline_data
+from misheard.report.page_data.verdicts_data import rate_data, unit_of
 
 
 def leaderboard_data(board: Leaderboard) -> Fields:
