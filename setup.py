@@ -56,8 +56,13 @@ def kernels():
         for types in sorted(Path("src/misheard/kernels").rglob("*.pxd"))
         if types.stem != "machine"
     ]
+    # Cython does not see every .pxd that a kernel depends on, so older C may be stale.
     return cythonize(
-        extensions, build_dir="build", include_path=["src"], compiler_directives=DIRECTIVES
+        extensions,
+        build_dir="build",
+        include_path=["src"],
+        compiler_directives=DIRECTIVES,
+        force=True,
     )
 
 

@@ -22,6 +22,8 @@ SETS = {
     "meetings": ("english_sets/ami", "whisper-small", 4000, 8, 0.25),
     "talks": ("english_sets/tedlium", "whisper-large-v3", 1000, 24, 0.04),
     "parliament": ("english_sets/voxpopuli", "whisper-large-v3", 1800, 24, 0.08),
+    "consultations": ("medical", "parakeet-tdt-0.6b-v2", 28, 1400, 0.15),
+    "voice agents": ("voice_agents/en", "deepgram-nova3", 391, 20, 0.08),
 }
 FLEURS = "ar", "de", "fr", "hi", "ko", "ru", "zh"
 UNSPACED = "chinese", "japanese", "thai", "zh"

@@ -69,17 +69,18 @@ def command_jobs(folder):
 
 
 def one_pair_jobs(system):
-    """Each call with an option, beside the same call with none."""
-    pairs = list(zip(*corpus("english", system), strict=True))
+    """A call for each pair, with an option."""
+    refs, hyps = corpus("english", system)
+    clean = normalized(refs), normalized(hyps)
 
-    def each_pair(call, **options):
-        for ref, hyp in pairs:
-            call(ref, hyp, **options)
+    def each_pair(call, *sides):
+        return list(map(call, *sides))
 
+    theirs = partial(each_pair, jiwer.wer, *clean)
     for call, (name, value) in product((misheard.wer, misheard.score), ONE_PAIR_OPTIONS):
-        sides = partial(each_pair, call, **{name: value}), partial(each_pair, call)
+        ours = partial(each_pair, partial(call, **{name: value}), refs, hyps)
         title = f"one pair, {call.__name__}, {name}={value}"
-        yield Job(title, "no option", 0.5, *sides, compared=False)
+        yield Job(title, "jiwer", 2, ours, theirs, compared=False)
 
 
 def option_jobs(system):
@@ -153,7 +154,7 @@ def command_job(name, kind, folder, *options):
     return Job(
         name,
         "jiwer",
-        2.5,
+        1.5,
         lambda: float(run("misheard", "score", *paths[:2], *options).split()[1]),
         lambda: round(100 * float(run("jiwer", *theirs)), 2),
         compared=not by_character,
@@ -256,8 +257,8 @@ def profile_jobs(english, chinese):
     )
     refs, hyps = corpus("chinese", chinese)
     bare = "jiwer, not normalising"
-    for name in "talks", "meetings", "parliament":
-        yield profile_job(f"en, {name}", 1, bare, jiwer.wer, [corpus(name)])
+    for name in "talks", "meetings", "parliament", "consultations", "voice agents":
+        yield profile_job(f"en, {name}", 2, bare, jiwer.wer, [corpus(name)])
     yield profile_job("zh, AISHELL-1", 3, bare, jiwer.cer, [(refs, hyps)])
     yield profile_job("zh, FLEURS", 3, bare, jiwer.cer, fleurs("zh"))
     # num2words has no Hindi.

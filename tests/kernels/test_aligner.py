@@ -63,7 +63,7 @@ def test_lengths_at_block_tile_and_stripe_boundaries(length):
 
 
 @pytest.mark.parametrize("errors", range(6, 22))
-def test_error_counts_around_the_switch_from_diagonals_to_bit_vectors(errors):
+def test_error_counts_around_the_switch_to_an_exact_band(errors):
     rng = random.Random(errors)
     ref = rng.choices(HAN, k=100)
     for kinds in ("S", "D", "I", "SDI"):

@@ -5,7 +5,7 @@ unchanged where it was not. docs/development/architecture.md has the rules for w
 
     entry points     calls (texts), rows (token ids), keyed_lines; lattices/, meetings/
     text to symbols  entries, scanner, vocabulary, pair
-    edit distance    aligner chooses between diagonals and banded_myers, which is built on myers
+    edit distance    aligner calls banded_myers, which is built on myers
     backtrace        band, under a rule; sparse, loops and weighted_band narrow it; tally counts
     support          machine, runtime, limits
 """

@@ -4,7 +4,6 @@ from libc.stdint cimport int32_t
 from misheard.kernels cimport limits, machine
 from misheard.kernels.band cimport Band
 from misheard.kernels.banded_myers cimport BandedMyers
-from misheard.kernels.diagonals cimport Diagonals
 from misheard.kernels.loops cimport LoopAligner
 from misheard.kernels.runtime cimport Buffer
 from misheard.kernels.sparse cimport SparseAligner
@@ -15,7 +14,6 @@ cdef Py_ssize_t FEW_CELLS, FEW_ERRORS, FEW_DIAGONALS
 @cython.final
 cdef class Aligner:
     cdef Buffer memory, saving_memory
-    cdef Diagonals diagonals
     cdef BandedMyers myers
     cdef Band band
     cdef WeightedBand weighted_band
@@ -28,7 +26,6 @@ cdef class Aligner:
     cdef int reserve(self, Py_ssize_t n, Py_ssize_t m) except -1 nogil
     cdef Py_ssize_t trim(self) noexcept nogil
     cdef Py_ssize_t distance(self) except -1 nogil
-    @cython.locals(limit=Py_ssize_t)
     cdef Py_ssize_t measure(self) except -1 nogil
     cdef Py_ssize_t count(self) except -1 nogil
     @cython.locals(best=int32_t, diagonal=int32_t, paired=int32_t, cost=Py_ssize_t)

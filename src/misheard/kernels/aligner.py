@@ -5,7 +5,6 @@ from __future__ import annotations
 from misheard.kernels import limits, machine
 from misheard.kernels.band import Band
 from misheard.kernels.banded_myers import BandedMyers
-from misheard.kernels.diagonals import Diagonals
 from misheard.kernels.loops import LoopAligner
 from misheard.kernels.runtime import Buffer
 from misheard.kernels.sparse import SparseAligner
@@ -28,7 +27,6 @@ class Aligner:
     def __init__(self, band: Band) -> None:
         self.memory = Buffer()
         self.saving_memory = Buffer()
-        self.diagonals = Diagonals()
         self.myers = BandedMyers()
         self.band = band
         self.weighted_band = WeightedBand(band)
@@ -66,14 +64,6 @@ class Aligner:
             return n + m
         if n == 1 and m == 1:
             return self.ref[0] != self.hyp[0]
-        # Diagonals cost the square of the errors; give up once bit vectors would have finished.
-        limit = 6
-        while limit * limit < m:
-            limit += limit >> 1
-        if max(n, m) > 64 or max(n, m) <= 4:
-            errors = self.diagonals.distance(self.ref, n, self.hyp, m, min(limit, max(n, m) - 1))
-            if errors <= limit:
-                return errors
         # Blocks overlap in the processor and columns cannot, so the longer side runs down.
         if n < m:
             return self.myers.distance(self.hyp, m, self.ref, n, False)
@@ -85,12 +75,6 @@ class Aligner:
         m = self.m
         if n == 0 or m == 0:
             return n + m
-        # A sentence's bit vectors take less time than its diagonals would to fail.
-        if max(n, m) > 64 or max(n, m) <= 8:
-            limit = min(FEW_ERRORS, max(n, m) - 1)
-            errors = self.diagonals.distance(self.ref, n, self.hyp, m, limit)
-            if errors <= FEW_ERRORS:
-                return errors
         return self.myers.distance(self.ref, n, self.hyp, m, True)
 
     def count(self) -> int:

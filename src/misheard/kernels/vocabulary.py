@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from misheard.kernels import machine
-from misheard.kernels.diagonals import Diagonals
 from misheard.kernels.runtime import Buffer, Interrupts
 
 # Spellings are compared by this many leading characters, so that the cost per pair is bounded.
@@ -18,7 +17,7 @@ class Vocabulary:
         self.start_memory = Buffer()
         self.letter_memory = Buffer()
         self.memo_memory = Buffer()
-        self.diagonals = Diagonals()
+        self.cost_memory = Buffer()
         self.interrupts = Interrupts()
 
     def clear(self, tokens: int, chars: int) -> int:
@@ -112,9 +111,22 @@ class Vocabulary:
         self.interrupts.poll(n * m + 16)
         if letter_set(left_letters, n) & letter_set(right_letters, m) == 0:
             return scale
-        longer = max(n, m)
-        distance = self.diagonals.distance(left_letters, n, right_letters, m, longer - 1)
-        return distance * scale // longer
+        return self.distance(left_letters, n, right_letters, m) * scale // max(n, m)
+
+    def distance(self, left: machine.Array, n: int, right: machine.Array, m: int) -> int:
+        """The edit distance of two spellings, a column of the table at a time."""
+        costs = self.cost_memory.ints(COMPARED_CHARS)
+        for row in range(n):
+            costs[row] = row + 1
+        above = n
+        for column in range(m):
+            diagonal = column
+            above = column + 1
+            for row in range(n):
+                paired = diagonal + (left[row] != right[column])
+                diagonal = costs[row]
+                costs[row] = above = min(paired, min(diagonal, above) + 1)
+        return above
 
 
 def letter_set(letters: machine.Array, count: int) -> int:
