@@ -87,8 +87,9 @@ def compare_scores(
     `known` has the causes for each score, or for none. If it is None, the errors that were fixed
     and introduced are not sought.
     """
+    spoken_scores = as_spoken(with_words(scores))
     written = _compare(scores, speakers, seed, known)
-    if (spoken_scores := as_spoken(with_words(scores))) is None:
+    if spoken_scores is None:
         return written
     spoken = _compare(spoken_scores, speakers, seed, None)
     decides = not any("normalize" in each.settings.options for each in scores.values())
