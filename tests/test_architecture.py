@@ -69,11 +69,14 @@ def test_scoring_loads_only_the_standard_library(write):
 import sys
 before = set(sys.modules)
 from misheard.cli.main import main
-main(["score", "ref", "ref"])
+main(["score", "ref", "hyp", "--language", "en"])
+import misheard
+misheard.score("Hello, 世界 [noise]", "你好")
 loaded = {name.split(".")[0] for name in set(sys.modules) - before}
 print(sorted(name for name in loaded - sys.stdlib_module_names if "cython" not in name))
 """
-    write("ref", "u1 Hello, 世界 [noise]")
+    write("ref", "u1 Hello, you two [noise]")
+    write("hyp", "u1 hello you 2")
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout.splitlines()[-1] == "['misheard']"
 

@@ -98,3 +98,50 @@ def test_a_stream_has_the_rate_as_spoken_if_its_language_is_named():
     refs, hyps = ["we have thirty"] * 5, ["we had 30"] * 5
     streamed = misheard.score(iter(refs), iter(hyps), language="en", keep_utterances=False)
     assert (streamed.errors, streamed.as_spoken.errors) == (10, 5)
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp"),
+    [
+        ("it is 5 mm wide", "it is 5 wide"),
+        ("it is 5 mm wide", "it is 5 cm wide"),
+        ("it is twenty five mm wide", "it is twenty five wide"),
+        ("is it the the poster", "is it uh the poster"),
+    ],
+)
+def test_an_error_that_remains_as_spoken_is_not_listed_as_forgiven(ref, hyp):
+    analysis = misheard.analyze(ref, hyp, language="en")
+    assert analysis.forgiven == []
+    assert "forgiven" not in [error.detail for error in analysis.errors]
+
+
+def test_what_is_forgiven_shows_the_punctuation_inside_a_word():
+    analysis = misheard.analyze("at gmail dot com", "At Gmail.com.", language="en")
+    assert [each[:2] for each in analysis.forgiven] == [("gmail dot com", "gmail.com")]
+
+
+def test_an_alternative_that_is_right_only_as_spoken_changes_no_meaning():
+    texts = "wir haben { nichts / 21 } da", "wir haben einundzwanzig da"
+    analysis = misheard.analyze(*texts, language="de", alternatives=True)
+    assert [each[:3] for each in analysis.forgiven] == [("21", "einundzwanzig", "number")]
+    assert analysis.flips == []
+
+
+def test_a_reference_that_is_silent_only_as_spoken():
+    analysis = misheard.analyze(
+        ["we go", "um"], ["we go", "thank you"], language="en", normalize="basic"
+    )
+    assert [(each.name, each.detail) for each in analysis.diagnosis] == [
+        ("words_on_silence", "2.0")
+    ]
+
+
+@pytest.mark.parametrize("metric", ["cp", "tcp"])
+def test_words_under_the_wrong_speaker_stay_errors_in_a_stored_meeting(metric, write):
+    turns = "m 1 a 0 1 it is the one that we want to have\nm 1 {} 2 3 I'm sure it's not\n"
+    paths = Path(write("r.stm", turns.format("a"))), Path(write("h.stm", turns.format("b")))
+    score = misheard.score(*paths, speakers=metric, language="en")
+    misheard.save(score, "meeting.result")
+    spoken = misheard.load("meeting.result").as_spoken
+    assert (score.errors, score.as_spoken.errors) == (8, 12)
+    assert (spoken.deletions, spoken.insertions, spoken.ref_len) == (6, 6, 15)

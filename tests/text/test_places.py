@@ -25,6 +25,7 @@ def sources(text, **options):
             {"normalize": "en"},
             [("go", "go"), ("21", "Twenty One"), ("ways", "ways")],
         ),
+        ("um 5 mm", {"normalize": "en"}, [("5", "5"), ("millimeters", "mm")]),
         ("Ab, c", {"unit": "char"}, [("a", "Ab,"), ("b", "Ab,"), ("c", "c")]),
         ("軟件OK", {"normalize": "zh"}, [("软", "軟"), ("件", "件"), ("okay", "OK")]),
     ],

@@ -23,6 +23,7 @@ from misheard.pairing.matching import BY_TIME, PLAIN, Settings
 from misheard.pairing.recordings import by_turns, with_segments
 from misheard.pairing.turns import Matched, match_recordings
 from misheard.scoring.counting import fingerprint
+from misheard.scoring.stored_turns import carried_over
 from misheard.scoring.utterances import Inputs, Shard, Shards
 from misheard.text.checksum import checksum
 from misheard.text.choices.alternatives import has_choices
@@ -78,14 +79,10 @@ def select_pairs(
     if (segments := shard.settings.matching.segments) is not None:
         settings = settings._replace(matching=settings.matching._replace(segments=segments))
     if settings.matching.aligns_recordings:
-        # The alignment of the whole recording stands wherever the tokens do.
-        tokens = settings.tokenizer().align
-        for place, pair in enumerate(map(shard.aligned.__getitem__, positions)):
-            if tokens(*pair.chosen or (pair.ref, pair.hyp))[:2] == (
-                pair.alignment.ref,
-                pair.alignment.hyp,
-            ):
-                known[place] = pair
+        tokenizers = shard.settings.tokenizer(), settings.tokenizer()
+        for place, position in enumerate(positions):
+            if turn := carried_over(shard.aligned[position], *tokenizers):
+                known[place] = turn
     inputs = Inputs(shard.ref, shard.hyp, other_refs, is_paired=True)
     markup = _markup(shard.ref, settings), _markup(shard.ref if segments else shard.hyp, settings)
     has_markup = settings.matching is not PLAIN or bool(other_refs) or markup[0].braces

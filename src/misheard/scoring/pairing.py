@@ -1,4 +1,4 @@
-"""Pair the inputs into shards, which are then counted. This is the one way from texts to those."""
+"""Pair the inputs into shards, which are then counted."""
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
 

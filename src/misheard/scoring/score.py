@@ -110,9 +110,7 @@ class Score(Result):
     @cached_property
     def judged(self) -> "Score":
         """The score whose differences are judged: that as spoken, in `mixed` tokens."""
-        profile = self.judges.profile
-        if profile == AUTO and not all(shard.is_plain for shard in self.utterances.shards):
-            profile = None
+        profile = self._if_usable(self.judges.profile)
         options = self.judges.options(profile)
         if self.settings_with(**options)[:2] == self.settings[:2] and not self.options_lost():
             return self
@@ -165,8 +163,6 @@ class Score(Result):
     @property
     def as_spoken(self) -> "Score | None":
         """The score under the profile of the references' language, if its rate is another."""
-        if self._shards and all(each.batch.refs == each.batch.hyps for each in self._shards):
-            return None
         spoken = self.spoken_score
         if spoken is None or (spoken.errors, spoken.rate) == (self.errors, self.rate):
             return None
@@ -177,10 +173,13 @@ class Score(Result):
         """The same, even if the rate is not. It is None if this score has that profile already."""
         if not self._shards or self.settings.normalization.is_spoken or self.options_lost():
             return None
-        profile = self.spoken_profile
-        if profile == AUTO and not all(shard.is_plain for shard in self._shards):
-            return None
+        profile = self._if_usable(self.spoken_profile)
         return None if profile is None else self.under_profile(profile)
+
+    def _if_usable(self, profile: str | None) -> str | None:
+        """Several languages cannot be scored together with alternatives, times or speakers."""
+        is_usable = profile != AUTO or all(shard.is_plain for shard in self.utterances.shards)
+        return profile if is_usable else None
 
     @property
     def deciding(self) -> "Score":

@@ -55,8 +55,10 @@ class Places:
             starts += [first + shift] * (bisect_left(self.starts, own) - len(starts))
             shift += together[0].count("I") - together[0].count("D")
             ends += [own + shift] * (bisect_right(self.ends, own) - len(ends))
-        self.starts = starts + _moved(self.starts[len(starts) :], shift)
-        self.ends = ends + _moved(self.ends[len(ends) :], shift)
+        starts += _moved(self.starts[len(starts) :], shift)
+        ends += _moved(self.ends[len(ends) :], shift)
+        # A word that spells nothing takes any tokens that appear in its place.
+        self.starts, self.ends = list(map(min, starts, ends)), list(map(max, starts, ends))
 
     def tokens_of(self, word: int) -> range:
         return range(self.starts[word], self.ends[word])
@@ -78,7 +80,13 @@ class WrittenPlaces(Places):
     ) -> None:
         self.written, self._tokens = written, tokens
         self.words = mixed_tokens(written)
-        super().__init__(list(map(spell, self.words)), tokens, by_letter)
+        spellings = list(map(spell, self.words))
+        for at in range(1, len(spellings)):
+            if not spellings[at]:
+                # A word that is silent alone may not be after its neighbour, as in "5 mm".
+                both = spell(f"{self.words[at - 1]} {self.words[at]}")
+                spellings[at] = both[len(spell(self.words[at - 1])) :]
+        super().__init__(spellings, tokens, by_letter)
 
     @cached_property
     def offsets(self) -> list[int]:

@@ -17,8 +17,8 @@ from misheard.data.tables import FixedForm, Section, Table, percent
 from misheard.errors import InputError, plural
 from misheard.kernels.calls import text_distance
 from misheard.pairing.inputs import Texts, read_paths, reusable
-from misheard.scoring.judging.forgiven import Trace
 from misheard.scoring.judging.judge import Judge
+from misheard.scoring.judging.trace import Trace
 from misheard.scoring.options import ScoreOptions, spelled_out
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score

@@ -77,7 +77,8 @@ def count_causes(errors: list[Error]) -> list[Cause]:
 def reasons_for(heard: Heard, edges: Collection[str]) -> tuple[list[Reason], list[Reason]]:
     """The cause of each of an utterance's errors, and the cause that its words alone show.
 
-    `edges` are those at which the test set often loses words.
+    `edges` are those at which the test set often loses words. Causes that need more than the
+    alignment, such as `misplaced`, are set later, where they come earlier in `CAUSES`.
     """
     alignment = heard.alignment
     if not (alignment.ref and alignment.hyp):

@@ -149,10 +149,10 @@ def diagnose(score: Score, wrong: list[Wrong], judges: Judges) -> list[Finding]:
     weights = {key: len(found) * (1 + (key[0] in _FAULTS)) for key, found in groups.items()}
     silent = 0
     if invented := groups.get(("words_on_silence", "")):
-        silent = sum(not each.ref_len for each in score.utterances)
-        if len({error.id for error in invented}) >= max(
-            _LEAST_UTTERANCES, _MANY_SILENT_CLIPS * silent
-        ):
+        # A reference with only a hesitation or a tag is silent as spoken, whatever was scored.
+        with_words = {error.id for error in invented}
+        silent = sum(not each.ref_len or each.id in with_words for each in score.utterances)
+        if len(with_words) >= max(_LEAST_UTTERANCES, _MANY_SILENT_CLIPS * silent):
             weights["words_on_silence", ""] = 2 * len(errors)
     # Any recogniser loses a few words at the edges, so there the errors must be many by themselves.
     sizes = weights | {key: len(groups[key]) for key in groups if key[0].startswith("clipped")}

@@ -10,8 +10,9 @@ from misheard.analysis.errors.causes import CAUSES, reasons_for
 from misheard.analysis.errors.run_causes import clipped_edges
 from misheard.data.alignment import Alignment
 from misheard.scoring.judging.differences import Difference, Error, find_differences
-from misheard.scoring.judging.forgiven import Stretch, Trace, describe_forgiven
+from misheard.scoring.judging.forgiven import describe_forgiven
 from misheard.scoring.judging.judge import Heard, Judge
+from misheard.scoring.judging.trace import Stretch, Trace
 from misheard.scoring.judging.word_causes import Reason
 from misheard.scoring.score import Score
 from misheard.scoring.utterances import Utterance
@@ -107,7 +108,7 @@ class Explainer:
     def __init__(self, score: Score) -> None:
         self._judges, self._spoken = score.judges, score.judged
         self._heard = {x.position: self._hear(x) for x in self._spoken.utterances if x.errors}
-        self._judged: dict[tuple[int, tuple[str, str]], Judged] = {}
+        self._judged: dict[tuple[int, str, str], Judged] = {}
         self._describe = cache(describe_forgiven)
         by_judge: defaultdict[Judge, list[Alignment]] = defaultdict(list)
         for _, heard in self._heard.values():
@@ -135,13 +136,15 @@ class Explainer:
 
     def judged(self, utterance: Utterance) -> Judged:
         """The same utterance as spoken."""
-        key = position, texts = utterance.position, utterance.chosen
+        key = position, ref, hyp = utterance.position, utterance.ref, utterance.hyp
         if key not in self._judged:
             spoken, heard = self._heard.get(position) or self._hear(
                 self._spoken.utterances[position]
             )
-            if spoken.chosen != texts:
-                # As spoken, it took other alternatives or another share of a recording.
+            texts = spoken.chosen
+            if (spoken.ref, spoken.hyp) != (ref, hyp):
+                # As spoken, it took another share of a recording.
+                texts = utterance.chosen
                 heard = heard.judge.hear(utterance.id, heard.judge.align(*texts))
             self._judged[key] = Judged(heard, texts, self._edges.get(heard.judge, ()))
         return self._judged[key]
@@ -168,23 +171,33 @@ class Explainer:
         if len(errors) == len(judged.errors) and all(map(_are_alike, errors, judged.errors)):
             return judged.followed
         trace, lexicon = judged.trace(wrong), judged.heard.judge.lexicon
-        sources, reasons = [], []
+        places = list(map(trace.stretches, errors))
+        sources = [stretches[0].errors or stretches[-1].errors for stretches in places]
+        _claim_unclaimed(sources, errors, trace)
+        reasons = []
         forgiven: dict[Stretch, tuple[str, str, str]] = {}
-        for error in errors:
-            stretches = trace.stretches(error)
-            for each in stretches:
-                if not each.errors and each not in forgiven:
-                    forgiven[each] = self._describe(*trace.words(each), lexicon)
-            source = stretches[0].errors or stretches[-1].errors
-            sources.append(source)
+        for error, stretches, source in zip(errors, places, sources, strict=True):
             if source:
                 reasons.append(judged.reasons[_nearest(error, source, judged.errors)])
-            else:
-                reason = _of_forgiven([forgiven[each] for each in stretches], wrong)
-                reasons.append((reason, reason))
+                continue
+            for each in stretches:
+                if each not in forgiven:
+                    forgiven[each] = self._describe(*trace.words(each), lexicon)
+            reason = _of_forgiven([forgiven[each] for each in stretches], wrong)
+            reasons.append((reason, reason))
         return Followed(
             sources, reasons, [each for each in forgiven.values() if each[0] != each[1]]
         )
+
+
+def _claim_unclaimed(sources: list[range], errors: list[Error], trace: Trace) -> None:
+    """An error that seems forgiven is not, if one remains beside it that no other accounts for."""
+    claimed = set().union(*set(sources))
+    for number, error in enumerate(errors):
+        near = () if sources[number] else trace.errors_near(error)
+        if unclaimed := [at for at in near if at not in claimed]:
+            sources[number] = range(unclaimed[0], unclaimed[0] + 1)
+            claimed.add(unclaimed[0])
 
 
 def _with_causes(

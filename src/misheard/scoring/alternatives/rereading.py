@@ -75,7 +75,7 @@ def _improved(sides: list[list[Taken]], side: int, tokenizer: Tokenizer) -> list
     for number, (piece, path) in enumerate(parts):
         if not isinstance(piece, Choice) or count_paths([piece], _MOST_OPTIONS) > _MOST_OPTIONS:
             continue
-        start, end = sorted((places.starts[number], places.ends[number]))
+        start, end = places.starts[number], places.ends[number]
         first, stop = _around(steps, step_of[start], step_of[end])
         if their_before[first] == their_before[stop] or not steps[first:stop].strip("C"):
             continue

@@ -1,158 +1,59 @@
-"""Follow each error as written to the alignment as spoken, by the written words that both share.
+"""The kinds of difference that are no error as spoken."""
 
-An error is forgiven if its words are right as spoken. Otherwise it is one of the errors there.
-"""
-
-from collections.abc import Callable, Iterator
-from itertools import accumulate
+from collections.abc import Callable
 from typing import NamedTuple
 
-from misheard.data.alignment import Alignment
-from misheard.scoring.judging.differences import Difference, Error
-from misheard.scoring.judging.judge import Heard
 from misheard.text.basic import BASIC
 from misheard.text.lexicon import Lexicon
-from misheard.text.places import WrittenPlaces
 from misheard.text.scanning import scan
 from misheard.text.spacing import as_text
-from misheard.text.tokenizer import Tokenizer
 
 
-class Stretch(NamedTuple):
-    """The fewest whole words of each side that the alignment as spoken sets against each other.
+class _Forgiven(NamedTuple):
+    """Each side of a forgiven difference, as `basic` writes it."""
 
-    `errors` counts among the utterance's errors as spoken. It is empty if the words are right.
-    """
-
-    ref: range
-    hyp: range
-    errors: range
+    ref: str
+    hyp: str
+    lexicon: Lexicon
 
 
-class _Side:
-    """One text, with the places of its tokens as written and as spoken."""
-
-    def __init__(self, written: WrittenPlaces, spoken: WrittenPlaces, steps: str, gap: str) -> None:
-        self.written, self.spoken = written, spoken
-        self.step_of = [step for step, op in enumerate(steps) if op != gap]
-        self.tokens_before = list(accumulate([op != gap for op in steps], initial=0))
-
-    def steps_of(self, words: range) -> range:
-        first, stop = self.spoken.starts[words.start], self.spoken.ends[words.stop - 1]
-        return range(self.step_of[first], self.step_of[stop - 1] + 1) if first < stop else range(0)
-
-    def words_in(self, steps: range) -> range:
-        first, stop = self.tokens_before[steps.start], self.tokens_before[steps.stop]
-        if first == stop:
-            return range(0)
-        return range(self.spoken.words_of(first).start, self.spoken.words_of(stop - 1).stop)
+def _is_hesitation(each: _Forgiven) -> bool:
+    normalize = each.lexicon.language.normalize
+    ref, hyp = (
+        [word for word in side.split() if normalize(f"x {word} x") != "x x"]
+        for side in (each.ref, each.hyp)
+    )
+    return ref == hyp
 
 
-class Trace:
-    """Links an alignment of two `texts`, which `tokenizer` made, with the same texts as `heard`."""
-
-    def __init__(
-        self, texts: tuple[str, str], alignment: Alignment, tokenizer: Tokenizer, heard: Heard
-    ) -> None:
-        spoken, places = heard.alignment, heard.judge.tokenizer.places
-        ref, hyp = texts
-        self._ref = _Side(
-            tokenizer.places(ref, alignment.ref), places(ref, spoken.ref), spoken.ops, "I"
-        )
-        self._hyp = _Side(
-            tokenizer.places(hyp, alignment.hyp), places(hyp, spoken.hyp), spoken.ops, "D"
-        )
-        self._errors_before = list(accumulate([op != "C" for op in spoken.ops], initial=0))
-        # Neighbouring errors often share a stretch, and a long one would be slow to find again.
-        self._last = dict.fromkeys((self._ref, self._hyp), Stretch(range(0), range(0), range(0)))
-
-    def stretches(self, error: Error) -> list[Stretch]:
-        """Where the error's tokens are as spoken: the reference's, then the hypothesis's."""
-        found = []
-        if error.ref is not None:
-            found.append(self._around(self._ref, error.ref_at))
-        if error.hyp is not None:
-            found.append(self._around(self._hyp, error.hyp_at))
-        return found
-
-    def errors_in(self, ref: range, hyp: range) -> Iterator[int]:
-        """The errors as spoken that these tokens of each side are part of."""
-        for side, tokens in ((self._ref, ref), (self._hyp, hyp)):
-            for token in tokens:
-                yield from self._around(side, token).errors
-
-    def of_difference(self, difference: Difference) -> Stretch:
-        """The words that went into a difference as spoken."""
-        sides = (self._ref, difference.ref), (self._hyp, difference.hyp)
-        steps = [side.step_of[at] for side, tokens in sides for at in (*tokens[:1], *tokens[-1:])]
-        return self._in_whole_words(range(min(steps), max(steps) + 1))
-
-    def words(self, stretch: Stretch) -> tuple[str, str]:
-        """Each side of a stretch as it is written, with a space between its words."""
-        ref, hyp = stretch.ref, stretch.hyp
-        return (
-            " ".join(self._ref.written.words[ref.start : ref.stop]),
-            " ".join(self._hyp.written.words[hyp.start : hyp.stop]),
-        )
-
-    def _around(self, side: _Side, token: int) -> Stretch:
-        words = side.written.words_of(token)
-        last = self._last[side]
-        known = last.ref if side is self._ref else last.hyp
-        if not (words and words.start in known and words.stop <= known.stop):
-            self._last[side] = last = self._grown(side, words)
-        return last
-
-    def _grown(self, side: _Side, words: range) -> Stretch:
-        steps = side.steps_of(words) if words else range(0)
-        if not steps:
-            sides = (words, range(0)) if side is self._ref else (range(0), words)
-            return Stretch(*sides, range(0))
-        return self._in_whole_words(steps)
-
-    def _in_whole_words(self, steps: range) -> Stretch:
-        while True:
-            ref, hyp = self._ref.words_in(steps), self._hyp.words_in(steps)
-            covered = [own.steps_of(x) for own, x in ((self._ref, ref), (self._hyp, hyp)) if x]
-            covered = [each for each in (*covered, steps) if each]
-            wider = range(min(x.start for x in covered), max(x.stop for x in covered))
-            if wider == steps:
-                errors = range(self._errors_before[steps.start], self._errors_before[steps.stop])
-                return Stretch(ref, hyp, errors)
-            steps = wider
+def _is_spacing(each: _Forgiven) -> bool:
+    return each.ref.replace(" ", "") == each.hyp.replace(" ", "")
 
 
-def _is_hesitation(ref: str, hyp: str, lexicon: Lexicon) -> bool:
-    return not (ref and hyp) and lexicon.language.normalize(f"x {ref}{hyp} x") == "x x"
+def _is_number(each: _Forgiven) -> bool:
+    tokens = scan(f"{each.ref} {each.hyp}", BASIC, "mixed").split()
+    return any(map(str.isdigit, each.ref + each.hyp)) or any(map(each.lexicon.is_number, tokens))
 
 
-def _is_spacing(ref: str, hyp: str, lexicon: Lexicon) -> bool:
-    return ref.replace(" ", "") == hyp.replace(" ", "")
+def _is_contraction(each: _Forgiven) -> bool:
+    """Whether the side with fewer words has no symbol, and the profile writes it out in more."""
+    short = min(each.ref, each.hyp, key=lambda text: text.count(" "))
+    if each.lexicon.is_unspaced or not short.replace("'", "").replace(" ", "").isalpha():
+        return False
+    return each.lexicon.language.normalize(short).count(" ") > short.count(" ")
 
 
-def _is_number(ref: str, hyp: str, lexicon: Lexicon) -> bool:
-    tokens = scan(f"{ref} {hyp}", BASIC, "mixed").split()
-    return any(map(str.isdigit, ref + hyp)) or any(map(lexicon.is_number, tokens))
+def _is_on_one_side(each: _Forgiven) -> bool:
+    return not (each.ref and each.hyp)
 
 
-def _is_contraction(ref: str, hyp: str, lexicon: Lexicon) -> bool:
-    """Whether the profile writes the side with fewer words out in more."""
-    short = min(ref, hyp, key=lambda text: text.count(" "))
-    is_longer = lexicon.language.normalize(short).count(" ") > short.count(" ")
-    return bool(short) and is_longer and not lexicon.is_unspaced
-
-
-def _is_spelling(ref: str, hyp: str, lexicon: Lexicon) -> bool:
-    return bool(ref and hyp)
-
-
-# The kind of a forgiven difference is the first that fits, or else "unspoken".
-_KINDS: list[tuple[str, Callable[[str, str, Lexicon], bool]]] = [
+# The kind of a forgiven difference is the first that fits, or else "spelling".
+_KINDS: list[tuple[str, Callable[[_Forgiven], bool]]] = [
     ("hesitation", _is_hesitation),
     ("spacing", _is_spacing),
     ("number", _is_number),
     ("contraction", _is_contraction),
-    ("spelling", _is_spelling),
+    ("unspoken", _is_on_one_side),
 ]
 
 
@@ -161,7 +62,22 @@ def as_basic(written: str) -> str:
     return as_text(scan(written, BASIC, "mixed").split())
 
 
+def _as_shown(written: str) -> str:
+    """Some words as `basic` has them, but with any punctuation inside one, which may be said."""
+    words = []
+    for word in written.split():
+        said = [at for at, char in enumerate(word) if as_basic(char)]
+        if " " in as_basic(word) and said:
+            words.append(word[said[0] : said[-1] + 1].lower())
+        else:
+            words += scan(word, BASIC, "mixed").split()
+    return as_text(words)
+
+
 def describe_forgiven(written_ref: str, written_hyp: str, lexicon: Lexicon) -> tuple[str, str, str]:
-    """Two ways to write the same speech, as `basic` has them, and the kind of their difference."""
-    ref, hyp = as_basic(written_ref), as_basic(written_hyp)
-    return ref, hyp, next((kind for kind, fits in _KINDS if fits(ref, hyp, lexicon)), "unspoken")
+    """Two ways to write the same speech, and the kind of their difference."""
+    each = _Forgiven(as_basic(written_ref), as_basic(written_hyp), lexicon)
+    if each.ref == each.hyp:
+        return each.ref, each.hyp, "spelling"
+    kind = next((kind for kind, fits in _KINDS if fits(each)), "spelling")
+    return _as_shown(written_ref), _as_shown(written_hyp), kind
