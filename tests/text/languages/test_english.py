@@ -120,6 +120,8 @@ one third-party tool ≠ 1/3 party tool
 two, three people ≠ 23 people
 two three people ≠ 23 people
 twenty, five ≠ 25
+twenty, five = twenty five
+twenty, five ≠ twenty six
 1, 2, 3 ≠ 123
 one one ≠ 11
 3:30 ≠ 330 ≠ 3.30
@@ -171,6 +173,15 @@ def test_each_word_of_a_loop_is_an_error(words):
 def test_counting_aloud_is_no_loop():
     counted = ", ".join(map(num2words, range(1, 41)))
     assert misheard.wer(", ".join(map(str, range(1, 41))), counted, normalize="en") == 0
+
+
+def test_the_same_number_words_match_however_they_are_punctuated():
+    rng = random.Random(0)
+    for _, (*_, spoken) in forms(rng):
+        # Readings look at one window, so the pauses must be near each other.
+        words = ["we", "saw", *misheard.normalize(spoken).split()[-10:], "there"]
+        ref, hyp = (" ".join(word + rng.choice(["", "", ",", "."]) for word in words) for _ in "ab")
+        assert misheard.wer(ref, hyp, normalize="en") == 0, (ref, hyp)
 
 
 def test_hesitations_can_be_kept():

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from misheard.text.languages.english.number_words import DIGITS, MONTHS, REPEATS, TEENS, TENS, UNITS
 from misheard.text.languages.english.numbers import with_suffix
+from misheard.text.languages.english.pauses import has_paused_number, pause_readings
 from misheard.text.languages.english.rewrite import normalize_english
 
 _WORD = f"(?:{'|'.join([*TEENS, *TENS, *DIGITS, *REPEATS])})"
@@ -32,15 +33,16 @@ _PREFIXES = {"k": "kilo", "m": "mega", "g": "giga"}
 
 def may_have_readings(written: str) -> bool:
     """Whether `english_readings` can find anything in a text."""
-    return _CUE.search(written) is not None
+    return _CUE.search(written) is not None or has_paused_number(written)
 
 
 def english_readings(written: str, other: str) -> list[tuple[str, str]]:
     """Pairs of normalised pieces, such as ("250", "2 50") for "250" and "two fifty"."""
-    if not may_have_readings(written):
-        return []
+    pieces = list(pause_readings(written, other))
+    if not _CUE.search(written):
+        return pieces
     other = other.lower()
-    pieces = [pair for pair in _ABBREVIATIONS if pair[1] in other]
+    pieces += [pair for pair in _ABBREVIATIONS if pair[1] in other]
     if "because" in other and _CLIPPED_BECAUSE.search(written):
         pieces.append(("cause", "because"))
     return [*pieces, *_of_figures(written, other)]
