@@ -8,8 +8,8 @@ KERNEL_TESTS := $(addprefix tests/,kernels test_cases.py metrics/test_der.py pai
 KERNELS := $(shell find src/misheard/kernels -name '*.py' -o -name '*.pxd')
 RECOGNIZERS := $(addprefix $(VENV)/extra-,transformers faster-whisper funasr)
 
-BENCHMARKS := speed.py "analysis.py --seconds 1" "diarization.py --seconds 1" long_pairs.py \
-	"meetings.py --seconds 1" "compat.py --seconds 1" features.py memory.py \
+BENCHMARKS := speed.py first_call.py "analysis.py --seconds 1" "diarization.py --seconds 1" \
+	long_pairs.py "meetings.py --seconds 1" "compat.py --seconds 1" features.py memory.py \
 	"untuned.py --seconds 0.3" report.py
 
 # Tests and benchmarks start many processes, and each would otherwise compile the source again.

@@ -18,7 +18,7 @@ import kaldialign
 import pandas as pd
 import rjieba
 import werx
-from corpora import corpus, fleurs, untuned_long
+from corpora import ENGLISH_SETS, corpus, fleurs, untuned_long
 from files import keyed, write_lines
 from num2words import num2words
 from peer_calls import editops, normalized, unspaced
@@ -257,7 +257,7 @@ def profile_jobs(english, chinese):
     )
     refs, hyps = corpus("chinese", chinese)
     bare = "jiwer, not normalising"
-    for name in "talks", "meetings", "parliament", "consultations", "voice agents":
+    for name in ENGLISH_SETS:
         yield profile_job(f"en, {name}", 2, bare, jiwer.wer, [corpus(name)])
     yield profile_job("zh, AISHELL-1", 3, bare, jiwer.cer, [(refs, hyps)])
     yield profile_job("zh, FLEURS", 3, bare, jiwer.cer, fleurs("zh"))

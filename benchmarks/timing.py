@@ -59,7 +59,10 @@ def agree(name, answer, peer, expected):
 
 
 def print_times(job, seconds):
-    ours, theirs = best_times(job, seconds)
+    print_row(job, *best_times(job, seconds))
+
+
+def print_row(job, ours, theirs):
     ratio = theirs / ours
     holds = "yes" if ratio >= job.target else "**no**"
     print(

@@ -10,7 +10,12 @@ import pytest
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "job"),
-    [("speed", "ten hours"), ("compat", "jiwer.wer"), ("meetings", "cp, 10,000 words, 4 speakers")],
+    [
+        ("speed", "ten hours"),
+        ("first_call", "en, talks, first call"),
+        ("compat", "jiwer.wer"),
+        ("meetings", "cp, 10,000 words, 4 speakers"),
+    ],
 )
 def test_every_job_agrees_with_its_peer(name, job, needs_compiled):
     script = Path(__file__).parents[1] / f"benchmarks/{name}.py"

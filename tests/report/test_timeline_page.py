@@ -122,7 +122,8 @@ def test_systems_that_chose_different_alternatives_are_stacked(page, write, cli)
         visit(page, f"view=utterances&{address}")
         assert page.locator(".sought > :first-child").all_inner_texts() == [token]
     visit(page)
-    assert page.locator("td:nth-child(5)").all_inner_texts()[:2] == ["1 / 10", "1 / 7"]
+    # As spoken, "uh" is no word, and "gonna" is two.
+    assert page.locator("td:nth-child(6)").all_inner_texts()[:2] == ["1 / 9", "1 / 9"]
     assert "error counts are tested" in page.inner_text(".tested")
     assert json.loads(downloaded(page, "#json"))["tested"] == "errors"
     assert page.get_by_role("link", name="Timeline").count() == 0

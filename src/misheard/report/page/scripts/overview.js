@@ -44,7 +44,7 @@ function systemsCard() {
       [t("system"), (system) => link(choose(system), named(system))],
       ["", (system) => intervalBar(deciding(system).rate, deciding(system).interval, 0, high), true],
       ...rateColumns(),
-      data.tested === "errors" && [`${t("errors")} / ${t("tokens")}`, errorsOfTokens],
+      data.tested === "errors" && [`${t("errors")} / ${t("tokens")}`, (system) => errorsOfTokens(deciding(system))],
       [term("verdict", t("against", { name: displayed(base.name) })), tested(verdictWord)],
     ], data.ranking.map(systemNamed), Math.max(8, data.ranking.indexOf(chosenSystem().name) + 1)),
     testedNote());
