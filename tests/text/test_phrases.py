@@ -8,6 +8,11 @@ import pytest
 import misheard
 from misheard.text.bonds import OWN_KINDS, Bonds
 from misheard.text.languages import LANGUAGES
+from misheard.text.languages.english.compounds import COMPOUNDS
+from misheard.text.languages.english.contractions import WHOLE
+from misheard.text.languages.english.number_words import NUMBER_WORDS
+from misheard.text.languages.english.units import UNIT_NAMES
+from misheard.text.languages.english.words import TITLES
 from misheard.text.rewriting import Rewriting
 from misheard.text.scanning import mixed_tokens
 
@@ -45,6 +50,12 @@ def test_real_texts_are_rewritten_as_they_would_be_whole(data, code):
     for path in sorted(Path(data, "fleurs", code).glob("*.txt"))[::4]:
         for text in misheard.read(path).values():
             assert misheard.normalize(text, code) == LANGUAGES[code].normalize(text)
+
+
+def test_each_word_that_an_english_rule_lists_is_rewritten_as_it_would_be_whole():
+    for word in [*COMPOUNDS, *UNIT_NAMES, *TITLES, *WHOLE, *NUMBER_WORDS, *WORDS["en"].split()]:
+        for text in (word, f"{word.title()},", f"{word.upper()}.", f"{word}'s"):
+            assert misheard.normalize(text, "en") == LANGUAGES["en"].normalize(text), text
 
 
 def counting_profile():

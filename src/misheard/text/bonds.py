@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from misheard.kernels import calls
 from misheard.kernels.limits import MOST_CHARACTERS
+from misheard.kernels.word_table import Description
 from misheard.text.basic import BASIC
 from misheard.text.characters import may_combine
 from misheard.text.scanning import raw_table, scan
@@ -39,6 +40,7 @@ class Bonds(NamedTuple):
         keeps: The kinds that it leaves on offer, as "and" does in "two hundred and five".
         reach: How many words on each side are in its phrase, whatever they are.
         has_readings: Whether the language's readings may start from it.
+        is_plain: Whether it is sure to be spelled as under `basic` when it stands alone.
     """
 
     opens: int = 0
@@ -46,21 +48,22 @@ class Bonds(NamedTuple):
     keeps: int = 0
     reach: int = 0
     has_readings: bool = False
+    is_plain: bool = False
 
 
 NO_BONDS = Bonds()
-_ORDINARY = Bonds(keeps=_TAG)
+PLAIN = Bonds(is_plain=True)
 
 
 def describe_word(
-    normalize: Callable[[str], str], bonds_of: Callable[[str], Bonds | None], word: str
-) -> tuple[str, Bonds]:
+    normalize: Callable[[str], str], bonds_of: Callable[[str], Bonds], word: str
+) -> Description:
     """A word's spelling when it stands alone, and its bonds under a language and under `basic`."""
-    bonds = bonds_of(word)
-    if bonds is None:
-        return calls.spaced_tokens(word, _TABLE) or scan(word, BASIC, "word"), _ORDINARY
+    opens, joins, keeps, reach, has_readings, is_plain = bonds_of(word)
+    if is_plain:
+        spelled = calls.spaced_tokens(word, _TABLE) or scan(word, BASIC, "word")
+        return spelled, (opens, joins, keeps | _TAG, reach, has_readings)
     spelled = normalize(word)
-    opens, joins, keeps, reach, has_readings = bonds
     keeps = keeps | _TAG if spelled else _EVERY_KIND
     if may_combine(word[0]) or word[0] in BASIC.second_parts:
         reach = max(reach, 1)
@@ -73,7 +76,7 @@ def describe_word(
             joins, keeps = joins | _TAG, _EVERY_KIND & ~_TAG
         if _OPENS_A_TAG.search(prepared):
             opens, keeps = opens | _TAG, _EVERY_KIND
-    return with_edges(word, spelled), Bonds(opens, joins, keeps, reach, has_readings)
+    return with_edges(word, spelled), (opens, joins, keeps, reach, has_readings)
 
 
 def with_edges(written: str, spelled: str) -> str:

@@ -26,7 +26,7 @@ class Rewriting:
     def __init__(
         self,
         normalize: Callable[[str], str],
-        bonds: Callable[[str], Bonds | None] | None = None,
+        bonds: Callable[[str], Bonds] | None = None,
         reader: "WindowReader | None" = None,
     ) -> None:
         self.reader = reader

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from misheard.text.bonds import NO_BONDS, Bonds
+from misheard.text.bonds import NO_BONDS, PLAIN, Bonds
 from misheard.text.characters import is_ideograph_or_syllable
 from misheard.text.languages.symbols import CURRENCIES, SCALES, UNITS, names_in, usual_names
 
@@ -29,11 +29,11 @@ _SCALED = re.compile(r"(?<![0-9.,])([1-9][0-9]*)\.([0-9]{1,4})([万亿億兆])(?
 _NEIGHBOURS = re.compile(f"(?<!{_NUMERAL})({_NUMERAL}+(?:点{_NUMERAL}+)?) (?=({_NUMERAL}+))")
 
 
-def han_bonds(may_change: Callable[[str], bool], word: str) -> Bonds | None:
+def han_bonds(may_change: Callable[[str], bool], word: str) -> Bonds:
     """The bonds of a word of Chinese or Japanese. A rule can start from what `may_change`."""
-    is_plain = is_ideograph_or_syllable(word[0]) or _KANA.match(word)
-    if is_plain and len(word) == 1 and not may_change(word):
-        return None
+    is_character = is_ideograph_or_syllable(word[0]) or _KANA.match(word)
+    if is_character and len(word) == 1 and not may_change(word):
+        return PLAIN
     if _PUNCTUATION.issuperset(word):
         return NO_BONDS
     return Bonds(reach=_REACH, has_readings=bool(HAS_DIGIT.search(word)))

@@ -33,9 +33,8 @@ class Language(NamedTuple):
         is_number: Whether a word in lower case is a figure or a number word.
         pronounce: Gives the syllables of each of a list of tokens, such as [["ni3"], ["hao3"]].
         likeness: Says how two lists of syllables sound alike, or gives None.
-        bonds: Says which neighbours the profile must see to rewrite a written word, or gives None
-            for a word of letters that it treats as `basic` does. Each distinct word and phrase is
-            then rewritten once, which is several times quicker than rewriting each text.
+        bonds: Says which neighbours the profile must see to rewrite a written word. Each distinct
+            word and phrase is then rewritten once, which is quicker than rewriting each text.
         prepare: Edits the text as written, before `basic` drops its case and punctuation.
         steps: Replaces `prepare`, `basic`, `rewrite` and the dropping of hesitations. It is given
             the text as written, and `keep_hesitations` and each of `options` as keywords.
@@ -57,7 +56,7 @@ class Language(NamedTuple):
     is_number: Callable[[str], bool] | None = None
     pronounce: Callable[[list[str]], list[list[str]]] | None = None
     likeness: Callable[[list[str], list[str]], str | None] | None = None
-    bonds: Callable[[str], Bonds | None] | None = None
+    bonds: Callable[[str], Bonds] | None = None
     prepare: Callable[[str], str] | None = None
     steps: Callable[..., str] | None = None
     options: Collection[str] = ()

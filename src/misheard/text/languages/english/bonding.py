@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
 from typing import TypeAlias
 
-from misheard.text.bonds import NO_BONDS, OWN_KINDS, Bonds
+from misheard.text.bonds import NO_BONDS, OWN_KINDS, PLAIN, Bonds
 from misheard.text.languages.english import contractions, words
 from misheard.text.languages.english.compounds import COMPOUNDS, PREFIXES
 from misheard.text.languages.english.figures import CURRENCIES, CURRENCY_CODES, split_figures
@@ -75,20 +76,28 @@ def _kinds() -> tuple[dict[str, int], ...]:
 
 
 _OPENS, _JOINS, _KEEPS = _kinds()
-_LISTED = frozenset().union(_OPENS, _JOINS, _KEEPS, _REACH, words.RESPELLED, contractions.WHOLE)
-_LISTED |= {"dr", "st"}
+_BONDED = frozenset().union(_OPENS, _JOINS, _KEEPS, _REACH)
+# These have a rule or a reading even when they stand alone.
+_NOT_PLAIN = NUMBER_WORDS.union(
+    words.HESITATIONS, words.RESPELLED, contractions.WHOLE, contractions.AMBIGUOUS, ["dr", "st"]
+)
 
 
-def english_bonds(written: str) -> Bonds | None:
-    """A written word's bonds, which are those of all its tokens. An ordinary word has none."""
+def english_bonds(written: str) -> Bonds:
+    """A written word's bonds, which are those of all its tokens."""
     word = written.strip(_PUNCTUATION).lower()
-    if word.isalpha() and word.isascii():
-        if word not in _LISTED:
-            return None if american(word) == word else _bonds_of(written, [american(word)])
-        return _bonds_of(written, [word])
+    if word.removesuffix("'s").isalpha() and word.isascii():
+        if word in _NOT_PLAIN or american(word) != word:
+            return _bonds_of(written, [american(word)])
+        return _plain_bonds(word) if word in _BONDED else PLAIN
     tokens = [token.lower() for token in split_figures(english_tokens(written)) if token != PAUSE]
     tokens = [_FIGURE if is_figure(token) else american(token) for token in tokens]
     return _bonds_of(written, tokens) if tokens else NO_BONDS
+
+
+@cache
+def _plain_bonds(word: str) -> Bonds:
+    return _bonds_of(word, [word])._replace(is_plain=True)
 
 
 def _bonds_of(written: str, tokens: list[str]) -> Bonds:
