@@ -8,7 +8,7 @@ KERNEL_TESTS := $(addprefix tests/,kernels test_cases.py metrics/test_der.py pai
 KERNELS := $(shell find src/misheard/kernels -name '*.py' -o -name '*.pxd')
 RECOGNIZERS := $(addprefix $(VENV)/extra-,transformers faster-whisper funasr)
 
-BENCHMARKS := speed.py first_call.py "analysis.py --seconds 1" "diarization.py --seconds 1" \
+BENCHMARKS := speed.py profiles.py "analysis.py --seconds 1" "diarization.py --seconds 1" \
 	long_pairs.py "meetings.py --seconds 1" "compat.py --seconds 1" features.py memory.py \
 	"untuned.py --seconds 0.3" report.py
 

@@ -25,7 +25,6 @@ SETS = {
     "consultations": ("medical", "parakeet-tdt-0.6b-v2", 28, 1400, 0.15),
     "voice agents": ("voice_agents/en", "deepgram-nova3", 391, 20, 0.08),
 }
-ENGLISH_SETS = "talks", "meetings", "parliament", "consultations", "voice agents"
 FLEURS = "ar", "de", "fr", "hi", "ko", "ru", "zh"
 UNSPACED = "chinese", "japanese", "thai", "zh"
 CUT_SHORT = [

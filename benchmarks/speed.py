@@ -4,12 +4,11 @@ misheard runs with its defaults, so it normalises raw text as it goes. The peers
 they are handed text that is normalised already, which is not timed.
 """
 
-import re
 import subprocess
 import sys
 import tempfile
 from functools import partial
-from itertools import compress, product, starmap
+from itertools import compress, product
 from pathlib import Path
 
 import agwer
@@ -18,14 +17,12 @@ import kaldialign
 import pandas as pd
 import rjieba
 import werx
-from corpora import ENGLISH_SETS, corpus, fleurs, untuned_long
+from corpora import corpus, untuned_long
 from files import keyed, write_lines
-from num2words import num2words
 from peer_calls import editops, normalized, unspaced
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 from timing import Job, job_parser, print_heading, report, wanted
-from whisper_normalizer.basic import BasicTextNormalizer
 from whisper_normalizer.english import EnglishTextNormalizer
 
 import misheard
@@ -219,25 +216,8 @@ def long_jobs(system):
     )
 
 
-def profile_job(name, target, peer_name, peer, systems):
-    """Each system is scored by a call of its own, under the profile that starts the name."""
-    score = partial(misheard.score, normalize=name.partition(",")[0])
-    sides = (lambda call=call: list(starmap(call, systems)) for call in (score, peer))
-    return Job(name, peer_name, target, *sides, compared=False)
-
-
-def as_on_the_leaderboard(code, *texts):
-    """The Open ASR Leaderboard's method for languages other than English."""
-    basic = BasicTextNormalizer()
-
-    def words(text):
-        return re.sub(r"\d+", lambda number: num2words(number[0], lang=code), basic(text)).split()
-
-    sides = ([words(text) for text in side] for side in texts)
-    return kaldialign.batch_error_rate(*sides, merge_compounds=True)
-
-
-def profile_jobs(english, chinese):
+def text_jobs(english, chinese):
+    """Normalising alone, and cutting Chinese into words."""
     texts = corpus("english", english)[1]
     whisper = EnglishTextNormalizer()
     yield Job(
@@ -256,15 +236,6 @@ def profile_jobs(english, chinese):
         lambda: len([whisper(text) for text in calls]),
     )
     refs, hyps = corpus("chinese", chinese)
-    bare = "jiwer, not normalising"
-    for name in ENGLISH_SETS:
-        yield profile_job(f"en, {name}", 2, bare, jiwer.wer, [corpus(name)])
-    yield profile_job("zh, AISHELL-1", 3, bare, jiwer.cer, [(refs, hyps)])
-    yield profile_job("zh, FLEURS", 3, bare, jiwer.cer, fleurs("zh"))
-    # num2words has no Hindi.
-    for code in "ar", "de", "fr", "ko", "ru":
-        peer = partial(as_on_the_leaderboard, code)
-        yield profile_job(f"{code}, FLEURS", 5, "num2words and kaldialign", peer, fleurs(code))
 
     def spaced(texts):
         return [" ".join(rjieba.cut(text)) for text in texts]
@@ -309,7 +280,7 @@ def main():
             *option_jobs(args.english),
             *chinese_jobs(args.chinese),
             *long_jobs(args.long),
-            *profile_jobs(args.english, args.chinese),
+            *text_jobs(args.english, args.chinese),
             *bootstrap_jobs(args.english),
         ]
         for job in jobs:

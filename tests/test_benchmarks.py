@@ -12,7 +12,7 @@ import pytest
     ("name", "job"),
     [
         ("speed", "ten hours"),
-        ("first_call", "en, talks, first call"),
+        ("profiles", "en, talks, first call"),
         ("compat", "jiwer.wer"),
         ("meetings", "cp, 10,000 words, 4 speakers"),
     ],
