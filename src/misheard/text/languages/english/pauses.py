@@ -44,8 +44,8 @@ def _may_share_a_pause(written: str, other: str) -> bool:
 def _same_words(written: str, other: str) -> Iterator[tuple[str, str]]:
     """Each row of words that both texts have, as each of them punctuates it."""
     ours, theirs = (_HYPHEN.sub(" ", text).split() for text in (written, other))
-    bare = ([word.rstrip(_PAUSES) for word in side] for side in (ours, theirs))
-    steps = calls.sequence_operations(*bare, DEFAULT_RULE)
+    our_words, their_words = ([word.rstrip(_PAUSES) for word in side] for side in (ours, theirs))
+    steps = calls.sequence_operations(our_words, their_words, DEFAULT_RULE)
     our_end = their_end = 0
     for errors, hits in re.findall("([SDI]*)(C*)", steps):
         our_start = our_end + len(errors) - errors.count("I")
