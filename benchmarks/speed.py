@@ -62,7 +62,7 @@ def command_jobs(folder):
     yield command_job("command", "english", folder)
     yield command_job("command with options", "english", folder, "--unit=word", "--aligner=kaldi")
     yield command_job("command, chinese", "chinese", folder)
-    yield command_job("command, punctuated, with the rate as spoken", "punctuated", folder)
+    yield command_job("command, punctuated", "punctuated", folder)
 
 
 def one_pair_jobs(system):
