@@ -17,7 +17,7 @@ from misheard.text.languages import LANGUAGES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
-NEED_PYTORCH = ("cuda", "loss", "metric", "texts", "triton_kernel")
+NEED_PYTORCH = ("cuda", "error_rate", "loss", "texts", "triton_kernel")
 MODULES = [
     module.name
     for module in pkgutil.walk_packages(misheard.__path__, "misheard.")
