@@ -8,9 +8,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
-from misheard.cli import options, outputs
+from misheard.cli import flags, outputs
 from misheard.cli.console import note, show, wants_color, writes_to_file
-from misheard.cli.inputs import score_one
+from misheard.cli.input_files import score_one
 from misheard.cli.progress import ProgressBar
 from misheard.data.alignment_text import bold, format_alignment, terminal_width
 from misheard.data.counts import format_counts
@@ -31,12 +31,12 @@ misheard align ref.txt hyp.txt --errors-only --color always | less -R"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_inputs(parser)
+    flags.add_inputs(parser)
     group = parser.add_argument_group("output")
     choice = group.add_mutually_exclusive_group()
     choice.add_argument(
         "--worst",
-        type=options.positive,
+        type=flags.positive,
         nargs="?",
         const=sys.maxsize,
         metavar="N",
@@ -59,7 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="sort by severity, helped by this sentence-embedding model or folder",
     )
     group.add_argument(
-        "--width", type=options.positive, metavar="N", help="wrap here (default: the terminal's)"
+        "--width", type=flags.positive, metavar="N", help="wrap here (default: the terminal's)"
     )
     group.add_argument(
         "--color",
@@ -68,7 +68,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="auto (default) colours a terminal, unless NO_COLOR is set",
     )
     outputs.add_json(group)
-    options.add_two_sides(parser)
+    flags.add_two_sides(parser)
 
 
 def run(args: Namespace) -> int:

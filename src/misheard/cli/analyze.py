@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from misheard.analysis.errors.analysis import TABLES, Analysis, analyze
-from misheard.cli import inputs, options, outputs
+from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.notes import note_gaps
 from misheard.cli.progress import ProgressBar
@@ -26,11 +26,11 @@ misheard analyze ref.txt --nbest nbest.txt"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_inputs(parser)
+    flags.add_inputs(parser)
     group = parser.add_argument_group("analysis")
-    options.add_by(group)
+    flags.add_by(group)
     group.add_argument("--vocabulary", metavar="FILE", help="the recogniser's words, one a line")
-    options.add_nbest(group)
+    flags.add_nbest(group)
     group = outputs.add_tables(parser, TABLES, top=10)
     group.add_argument(
         "--sort",
@@ -39,8 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the order of confusions (default: count)",
     )
     group.add_argument("--hotwords-out", metavar="FILE", help="write the words most worth boosting")
-    options.add_test_set(parser)
-    options.add_two_sides(parser)
+    flags.add_test_set(parser)
+    flags.add_two_sides(parser)
 
 
 def run(args: Namespace) -> int:
@@ -49,11 +49,11 @@ def run(args: Namespace) -> int:
     asked = {"by": args.by, "utt2spk": args.speakers_file, "vocabulary": args.vocabulary}
     asked |= {"nbest": args.nbest}
     if args.nbest and not args.hyp:
-        refs = inputs.read_references(args, args.ref)
-        analysis = analyze(refs, **asked, **inputs.scoring_options(args))
+        refs = input_files.read_references(args, args.ref)
+        analysis = analyze(refs, **asked, **input_files.scoring_options(args))
         note_gaps(analysis.score, args.nbest)
     else:
-        score = inputs.score_one(args)
+        score = input_files.score_one(args)
         with ProgressBar() as bar:
             bar.begin("analysing")
             analysis = analyze(score, **asked)
@@ -74,12 +74,12 @@ def _filled(command: str, args: Namespace) -> str:
         return ""
     name = command.split()[1]
     kinds = (PairOptions,) if name == "tune" else (ScoreOptions, ReadingOptions)
-    flags = options.as_flags(args, *kinds)
+    given = flags.as_flags(args, *kinds)
     if name == "analyze":
         files = {"--nbest": args.nbest, "--vocabulary": args.vocabulary}
         files |= {"--speakers-file": args.speakers_file}
-        flags |= {flag: [flag, path] for flag, path in files.items() if path}
-    kept = [word for flag, words in flags.items() if flag not in command for word in words]
+        given |= {flag: [flag, path] for flag, path in files.items() if path}
+    kept = [word for flag, words in given.items() if flag not in command for word in words]
     return f"{_with_files(command, name, args)} {shlex.join(kept)}".rstrip()
 
 

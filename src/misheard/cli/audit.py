@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from misheard.analysis.errors.audit import TABLES, audit, require_enough_systems
-from misheard.cli import inputs, options, outputs
+from misheard.cli import flags, input_files, outputs
 from misheard.cli.progress import ProgressBar
 from misheard.scoring.systems import is_stored
 
@@ -18,22 +18,22 @@ misheard audit first.result second.result third.result"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_systems(parser)
+    flags.add_systems(parser)
     outputs.add_tables(parser, TABLES, top=20)
-    options.add_two_sides(parser)
+    flags.add_two_sides(parser)
 
 
 def run(args: Namespace) -> int:
-    named = [inputs.name_and_path(word) for word in args.files]
+    named = [input_files.name_and_path(word) for word in args.files]
     args.paths = [path for _, path in named]
     outputs.check(args, csv=args.csv)
     ref = None if is_stored(named[0][1]) else named.pop(0)[1]
     # A pattern such as *.txt names the references again, and a file named twice would vote twice.
     named = [each for each in dict.fromkeys(named) if each != (None, ref)]
     require_enough_systems(len(named))
-    scores = inputs.score_files(args, ref, named)
+    scores = input_files.score_files(args, ref, named)
     all_stored = all(is_stored(path) for _, path in named)
-    refs = inputs.read_references(args, ref) if ref and all_stored else None
+    refs = input_files.read_references(args, ref) if ref and all_stored else None
     with ProgressBar() as bar:
         bar.begin("auditing")
         result = audit(refs, scores)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from misheard.cli import options, recognizing
+from misheard.cli import flags, recognizing
 from misheard.cli.console import note
 from misheard.errors import plural
 from misheard.recognition.augmentation import augment
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     group = parser.add_argument_group("changing the audio, once for each --condition")
     recognizing.add_condition(group, action="append", required=True)
-    options.add_seed(group)
+    flags.add_seed(group)
     recognizing.add_audio(parser)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from misheard.analysis.comparison.comparison import compare
 from misheard.analysis.comparison.results import TABLES
-from misheard.cli import inputs, options, outputs
+from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
 from misheard.errors import InputError
@@ -22,7 +22,7 @@ _THREE_FILES = "compare takes REF BASELINE OTHER, or two files that each hold bo
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_systems(parser)
+    flags.add_systems(parser)
     parser.add_argument(
         "--baseline", metavar="NAME", help="the system to test the others against; else the first"
     )
@@ -32,13 +32,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="exit with status 1 if a system is worse beyond chance, or leaves utterances out",
     )
-    options.add_seed(group)
-    options.add_test_set(parser)
-    options.add_two_sides(parser)
+    flags.add_seed(group)
+    flags.add_test_set(parser)
+    flags.add_two_sides(parser)
 
 
 def run(args: Namespace) -> int:
-    named = [inputs.name_and_path(word) for word in args.files]
+    named = [input_files.name_and_path(word) for word in args.files]
     args.paths = [path for _, path in named]
     outputs.check(args, csv=args.csv)
     if len(named) < 2:
@@ -46,13 +46,15 @@ def run(args: Namespace) -> int:
     # Without references first, they are a stored result's, or each file holds both sides.
     ref = None if len(named) == 2 or is_stored(named[0][1]) else named.pop(0)[1]
     try:
-        scores = inputs.score_files(args, ref, named)
+        scores = input_files.score_files(args, ref, named)
     except InputError as error:
         if ref is not None or any(map(is_stored, args.paths)):
             raise
         raise InputError(f"{_THREE_FILES} ({error})") from None
     refs = (
-        inputs.read_references(args, ref) if ref and all(map(is_stored, args.paths[1:])) else None
+        input_files.read_references(args, ref)
+        if ref and all(map(is_stored, args.paths[1:]))
+        else None
     )
     with ProgressBar() as bar:
         bar.begin("comparing")

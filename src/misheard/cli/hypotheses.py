@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import misheard
-from misheard.cli import options, outputs, recognizing
+from misheard.cli import flags, outputs, recognizing
 from misheard.cli.console import note, show_aside, show_text
 from misheard.cli.notes import note_gaps, note_profile
 from misheard.data.transcripts import Transcripts
@@ -39,7 +39,7 @@ def check(
     args: Namespace, refs: Transcripts | None, inputs: Callable[[], list[str]], **others: str | None
 ) -> None:
     """Refuse bad options now, and not after hours of work. `others` are further outputs."""
-    misheard.score("a", "a", **options.given(args, PairOptions))
+    misheard.score("a", "a", **flags.given(args, PairOptions))
     if args.markdown and refs is None:
         raise InputError("--markdown prints a score, but there are no references; add --ref")
     if args.output == STDOUT and (args.json or args.markdown):
@@ -57,7 +57,7 @@ def check(
 
 
 def score(args: Namespace, refs: Transcripts, heard: Transcription) -> Score:
-    return score_heard(refs, heard, options.given(args, Options))
+    return score_heard(refs, heard, flags.given(args, Options))
 
 
 def write(args: Namespace, heard: Transcription) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from misheard.analysis.comparison.leaderboard.building import leaderboard
-from misheard.cli import inputs, options, outputs
+from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
 from misheard.scoring.options import ReadingOptions
@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o", "--output", "--html", metavar="FILE", help="also write the report, with every error"
     )
     outputs.add_lang(group)
-    options.add_two_sides(parser)
+    flags.add_two_sides(parser)
 
 
 def run(args: Namespace) -> int:
@@ -54,8 +54,8 @@ def run(args: Namespace) -> int:
             rtfx=dict(args.rtfx),
             price=dict(args.price),
             without=args.without,
-            **inputs.scoring_options(args),
-            **options.given(args, ReadingOptions),
+            **input_files.scoring_options(args),
+            **flags.given(args, ReadingOptions),
         )
     args.paths = board.files
     outputs.check(args, csv=args.csv, output=args.output)

@@ -65,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def parse_arguments(name: str, command: ModuleType, words: list[str]) -> Namespace:
-    from misheard.cli.options import add_metric_flags
+    from misheard.cli.flags import add_metric_flags
 
     summary = COMMANDS[name]
     parser = Parser(

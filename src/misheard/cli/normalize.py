@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from misheard.cli import options
+from misheard.cli import flags
 from misheard.cli.console import note, show_text, writes_to_file
 from misheard.cli.notes import describe
 from misheard.cli.progress import ProgressBar
@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", nargs="?", default=STDIN, help="default: standard input"
     )
-    reading = options.add_options(parser, TextOptions, FileOptions)["reading"]
+    reading = flags.add_options(parser, TextOptions, FileOptions)["reading"]
     reading.add_argument("--column", metavar="NAME", help="the column or key of the texts")
 
 
@@ -64,7 +64,7 @@ def _is_one_sentence(source: Source) -> bool:
 
 
 def _lines(texts: Transcripts, args: Namespace) -> Iterator[str]:
-    chosen = options.given(args, TextOptions)
+    chosen = flags.given(args, TextOptions)
     if args.unit is None and args.segmenter in (None, "reference") and not args.dictionary:
         chosen["segmenter"] = "space"
     own = row_settings(make_settings(**{"unit": "word", **chosen}), texts, texts.ids)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from misheard.cli import options
+from misheard.cli import flags
 from misheard.cli.console import show
 from misheard.data.tables import Section, as_text
 from misheard.data.transcripts import Transcripts
@@ -48,7 +48,7 @@ def add_tables(parser: ArgumentParser, tables: Sequence[str], top: int = 0) -> _
 def add_top(group: _ArgumentGroup, top: int) -> None:
     group.add_argument(
         "--top",
-        type=options.positive,
+        type=flags.positive,
         default=top,
         metavar="N",
         help=f"rows shown (default: {top})",
@@ -77,7 +77,7 @@ def check(args: Namespace, **outputs: str | None) -> None:
     from misheard.formats.output import refuse_overwriting, refuse_protected
 
     inputs = [*getattr(args, "paths", ())]
-    table = options.table_for(args, ScoreOptions)
+    table = flags.table_for(args, ScoreOptions)
     for name in [*_INPUTS.split(), *(name for name, x in table.items() if x.takes == "FILE")]:
         value = getattr(args, name, None)
         inputs += value if isinstance(value, list) else [value]
@@ -119,7 +119,7 @@ def _leakage(args: Namespace, refs: Transcripts) -> Leakage:
     from misheard.analysis.leakage import leakage
 
     speakers = {"speakers": args.speakers_file, "train_speakers": args.train_speakers_file}
-    chosen = options.given(args, ProfileOptions)
+    chosen = flags.given(args, ProfileOptions)
     return leakage(refs, args.train, normalize=args.normalize or "basic", **speakers, **chosen)
 
 

@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from typing import Any
 
-from misheard.cli import options, outputs
+from misheard.cli import flags, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
 from misheard.data.transcripts import Transcripts
@@ -45,7 +45,7 @@ def add_references(parser: ArgumentParser) -> _ArgumentGroup:
     group = parser.add_argument_group("reading")
     group.add_argument("--ref", metavar="FILE", help="the references, if the input comes without")
     for name in ("ref_column", "id_column", "split", "encoding"):
-        options.add_flag(group, name)
+        flags.add_flag(group, name)
     return group
 
 
@@ -165,13 +165,13 @@ def add_running(parser: ArgumentParser) -> _ArgumentGroup:
     )
     group.add_argument(
         "--batch-size",
-        type=options.positive,
+        type=flags.positive,
         metavar="N",
         help="clips in one call to a model (default: the back end's)",
     )
     group.add_argument(
         "--concurrency",
-        type=options.positive,
+        type=flags.positive,
         metavar="N",
         help="requests to a server at once (default: 4), or runs of a command (default: 1)",
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from misheard.cli import inputs, options, outputs
+from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
 from misheard.report.html_report import write_report
@@ -39,23 +39,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--embed-audio", action="store_true", help="include the audio, not links to it"
     )
-    options.add_by(group)
-    options.add_speakers(group)
-    options.add_two_sides(parser)
+    flags.add_by(group)
+    flags.add_speakers(group)
+    flags.add_two_sides(parser)
 
 
 def run(args: Namespace) -> int:
-    named = [inputs.name_and_path(word) for word in args.hyps]
+    named = [input_files.name_and_path(word) for word in args.hyps]
     ref: str | None = args.ref
     if not named:
         ref, named = None, [(None, args.ref)]
     else:
-        name, path = inputs.name_and_path(args.ref)
+        name, path = input_files.name_and_path(args.ref)
         if is_stored(path):
             ref, named = None, [(name, path), *named]
     args.paths = [*(path for _, path in named), args.audio]
     outputs.check(args, output=args.output)
-    scores = inputs.score_files(args, ref, named)
+    scores = input_files.score_files(args, ref, named)
     with ProgressBar() as bar:
         bar.begin("analysing")
         write_report(

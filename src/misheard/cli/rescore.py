@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from misheard.cli import hypotheses, options, recognizing
+from misheard.cli import flags, hypotheses, recognizing
 from misheard.cli.console import note
 from misheard.errors import InputError, plural
 from misheard.recognition.rescoring.rescorer import read_lists, rescore
@@ -17,14 +17,14 @@ misheard rescore lists.jsonl --set hotwords=names.txt --set hotword_bonus=2 -o h
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_nbest(parser, "nbest")
+    flags.add_nbest(parser, "nbest")
     hypotheses.add_output(parser)
     group = parser.add_argument_group("rescoring")
     recognizing.add_scores(group)
     recognizing.add_settings(group)
     recognizing.add_references(parser)
     recognizing.add_store_and_device(parser)
-    options.add_plain_scoring(parser)
+    flags.add_plain_scoring(parser)
 
 
 def run(args: Namespace) -> int:

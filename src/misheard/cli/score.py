@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from misheard.cli import options, outputs
+from misheard.cli import flags, outputs
 from misheard.cli.console import note
-from misheard.cli.inputs import score_one
+from misheard.cli.input_files import score_one
 from misheard.cli.progress import ProgressBar
 from misheard.errors import InputError, plural
 from misheard.scoring.result import Result
@@ -17,7 +17,7 @@ misheard score manifest.jsonl --csv utterances.csv --max-rate 5%"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_inputs(parser)
+    flags.add_inputs(parser)
     group = parser.add_argument_group("output")
     outputs.add_forms(group)
     group.add_argument("--csv", metavar="FILE", help="also write a row for each utterance")
@@ -30,8 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--save", metavar="FILE", help="store the result, for the other commands")
     group.add_argument("--name", metavar="NAME", help="the system's name, for the stored result")
     group.add_argument("--dataset", metavar="NAME", help="the test set's name, likewise")
-    options.add_test_set(parser)
-    options.add_two_sides(parser)
+    flags.add_test_set(parser)
+    flags.add_two_sides(parser)
     group = parser.add_argument_group("many files")
     group.add_argument(
         "--shards",

@@ -7,9 +7,9 @@ import os
 import re
 from argparse import Namespace
 
-from misheard.cli import options
+from misheard.cli import flags
 from misheard.cli.console import note
-from misheard.cli.inputs import scoring_options
+from misheard.cli.input_files import scoring_options
 from misheard.cli.notes import note_gaps
 from misheard.cli.progress import ProgressBar
 from misheard.errors import InputError, examples, plural
@@ -53,7 +53,7 @@ def _matches(pattern: str) -> dict[str, str]:
 
 
 def score_shard_files(args: Namespace, shards: list[Files], keep_utterances: bool) -> Result:
-    chosen = options.given(args, ReadingOptions) | scoring_options(args)
+    chosen = flags.given(args, ReadingOptions) | scoring_options(args)
     with ProgressBar() as bar:
         bar.begin("scoring shards", len(shards))
         score = score_shards(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from misheard.cli import hypotheses, options, recognizing
+from misheard.cli import flags, hypotheses, recognizing
 from misheard.cli.console import note
 from misheard.errors import InputError, plural
 from misheard.formats.output import write_lines
@@ -31,10 +31,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     recognizing.add_audio(parser)
     group = parser.add_argument_group("changing the audio")
     recognizing.add_condition(group, action="append", default=[])
-    options.add_seed(group)
+    flags.add_seed(group)
     recognizing.add_running(parser)
-    options.add_plain_scoring(parser)
-    options.add_flag(parser.add_argument_group("further metrics"), "metrics")
+    flags.add_plain_scoring(parser)
+    flags.add_flag(parser.add_argument_group("further metrics"), "metrics")
 
 
 def run(args: Namespace) -> int:

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 from typing import Any
 
-from misheard.cli import options, outputs, recognizing
+from misheard.cli import flags, outputs, recognizing
 from misheard.cli.console import note
 from misheard.cli.notes import note_profile
 from misheard.data.escape import for_terminal
@@ -34,7 +34,7 @@ misheard tune ref.txt --nbest 5best.txt --scores 5best.scores \\
 
 def add_arguments(parser: ArgumentParser) -> None:
     group = recognizing.add_model(parser, required=False)
-    options.add_nbest(group)
+    flags.add_nbest(group)
     recognizing.add_scores(group)
     group = parser.add_argument_group("what to try, against the baseline that --set gives")
     repeated: dict[str, Any] = {"action": "append", "default": []}
@@ -50,24 +50,24 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     group.add_argument(
         "--trials",
-        type=options.positive,
+        type=flags.positive,
         metavar="N",
         help=f"points for Optuna to try (default with --range: {DEFAULT_TRIALS})",
     )
     group.add_argument(
         "--mine-hotwords",
-        type=options.positive,
+        type=flags.positive,
         metavar="N",
         help="then boost up to N words that were misheard in the tuning part",
     )
     recognizing.add_condition(group, **repeated)
-    options.add_seed(group)
+    flags.add_seed(group)
     group = recognizing.add_outputs(parser)
     group.add_argument("--hotwords-out", metavar="FILE", help="write the hotwords that were tried")
     outputs.add_top(group, 20)
-    options.add_speakers(recognizing.add_audio(parser))
+    flags.add_speakers(recognizing.add_audio(parser))
     recognizing.add_running(parser)
-    options.add_plain_scoring(parser)
+    flags.add_plain_scoring(parser)
 
 
 def run(args: Namespace) -> int:
@@ -104,7 +104,7 @@ def run(args: Namespace) -> int:
             seed=args.seed,
             progress=recognizing.progress,
             **recognizing.running_options(args),
-            **options.given(args, Options),
+            **flags.given(args, Options),
         )
     usage = partial(_command, args)
     recognizing.note_failures(result.failed)
@@ -164,7 +164,7 @@ def _command(args: Namespace, settings: Settings) -> str:
         words += "--set", f"{name}={_spelled(value)}"
     usual = ArgumentParser()
     recognizing.add_audio(usual)
-    options.add_plain_scoring(usual)
+    flags.add_plain_scoring(usual)
     for name, default in vars(usual.parse_args(["audio"])).items():
         if name != "audio" and (value := getattr(args, name)) != default:
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]

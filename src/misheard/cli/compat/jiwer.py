@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from misheard.cli import console
-from misheard.cli.options import add_flag
+from misheard.cli.flags import add_flag
 from misheard.cli.parser import Parser
 from misheard.compat import jiwer as api
 from misheard.compat.keyed_files import note_byte_order_mark

@@ -6,7 +6,7 @@ from argparse import SUPPRESS, ArgumentTypeError
 
 from misheard.cli.compat import boolean
 from misheard.cli.console import note, show
-from misheard.cli.options import positive
+from misheard.cli.flags import positive
 from misheard.cli.parser import Parser
 from misheard.compat import kaldi_tools
 from misheard.compat.keyed_files import align_all, read_keyed, some

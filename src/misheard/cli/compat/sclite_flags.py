@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from typing import NamedTuple
 
 from misheard.cli.compat import add_missing
-from misheard.cli.options import positive
+from misheard.cli.flags import positive
 from misheard.cli.parser import Parser
 from misheard.compat.sclite.letters import ENCODINGS, LANGUAGES
 from misheard.errors import InputError, quote

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from misheard.cli.compat import add_missing, boolean
 from misheard.cli.console import note, show_text
-from misheard.cli.options import positive
+from misheard.cli.flags import positive
 from misheard.cli.parser import Parser
 from misheard.compat.keyed_files import align_all, note_unpaired, open_text, read_keyed, some
 from misheard.compat.wenet import ReportLayout, report

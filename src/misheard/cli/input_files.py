@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from misheard.cli import options
+from misheard.cli import flags
 from misheard.cli.notes import note_inputs
 from misheard.cli.progress import ProgressBar
 from misheard.data.transcripts import Transcripts
@@ -29,7 +29,7 @@ Named = tuple[str | None, str]
 
 def scoring_options(args: Namespace) -> dict[str, Any]:
     """The keywords of `score`, with the files that they name read as the options say."""
-    given = options.given(args, ScoreOptions)
+    given = flags.given(args, ScoreOptions)
     if args.glm is not None:
         from misheard.formats.glm import read_glm
 
@@ -99,7 +99,7 @@ def _read_beside_stored(
     args: Namespace, ref: str | None, paths: list[str], stored: list[Result]
 ) -> tuple[Any, list[Transcripts]]:
     if ref is None:
-        reading = options.given(args, ReadingOptions)
+        reading = flags.given(args, ReadingOptions)
         return None, [read_hypotheses(path, stored[0].ref, **reading) for path in paths]
     return read_systems(args, ref, paths) if paths else (None, [])
 
@@ -107,7 +107,7 @@ def _read_beside_stored(
 def read_systems(
     args: Namespace, ref: str, paths: Sequence[str]
 ) -> tuple[Transcripts, list[Transcripts]]:
-    refs, hyps = read_sides(ref, paths, **options.given(args, ReadingOptions))
+    refs, hyps = read_sides(ref, paths, **flags.given(args, ReadingOptions))
     by_speaker = "speaker" in vars(args).get("by", ()) and not args.speakers
     if by_speaker and refs.lists_recordings and refs.has_speakers:
         from misheard.pairing.recordings import by_turns
@@ -119,7 +119,7 @@ def read_systems(
 
 
 def read_references(args: Namespace, ref: str) -> Transcripts:
-    return read(ref, column=args.ref_column, **options.given(args, FileOptions))
+    return read(ref, column=args.ref_column, **flags.given(args, FileOptions))
 
 
 def name_and_path(word: str) -> Named:
