@@ -53,6 +53,13 @@ def unordered(fields):
     return fields
 
 
+def without_first_places(text):
+    """The printed sections, but for the tables that say where in the file each error first is."""
+    sections = [each for each in text.split("\n\n") if "First in" not in each]
+    assert sections[0]
+    return sections
+
+
 def in_the_report():
     page = Path("report.html").read_text(encoding="utf-8")
     found = json.loads(re.search(r'class="set">(.*?)</script>', page, re.S)[1])
@@ -70,14 +77,17 @@ def results(cli, write, sides, seed):
     commands = ["score ref new", "analyze ref new --by length", "compare ref old new"]
     found = [json.loads(cli(*x.split(), "--json")[1], object_hook=unordered) for x in commands]
     assert cli("report", "ref", "old", "new")[0] == 0
-    return found, in_the_report()
+    commands = ["analyze ref new", "compare ref old new", "align ref old --worst 20"]
+    commands.append("align ref old --worst 20 --sort severity")
+    printed = [without_first_places(cli(*x.split())[1]) for x in commands]
+    return found, printed, in_the_report()
 
 
 @pytest.mark.parametrize("seed", range(1, 6))
 def test_shuffling_the_rows_changes_nothing(seed, cli, write):
     sides = generated(seed)
     in_order = results(cli, write, sides, 0)
-    (score, analysis, _), _ = in_order
+    (score, analysis, _), *_ = in_order
     assert score["as_spoken"]["errors"] < score["errors"]
     assert analysis["forgiven"]
     assert results(cli, write, sides, seed) == in_order

@@ -93,7 +93,8 @@ def leakage(
     shared = None
     if ours is not None and theirs is not None:
         known = set(theirs)
-        shared = dict(Counter(name for name in ours if name and name in known).most_common())
+        in_both = sorted(name for name in ours if name and name in known)
+        shared = dict(Counter(in_both).most_common())
     return Leakage(
         len(tested),
         # Bare numbers start again in every file.

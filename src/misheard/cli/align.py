@@ -19,7 +19,7 @@ from misheard.data.json_output import as_json
 from misheard.data.tables import as_text
 from misheard.errors import InputError, examples
 from misheard.scoring.score import Score
-from misheard.scoring.utterances import ORDERS, Utterance
+from misheard.scoring.utterances import ORDERS, Utterance, worst_first
 
 Severities: TypeAlias = Mapping[Hashable, float]
 
@@ -82,9 +82,9 @@ def run(args: Namespace) -> int:
     if args.sort == "severity" or args.severity_model:
         found = score.utterances.severities(args.severity_model)
         severities = dict(zip(score.utterances.ids, found, strict=True))
-        chosen = sorted(chosen, key=lambda each: -severities[each.id])
+        chosen = sorted(chosen, key=lambda each: worst_first(severities[each.id], each))
     elif args.sort or args.worst:
-        chosen = sorted(chosen, key=lambda each: (-each.errors, -each.rate))
+        chosen = sorted(chosen, key=lambda each: worst_first(each.errors, each))
     chosen = chosen[: args.worst] if args.worst else chosen
     if not chosen:
         note("no utterance has an error")

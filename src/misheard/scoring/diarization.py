@@ -42,7 +42,7 @@ class ScoredRecordings(list[RecordingTimes]):
     def worst(self, count: int | None = None) -> list[RecordingTimes]:
         """Those with errors, worst first: by their seconds of error, and then by rate."""
         wrong = [each for each in self if each.errors]
-        return sorted(wrong, key=lambda each: (-each.errors, -each.rate))[:count]
+        return sorted(wrong, key=lambda each: (-each.errors, -each.rate, str(each.id)))[:count]
 
 
 class Diarization(Result, Seconds):

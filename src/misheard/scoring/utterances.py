@@ -184,6 +184,11 @@ class Utterance(Counts):
         return f"id={self.id!r}, {super()._describe()}"
 
 
+def worst_first(size: float, utterance: Utterance) -> tuple[float, float, str]:
+    """A sort key: by errors or severity, then by rate. The id settles ties, and not the row."""
+    return -size, -utterance.rate, str(utterance.id)
+
+
 class Utterances(Sequence[Utterance]):
     """The scored utterances, in the order of the references."""
 
@@ -234,7 +239,7 @@ class Utterances(Sequence[Utterance]):
         self, count: int | None = None, by: str = "errors", model: "Model | None" = None
     ) -> list[Utterance]:
         """Those with errors, worst first: `by` "errors" and then rate, or by "severity"."""
-        from heapq import nlargest
+        from heapq import nsmallest
 
         require_choice("order", by, ORDERS)
         if model is not None and by != "severity":
@@ -242,7 +247,7 @@ class Utterances(Sequence[Utterance]):
         sizes: Any = self.severities(model) if by == "severity" else (x.errors for x in self)
         wrong = (pair for pair in zip(sizes, self, strict=True) if pair[0])
         limit = len(self) if count is None else count
-        return [each for _, each in nlargest(limit, wrong, key=lambda x: (x[0], x[1].rate))]
+        return [each for _, each in nsmallest(limit, wrong, key=lambda x: worst_first(*x))]
 
     def __repr__(self) -> str:
         return f"<{len(self)} utterances>"

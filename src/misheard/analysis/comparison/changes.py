@@ -138,7 +138,7 @@ def find_changes(base: Rows, other: Rows, known: tuple[Explained, Explained]) ->
     return Changes(
         len(fixed),
         len(introduced),
-        sorted(utterances, key=lambda change: change.before - change.after),
+        sorted(utterances, key=lambda change: (change.before - change.after, str(change.id))),
         sorted(words, key=lambda change: (change.fixed - change.introduced, change.token)),
         sorted(causes, key=lambda change: (change.introduced - change.fixed, change.name)),
         _mapsswe(segments),

@@ -222,7 +222,7 @@ def _forgiven(forgiven: list[Forgiven], top: int) -> Table:
 
 def _meaning(flips: list[Flip], top: int) -> Table:
     """Each kind of flip with its count, and an equal share of the rows for different examples."""
-    kinds = Counter(flip.kind for flip in flips)
+    kinds = Counter(sorted(flip.kind for flip in flips))
     rows: list[tuple[object, ...]] = []
     for kind, count in kinds.most_common():
         first_in: dict[str, Hashable] = {}

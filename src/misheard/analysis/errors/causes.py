@@ -69,7 +69,7 @@ def count_causes(errors: list[Error]) -> list[Cause]:
     for name in CAUSES:
         if found := by_cause[name]:
             ids = list(dict.fromkeys([error.id for error in found]))
-            details = Counter([error.detail for error in found if error.detail]).most_common()
+            details = Counter(sorted(x.detail for x in found if x.detail)).most_common()
             causes.append(Cause(name, len(found), len(found) / len(errors), ids, dict(details)))
     return sorted(causes, key=lambda cause: -cause.errors)
 

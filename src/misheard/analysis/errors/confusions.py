@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from misheard.scoring.judging.differences import Error
 from misheard.text.scanning import operations
 
-Key = TypeVar("Key", str, tuple[str, str])
+Key = TypeVar("Key", bound=str | tuple[str, ...])
 
 
 class Substitution(NamedTuple):

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from misheard.analysis.errors.causes import CAUSES, reasons_for
+from misheard.analysis.errors.confusions import most_frequent_first
 from misheard.analysis.errors.run_causes import clipped_edges
 from misheard.data.alignment import Alignment
 from misheard.scoring.judging.differences import Difference, Error, find_differences
@@ -228,7 +229,7 @@ def count_forgiven(found: Iterable[tuple[Wrong, Followed]]) -> list[Forgiven]:
     for wrong, followed in found:
         for difference in followed.forgiven:
             ids[difference].append(wrong.utterance.id)
-    ranked = sorted(ids, key=lambda difference: (-len(ids[difference]), difference))
+    ranked = most_frequent_first(ids)
     return [Forgiven(*each, len(ids[each]), list(dict.fromkeys(ids[each]))) for each in ranked]
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from misheard.analysis.errors.analysis import Analysis
 from misheard.analysis.errors.causes import CAUSES
-from misheard.analysis.errors.confusions import spelling_difference
+from misheard.analysis.errors.confusions import most_frequent_first, spelling_difference
 from misheard.data.description import Fields
 from misheard.report.page_data.timeline_data import attribution_figures
 from misheard.scoring.judging.differences import Difference
@@ -91,8 +91,8 @@ def _flips(analysis: Analysis, places: Places) -> list[list[Any]]:
     for flip, span in analysis.flip_spans:
         spans[flip.ref, flip.hyp, flip.kind].append(span)
     return [
-        [ref, hyp, len(own), _flat_spans(places, own), kind]
-        for (ref, hyp, kind), own in sorted(spans.items(), key=lambda pair: -len(pair[1]))
+        [ref, hyp, len(spans[ref, hyp, kind]), _flat_spans(places, spans[ref, hyp, kind]), kind]
+        for ref, hyp, kind in most_frequent_first(spans)
     ]
 
 
