@@ -15,10 +15,11 @@ from misheard.text.languages import LANGUAGES, SPELLED_BY_CLDR
 CODES = [*SPELLED_BY_CLDR, "en", "zh", "yue", "ja"]
 NUM2WORDS = "ar cs de es fa fr he hu id it ko nl pl pt ru th tr uk".split()
 PAIRS = {}
-for line in Path(__file__).with_name("pairs.txt").read_text("utf-8").splitlines():
-    code, _, pairs = line.partition(" ")
-    if code != "#":
-        PAIRS.setdefault(code, []).extend(re.split(" ([=≠]) ", x) for x in pairs.split("; "))
+for path in sorted(Path(__file__).with_name("pairs").glob("*.txt")):
+    for line in path.read_text("utf-8").splitlines():
+        code, _, pairs = line.partition(" ")
+        if code not in ("#", ""):
+            PAIRS.setdefault(code, []).extend(re.split(" ([=≠]) ", x) for x in pairs.split("; "))
 
 
 def spellings(code, number):
