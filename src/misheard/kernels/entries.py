@@ -82,8 +82,8 @@ class EntryTable:
     """Entries by code point, each asked of `describe` when its character first appears.
 
     A mark is kept only between certain neighbours; `marks` gives each one's entry in its contexts,
-    which may be unscannable, its entry elsewhere (0 if it is dropped), and those contexts.
-    Beyond the ends of a text lies kind 0.
+    which may be unscannable, its entry elsewhere (0 if it is dropped, or another mark's), and those
+    contexts. Beyond the ends of a text lies kind 0.
     Where no entry `joins`, saying so makes the scan quicker.
     `compose` turns two characters into one, or returns both, or None if that depends on others.
     If there is a `space`, that entry stands for each run of separators between two tokens.
@@ -137,7 +137,8 @@ class EntryTable:
         for field in range(2, 2 + MOST_CONTEXTS):
             if self.marks[record + field] & neighbours == neighbours:
                 return self.marks[record]
-        return self.mark_elsewhere(mark)
+        elsewhere = self.mark_elsewhere(mark)
+        return self.mark_between(elsewhere, neighbours) if elsewhere < 0 else elsewhere
 
     def learn_pair(self, before: int, code: int) -> int:
         made = self.compose(chr(before) + chr(code))

@@ -20,8 +20,9 @@ MOST_RUNS = 9
 # A window with more pairs of tokens than this is not the same speech, and would be slow to search.
 LARGEST_WINDOW = 100_000
 
-# Each side as spelled, the steps between them, and each side as written if it has readings.
-Window = tuple[str, str, str, str | None, str | None]
+# Each side as spelled, the steps between them, and each side as written, or "" if neither has
+# readings.
+Window = tuple[str, str, str, str, str]
 Read = Callable[[Window, list[tuple[int, int]], Memory], str]
 
 
@@ -97,7 +98,7 @@ class Rewriter:
         ref_end = self.ref_tokens.end(self.ref_stop - 1)
         hyp_start = self.hyp_tokens.start(self.hyp_start)
         hyp_end = self.hyp_tokens.end(self.hyp_stop - 1)
-        written_ref = written_hyp = None
+        written_ref = written_hyp = ""
         uneven = self.uneven_starts(steps, first, stop) if self.respaces else []
         if self.ref.has_readings(ref_start, ref_end) or self.hyp.has_readings(hyp_start, hyp_end):
             written_ref = self.ref.as_written(ref_start, ref_end)

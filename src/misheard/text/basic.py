@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from misheard.text.addresses import ADDRESS, DOT_IN_A_WORD
 from misheard.text.characters import (
     DASH,
     DIGIT,
@@ -48,7 +49,11 @@ _IN_NUMBER = Context([DIGIT], [DIGIT])
 _IN_WORD = Context([LETTER, DIGIT], [LETTER, DIGIT])
 _BEFORE_SIGN = [SPACE, UNSPACED, DIGIT, SYMBOL, PUNCTUATION]
 _SIGN = [Context(_BEFORE_SIGN, [DIGIT]), Context(_BEFORE_SIGN, [POINT, SYMBOL], [DIGIT])]
+# `prepare` writes the marks of an address in full width, which no other prepared text has.
+_IN_ADDRESS = dict(zip("._-/:", "．＿－／：", strict=True))
+_ANYWHERE = [Context(KINDS, KINDS)]
 _MARKS = {
+    **{wide: Mark(PUNCTUATION, "latin", _ANYWHERE, mark) for mark, wide in _IN_ADDRESS.items()},
     "'": Mark(PUNCTUATION, "latin", [_IN_WORD]),
     **dict.fromkeys("׳״", Mark(PUNCTUATION, "other", [_IN_WORD])),
     ".": Mark(POINT, "digits", [Context([DIGIT, SPACE, DASH, SYMBOL, PUNCTUATION], [DIGIT])]),
@@ -77,6 +82,7 @@ _AROUND_CURRENCY = [
     Context(_NO_DIGIT, [SPACE], [SPACE, DIGIT]),
 ]
 _AMBIGUOUS = {
+    ".": Mark(POINT, "digits", [Context([LETTER, DIGIT], [LETTER], [LETTER])]),
     # Between full-width digits, a full-width comma may separate thousands after all.
     **dict.fromkeys(f"、{LIST_COMMA}", Mark(PUNCTUATION, "other", _IN_LIST)),
     **dict.fromkeys(_UNIT_SIGNS, Mark(SYMBOL, "other", [Context([SPACE], KINDS)])),
@@ -89,9 +95,11 @@ _MARKERS = (
     "(?i:background noise|blank audio|no speech|music playing|clears throat)"
 )
 _WORD = r"[A-Za-z][A-Za-z0-9_-]*"
+# Transcribers' signs for noise, and for speech that they could not make out.
+_SIGNS = "[%*#$+]"
 _TAGS = {
-    "<": rf"<(?:\|[^<>|]*\||/?{_WORD}/?|{_MARKERS})>",
-    "[": rf"\[(?:/?{_WORD}/?|{_MARKERS})\]",
+    "<": rf"<(?:\|[^<>|]*\||/?{_WORD}/?|{_MARKERS}|{_SIGNS})>",
+    "[": rf"\[(?:/?{_WORD}/?|{_MARKERS}|{_SIGNS})\]",
     "【": rf"【(?:{_MARKERS})】",
 }
 # Angle brackets that hug a phrase are punctuation; elsewhere they are comparisons.
@@ -158,6 +166,8 @@ def _is_number_sign(char: str) -> bool:
 _SHORT_TEXT = 120
 _visible = _Visible()
 _respelling = str.maketrans(_RESPELLED)
+_widening = str.maketrans(_IN_ADDRESS)
+_narrowing = str.maketrans({wide: mark for mark, wide in _IN_ADDRESS.items()})
 
 
 class Basic(Profile):
@@ -178,6 +188,8 @@ class Basic(Profile):
         for opener, tag in _TAGS.items():
             if opener in text:
                 text = re.sub(tag, " ", text)
+        if "." in text and DOT_IN_A_WORD.search(text):
+            text = ADDRESS.sub(lambda address: address[0].translate(_widening), text)
         return re.sub(_BRACKETED, r" \1 ", text) if "<" in text else text
 
     def prepare_alone(self, char: str) -> str | None:
@@ -199,6 +211,11 @@ class Basic(Profile):
 
 
 BASIC = Basic()
+
+
+def with_plain_marks(prepared: str) -> str:
+    """A prepared text whose addresses have the marks that its tokens have."""
+    return prepared if prepared.isascii() else prepared.translate(_narrowing)
 
 
 def _fold(text: str, fold_case: Callable[[str], str]) -> str:

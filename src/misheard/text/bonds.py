@@ -24,7 +24,7 @@ _EVERY_KIND = (1 << 63) - 1
 WHOLE_TEXT = MOST_CHARACTERS
 
 # `basic` may join these across a space, as in "5 %".
-_IN_FIGURES = re.compile(f"[0-9{''.join(BASIC.ambiguous)}]")
+_IN_FIGURES = re.compile(f"[0-9{''.join(BASIC.ambiguous.keys() - BASIC.marks)}]")
 _OPENS_A_TAG = re.compile(r"<[^>]*$|\[[^\]]*$|【[^】]*$")
 _CLOSES_A_TAG = re.compile(r"^[^<]*>|^[^\[]*\]|^[^【]*】")
 _TABLE = raw_table(BASIC, "word")

@@ -22,7 +22,7 @@ Normalizer: TypeAlias = str | Callable[[str], str]
 # Scoring puts the references' language in its place. For what spans several, it is `basic`.
 AUTO = "auto"
 # Each profile's version, which must change whenever its output does. Whisper's is its library's.
-_VERSIONS = {"none": "1", "basic": "2", AUTO: "1", "whisper": "0.1.15"}
+_VERSIONS = {"none": "1", "basic": "3", AUTO: "1", "whisper": "0.1.15"}
 PROFILES: Collection[str] = ChainMap(_VERSIONS, LANGUAGES)  # type: ignore[arg-type]
 _SCANNED = {"none": NONE, "basic": BASIC, AUTO: BASIC}
 
@@ -86,18 +86,26 @@ class Normalization(NamedTuple):
         from misheard.text.languages.readings import WindowReader, same_sounds
 
         if language is None:
-            return WindowReader((), None, True)
+            return WindowReader(ignore_spacing=True)
         readings = [language.readings] if language.readings else []
         if self.by_reading and language.pronounce:
             readings.append(partial(same_sounds, language.pronounce, self.ignore_tones))
         spacing = language.ignore_spacing if self.ignore_spacing is None else self.ignore_spacing
-        return WindowReader(readings, language.written_readings, spacing, language.kept_whole)
+        return WindowReader(
+            spacing,
+            readings,
+            language.all_written_readings,
+            language.regroupings,
+            frozenset(language.kept_whole),
+            # The other profiles' readings come from the written text, and see its punctuation.
+            language.is_number if language.readings else None,
+        )
 
     def rewriting(self) -> Rewriting:
         """Both steps of the profile, with the user's own rules after the first."""
         language, normalize = self.language, self._profile_function()
         # Any word may sound like another, and its neighbours decide how it is read.
-        bonds = language.bonds if language and not self.by_reading else None
+        bonds = language.all_bonds if language and language.bonds and not self.by_reading else None
         if not (self.rules or self.ignore_disfluencies):
             return Rewriting(normalize, bonds, self.reader())
         normalize = Rewriting(normalize, bonds).text
@@ -119,7 +127,7 @@ class Normalization(NamedTuple):
         if language := self.language:
             options = {name: getattr(self, name) for name in language.options}
             options["keep_hesitations"] = self.keep_hesitations
-            return partial(language.steps or language.normalize, **options)
+            return partial(language.normalize, **options)
         return partial(_call_checked, _whisper())
 
     def fields(self) -> dict[str, str]:

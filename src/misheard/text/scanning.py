@@ -146,6 +146,8 @@ def _table(scan: _Scan) -> entries.EntryTable:
     for char, mark in scan.profile.ambiguous.items():
         is_kept, kind, script = scan.profile.describe(char)
         usual = _kept_entry(char, kind, script, scan.unit) if is_kept else 0
+        if char in scan.marks:
+            usual = entries.mark_entry(list(scan.marks).index(char), mark.kind)
         marks.append((entries.unscannable_entry(), usual, _contexts(mark)))
     space = _kept_entry(" ", SPACE, "other", scan.unit) if scan.raw and scan.count_spaces else 0
     compose = partial(_composed, scan.profile)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TypeAlias
 
-from misheard.text.basic import BASIC, LIST_COMMA
+from misheard.text.basic import BASIC, LIST_COMMA, with_plain_marks
 from misheard.text.languages.english.words import TITLES
 from misheard.text.scanning import scan_prepared
 
@@ -26,6 +26,7 @@ def written_tokens(text: str) -> list[Written]:
     """The text's `mixed` tokens in their own case. Marks before the first token are not scored."""
     text = BASIC.prepare(text, keep_case=True)
     tokens = scan_prepared(text, BASIC, "mixed").split()
+    text = with_plain_marks(text)
     written, end = [], text.index(tokens[0]) if tokens else 0
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
         start, after = end, end + len(token)

@@ -36,7 +36,7 @@ class NumberWords:
     def spell(self, value: float, kind: str = "") -> list[str]:
         """The number in each case and gender of the rule sets whose name has `kind` in it."""
         # The forms for counting aloud, such as German "eins", are cardinals too.
-        pattern = "cardinal|numbering$" if kind == "cardinal" else kind
+        pattern = {"cardinal": "cardinal|numbering$", "counting": "numbering$"}.get(kind, kind)
         chosen = [(each, name) for each, name in self._rule_sets if re.search(pattern, name)]
         forms = {each.format(value, name) for each, name in chosen}
         # Past its range, a rule set gives figures.

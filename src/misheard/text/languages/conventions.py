@@ -3,7 +3,9 @@
 import os
 import tomllib
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+_SPOKEN_EVERYWHERE = {"+": "plus", "ok": "okay"}
 
 
 class Conventions(NamedTuple):
@@ -12,6 +14,7 @@ class Conventions(NamedTuple):
     Attributes:
         version: Of the profile. Raise it with any change to the file that can move a score.
         hesitations, negations, kept_whole: As in `Language`, with spaces between the words.
+        joined_negations: The negations that may be written together with a neighbour.
         repeat_sign: Stands for the word before it, said again.
         locales: Further CLDR locales whose number words count, with spaces between them.
         number_rules: ICU rules for the kinds of number that CLDR cannot spell out.
@@ -36,6 +39,8 @@ class Conventions(NamedTuple):
             "/2" and the like, for a fraction's own word, which takes the place of that ordinal;
             "cents", for a currency's hundredths; "hundreds", as in "devatenáct set"; and "of", as
             in "dos millones de euros".
+        dictated: As in `Language`. A digit is a key for its names that are said only in strings,
+            and "double" and "triple" are keys for the words that repeat one.
     """
 
     code: str
@@ -43,6 +48,7 @@ class Conventions(NamedTuple):
     hesitations: str = ""
     negations: str = ""
     kept_whole: str = ""
+    joined_negations: str = ""
     repeat_sign: str = ""
     locales: str = ""
     number_rules: str = ""
@@ -55,12 +61,14 @@ class Conventions(NamedTuple):
     scales: Mapping[str, int] = {}
     spoken: Mapping[str, str] = {}
     in_figures: Mapping[str, str] = {}
+    dictated: Mapping[str, str] = {}
 
 
 def read_conventions(code: str) -> Conventions:
-    """The conventions in a language's file, or none if it has no file."""
+    """The conventions in a language's file, if it has one, with those of all languages."""
     path = os.path.join(os.path.dirname(__file__), "data", f"{code}.toml")
-    if not os.path.exists(path):
-        return Conventions(code)
-    with open(path, "rb") as file:
-        return Conventions(code, **tomllib.load(file))
+    keys: dict[str, Any] = {}
+    if os.path.exists(path):
+        with open(path, "rb") as file:
+            keys = tomllib.load(file)
+    return Conventions(code, **keys | {"spoken": _SPOKEN_EVERYWHERE | keys.get("spoken", {})})

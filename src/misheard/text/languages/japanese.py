@@ -19,7 +19,8 @@ from misheard.text.languages.han_numbers import (
     myriads_in,
     one_by_one,
 )
-from misheard.text.languages.language import LONGEST_RUN, Language
+from misheard.text.languages.hesitations import LONGEST_RUN
+from misheard.text.languages.language import Language
 from misheard.text.scanning import scan
 from misheard.text.segmentation.sudachi import readings
 from misheard.text.spacing import ignoring_spaces, without_hesitations
@@ -90,4 +91,11 @@ JAPANESE = Language(
     options=("by_reading",),
     written_readings=_readings,
     lexicon=f"{__package__}.lexicons:JapaneseLexicon",
+    dictated={
+        ".": "ドット",
+        "@": "アットマーク|アット",
+        "_": "アンダーバー",
+        "-": "ハイフン",
+        "/": "スラッシュ",
+    },
 )

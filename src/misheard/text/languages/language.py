@@ -1,49 +1,23 @@
 """What the scorer knows about one language."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
-from functools import cache
-from itertools import groupby
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from misheard.text.basic import BASIC
 from misheard.text.bonds import Bonds
+from misheard.text.languages.hesitations import Hesitations
 from misheard.text.languages.readings import Readings
+from misheard.text.languages.regrouping import Regroupings
+from misheard.text.languages.spoken_addresses import REACH, SpokenAddresses
 from misheard.text.scanning import scan
 
-# More hesitations, digits or letters in a row than this are a recogniser's loop. They are neither
-# dropped nor joined, so that each is an error.
-LONGEST_RUN = 20
+# How many words on each side show whether capitals are an acronym, or just the text's case.
+_CASE_REACH = 2
 
 
-class Language(NamedTuple):
-    """A language, and the normalisation profile that its code names. Only `code` is required.
-
-    Attributes:
-        code: What users give as `normalize`, such as "de".
-        name: Its name in English.
-        rewrite: Gives one spelling to what has several, in a text that has been through `basic`.
-        readings: Given a few normalised words of one side and of the other, where they differ,
-            gives pairs of a piece of the first and a way to say it, such as ("2", "zwei").
-        hesitations: Sounds such as "um", which are not scored.
-        negations: The words that deny something.
-        version: Part of the signature. It must change whenever the profile's output does.
-        ignore_spacing: Whether, by default, words may be written together or apart.
-        kept_whole: Words that would gain a negation if they were cut: "sino" is not "si no".
-        is_number: Whether a word in lower case is a figure or a number word.
-        pronounce: Gives the syllables of each of a list of tokens, such as [["ni3"], ["hao3"]].
-        likeness: Says how two lists of syllables sound alike, or gives None.
-        bonds: Says which neighbours the profile must see to rewrite a written word. Each distinct
-            word and phrase is then rewritten once, which is quicker than rewriting each text.
-        prepare: Edits the text as written, before `basic` drops its case and punctuation.
-        steps: Replaces `prepare`, `basic`, `rewrite` and the dropping of hesitations. It is given
-            the text as written, and `keep_hesitations` and each of `options` as keywords.
-        options: Which of "remove_erhua" and "by_reading" `steps` accepts.
-        written_readings: Like `readings`, but given those words as they were written. It is for
-            profiles that rewrite figures, which then can no longer be told from words.
-        lexicon: The class that knows its words, for the causes of errors, as "module:Class".
-    """
-
+class _Fields(NamedTuple):
     code: str
     name: str = ""
     rewrite: Callable[[str], str] | None = None
@@ -62,26 +36,84 @@ class Language(NamedTuple):
     options: Collection[str] = ()
     written_readings: Readings | None = None
     lexicon: str = "misheard.text.lexicon:Lexicon"
+    dictated: Mapping[str, str] = {}
+    regroupings: Sequence[Regroupings] = ()
+    libraries: Sequence[str] = ()
+
+
+class Language(_Fields):
+    """A language, and the normalisation profile that its code names. Only `code` is required.
+
+    Attributes:
+        code: What users give as `normalize`, such as "de".
+        name: Its name in English.
+        rewrite: Gives one spelling to what has several, in a text that has been through `basic`.
+        readings: Given a few normalised words of one side and of the other, where they differ,
+            gives pairs of a piece of the first and a way to say it, such as ("2", "zwei").
+        hesitations: Sounds such as "um", which are not scored.
+        negations: The words that deny something.
+        version: Part of the signature. It must change whenever the profile's output does.
+        ignore_spacing: Whether, by default, words may be written together or apart.
+        kept_whole: Words that spacing may neither make nor cut, since that would change a
+            negation: "sino" is not "si no".
+        is_number: Whether a word in lower case is a figure or a number word.
+        pronounce: Gives the syllables of each of a list of tokens, such as [["ni3"], ["hao3"]].
+        likeness: Says how two lists of syllables sound alike, or gives None.
+        bonds: Says which neighbours the profile must see to rewrite a written word. Each distinct
+            word and phrase is then rewritten once, which is quicker than rewriting each text.
+        prepare: Edits the text as written, before `basic` drops its case and punctuation.
+        steps: Replaces `prepare`, `basic`, `rewrite` and the dropping of hesitations. It is given
+            the text as written, and `keep_hesitations` and each of `options` as keywords.
+        options: Which of "remove_erhua" and "by_reading" `steps` accepts.
+        written_readings: Like `readings`, but given those words as they were written. It is for
+            profiles that rewrite figures, which then can no longer be told from words.
+        lexicon: The class that knows its words, for the causes of errors, as "module:Class".
+        dictated: Its names, separated by "|", for the marks of addresses and strings, as in
+            {"@": "arroba"}. The English names count in any language.
+        regroupings: Each gives other ways to write a hypothesis, for when it is wrong.
+        libraries: The packages whose version can move a rate, for the signature.
+    """
 
     def normalize(self, text: str, keep_hesitations: bool = False, **options: bool) -> str:
         """The text as this language's profile writes it."""
-        if self.steps:
-            return self.steps(text, keep_hesitations=keep_hesitations, **options)
+        text = self._addresses.spell(text)
+        steps = partial(self.steps or self._steps, keep_hesitations=keep_hesitations, **options)
+        return steps(text) if keep_hesitations else self._hesitations.sparing(steps, text)
+
+    def _steps(self, text: str, keep_hesitations: bool) -> str:
         text = scan(self.prepare(text) if self.prepare else text, BASIC, "word")
         if self.rewrite and (rewritten := self.rewrite(text)) != text:
             text = " ".join(rewritten.split())
-        if keep_hesitations or not _any_word(frozenset(self.hesitations)).search(f" {text}"):
-            return text
-        words: list[str] = []
-        for hesitates, found in groupby(text.split(), self.hesitations.__contains__):
-            run = list(found)
-            words += [] if hesitates and len(run) <= LONGEST_RUN else run
-        return " ".join(words)
+        return text if keep_hesitations else self._hesitations.dropped(text)
 
+    def all_bonds(self, word: str) -> Bonds:
+        """A written word's `bonds`, with those that addresses and hesitations need."""
+        assert self.bonds
+        bonds = self.bonds(word)
+        if self._addresses.is_anchor(word):
+            reach = REACH
+        elif self._hesitations.is_doubtful(word):
+            reach = _CASE_REACH
+        else:
+            return bonds
+        return bonds._replace(reach=max(bonds.reach, reach), has_readings=True, is_plain=False)
 
-@cache
-def _any_word(words: frozenset[str]) -> re.Pattern[str]:
-    return re.compile(f" (?:{any_of(words)})(?![^ ])")
+    def all_written_readings(self, written: str, other: str) -> list[tuple[str, str]]:
+        """Its `written_readings`, with those of addresses and hesitations."""
+        return [
+            *(self.written_readings(written, other) if self.written_readings else ()),
+            *self._addresses.readings(self.normalize, written, other),
+            *self._hesitations.readings(self.normalize, written, other),
+        ]
+
+    @cached_property
+    def _addresses(self) -> SpokenAddresses:
+        return SpokenAddresses(self.dictated)
+
+    @cached_property
+    def _hesitations(self) -> Hesitations:
+        # A language with its own steps reads its own units.
+        return Hesitations(frozenset(self.hesitations), None if self.steps else self.is_number)
 
 
 def any_of(texts: Iterable[str]) -> str:

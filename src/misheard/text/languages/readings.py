@@ -1,20 +1,22 @@
 """Readings: where the sides differ only in how the same speech is written, they are made to agree.
 
 A span of the hypothesis takes the reference's tokens if one span is a way to say the other. The
-reference never changes, and a change is made only if it removes errors.
+reference never changes, and a change is made only if it removes errors. What is still wrong
+is then regrouped.
 """
 
 import re
 from bisect import bisect
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from misheard.kernels import calls
 from misheard.kernels.phrasing import Memory
 from misheard.kernels.rewriter import Window
+from misheard.text.languages.regrouping import Regroupings, Side, closest
 from misheard.text.scanning import mixed_tokens
 from misheard.text.spacing import join_tokens, spaced_mixed_tokens
 
@@ -26,25 +28,39 @@ _ByFirstToken: TypeAlias = dict[str, list[tuple[str, str]]]
 _Match: TypeAlias = tuple[int, int, int, int]
 
 _DIGIT = re.compile("[0-9]")
+_PAUSE = re.compile(r"\b(\w+)[,;:.!?] +(?=(\w+))")
 _FIGURE = re.compile(r"\x02?(\.?[0-9]+(?:[-~.,:/*^][0-9]+)*)\x03?")
 
 
 class WindowReader(NamedTuple):
     """Applies a language's readings where two texts differ. `Language` describes the fields."""
 
-    readings: Sequence[Readings]
-    written_readings: Readings | None
     ignore_spacing: bool
-    kept_whole: Collection[str] = ()
+    readings: Sequence[Readings] = ()
+    written_readings: Readings | None = None
+    regroupings: Sequence[Regroupings] = ()
+    kept_whole: frozenset[str] = frozenset()
+    is_number: Callable[[str], bool] | None = None
 
     def read(self, window: Window, uneven: list[tuple[int, int]], memory: Memory) -> str:
         """The window's hypothesis, with the reference's tokens wherever it says the same.
 
         Spans that differ only in spacing can start only at the `uneven` pairs of tokens.
         """
+        ref, hyp, _, written_ref, written_hyp = window
+        if uneven and _differ_in_spacing(ref, hyp):
+            if self._may_meet(Side(ref.split(), written_ref), Side(hyp.split(), written_hyp)):
+                return ref
+        refs = Side(mixed_tokens(ref), written_ref)
+        hyp = self._after_readings(window, refs, uneven, memory)
+        if not (self.regroupings and written_ref) or hyp == ref:
+            return hyp
+        return self._regrouped(refs, hyp, written_hyp)
+
+    def _after_readings(
+        self, window: Window, refs: Side, uneven: list[tuple[int, int]], memory: Memory
+    ) -> str:
         ref, hyp, steps, written_ref, written_hyp = window
-        if uneven and _differ_in_spacing(ref, hyp) and self._is_whole(ref.split(), hyp.split()):
-            return ref
         known: _ByFirstToken = {}
         if self.written_readings and written_ref and written_hyp:
             # Where a text is one phrase, all its windows have the same written texts.
@@ -53,28 +69,40 @@ class WindowReader(NamedTuple):
             known = memory[written]
         if not (known or uneven or self.readings):
             return hyp
-        refs, hyps = mixed_tokens(ref), mixed_tokens(hyp)
-        spaced = " ".join(refs), " ".join(hyps)
-        pieces = [pair for token in known.keys() & refs for pair in known[token]] if known else []
-        if written_ref is not None:
+        hyps = Side(mixed_tokens(hyp), written_hyp)
+        spaced = " ".join(refs.tokens), " ".join(hyps.tokens)
+        pieces = [pair for token in known.keys() & refs.tokens for pair in known[token]]
+        if written_ref:
             for readings in self.readings:
                 pieces += _both_ways(readings, *spaced)
         matches = self._search(refs, hyps, len(steps) - steps.count("C"), pieces, uneven)
         if not matches:
             return hyp
         if spaced == (ref, hyp):
-            return " ".join(_replaced(refs, hyps, matches))
+            return " ".join(_replaced(refs.tokens, hyps.tokens, matches))
         return _replaced_in_unspaced(ref, hyp, matches)
+
+    def _regrouped(self, ref: Side, text: str, written: str) -> str:
+        hyp = Side(mixed_tokens(text), written)
+        ways = [way for regroupings in self.regroupings for way in regroupings(ref, hyp)]
+        if not ways:
+            return text
+        errors = calls.sequence_distance(ref.tokens, hyp.tokens)
+        if (path := closest(ref.tokens, hyp.tokens, ways, errors)) is None:
+            return text
+        spaces = {(at, 0) for at, (space, _) in enumerate(spaced_mixed_tokens(text)) if space}
+        return join_tokens([(place in spaces, token) for place, token in path])
 
     def _search(
         self,
-        refs: list[str],
-        hyps: list[str],
+        ref: Side,
+        hyp: Side,
         errors: int,
         pieces: list[tuple[str, str]],
         starts: list[tuple[int, int]],
     ) -> list[_Match]:
         """The spans that say the same, in order, each of which removes some errors."""
+        refs, hyps = ref.tokens, hyp.tokens
         if pieces:
             lattice = _Lattice(refs, hyps, pieces, self.ignore_spacing)
             starts, end_of = sorted({*starts, *lattice.starts()}), lattice.end
@@ -90,14 +118,26 @@ class WindowReader(NamedTuple):
                 if not taken.isdisjoint(range(j, hyp_end)):
                     continue
                 left = calls.sequence_distance(refs, _replaced(refs, hyps, trial))
-                if left < errors and self._is_whole(refs[i:ref_end], hyps[j:hyp_end]):
+                spans = Side(refs[i:ref_end], ref.written), Side(hyps[j:hyp_end], hyp.written)
+                if left < errors and self._may_meet(*spans):
                     matches, errors = trial, left
                     taken.update(range(j, hyp_end))
         return matches
 
-    def _is_whole(self, refs: list[str], hyps: list[str]) -> bool:
-        """Whether both spans have the same words of those that may not be cut."""
-        return all(refs.count(word) == hyps.count(word) for word in self.kept_whole)
+    def _may_meet(self, ref: Side, hyp: Side) -> bool:
+        """Whether spans that look the same keep their negations, and their numbers apart."""
+        if "".join(ref.tokens) == "".join(hyp.tokens):
+            kept = self.kept_whole.intersection([*ref.tokens, *hyp.tokens])
+            if any(ref.tokens.count(word) != hyp.tokens.count(word) for word in kept):
+                return False
+        return self._pauses_in_numbers(ref) == self._pauses_in_numbers(hyp)
+
+    def _pauses_in_numbers(self, span: Side) -> int:
+        """How often punctuation stands between two of its numbers: "vingt, deux"."""
+        if self.is_number is None or len(span.tokens) < 2:
+            return 0
+        pauses = set(_PAUSE.findall(span.written.lower())).intersection(pairwise(span.tokens))
+        return sum(all(map(self.is_number, words)) for words in pauses)
 
 
 def same_sounds(
@@ -193,8 +233,8 @@ class _Lattice:
         self._ignore_spacing = ignore_spacing
         # From a place in each side, the places that a reading leads to.
         self._jumps: dict[tuple[int, int], list[tuple[int, int]]] = {}
-        for ref, hyp in {(solid(ref), solid(hyp)) for ref, hyp in pieces}:
-            if ref and hyp and ref != hyp:
+        for ref, hyp in {(solid(ref), solid(hyp)) for ref, hyp in pieces if ref != hyp}:
+            if ref and hyp:
                 for a, b in product(self._ref.places(ref), self._hyp.places(hyp)):
                     self._jumps.setdefault((a, b), []).append((a + len(ref), b + len(hyp)))
 

@@ -31,9 +31,12 @@ class Speech:
         self.spell = lru_cache(4096)(self._spell)
 
     def _spell(self, value: float, kind: str = "") -> frozenset[str]:
-        """A number's forms of one kind ("cardinal", "ordinal"), or of all kinds."""
+        return frozenset(form.replace(" ", "") for form in self.in_words(value, kind))
+
+    def in_words(self, value: float, kind: str = "") -> list[str]:
+        """A number's forms of one kind ("cardinal", "ordinal") or of all, with their spaces."""
         forms = self._words.spell(value, kind)
-        if kind != "cardinal":
+        if kind in ("", "ordinal"):
             for pattern, endings in self._conventions.ordinal_endings.items():
                 ordinals = product(self._words.spell(value, "ordinal"), endings.split("|"))
                 forms += [re.sub(pattern, ending, form) for form, ending in ordinals]
@@ -46,7 +49,7 @@ class Speech:
         forms = [self._fold(form) for form in forms]
         for pattern, variant in self._conventions.number_variants.items():
             forms = [*{*forms, *(re.sub(pattern, variant, form) for form in forms)}]
-        return frozenset(form.replace(" ", "") for form in forms)
+        return sorted({" ".join(form.split()) for form in forms})
 
     def said(self, number: str, heard: str) -> set[str]:
         """The ways to say a number, such as "1961", "3.5" or "007", that `heard` contains."""

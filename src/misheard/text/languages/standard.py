@@ -7,10 +7,13 @@ from functools import cache, partial
 from misheard.text.bonds import OWN_KINDS, WHOLE_TEXT, Bonds
 from misheard.text.languages import STANDARD_CODES, cldr
 from misheard.text.languages.conventions import read_conventions
+from misheard.text.languages.digit_strings import DigitStrings
 from misheard.text.languages.figure_readings import FigureReadings
 from misheard.text.languages.language import Language
 from misheard.text.languages.readings import Readings
+from misheard.text.languages.regrouping import Regroupings
 from misheard.text.languages.speech import Speech
+from misheard.text.languages.spelled_numbers import SpelledNumbers
 from misheard.text.scanning import mixed_tokens
 
 # Their words are not set apart, so a text is rewritten as a whole.
@@ -45,6 +48,14 @@ def _language(code: str) -> Language:
         readings = _with_optional_marks(readings, conventions.optional_marks)
     sign = conventions.repeat_sign
     hesitations = frozenset(spelling.normalize(conventions.hesitations).split())
+    negations = frozenset(spelling.normalize(conventions.negations).split())
+    joined = spelling.normalize(conventions.joined_negations).split()
+    numbers = SpelledNumbers(speech)
+    dictated = {"+": conventions.spoken["+"], **conventions.dictated}
+    # Without spaces, a number word cannot be told from a part of a longer word.
+    regroupings: list[Regroupings] = [DigitStrings(dictated)]
+    if code not in _UNSPACED:
+        regroupings = [DigitStrings(dictated, numbers.counted_at), numbers.regroupings]
     needs_context = re.compile(conventions.needs_context or "(?!)")
 
     def bonds(written: str) -> Bonds:
@@ -53,20 +64,23 @@ def _language(code: str) -> Language:
         row = 0 if hesitations.isdisjoint(word.split()) else OWN_KINDS[0]
         reach = WHOLE_TEXT if needs_context.search(written) else 0
         has_marks = not conventions.optional_marks.keys().isdisjoint(word)
-        return Bonds(row, row, 0, reach, has_marks or figures.has_readings(word))
+        is_number = not numbers.first_words.isdisjoint(word.split())
+        return Bonds(row, row, 0, reach, has_marks or is_number or figures.has_readings(word))
 
     return spelling._replace(
         name=cldr.english_name(code),
         version=conventions.version,
         readings=readings,
         hesitations=hesitations,
-        negations=frozenset(spelling.normalize(conventions.negations).split()),
+        negations=negations,
         written_readings=partial(_repeats, spelling.normalize, sign) if sign else None,
         ignore_spacing=True,
-        kept_whole=conventions.kept_whole.split(),
+        kept_whole=negations.difference(joined).union(conventions.kept_whole.split()),
         is_number=speech.is_number,
         bonds=None if code in _UNSPACED else bonds,
         lexicon=f"{__package__}.lexicons:{_LEXICONS.get(code, 'Lexicon')}",
+        dictated=dictated,
+        regroupings=regroupings,
     )
 
 

@@ -15,7 +15,8 @@ from misheard.text.languages.chinese.figures import figure_readings
 from misheard.text.languages.chinese.script import may_be_simplified, simplify
 from misheard.text.languages.chinese.variants import VARIANT_CHARACTERS, settle_variants
 from misheard.text.languages.han_numbers import han_bonds, is_number
-from misheard.text.languages.language import LONGEST_RUN, Language
+from misheard.text.languages.hesitations import LONGEST_RUN
+from misheard.text.languages.language import Language
 from misheard.text.scanning import scan
 from misheard.text.spacing import ignoring_spaces, without_hesitations
 
@@ -81,4 +82,5 @@ MANDARIN = Language(
     options=("remove_erhua",),
     written_readings=figure_readings,
     lexicon=f"{__package__}.lexicon:MandarinLexicon",
+    dictated={".": "点", "@": "at|艾特", "_": "下划线", "-": "杠|横杠", "/": "斜杠"},
 )

@@ -15,6 +15,9 @@ from misheard.text.languages.english.number_words import (
     NUMBER_WORDS,
     PAUSE,
     REPEATS,
+    TEENS,
+    TENS,
+    UNITS,
     is_figure,
 )
 from misheard.text.languages.english.numbers import BEFORE_THE_NOUN_POINT, COUNTED
@@ -55,7 +58,8 @@ _REACH = {
     **dict.fromkeys(contractions.AMBIGUOUS.difference(_IS_OR_HAS), 2),
     **{word: 4 for word, unit in UNIT_NAMES.items() if unit in HUNDREDTHS},
 }
-_LOOKS_BACK = re.compile(r"(?i:n?['’](?:s|d|t|m|ll|re|ve)\b)|\W*(?:ERM?|HMM?)\b")
+_LOOKS_BACK = re.compile(r"(?i:n?['’](?:s|d|t|m|ll|re|ve)\b)")
+_IN_STRINGS = frozenset([*UNITS, *TEENS, *TENS, "zero"])
 _PUNCTUATION = ',.?!;:"'
 
 
@@ -106,7 +110,8 @@ def _bonds_of(written: str, tokens: list[str]) -> Bonds:
         opens |= _OPENS.get(token, 0)
         joins |= _JOINS.get(token, 0)
         reach = max(reach, _REACH.get(token, 0))
-    # Some corpora write "don 't", and only its neighbours tell "the ER" from "SO ER YES".
+    # Some corpora write "don 't".
     if _LOOKS_BACK.match(written):
         reach = max(reach, 2)
-    return Bonds(opens, joins, _KEEPS.get(tokens[0], 0), reach, may_have_readings(written))
+    has_readings = may_have_readings(written) or not _IN_STRINGS.isdisjoint(tokens)
+    return Bonds(opens, joins, _KEEPS.get(tokens[0], 0), reach, has_readings)

@@ -1,25 +1,38 @@
 """The profile `en`."""
 
+from misheard.text.languages.digit_strings import DigitStrings
 from misheard.text.languages.english.bonding import english_bonds
 from misheard.text.languages.english.number_words import is_numeric
 from misheard.text.languages.english.rewrite import normalize_english
 from misheard.text.languages.english.spoken_forms import english_readings
 from misheard.text.languages.english.words import HESITATIONS
 from misheard.text.languages.language import Language
+from misheard.text.languages.spoken_addresses import ENGLISH_MARKS
+
+_NEGATIONS = frozenset(
+    """not no never none nothing nobody nowhere neither nor without dunno ain't n't
+    dont doesnt didnt isnt arent wasnt werent cant couldnt wouldnt shouldnt""".split()
+)
+_DICTATED = {
+    **ENGLISH_MARKS,
+    "+": "plus",
+    "0": "oh|o",
+    "double": "double",
+    "triple": "triple|treble",
+}
 
 ENGLISH = Language(
     "en",
     "English",
-    kept_whole=("another", "nobody", "nor", "notable", "notice"),
+    kept_whole=("no", "not", "nor", "never", "none"),
     version="3",
     hesitations=HESITATIONS,
-    negations=frozenset(
-        """not no never none nothing nobody nowhere neither nor without dunno ain't n't
-        dont doesnt didnt isnt arent wasnt werent cant couldnt wouldnt shouldnt""".split()
-    ),
+    negations=_NEGATIONS,
     is_number=is_numeric,
     steps=normalize_english,
     written_readings=english_readings,
     bonds=english_bonds,
     lexicon=f"{__package__}.lexicon:EnglishLexicon",
+    dictated=_DICTATED,
+    regroupings=[DigitStrings(_DICTATED)],
 )

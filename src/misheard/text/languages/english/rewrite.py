@@ -9,11 +9,9 @@ from misheard.text.basic import BASIC, LIST_COMMA
 from misheard.text.languages.english import figures, words
 from misheard.text.languages.english.number_words import NUMBER_WORDS, PAUSE, REPEATS
 from misheard.text.languages.english.numbers import write_in_digits
-from misheard.text.languages.language import LONGEST_RUN
+from misheard.text.languages.hesitations import LONGEST_RUN
 from misheard.text.scanning import scan_prepared
 
-# The ER and HM Treasury are given dots, which makes them acronyms.
-_CAPITALS_LIKE_HESITATIONS = re.compile(r"\b(?:ERM?|HMM?)\b")
 # Dotted acronyms and the sounds for "no" are joined in capitals, so that none is taken for a
 # hesitation: the rest of the prepared text is in lower case.
 _JOINED = re.compile(r"(?<![\w.])[a-z](?:\.[a-z])+(?:\.(?='s))?(?!\w)|\b(?:uh-uh|mm-mm)\b")
@@ -53,8 +51,6 @@ def normalize_english(text: str, keep_hesitations: bool = False, read_numbers: b
 
 def english_tokens(text: str, with_pauses: bool = True) -> list[str]:
     """The text's tokens, after the steps that need its case or its punctuation."""
-    if ("ER" in text or "HM" in text) and not text.isupper():
-        text = _CAPITALS_LIKE_HESITATIONS.sub(lambda found: ".".join(found[0]), text)
     if "W" in text or "b" in text:
         text = _CASED_UNIT.sub(lambda unit: f"{unit[1]} {_CASED_UNITS[unit[2]]}", text)
     text = BASIC.prepare(text).replace(_HESITATION_MARK, " uh")

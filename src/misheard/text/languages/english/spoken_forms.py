@@ -21,9 +21,8 @@ _CODE = re.compile(
 _DAY = re.compile(
     rf"\b({'|'.join(f'{x[:3]}(?:{x[3:]})?' for x in MONTHS)}|sept)\.? ([0-3]?[0-9])\b"
 )
-_CUE = re.compile(r"[0-9]|\.[a-z]|\b(?i:dr|st)\b|['’][Cc]ause")
+_CUE = re.compile(r"[0-9]|\b(?i:dr|st)\b|['’][Cc]ause")
 _CLIPPED_BECAUSE = re.compile(r"['’][Cc]ause\b")
-_ADDRESS = re.compile(r"\.(?<=\w\.)(com|org|net|edu|gov|io|ai|co|uk)\b")
 # In lower case, these do not show which unit they are.
 _CASELESS_UNIT = re.compile(r"[0-9] ?(mw|[kmg]b)\b")
 _ABBREVIATIONS = (("dr", "doctor"), ("dr", "drive"), ("st", "saint"), ("st", "street"))
@@ -49,15 +48,13 @@ def english_readings(written: str, other: str) -> list[tuple[str, str]]:
 
 
 def _of_figures(written: str, other: str) -> Iterator[tuple[str, str]]:
-    """Readings of dates, web addresses, units in lower case, and numbers said in small groups."""
+    """Readings of dates, units in lower case, and numbers said in small groups."""
     lowered = written.lower()
     for month, day in set(_DAY.findall(lowered)):
         yield (
             normalize_english(f"{month} {day}"),
             normalize_english(f"{month} {with_suffix(int(day))}"),
         )
-    for found in _ADDRESS.finditer(written):
-        yield found[1], f"dot {found[1]}"
     for number, _ in _SHORTHAND.findall(written):
         yield ("no", "number") if number else ("x", "times")
     for symbol in _CASELESS_UNIT.findall(written):

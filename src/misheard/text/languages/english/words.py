@@ -39,6 +39,7 @@ RESPELLED = {
     "missis": "missus",
     "etc": "etcetera",
     "ok": "okay",
+    "cuz": "because",
     "mmhmm": "mhm",
     "mmhm": "mhm",
     "til": "till",

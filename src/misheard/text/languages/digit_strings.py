@@ -1,0 +1,243 @@
+"""Strings of digits and letters, such as telephone numbers and codes, however they are grouped.
+
+A group is a figure, a number in words, some letters of a code, or a mark such as "dash". Groups
+in a row are a run, and `_STRING_RULES` say which runs are strings. Where a side has a string,
+the hypothesis's runs may be cut anywhere, and a piece that has the value of one of the reference's
+groups may take its tokens.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import combinations
+from typing import NamedTuple, TypeAlias
+
+from misheard.text.languages.hesitations import LONGEST_RUN
+from misheard.text.languages.regrouping import Regrouping, Side
+
+# In digits: a telephone number has at least this many, and no account number has more than that.
+_TELEPHONE = 7
+_LONGEST_STRING = 60
+_PASSCODE = 6
+_DAY_AND_MONTH = 4
+
+# One point or comma is that of a decimal.
+_FIGURE = re.compile(r"\+?[0-9]+(?:(?:-[0-9]+)+|(?:[.,][0-9]+){2,})?")
+_CODE = re.compile("[0-9]*[a-z]+[0-9][a-z0-9]*")
+_NUMBER = re.compile("[0-9]+")
+_YEAR = re.compile("(?:19|20)[0-9]{2}")
+# Letters that are written as a code's are: before a figure, in capitals, or spelled one by one.
+_CODE_LETTERS = re.compile(
+    r"\b(?:[A-Za-z]+-?[0-9][A-Za-z0-9]*|[A-Z](?:[ .,-]*[A-Z])+|[A-Za-z](?:[ .,-]+[A-Za-z]){2,})\b"
+)
+_LETTERS = re.compile("[a-z]+")
+_HYPHEN = re.compile("[A-Z0-9]-[A-Z0-9]")
+_REPEATS = {"double": 2, "triple": 3}
+_IN_STRINGS = frozenset([*"+.-0123456789", *_REPEATS])
+
+
+class Group(NamedTuple):
+    """The tokens from `start` to `stop`, their value, and the numbers that are written in them."""
+
+    start: int
+    stop: int
+    value: str
+    numbers: tuple[str, ...] = ()
+    in_words: bool = False
+
+
+class Run(NamedTuple):
+    """Groups in a row, and the written text that they are in."""
+
+    groups: list[Group]
+    written: str
+
+    @property
+    def value(self) -> str:
+        return "".join(group.value for group in self.groups)
+
+    @property
+    def numbers(self) -> list[str]:
+        return [number for group in self.groups for number in group.numbers]
+
+    @property
+    def shape(self) -> str:
+        """A character for each number, "1" for a digit and else "N", and for each other group."""
+        shapes = []
+        for _, _, value, numbers, _ in self.groups:
+            if numbers:
+                shapes += ["1" if len(number) == 1 else "N" for number in numbers]
+            elif value.isalpha():
+                shapes.append("a" if len(value) == 1 else "A")
+            elif value[:1].isalpha():
+                shapes.append("C")
+            elif value in ("", "-"):
+                shapes.append("-")
+        return "".join(shapes)
+
+
+# Gives the number that is said in words from one of the tokens on, if there is one.
+NumberAt: TypeAlias = Callable[[list[str], int], Group | None]
+
+
+class DigitStrings:
+    """The `Regroupings` of strings. `dictated` is as in `Language`."""
+
+    def __init__(self, dictated: Mapping[str, str], number_at: NumberAt | None = None) -> None:
+        self._dictated = {
+            name: value
+            for value, names in dictated.items()
+            if value in _IN_STRINGS
+            for name in names.split("|")
+        }
+        self._first_words = {name.split()[0] for name in self._dictated}
+        self._number_at = number_at
+
+    def __call__(self, ref: Side, hyp: Side) -> Iterator[Regrouping]:
+        letters = _code_letters(f"{ref.written}; {hyp.written}")
+        if not (hyp_runs := self._runs(hyp, letters, ref.written)):
+            return
+        ref_runs = self._runs(ref, letters, hyp.written)
+        strings = list(filter(_is_string, ref_runs))
+        # A longer run is a recogniser's loop, in which each token is an error.
+        longest = LONGEST_RUN + max((len(run.value) for run in strings), default=0)
+        for run in hyp_runs:
+            if len(run.value) > min(longest, _LONGEST_STRING):
+                continue
+            if _is_string(run):
+                yield from _cuts(run, ref_runs, ref.tokens)
+            elif alike := [each for each in ref_runs if each in strings or _is_misheard(each, run)]:
+                yield from _cuts(run, alike, ref.tokens)
+
+    def _runs(self, side: Side, letters: Collection[str], other: str) -> list[Run]:
+        runs: list[Run] = []
+        at = 0
+        while at < len(side.tokens):
+            if not (group := self._group(side.tokens, at, letters)):
+                at += 1
+                continue
+            # The other side's hyphen may be said or not.
+            if group.value == "-" and _HYPHEN.search(other):
+                group = group._replace(value="")
+            if runs and runs[-1].groups[-1].stop == at:
+                runs[-1].groups.append(group)
+            else:
+                runs.append(Run([group], side.written))
+            at = group.stop
+        return runs
+
+    def _group(self, tokens: list[str], at: int, letters: Collection[str]) -> Group | None:
+        token = tokens[at]
+        if not token.isalpha():
+            if _FIGURE.fullmatch(token):
+                numbers = tuple(_NUMBER.findall(token))
+                sign = "+" if token[0] == "+" else ""
+                return Group(at, at + 1, sign + "".join(numbers), numbers)
+            return Group(at, at + 1, token) if token == "+" or _CODE.fullmatch(token) else None
+        if token in letters:
+            return Group(at, at + 1, token)
+        if token in self._first_words and (group := self._dictated_at(tokens, at)):
+            return group
+        return self._number_at(tokens, at) if self._number_at else None
+
+    def _dictated_at(self, tokens: list[str], at: int) -> Group | None:
+        for stop in (at + 2, at + 1):
+            value = self._dictated.get(" ".join(tokens[at:stop]))
+            if value is None or stop > len(tokens):
+                continue
+            if value not in _REPEATS:
+                return Group(at, stop, value)
+            following = tokens[stop : stop + 1]
+            repeated = self._group(following, 0, ()) if following else None
+            if repeated and len(repeated.value) == 1:
+                digits = repeated.value * _REPEATS[value]
+                return Group(at, stop + 1, digits, tuple(digits))
+        return None
+
+
+def _code_letters(written: str) -> set[str]:
+    """The letters of a text's codes: singly, as they are grouped, and all of a code's together."""
+    letters: set[str] = set()
+    for code in _CODE_LETTERS.findall(written):
+        parts = _LETTERS.findall(code.lower())
+        together = "".join(parts)
+        letters.update(parts, together, [together])
+    return letters
+
+
+def _is_said_one_by_one(run: Run) -> bool:
+    """Two digits are a rough count, "two three days", unless they follow a code's letters."""
+    return re.search("111|aaa|[aA]11", run.shape) is not None
+
+
+def _is_code(run: Run) -> bool:
+    """It is written as one word of letters and digits, or said with a dash."""
+    return re.search("C|.-.", run.shape) is not None
+
+
+def _is_said_in_pairs(run: Run) -> bool:
+    groups = run.groups
+    return len(groups) > 1 and all(group.in_words and len(group.value) == 2 for group in groups)
+
+
+def _is_written_in_blocks(run: Run) -> bool:
+    """As a passcode is, "123 456" or "12 34 56". A list of numbers would have commas."""
+    numbers = run.numbers
+    is_even = len(numbers) > 1 and len(set(map(len, numbers))) == 1
+    is_passcode = is_even and len(run.value) == _PASSCODE and not _is_round(numbers)
+    return is_passcode and " ".join(numbers) in run.written
+
+
+def _is_telephone_number(run: Run) -> bool:
+    """It has enough digits, and is neither round numbers nor years and dates."""
+    numbers = run.numbers
+    if numbers and len(numbers[0]) > 2 and numbers[0].startswith("0"):
+        return True
+    outside_years = sum(len(number) for number in numbers if not _YEAR.fullmatch(number))
+    is_long = sum(map(len, numbers)) >= _TELEPHONE and outside_years > _DAY_AND_MONTH
+    return is_long and not _is_round(numbers)
+
+
+def _is_round(numbers: list[str]) -> bool:
+    return all(number.endswith("0" if len(numbers) > 1 else "000") for number in numbers)
+
+
+_STRING_RULES = (
+    _is_said_one_by_one,
+    _is_code,
+    _is_said_in_pairs,
+    _is_written_in_blocks,
+    _is_telephone_number,
+)
+
+
+def _is_string(run: Run) -> bool:
+    return any(rule(run) for rule in _STRING_RULES)
+
+
+def _is_misheard(ref: Run, hyp: Run) -> bool:
+    """Whether runs have as many digits, but others. Cutting them alike cannot make them equal."""
+    right, heard = ref.value, hyp.value
+    is_cut = len(ref.groups) > 1 or len(hyp.groups) > 1
+    return is_cut and 2 < len(right) == len(heard) and right != heard and (right + heard).isdigit()
+
+
+def _cuts(run: Run, ref_runs: list[Run], refs: list[str]) -> Iterator[Regrouping]:
+    """The pieces of a run that are groups of the reference, and the wrong pieces between them."""
+    value = run.value
+    places = [(group.start, at) for group in run.groups for at in range(len(group.value))]
+    places.append((run.groups[-1].stop, 0))
+    for group in run.groups:
+        if not group.value:
+            yield Regrouping((group.start, 0), (group.stop, 0), ())
+    groups = [group for each in ref_runs for group in each.groups]
+    pieces = {tuple(refs[group.start : group.stop]): group.value for group in groups}
+    cuts = {at for at, (_, passed) in enumerate(places) if not passed}
+    for tokens, piece in pieces.items():
+        for at in range(len(places)):
+            if value.startswith(piece, at):
+                cuts |= {at, at + len(piece)}
+                yield Regrouping(places[at], places[at + len(piece)], tokens)
+    for start, end in combinations(sorted(cuts), 2):
+        # It must not meet a number of the reference that is in no string.
+        if value[start:end] not in refs:
+            yield Regrouping(places[start], places[end], [value[start:end]])

@@ -1,0 +1,80 @@
+"""Drop hesitations, but not the words that are spelled like them: "5 mm", "she has MM"."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from itertools import groupby
+
+from misheard.text.languages.symbols import UNITS
+
+# More hesitations, digits or letters in a row than this are a recogniser's loop. They are neither
+# dropped nor joined, so that each is an error.
+LONGEST_RUN = 20
+# A letter that no transcript has. It stands after a word for as long as hesitations are dropped.
+_MEANT = "\ua7fe"
+
+
+class Hesitations:
+    """One language's hesitations. If `is_number` is given, a unit after a number is none."""
+
+    def __init__(self, sounds: Collection[str], is_number: Callable[[str], bool] | None) -> None:
+        self._sounds = sounds
+        self._is_number = is_number
+        self._units = {unit.symbol for unit in UNITS}.intersection(sounds)
+        capitals = {sound.upper() for sound in sounds if len(sound) > 1 and sound.islower()}
+        doubtful = "|".join(map(re.escape, sorted(capitals | self._units))) or "(?!)"
+        self._doubtful = re.compile(rf"(?:{doubtful})(?![\w-])")
+        self._any = re.compile(f" (?:{'|'.join(map(re.escape, sounds)) or '(?!)'})(?![^ ])")
+
+    def is_doubtful(self, word: str) -> bool:
+        """Whether only its neighbours show if a written word is a hesitation."""
+        return self._doubtful.search(word) is not None and self._sound(word) in self._sounds
+
+    def sparing(self, normalize: Callable[[str], str], written: str) -> str:
+        """The text after `normalize`, which does not take its words for hesitations."""
+        if not self._doubtful.search(written):
+            return normalize(written)
+        for found in reversed(list(self._meant(written))):
+            written = written[: found.end()] + _MEANT + written[found.end() :]
+        return normalize(written).replace(_MEANT, "")
+
+    def dropped(self, text: str) -> str:
+        """A normalised text without its hesitations."""
+        if not self._any.search(f" {text}"):
+            return text
+        words: list[str] = []
+        for hesitates, found in groupby(text.split(), self._sounds.__contains__):
+            run = list(found)
+            words += [] if hesitates and len(run) <= LONGEST_RUN else run
+        return " ".join(words)
+
+    def readings(
+        self, normalize: Callable[[str], str], written: str, other: str
+    ) -> Iterator[tuple[str, str]]:
+        """A word that is meant meets the same letters on the other side, though they were dropped."""
+        for found in self._meant(written):
+            word = found[0].lower()
+            said = re.findall(rf"\b{word}\b", other.lower())
+            if len(said) > len(list(self._meant(other))):
+                for before in normalize(written[: found.start()]).split()[-1:]:
+                    yield f"{before} {word}", before
+                for after in normalize(written[found.end() :]).split()[:1]:
+                    yield f"{word} {after}", after
+
+    def _meant(self, written: str) -> Iterator[re.Match[str]]:
+        for found in self._doubtful.finditer(written):
+            before = written[max(0, found.start() - 30) : found.start()]
+            if before[-1:].isalnum() or before.endswith(("-", "%")):
+                continue
+            previous = before.split()[-1].lower() if before.strip() else ""
+            if found[0].lower() in self._units and previous[-1:].isalnum():
+                if self._is_number and self._is_number(previous):
+                    yield found
+                    continue
+                if previous[-1].isdigit():
+                    continue
+            if found[0].isupper() and not written.isupper():
+                yield found
+
+    @staticmethod
+    def _sound(word: str) -> str:
+        return "".join(re.findall(r"\w+", word.lower())[:1])
