@@ -10,6 +10,7 @@ from typing import Any
 import icu
 
 from misheard.text.languages import symbols
+from misheard.text.languages.separators import Separators
 from misheard.text.languages.symbols import usual_names
 
 UNITS = usual_names("cldr", symbols.UNITS)
@@ -18,6 +19,7 @@ CURRENCIES = usual_names("cldr", symbols.CURRENCIES)
 _NAMESAKES = {"USD": "CAD", "GBP": "EGP", "INR": "PKR", "RUB": "BYN"}
 # These give each kind of plural in each language, at each power of ten.
 _COUNTS = (1, 2, 3, 5, 11, 21)
+_DATE_FIELDS = {"d": "{0}", "M": "{1}", "L": "{1}", "y": "{2}"}
 
 
 class NumberWords:
@@ -43,18 +45,29 @@ class NumberWords:
         return sorted(form for form in forms if not any(map(str.isdecimal, form)))
 
 
-def separators(locale: str) -> tuple[str, str]:
+def separators(locale: str) -> Separators:
     """The locale's decimal separator, and its separator of thousands."""
     symbols = icu.DecimalFormatSymbols(_with_ascii_digits(locale))
     kinds = symbols.kDecimalSeparatorSymbol, symbols.kGroupingSeparatorSymbol
-    return str(symbols.getSymbol(kinds[0])), str(symbols.getSymbol(kinds[1]))
+    return Separators(*(str(symbols.getSymbol(kind)) for kind in kinds))
 
 
 def unit_patterns(locale: str, unit: str, short: bool = False) -> set[str]:
     """The patterns of one of `UNITS`, in each plural and case."""
+    return _patterns(locale, "unitsShort" if short else "units", *unit.split("/"))
+
+
+def per_patterns(locale: str, unit: str) -> set[str]:
+    """The patterns of an amount {0} per a unit. In some, {1} stands for that unit's name."""
+    own = _patterns(locale, "units", *unit.split("/"), "per")
+    # A slash is not a word.
+    return {each for each in own | _patterns(locale, "units", "compound", "per") if "/" not in each}
+
+
+def _patterns(locale: str, *keys: str) -> set[str]:
     try:
         entry = icu.ResourceBundle("ICUDATA-unit", icu.Locale(locale))
-        for key in ("unitsShort" if short else "units", *unit.split("/")):
+        for key in keys:
             entry = entry.get(key)
     except icu.ICUError:
         return set()
@@ -105,6 +118,28 @@ def scale_words(locale: str, short: bool = False) -> dict[str, int]:
             if found and found[1] == str(count):
                 words[found[2]] = power
     return words
+
+
+def month_names(locale: str) -> dict[int, set[str]]:
+    """The names of each month from 1 to 12: as in a date, standing alone, and abbreviated."""
+    symbols = icu.DateFormatSymbols(_gregorian(locale))
+    alone = symbols.getMonths(symbols.STANDALONE, symbols.WIDE)
+    names = zip(symbols.getMonths(), alone, symbols.getShortMonths(), strict=True)
+    return dict(enumerate(map(set, names), 1))
+
+
+def date_pattern(locale: str, with_year: bool) -> str:
+    """How a date is written out, with {0} for the day, {1} for the month and {2} for the year."""
+    generator = icu.DateTimePatternGenerator.createInstance(_gregorian(locale))
+    pattern = generator.getBestPattern("yMMMMd" if with_year else "MMMMd")
+    # Words are in quotes, and the other letters are fields.
+    return re.sub(
+        "'([^']*)'|[A-Za-z]+", lambda found: found[1] or _DATE_FIELDS.get(found[0][0], ""), pattern
+    )
+
+
+def _gregorian(locale: str) -> Any:
+    return icu.Locale(f"{locale}@calendar=gregorian;numbers=latn")
 
 
 def _formatter(locale: str) -> Any:

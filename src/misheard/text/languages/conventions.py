@@ -34,7 +34,9 @@ class Conventions(NamedTuple):
             "point", "minus" and "to", for the signs in 3.5, -5 and 3-5;
             "o'clock", which follows an hour, and "past", which leads to its minutes;
             ".0" and ".00", for the words that may follow one decimal and two, such as "tenths";
-            ".5", for a half after the number {0}; a whole figure, such as "1.5";
+            ".5", ".25" and ".75", for those parts after the number {0}, where {1} is the next;
+            a whole figure, such as "1.5"; "per", for an amount {0} per the unit {1};
+            "date", for the day {0} of the month {1} in the year {2};
             "/" and ":", for those signs between {0} and {1}, where {2} is the ordinal of {1};
             "/2" and the like, for a fraction's own word, which takes the place of that ordinal;
             "cents", for a currency's hundredths; "hundreds", as in "devatenáct set"; and "of", as

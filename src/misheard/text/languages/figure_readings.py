@@ -9,9 +9,12 @@ from typing import TypeAlias
 
 from misheard.text.languages import cldr
 from misheard.text.languages.conventions import Conventions
+from misheard.text.languages.date_readings import DateReadings
 from misheard.text.languages.language import any_of
 from misheard.text.languages.readings import solid
-from misheard.text.languages.speech import Speech, filled, joined
+from misheard.text.languages.separators import END, START, Separators
+from misheard.text.languages.speech import Speech, filled, in_words, joined
+from misheard.text.languages.time_readings import TimeReadings
 
 # A text's figures as they are written, by their value.
 _Figures: TypeAlias = dict[str, set[str]]
@@ -19,12 +22,9 @@ _Figures: TypeAlias = dict[str, set[str]]
 _Pieces: TypeAlias = Iterator[tuple[str, str]]
 
 _DIGIT = re.compile("[0-9]")
-_START, _END = r"(?<![0-9.,:/])", r"(?![0-9]|[.,:/][0-9])"
-_TIME = re.compile(rf"{_START}([01]?[0-9]|2[0-4])(:|\.| ?h ?)([0-5][0-9]){_END}")
-_ORDINAL = re.compile(rf"{_START}([1-9][0-9]{{0,8}}) ?([^\W\d]{{1,4}}|°)(?![^ ])")
-_FRACTION = re.compile(rf"{_START}(?:([1-9][0-9]*) (?=1/2))?([0-9]+)([/:])([0-9]+){_END}")
+_ORDINAL = re.compile(rf"{START}([1-9][0-9]{{0,8}}) ?([^\W\d]{{1,4}}|°)(?![^ ])")
+_FRACTION = re.compile(rf"{START}(?:([1-9][0-9]*) (?=1/2))?([0-9]+)([/:])([0-9]+){END}")
 _BEFORE = re.compile("([0-9]+) $")
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:([ .,])(?:[0-9]{2}\1)*[0-9]{3})(?:\1[0-9]{3})*")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 # Those of centuries and kings. One letter, and "vi", are words in many languages.
 _ROMAN = {
@@ -33,7 +33,7 @@ _ROMAN = {
     if len(numeral := "x" * (value // 10) + _ROMAN_UNITS[value % 10]) > 1 and value != 6
 }
 # These are never ordinary words, so they need no figure beside them.
-_PLAIN_UNITS = ("km", "cm", "kg", "км", "см", "кг")
+_PLAIN_UNITS = ("km", "cm", "kg", "mg", "ml", "mcg", "mmhg", "км", "см", "кг", "мг", "мл")
 
 
 class FigureReadings:
@@ -47,17 +47,27 @@ class FigureReadings:
         }
         # Each side is searched several times in a row.
         self._find = lru_cache(2)(self._find_quantities)
-        self._decimal, self._group = cldr.separators(conventions.code)
+        self._separators = cldr.separators(conventions.code)
+        # Some regions swap the two, as Mexico does.
+        swapped = Separators(self._separators.group, self._separators.decimal)
+        regions = map(cldr.separators, conventions.locales.split())
+        self._regional = swapped if swapped in regions else self._separators
+        self._dates = DateReadings(conventions.code, speech)
+        self._times = TimeReadings(speech, self._separators.decimal)
 
     def __call__(self, text: str, other: str) -> list[tuple[str, str]]:
         pieces: list[tuple[str, str]] = []
         if (alone := self._alone.findall(f" {text}")) and alone != self._alone.findall(f" {other}"):
             for written in map("".join, alone):
-                pieces += product([written], self._names(written) or self._roman(written, other))
-        if _DIGIT.search(text) and self._written(text) != self._written(other):
+                forms = self._speech.names(written) or self._roman(written, other)
+                pieces += product([written], forms)
+        if not _DIGIT.search(text):
+            return pieces
+        pieces += self._dates(text, other)
+        if self._written(text) != self._written(other):
             heard, figures = solid(other), self._figures(other)
             pieces += self._quantities(text, heard, figures)
-            pieces += self._times(text, heard, figures)
+            pieces += self._times(text, heard, lambda figure: self._said(figure, heard, figures))
             pieces += self._ordinals(text, heard)
             pieces += self._fractions(text, heard)
         return pieces
@@ -75,14 +85,10 @@ class FigureReadings:
     def _written(self, text: str) -> list[str]:
         """The text's figures. Those that both sides write alike need no readings."""
         pairs = _FRACTION.findall(text) if ":" in text or "/" in text else []
-        return [found[0] for found in self._find(text)] + pairs
-
-    def _names(self, written: str) -> set[str]:
-        speech = self._speech
-        if written in speech.short_scales:
-            return speech.scale_names(written)
-        patterns = speech.words_for(written).union(speech.units.get(written, ()))
-        return {pattern.replace("{0}", "") for pattern in patterns}
+        quantities = self._find(text)
+        # After a unit may come another, which it is per.
+        rests = [text[found.end() :] for found in quantities if found["after"]]
+        return [found[0] for found in quantities] + pairs + rests
 
     def _roman(self, written: str, other: str) -> set[str]:
         """The ways to say or write a Roman numeral. It keeps any ending: XIXe is 19e."""
@@ -103,7 +109,7 @@ class FigureReadings:
             is_half = decimals == "5" and not found["minus"]
             before_half = speech.said(whole, heard) if is_half else set()
             if found["scale"]:
-                scale = {solid(found["scale"]), *self._names(found["scale"])}
+                scale = {solid(found["scale"]), *speech.names(found["scale"])}
                 forms = joined(heard, forms, scale) | self._scaled(found, heard, figures)
                 before_half = joined(heard, before_half, speech.scale_names(found["scale"]))
                 forms |= filled(heard, speech.words_for(".5"), before_half)
@@ -114,6 +120,10 @@ class FigureReadings:
             if symbol := found["before"] or found["after"]:
                 if found["scale"] or len(whole) > 6:
                     forms |= joined(heard, forms, speech.words_for("of"), ["", "'"])
+                if found["before"]:
+                    yield from self._named_twice(found, forms, heard)
+                elif forms:
+                    yield from self._rates(found, forms, heard)
                 forms = filled(heard, speech.units[symbol], forms) if forms else forms
                 if before_half:
                     before_half = filled(heard, speech.units[symbol], before_half)
@@ -122,6 +132,21 @@ class FigureReadings:
                     forms |= self._price(whole, decimals, symbol, heard)
                 written = text[found.start() : found.end("signed" if found["before"] else 0)]
                 yield from product([written], forms)
+
+    def _named_twice(self, found: re.Match[str], amounts: set[str], heard: str) -> _Pieces:
+        """A currency that is written as its sign and its name is said once: "$5 pesos"."""
+        written = found.string[found.start() : found.end("signed")]
+        for pattern in self._speech.units[found["before"]]:
+            yield from product([pattern.replace("{0}", written)], filled(heard, [pattern], amounts))
+
+    def _rates(self, found: re.Match[str], amounts: set[str], heard: str) -> _Pieces:
+        """An amount, its unit, and each unit that it is per. The slash of mg/kg is gone by now."""
+        unit = found["after"].split()[0]
+        end = found.start("after") + len(unit)
+        forms = filled(heard, self._speech.units.get(unit, ()), amounts)
+        while forms and (divisor := self._divisor.match(found.string, end)):
+            forms, end = filled(heard, self._speech.divisors[divisor[1]], forms), divisor.end()
+            yield from product([found.string[found.start() : end]], forms)
 
     def _figure(self, found: re.Match[str], heard: str, figures: _Figures) -> set[str]:
         """The ways to say one figure or a range. None makes one number of two."""
@@ -133,8 +158,12 @@ class FigureReadings:
         if not last:
             return forms
         ends = self._said(last, heard, figures)
+        if found["percent"]:
+            forms |= filled(heard, speech.units["%"], forms)
         ranges = joined(heard, forms, speech.words_for("to") | {"-", "~"}, ends)
-        ranges |= joined(heard, _in_words(forms), _in_words(ends))
+        # It may be a score.
+        ranges |= filled(heard, speech.words_for(":"), forms, ends)
+        ranges |= joined(heard, in_words(forms), in_words(ends))
         # A dash between digits is inside one figure.
         ranges |= figures.get(f"{self._number(first)}-{self._number(last)}", set())
         return ranges - speech.fused(first, last)
@@ -164,37 +193,11 @@ class FigureReadings:
         number = self._number(figure)
         if not number:
             return {solid(figure)}
-        return self._speech.said(number, heard) | figures.get(number, set())
-
-    def _times(self, text: str, heard: str, figures: _Figures) -> _Pieces:
-        for found in _TIME.finditer(text):
-            clock, written = self._speech.words_for("o'clock"), found[0]
-            following = text[found.end() :].split()[:1]
-            if clock.intersection(following):
-                written += f" {following[0]}"
-            elif found[2] == "." == self._decimal:
-                continue
-            hour, minutes = str(int(found[1])), found[3]
-            hours, past = (
-                self._said(each, heard, figures) | self._said(str(int(each)), heard, figures)
-                for each in (found[1], minutes)
-            )
-            past |= joined(heard, past, self._names("min"))
-            between = clock | self._names("h")
-            link = {"", *self._speech.words_for("past")}
-            forms = joined(heard, hours, between, link, past)
-            forms |= joined(heard, hours, link, _in_words(past))
-            if minutes == "00":
-                forms |= joined(heard, hours, between if written != found[0] else {"", *between})
-            elif minutes == "30":
-                hours |= joined(heard, hours, self._names("h"))
-                forms |= filled(
-                    heard, self._speech.words_for(".5"), hours if found[2] != "." else ()
-                )
-            yield from product([written], forms - self._speech.fused(hour, minutes))
-            # Where decimals have a comma, a point in 6.30 can only be that of a time.
-            for pad, sign in product(("", "0"), ":." if self._decimal == "," else ":"):
-                yield found[0], f"{pad}{hour}{sign}{minutes}"
+        forms = self._speech.said(number, heard) | figures.get(number, set())
+        # Only words can show that it was meant as a region would read it.
+        if (regional := self._regional.number(figure)) not in ("", number):
+            forms |= self._speech.said(regional, heard)
+        return forms
 
     def _ordinals(self, text: str, heard: str) -> _Pieces:
         """A figure with the ending of its ordinal: 3e, 5-го."""
@@ -241,40 +244,26 @@ class FigureReadings:
         return f"{Decimal(number).scaleb(self._speech.power(found['scale'])).normalize():f}"
 
     def _number(self, figure: str) -> str:
-        """A figure without its grouping and with a point for decimals, or "" if that is unclear."""
-        if figure.isdecimal():
-            return figure
-        whole, decimals = figure, ""
-        if figure.count(self._decimal) == 1:
-            whole, decimals = figure.split(self._decimal)
-        if grouped := _GROUPED.fullmatch(whole):
-            # In Russian, "2.400" is written in another language's way, and could be either.
-            if (
-                grouped[1] not in (" ", self._group)
-                and whole.count(grouped[1]) == 1
-                and not decimals
-            ):
-                return ""
-            whole = whole.replace(grouped[1], "")
-        elif not decimals:
-            whole, _, decimals = figure.replace(",", ".").partition(".")
-        if not (whole + decimals).isdecimal():
-            return ""
-        return f"{whole or 0}.{decimals}" if decimals else whole
+        return self._separators.number(figure) or self._regional.number(figure)
+
+    @cached_property
+    def _divisor(self) -> re.Pattern[str]:
+        return re.compile(f" ({any_of(self._speech.divisors)})(?![^ ])")
 
     @cached_property
     def _quantity(self) -> re.Pattern[str]:
         speech = self._speech
         # Where spaces do not separate thousands, "10 000" is still not two numbers.
-        first_group = "[0-9]{3}" if self._group.isspace() else "0[0-9]{2}"
+        first_group = "[0-9]{3}" if self._separators.group.isspace() else "0[0-9]{2}"
         spaced = rf"[1-9][0-9]{{0,2}} {first_group}(?: [0-9]{{3}})*(?:[.,][0-9]+)?"
-        figure = rf"(?:{spaced}|\.?[0-9]+(?:[.,][0-9]+)*){_END}"
+        figure = rf"(?:{spaced}|\.?[0-9]+(?:[.,][0-9]+)*){END}"
         signs = [*speech.currencies, "%"]
         return re.compile(
             rf"(?=[-0-9.{''.join(sorted({sign[0] for sign in signs}))}])"
             rf"(?:(?<![^\W_])(?<![0-9] )(?P<before>{any_of(signs)}) ?)?"
             rf"(?P<signed>(?P<minus>(?<![0-9%])-)?(?P<amount>"
-            rf"(?P<figure>{_START}(?P<first>{figure})(?:[-~](?P<last>{figure}))?)"
+            rf"(?P<figure>{START}(?P<first>{figure})"
+            rf"(?:(?P<percent>%(?=.[0-9.,]+%))?[-~](?P<last>{figure}))?)"
             rf"(?: ?(?P<scale>{any_of([*speech.scales, *speech.short_scales])})(?![a-z]))?))"
             rf"(?: ?(?P<after>{any_of(speech.units)})(?![a-z0-9]))?"
         )
@@ -289,7 +278,3 @@ class FigureReadings:
         words = [each for each in written if each[0].isalpha()]
         signs = [each for each in (*written, *units) if not each[0].isalpha()]
         return re.compile(rf"[ 0-9]({any_of(words)})(?![^ ])|({any_of(signs)})")
-
-
-def _in_words(forms: set[str]) -> set[str]:
-    return {form for form in forms if not _DIGIT.search(form)}

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import product
 
 from misheard.text.languages import SPELLED_BY_CLDR, cldr
 from misheard.text.languages.conventions import Conventions
 from misheard.text.languages.readings import solid
+from misheard.text.languages.symbols import PERIODS
 from misheard.text.scanning import mixed_tokens
 
 # CLDR's rules stop here, and so do the integers that a float holds exactly.
@@ -31,9 +33,9 @@ class Speech:
         self.spell = lru_cache(4096)(self._spell)
 
     def _spell(self, value: float, kind: str = "") -> frozenset[str]:
-        return frozenset(form.replace(" ", "") for form in self.in_words(value, kind))
+        return frozenset(form.replace(" ", "") for form in self.with_spaces(value, kind))
 
-    def in_words(self, value: float, kind: str = "") -> list[str]:
+    def with_spaces(self, value: float, kind: str = "") -> list[str]:
         """A number's forms of one kind ("cardinal", "ordinal") or of all, with their spaces."""
         forms = self._words.spell(value, kind)
         if kind in ("", "ordinal"):
@@ -65,6 +67,8 @@ class Speech:
                 forms |= self._by_digit(whole, heard)
             if len(whole) == 4 and "1100" <= whole < "2100" and whole[1:3] != "00":
                 forms |= self._in_hundreds(int(whole), heard)
+            if 2 < len(whole) <= _MOST_DIGITS and whole[0] != "0" and whole[-1] in "05":
+                forms |= self._in_parts_of_a_scale(whole, heard)
             return forms
         zeros = len(decimals) - len(decimals.lstrip("0"))
         after = self._within(decimals[zeros:] or "0", heard, "cardinal")
@@ -73,15 +77,16 @@ class Speech:
         before = self._within(whole, heard, "cardinal")
         places = {"", *self.words_for("." + "0" * len(decimals))}
         forms |= joined(heard, before, self._points, after, places)
-        if decimals == "5":
-            forms |= filled(heard, self.words_for(".5"), before)
+        if decimals.strip("0") and (parts := self.words_for(f".{decimals}")):
+            following = self._within(str(int(whole[:_MOST_DIGITS]) + 1), heard, "cardinal")
+            forms |= filled(heard, parts, before, following)
         if not decimals.endswith("0") and len(number) < _MOST_DIGITS:
             forms |= {form for form in self.spell(float(number), "cardinal") if form in heard}
         return forms
 
     def between(self, first: str, sign: str, last: str, heard: str) -> set[str]:
         """The ways to say a fraction, such as 3/4, or a ratio, such as 2:1."""
-        cardinals = [self._within(each, heard, "cardinal") for each in (first, last)]
+        cardinals = [{solid(x), *self._within(x, heard, "cardinal")} for x in (first, last)]
         parts = self.words_for(sign + last) or self._within(last, heard, "ordinal")
         forms = filled(heard, self.words_for(sign), *cardinals, parts) - self.fused(first, last)
         return forms | self.words_for(first + sign + last)
@@ -106,6 +111,23 @@ class Speech:
             str(hundreds), str(rest)
         )
 
+    def _in_parts_of_a_scale(self, digits: str, heard: str) -> set[str]:
+        """As in "one and a half million", and in "two million and a half"."""
+        forms: set[str] = set()
+        for scale in (each for each in self.scales if solid(each) in heard):
+            count = f"{Decimal(digits).scaleb(-self.scales[scale]).normalize():f}"
+            whole, _, decimals = count.partition(".")
+            if whole != "0" and 0 < len(decimals) < 3:
+                forms |= joined(heard, self.said(count, heard), [solid(scale)])
+            if whole != "0" and decimals == "5":
+                before_half = joined(heard, self.said(whole, heard), [solid(scale)])
+                forms |= filled(heard, self._half_after, before_half)
+        return forms
+
+    @cached_property
+    def _half_after(self) -> set[str]:
+        return {pattern for pattern in self.words_for(".5") if pattern.startswith("{0}")}
+
     def _by_digit(self, digits: str, heard: str) -> set[str]:
         if len(digits) > _LONGEST_CODE:
             return set()
@@ -115,10 +137,17 @@ class Speech:
         """The language's own words for a sign or an abbreviation, or their patterns."""
         return self._own_words.get(sign) or set()
 
+    def names(self, written: str) -> set[str]:
+        """The ways to say a sign, a unit or an abbreviation that stands without a number."""
+        if written in self.short_scales:
+            return self.scale_names(written)
+        patterns = self.words_for(written).union(self.units.get(written, ()))
+        return {pattern.replace("{0}", "") for pattern in patterns}
+
     @cached_property
     def _own_words(self) -> dict[str, set[str]]:
         tables = {**self._conventions.spoken, **self._conventions.in_figures}
-        return {sign: self._all_solid(words.split("|")) for sign, words in tables.items()}
+        return {sign: self.all_solid(words.split("|")) for sign, words in tables.items()}
 
     @cached_property
     def _points(self) -> set[str]:
@@ -173,12 +202,27 @@ class Speech:
             symbols = {each for each in symbols if f"{{0}}{solid(each)}" not in names}
             if symbol in ("°c", "°f"):
                 names |= self._patterns(cldr.unit_patterns(self._code, cldr.UNITS["°"]), "°")
-            units |= _under_each({self._fold(symbol), *symbols} - units.keys(), names)
+            symbols |= {self._fold(each) for each, named in cldr.UNITS.items() if named == unit}
+            units |= _under_each(symbols - units.keys(), names)
         for symbol, code in self.currencies.items():
             symbols = {other for other, each in self.currencies.items() if each == code}
             names = self._patterns(cldr.currency_names(self._code, code), symbol, code.lower())
             units.setdefault(symbol, _under_each(symbols, names)[symbol])
         return units
+
+    @cached_property
+    def divisors(self) -> dict[str, set[str]]:
+        """For each unit or period that may follow a slash, the patterns of an amount per that."""
+        divisors: dict[str, set[str]] = {}
+        periods = [("", f"duration/{period}") for period in PERIODS]
+        for symbol, unit in [*cldr.UNITS.items(), *periods]:
+            long, short = (cldr.unit_patterns(self._code, unit, each) for each in (False, True))
+            written = {self._spaced(each.replace("{0}", "")) for each in {symbol, *long, *short}}
+            names = {*map(solid, written), *self.words_for(symbol)} - {""}
+            per = self.all_solid(cldr.per_patterns(self._code, unit)) | self.words_for("per")
+            patterns = {each.replace("{1}", name) for each in per for name in names}
+            divisors |= dict.fromkeys(written - divisors.keys() - {""}, patterns)
+        return divisors
 
     @cached_property
     def currencies(self) -> dict[str, str]:
@@ -189,7 +233,7 @@ class Speech:
 
     def _patterns(self, names: Iterable[str], *symbols: str) -> set[str]:
         """CLDR's names of a unit and the language's own, each with a place for the number."""
-        names = self._all_solid(names).union(*map(self.words_for, symbols))
+        names = self.all_solid(names).union(*map(self.words_for, symbols))
         return {name if "{0}" in name else f"{{0}}{name}" for name in names} - {"{0}"}
 
     def is_number(self, word: str) -> bool:
@@ -210,7 +254,8 @@ class Speech:
         parts[::2] = (solid(self._fold(part)) for part in parts[::2])
         return "".join(parts)
 
-    def _all_solid(self, texts: Iterable[str]) -> set[str]:
+    def all_solid(self, texts: Iterable[str]) -> set[str]:
+        """Words or patterns as spoken forms: normalised, and without spaces."""
         return set(map(self._solid, texts)) - {""}
 
 
@@ -231,6 +276,11 @@ def filled(heard: str, patterns: Iterable[str], *forms: Iterable[str]) -> set[st
         choices = [forms[int(part[1])] if at % 2 else [part] for at, part in enumerate(parts)]
         found |= joined(heard, *choices)
     return found
+
+
+def in_words(forms: set[str]) -> set[str]:
+    """The forms that have no figure in them."""
+    return {form for form in forms if not re.search("[0-9]", form)}
 
 
 def _under_each(symbols: set[str], names: set[str]) -> dict[str, set[str]]:

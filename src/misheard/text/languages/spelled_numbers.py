@@ -41,7 +41,7 @@ class SpelledNumbers:
             is_alone = figures.isdisjoint((at - 1, at + 1))
             is_number = figure[0] != "0" and len(figure) <= _MOST_DIGITS
             if is_alone and is_number and figure not in spelled:
-                for form in self._speech.in_words(int(figure), "cardinal"):
+                for form in self._speech.with_spaces(int(figure), "cardinal"):
                     yield Regrouping((at, 0), (at + 1, 0), form.split())
 
     @cached_property
@@ -58,7 +58,7 @@ class SpelledNumbers:
         return self._parts("cardinal")
 
     def _parts(self, kind: str) -> dict[str, int]:
-        spelled = self._speech.in_words
+        spelled = self._speech.with_spaces
         return {form: value for value in _PARTS for form in spelled(value, kind) if form}
 
     def _cardinals(self, tokens: list[str]) -> Iterator[Group]:

@@ -12,6 +12,7 @@ from misheard.text.languages.english.compounds import COMPOUNDS, PREFIXES
 from misheard.text.languages.english.figures import CURRENCIES, CURRENCY_CODES, split_figures
 from misheard.text.languages.english.number_words import (
     DENOMINATORS,
+    MONTHS,
     NUMBER_WORDS,
     PAUSE,
     REPEATS,
@@ -24,13 +25,19 @@ from misheard.text.languages.english.numbers import BEFORE_THE_NOUN_POINT, COUNT
 from misheard.text.languages.english.rewrite import english_tokens
 from misheard.text.languages.english.spelling import american
 from misheard.text.languages.english.spoken_forms import may_have_readings
-from misheard.text.languages.english.units import HUNDREDTHS, SHORT_SCALES, UNIT_NAMES
+from misheard.text.languages.english.units import (
+    AFTER_PER,
+    FULL_NAMES,
+    HUNDREDTHS,
+    SHORT_SCALES,
+    UNIT_NAMES,
+)
 
 # Stands for any figure.
 _FIGURE = "0"
-_MONEY = [*CURRENCIES, *CURRENCY_CODES]
+_MONEY = [*CURRENCIES, *CURRENCY_CODES, "rs"]
 _NUMBERS = [_FIGURE, *NUMBER_WORDS, *REPEATS, *_MONEY, "half", "minus", "#"]
-_UNITS = [*UNIT_NAMES, *SHORT_SCALES, "per", "mw", "o'clock", "oclock", "am", "pm"]
+_UNITS = [*UNIT_NAMES, *FULL_NAMES, *SHORT_SCALES, "per", "mw", "o'clock", "oclock", "am", "pm"]
 _IS_OR_HAS = [word for word in contractions.AMBIGUOUS if word.endswith("s")]
 
 # The words that come first, those that follow them, and those that may stand between.
@@ -39,8 +46,12 @@ _BONDS: list[_Bond] = [
     (_NUMBERS, _NUMBERS, ["and", "a"]),  # two and a half
     (_NUMBERS, [*_UNITS, *DENOMINATORS, *COUNTED, "hundreds"], []),  # five km, two thirds
     (_NUMBERS, words.LETTERS, []),  # 3.30 p m
+    ([*SHORT_SCALES, "s"], _UNITS, []),  # 5 bn kg
+    (["per"], [*AFTER_PER, *words.LETTERS], []),  # per kg
+    (["mm"], ["hg"], []),
     (_MONEY, _NUMBERS, [*_NUMBERS, "to"]),  # $5 to $10 million
     ([*words.LETTERS, "an", "negative", *words.SHORT_MONTHS], _NUMBERS, []),  # a hundred, jan 5
+    (MONTHS, NUMBER_WORDS, []),  # march fifteen nineteen eighty
     (["a"], ["dollar", "euro"], []),
     (DENOMINATORS, ["party"], []),  # one third party
     (BEFORE_THE_NOUN_POINT, ["point"], []),

@@ -10,6 +10,7 @@ from misheard.text.languages.english.number_words import (
     DIGITS,
     MULTIPLIERS,
     PAUSE,
+    REPEATS,
     SCALES,
     TEENS,
     TENS,
@@ -45,9 +46,15 @@ def _group(tokens: list[str], at: int) -> tuple[int, int] | None:
         return value, at
     rest = below_hundred(tokens, at + 1 + (tokens[at + 1] == "and"))
     # In "one hundred and two hundred", the two belongs to the next number.
-    if rest and tokens[rest[1]] != "hundred":
+    if rest and tokens[rest[1]] != "hundred" and not _are_digits(tokens, at + 1):
         return 100 * value + rest[0], rest[1]
     return 100 * value, at + 1
+
+
+def _are_digits(tokens: list[str], at: int) -> bool:
+    """Whether a string of digits starts here, as after the hundred of "800 555"."""
+    are_digits = all(word in DIGITS or word in REPEATS for word in tokens[at : at + 3])
+    return are_digits and tokens[at + 3] not in MULTIPLIERS
 
 
 def _is_small_figure(token: str) -> bool:
@@ -68,7 +75,12 @@ def cardinal(tokens: list[str], at: int) -> tuple[int, int] | None:
         end += 1
         link = tokens[end] if tokens[end] in ("and", PAUSE) else ""
         found = _group(tokens, end + bool(link))
-        if found is None or not _continues(found[0], tokens[found[1]], scale, link):
+        if found is None or _are_digits(tokens, end):
+            return total, end
+        # Crores are counted in thousands: two thousand five hundred crore.
+        if scale == 1000 and not link and tokens[found[1]] in ("crore", "crores"):
+            return total + found[0], found[1]
+        if not _continues(found[0], tokens[found[1]], scale, link):
             return total, end
         # What starts in figures goes on only in whole scales: 2 million 500 thousand.
         if written and (link or tokens[found[1]] not in SCALES):

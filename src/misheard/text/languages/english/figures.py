@@ -3,6 +3,7 @@
 import re
 
 from misheard.text.languages import symbols
+from misheard.text.languages.dates import date_parts, find_dates
 from misheard.text.languages.english.number_words import is_figure
 
 CURRENCIES = symbols.usual_names("en", symbols.CURRENCIES)
@@ -26,8 +27,10 @@ _PIECE = re.compile(
     rf"(?:[0-9]+(?:[.,:/][0-9]+)*|\.[0-9]+)(?:(?:st|nd|rd|th|'?s)(?![a-z]))?"
     rf"|[{_SIGNS}]|[^0-9{_SIGNS}]+"
 )
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?(?:[a-z']*)")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:,[0-9]{2})*,[0-9]{3})+(?:\.[0-9]+)?(?:[a-z']*)")
 _TIME = re.compile(r"([01]?[0-9]|2[0-4]):([0-5][0-9])")
+_RATIO = re.compile("([1-9][0-9]{1,2})/([1-9][0-9]{1,2})")
+_YEAR = re.compile("1[0-9]{3}|20[0-9]{2}")
 _PHONE_NUMBER = re.compile(
     r"(?<![\w.,$€£-])(?!\d\d0 \d\d0 )"
     r"(?:(?:1[- ])?(?:\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4}|\d\d[1-9]-\d{4})"
@@ -60,9 +63,7 @@ def split_figures(tokens: list[str]) -> list[str]:
 
 
 def _add_pieces(split: list[str], pieces: list[str], next_tokens: list[str]) -> None:
-    numbers = [piece.replace(",", "") for piece in pieces if _is_number(piece)]
-    # Three numbers are a date or a code, and two equal ones are said as they stand: 50-50.
-    is_range = len(numbers) == 2 and numbers[0] != numbers[1]
+    is_range = _is_range([piece for piece in pieces if _is_number(piece)])
     after_number = False
     for position, piece in enumerate(pieces):
         following = [*pieces[position + 1 : position + 2], *next_tokens, ""]
@@ -84,6 +85,21 @@ def _add_pieces(split: list[str], pieces: list[str], next_tokens: list[str]) -> 
             split.append(_SYMBOLS.get(piece, piece))
 
 
+def _is_range(numbers: list[str]) -> bool:
+    """Whether a dash between these figures is said "to"."""
+    # Three numbers are a date or a code, and two equal ones are said as they stand: 50-50.
+    if len(numbers) != 2 or numbers[0] == numbers[1]:
+        return False
+    first, last = numbers
+    if not (first + last).isdecimal() or min(len(first), len(last)) < 3:
+        return True
+    if "0" in (first[0], last[0]):
+        return False
+    # Long numbers are the groups of a code, unless they are round or are years.
+    are_round = first[-1] in "05" and last[-1] in "05"
+    return len(first + last) < 7 or are_round or all(map(_YEAR.fullmatch, numbers))
+
+
 def _is_number(piece: str) -> bool:
     return is_figure(piece.removeprefix("."))
 
@@ -99,4 +115,9 @@ def _figure(figure: str, following: list[str]) -> list[str]:
         return [hour] if half_day or following[0] == "o'clock" else [hour, "o'clock"]
     if figure == "24/7":
         return ["24", "7"]
+    # Each part of these is a word when it is said, so one that is wrong is one error.
+    if (ratio := _RATIO.fullmatch(figure)) and int(ratio[1]) > int(ratio[2]):
+        return [ratio[1], "over", ratio[2]]
+    if len(parts := date_parts(figure)) == 3 and find_dates(figure):
+        return parts
     return [("0" + figure if figure[0] == "." else figure).replace("'", "")]

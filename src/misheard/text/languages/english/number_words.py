@@ -18,6 +18,8 @@ TENS = _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10
 DIGITS = {"zero": 0, "nought": 0, "oh": 0, "o": 0, **UNITS}
 # How many zeros each adds.
 SCALES = {each.en: each.power for each in symbols.SCALES if each.en}
+# Those of India are also plural after a number, and one has a second spelling.
+SCALES |= {"crores": SCALES["crore"]} | dict.fromkeys(("lakhs", "lac", "lacs"), SCALES["lakh"])
 MULTIPLIERS = {"hundred": 2, **SCALES}
 REPEATS = {"double": 2, "triple": 3}
 

@@ -15,6 +15,7 @@ from misheard.text.languages.english.number_words import (
     DECADES,
     DENOMINATORS,
     DIGITS,
+    MONTHS,
     MULTIPLIERS,
     NUMBER_WORDS,
     ORDINALS,
@@ -26,7 +27,7 @@ from misheard.text.languages.english.number_words import (
     UNITS,
     is_figure,
 )
-from misheard.text.languages.english.units import with_unit
+from misheard.text.languages.english.units import AFTER_PER, with_unit
 
 _FIRST_WORDS = frozenset([*NUMBER_WORDS, *REPEATS, "a", "half"])
 _AFTER_A_FIGURE = frozenset([*MULTIPLIERS, "point", "and", "1/2"])
@@ -64,7 +65,9 @@ def write_in_digits(tokens: list[str]) -> list[str]:
             words, at = with_unit(found[0], sign, tokens, found[1])
             written += words
             continue
-        if token != PAUSE:
+        if token in AFTER_PER and tokens[at - 1] == "per":
+            written.append(AFTER_PER[token])
+        elif token != PAUSE:
             written.append("to" if token == RANGE else token)
         at += 1
     return written
@@ -139,6 +142,10 @@ def _pair(tokens: list[str], start: int) -> tuple[str, int] | None:
     else:
         return None
     after = tokens[end]
+    # In "March fifteen nineteen eighty", the year starts after the day.
+    starts_a_year = low in (19, 20) and (after in TENS or after in TEENS or after == "oh")
+    if starts_a_year and tokens[start - 1] in MONTHS:
+        return None
     if after in ("hundred", "percent") or (len(tokens[start - 1]) == 1 and high < 10):
         return None
     if after in SCALES or after == "point":

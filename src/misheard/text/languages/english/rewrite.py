@@ -9,6 +9,7 @@ from misheard.text.basic import BASIC, LIST_COMMA
 from misheard.text.languages.english import figures, words
 from misheard.text.languages.english.number_words import NUMBER_WORDS, PAUSE, REPEATS
 from misheard.text.languages.english.numbers import write_in_digits
+from misheard.text.languages.english.units import respell_units
 from misheard.text.languages.hesitations import LONGEST_RUN
 from misheard.text.scanning import scan_prepared
 
@@ -61,7 +62,7 @@ def english_tokens(text: str, with_pauses: bool = True) -> list[str]:
     if "." in text or "-" in text:
         text = _JOINED.sub(_join_in_capitals, text)
     if with_pauses:
-        text = _PAUSES.sub(_pause, figures.join_phone_numbers(text))
+        text = _PAUSES.sub(_pause, figures.join_phone_numbers(respell_units(text)))
     return scan_prepared(text, BASIC, "word").split()
 
 

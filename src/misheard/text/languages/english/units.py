@@ -1,13 +1,17 @@
 """What follows a number: money and units of measure, spelled out and always in the plural."""
 
+import re
+
 from misheard.text.languages import symbols
 from misheard.text.languages.english.cardinals import below_hundred, quantity, scaled
 from misheard.text.languages.english.figures import CURRENCIES, RANGE
 from misheard.text.languages.english.number_words import SCALES, is_numeric
+from misheard.text.languages.language import any_of
 
 SHORT_SCALES = {each.after_figure: each.power for each in symbols.SCALES if each.after_figure}
 _ABBREVIATIONS = symbols.usual_names("en", symbols.UNITS)
 _ABBREVIATIONS |= {"usd": "dollars", "eur": "euros", "foot": "feet", "penny": "pence"}
+_ABBREVIATIONS |= {"inr": "rupees", "rs": "rupees", "paisa": "paise"}
 _CASED = ("megawatt", "milliwatt", "kilobit", "megabit", "gigabit")
 # A sign or an abbreviation does not show number: $5 is "five dollars" and "a five dollar bill".
 UNIT_NAMES = {
@@ -21,7 +25,46 @@ UNIT_NAMES = {
     **{f"{name}s": f"{name}s" for name in _CASED},
     "percent": "percent",
 }
-HUNDREDTHS = {"dollars": "cents", "euros": "cents", "pounds": "pence"}
+HUNDREDTHS = {"dollars": "cents", "euros": "cents", "pounds": "pence", "rupees": "paise"}
+# The name of each symbol, even of one that is too doubtful to rewrite when it stands alone.
+FULL_NAMES = {symbol: names[-1] for symbol, names in symbols.names_in("en", symbols.UNITS).items()}
+SINGULARS = {name: name.removesuffix("s") for name in FULL_NAMES.values()} | {"feet": "foot"}
+# What is written for each symbol after "per".
+AFTER_PER = {
+    symbol: SINGULARS[name] for symbol, name in _ABBREVIATIONS.items() if name in SINGULARS
+}
+_PER_UNIT = any_of([*FULL_NAMES, *SINGULARS.values(), *symbols.PERIODS])
+_MEASURED = any_of([*FULL_NAMES, *SINGULARS, "units", "beats", "breaths"])
+# Without a figure before it, a letter is no unit: "w/h".
+_DIVIDEND = rf"(?<![a-z/])(?:(?<=[0-9])|(?<=[0-9] )|(?![a-z]/))({_MEASURED})"
+# It has its own figure in "mg/5 ml", but "1/2 ml" is a fraction.
+_DIVISOR = rf"/(?:(?<![0-9]/)[0-9.]+ ?)?(?:{_PER_UNIT})(?!\w)"
+_RATE = re.compile(rf"(?:{_DIVIDEND}|(?<=[0-9]))((?:{_DIVISOR})+)")
+_PRICE_PER = re.compile(rf"([{''.join(CURRENCIES)}][0-9.,]+|[0-9]%)/(?=[a-z]{{2}})")
+_RANGE = re.compile(rf"(?<=[0-9]) ?({any_of(FULL_NAMES)})-(?=[0-9.]+ ?\1\b)")
+# In "5 Rs 10 times", it belongs to the number before it.
+_RUPEES = re.compile(r"\brs\.? ?(?=[0-9])(?<![0-9] rs )(?<![0-9] rs\. )")
+_MERCURY = re.compile(r"(?<![a-z])mm hg\b")
+
+
+def respell_units(text: str) -> str:
+    """A prepared text with the marks and spaces in its units read: mg/kg, 5mg-10mg, mm Hg, Rs."""
+    if "rs" in text:
+        text = _RUPEES.sub("₹", text)
+    if " hg" in text:
+        text = _MERCURY.sub("mmhg", text)
+    if "-" in text:
+        text = _RANGE.sub(r" \1 to ", text)
+    return _PRICE_PER.sub(r"\1 per ", _RATE.sub(_rate, text)) if "/" in text else text
+
+
+def _rate(found: re.Match[str]) -> str:
+    unit = found[1] or ""
+    words = [FULL_NAMES.get(unit, unit)]
+    for divisor in found[2].split("/")[1:]:
+        name = FULL_NAMES.get(divisor, divisor)
+        words += ["per", SINGULARS.get(name, name)]
+    return " " + " ".join(words)
 
 
 def with_unit(number: str, sign: str, tokens: list[str], at: int) -> tuple[list[str], int]:
