@@ -137,7 +137,7 @@ def test_labels_of_languages():
 
 
 @pytest.mark.parametrize(
-    "code", "ar bg ca cs da de en es fa fr hi id it ms nb nl pl pt ru tr uk".split()
+    "code", "ar bg bn ca cs da de en es fa fr he hi id it ms nb nl pl pt ru tr uk ur".split()
 )
 def test_detection_is_right_on_a_test_set_and_never_wrong_on_a_sentence(code):
     frequencies, rng = wordfreq.get_frequency_dict(code, "small"), random.Random(0)
@@ -155,6 +155,18 @@ def test_detection_is_right_on_a_test_set_and_never_wrong_on_a_sentence(code):
         (["国際連合安全保障理事会の常任理事国"], None),
         (["你係邊個"], "yue"),
         (["এইখন মোৰ কিতাপ আৰু ভাল"], None),
+        (["ער האָט אַ פּאָר"], None),
+        (["איך בין נישט געווען אין דער היים, און ער על פי רוב אויך"], None),
+        (["אני לא יודע מה הוא רוצה"], "he"),
+        (["তেওঁ এই কথা কোৱা নাই"], None),
+        (["আমি এই কথা জানি না"], "bn"),
+        (["ኣነ ናብ ቤት ትምህርቲ እኸይድ ኣለኹ"], None),
+        (["እኔ ወደ ቤት እሄዳለሁ"], "am"),
+        (["ၵူၼ်းၵူႊၵေႃႉၼႆႉ ပဵၼ်ဢၼ်ၵိူတ်ႇမႃး"], None),
+        (["ई एगो गाँव के नाम ह जे बिहार में बा आ नदी के किनारे पर बा"], None),
+        (["ул да бар иде, мен ал деп җөмләне җүнләп"], None),
+        (["يہ كتاب ميري ہے اور اس کے بارے میں ايك بات ہے"], "ur"),
+        (["mujhe kal se bukhar hai aur sir mein dard ho raha hai"], "hi"),
         (["Вчера мы были на рынке и купили фрукты.", "Я не знаю, придет ли он."], "ru"),
         (["we have to go to the end of it"] * 9 + ["er kommt um acht"], None),
         (["we have to go to the end of it"] * 3 + ["오늘 날씨가 정말 좋네요 같이 갈까요"], None),

@@ -155,6 +155,11 @@ def alphabet(locale: str) -> Any:
     return icu.LocaleData(locale).getExemplarSet()
 
 
+def borrowed_letters(locale: str) -> Any:
+    """The set of the further letters that are seen in the language's texts."""
+    return icu.LocaleData(locale).getExemplarSet(0, icu.ULocaleDataExemplarSetType.ES_AUXILIARY)
+
+
 def english_name(code: str) -> str:
     """What a language is called in English."""
     return str(icu.Locale(code).getDisplayLanguage(icu.Locale("en")))

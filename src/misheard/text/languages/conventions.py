@@ -24,6 +24,10 @@ class Conventions(NamedTuple):
             that speakers tell apart, and each has its source in a comment.
         optional_marks: Letters, and the plain letters that may be written for them. The marked
             letters are still told from each other.
+        transliteration: ICU rules from its script to Latin letters, if it is written in both.
+        by_ear: Whether its words have no fixed spelling in Latin letters, and so meet by sound.
+        silent_vowels: Whether a consonant's inherent vowel may be silent, as in Hindi.
+        written_as: Sounds of `indic_sounds`, each with another that may be written for it.
         number_variants: Patterns in CLDR's number words, each with another way to say it.
         ordinal_endings: Patterns in ordinals, each with the endings, separated by "|", that may
             take its place.
@@ -58,6 +62,10 @@ class Conventions(NamedTuple):
     needs_context: str = ""
     spelling: Mapping[str, str] = {}
     optional_marks: Mapping[str, str] = {}
+    transliteration: str = ""
+    by_ear: bool = False
+    silent_vowels: bool = False
+    written_as: Mapping[str, str] = {}
     number_variants: Mapping[str, str] = {}
     ordinal_endings: Mapping[str, str] = {}
     scales: Mapping[str, int] = {}

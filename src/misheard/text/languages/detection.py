@@ -1,4 +1,7 @@
-"""Work out which language some texts are in, from their script and their commonest words."""
+"""Work out which language some texts are in, from their letters and their commonest words.
+
+A script only suggests a language. Most serve several, and one's profile may hide another's errors.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -13,11 +16,13 @@ from misheard.text.scanning import scan
 
 # A letter that is rarer than this may be from a foreign name.
 _LEAST_SHARE_OF_LETTERS = 0.002
+# With more of its script's letters outside its alphabet, the texts are not in a language.
+_MOST_FOREIGN_LETTERS = 0.02
 # Too few for a language's commonest words to be sure to show.
 _FEW_WORDS = 200
 _UNLISTED = 2.99
 _NEAR_ENGLISH = ("da", "de", "es", "fr", "it", "nl", "pl", "pt")
-# The scripts that serve one language, by the block of 128 code points that holds most letters.
+# The main language of some scripts, by the block of 128 code points that holds most letters.
 _SCRIPTS = {
     **dict(zip(range(0x980, 0xD80, 128), "bn pa gu or ta te kn ml".split(), strict=True)),
     **dict(zip((0x380, 0x500, 0x580, 0x1080, 0x1380), "el hy he ka chr".split(), strict=True)),
@@ -27,19 +32,23 @@ _SCRIPTS = {
     **dict.fromkeys(range(0x4E00, 0xA000, 128), "han"),
     **dict.fromkeys(range(0xAC00, 0xD800, 128), "ko"),
 }
+# From Greek to Khmer.
+_OTHER_ALPHABETS = range(0x370, 0x1800)
 _CANTONESE = [*"嘅咗喺唔佢冇啲哋嘢嚟噉咁嗰㗎睇畀咩喇", "我係", "你係", "邊個", "點解", "乜都"]
-# It shares the script of Bengali, but for this letter.
-_ASSAMESE = "ৰ"
 _NOT_ONLY_ENGLISH = set("a are can for go have he i in is it my of on to was we".split())
 # Each language's commonest words, with some that tell it from its neighbours. A few have no
 # profile, and are here only so that they are not taken for a neighbour.
 _COMMON_WORDS = """
 af die van en is nie het in te wat om vir op met dat word ek hy hulle baie
+am ነው እና ላይ ውስጥ ወደ ጋር ግን ነበር ይህ ናቸው ሁሉ ጊዜ እንደ አለ
 ar في من على إلى أن التي عن الذي مع لا هذا هذه ما كان أو قد هو
+as আৰু এই এটা কৰে হয় পৰা বাবে তেওঁ মই আছে আছিল নহয় কৰা নাই
 ast de la y en el que los a les del un pa nun una col por al tamién foi
 az və bir bu ilə üçün də da ki olan çox isə kimi daha sonra mən deyil
 be і у на з не што да ў як гэта па ён але яго для таксама быў
 bg и на в да се от за е с че не са по като това ще който
+bho के में से आ बा बाटे बानी एगो पर का ई ऊ ह रहे नइखे बाड़े
+bn এবং এই না করে হয় থেকে জন্য একটি আমি তার এর আর করা আছে ছিল যে আমার ও কি
 bs i u je se na da su za od koji sa ili što kao nije bi iako tokom
 ca de la i el que a en les els per un una amb del és no més dels
 ceb sa ang nga og mga ug ka usa dili kini niini
@@ -60,7 +69,10 @@ fr de la le et les des en un une du est que à pour dans qui pas il je au ce
 ga an na agus ar a is go ag le sa tá bhí ní sé atá chun
 gl de a que o e en do da os un unha non as para co ao máis dun
 ha da a ta na ya ba ne cikin su kuma za wani suka yana don
+he של את על לא זה הוא היא עם גם כי אני מה כל אבל יש היה או אם
 hi के है में की और से का को हैं पर एक कि यह लिए नहीं था
+hi hai hain mein ke ka ki ko se aur nahi nahin kya yeh woh bhi tha thi raha rahi hoon mujhe
+hi aap mera meri liye abhi bahut kuch haan
 hr i u je se na da su za od koji s ili što kao nije bi te tijekom
 hu a az és hogy nem is egy meg van volt de vagy csak ez mint már
 id yang dan di untuk dengan dari ini tidak dalam pada itu akan ke saya bisa karena bahwa
@@ -72,6 +84,7 @@ ky жана бул менен бир үчүн деп бар болуп да ал
 lb an den der vun de op ass fir mat et eng ze sinn net datt
 lt ir kad į yra su iš buvo tai o bet kaip ar jis nuo taip apie
 lv un ir ka ar no par uz kas bet lai vai arī to bija kā tas
+mai के में से आ अछि छल छथि एक पर ई ओ सँ मे नहि
 mk и на во да се од за е со не што ќе го ги како дека
 mn нь юм бол энэ байна гэж болон нэг байдаг тэр их эсвэл
 mr आणि आहे या आहेत हे एक मध्ये नाही तर व होते की किंवा
@@ -95,11 +108,13 @@ sr и у је се на да су за од који са или што као �
 sv och i att är det en av till på för de som med inte har jag ett
 sw na ya wa kwa katika za ni la kuwa cha kama hiyo au kwamba
 tg ва дар ба ки аз бо ин як барои аст он
+ti ኣብ እዩ ናይ ምስ ካብ ናብ እቲ እዚ ድማ እዮም ከም ግን ኣነ
 tr ve bir bu için da de ile olarak çok daha en gibi olan ama değil veya
 uk і в у на не що з до як це та для я але від або він
 ur کے میں کی ہے اور سے کا کو ہیں پر ایک کہ یہ نہیں
 uz va bir bu bilan uchun ham deb edi emas yoki kerak lekin esa
 vi và của là các có được trong cho không những một người với này đã tôi
+yi דער די און איז פון פֿון ניט נישט מיט צו איך ער זי דאס דאָס אויף אַ האט האָט
 yo tí ní àti ti ni àwọn sí ó kò náà fún pé láti
 """
 
@@ -135,7 +150,9 @@ class Evidence(NamedTuple):
             scripts[_SCRIPTS.get(ord(letter) & ~127)] += count
         has_own_script = 10 * scripts[None] < 9 * scripts.total()
         code = _by_script(self, scripts) if has_own_script else _by_words(self)
-        return code if code in LANGUAGES.built_in else None
+        if code is None or code not in LANGUAGES.built_in or _has_foreign_letters(self, code):
+            return None
+        return code
 
     def usual_letters(self) -> set[str]:
         least = _LEAST_SHARE_OF_LETTERS * (self.letters.total() + self.ascii_letters)
@@ -203,7 +220,7 @@ def _by_script(evidence: Evidence, scripts: Counter[str | None]) -> str | None:
     # One of these characters stands for about three letters.
     if 10 * (han + kana) <= letters or 10 * (han + kana) <= 9 * (letters - scripts[None]):
         code, count = scripts.most_common(1)[0]
-        return code if count > 0.7 * letters and _ASSAMESE not in evidence.usual_letters() else None
+        return code if code and count > 0.7 * letters and _has_own_words(evidence, code) else None
     if 10 * kana > han:
         return "ja"
     if 65 * evidence.cantonese > letters:
@@ -213,6 +230,34 @@ def _by_script(evidence: Evidence, scripts: Counter[str | None]) -> str | None:
         is_chinese = _fits(evidence.letters, "gb2312") or _fits(evidence.letters, "big5")
         return "zh" if is_chinese else None
     return "zh"
+
+
+def _has_own_words(evidence: Evidence, code: str) -> bool:
+    """Whether the texts have far more of a language's common words than of others in its script.
+
+    A language with no list has no such rival.
+    """
+    if not (ours := _common_words().get(code)):
+        return True
+    theirs = {word for word in evidence.words if _SCRIPTS.get(ord(word[0]) & ~127) == code} - ours
+    return _total(evidence.words, ours) > 3 * _total(evidence.words, theirs)
+
+
+def _has_foreign_letters(evidence: Evidence, code: str) -> bool:
+    """Whether the texts use letters of a language's script, if not Latin, that it does not use."""
+    letters = {letter for letter in evidence.letters if ord(letter) in _OTHER_ALPHABETS}
+    most = _MOST_FOREIGN_LETTERS * (evidence.letters.total() + evidence.ascii_letters)
+    if _total(evidence.letters, letters) <= most:
+        return False
+    from misheard.text.languages import cldr
+
+    own, borrowed = cldr.alphabet(code), cldr.borrowed_letters(code)
+    blocks = {ord(letter) >> 8 for letter in letters if own.contains(letter)}
+    in_script = {letter for letter in letters if ord(letter) >> 8 in blocks}
+    unknown = {each for each in in_script if not (own.contains(each) or borrowed.contains(each))}
+    # A profile may take one for a letter of its own, as Urdu's takes the Arabic kaf.
+    foreign = {letter for letter in unknown if LANGUAGES[code].normalize(letter) == letter}
+    return _total(evidence.letters, foreign) > most
 
 
 def _fits(letters: Iterable[str], encoding: str) -> bool:

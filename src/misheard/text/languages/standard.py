@@ -14,6 +14,7 @@ from misheard.text.languages.readings import Readings
 from misheard.text.languages.regrouping import Regroupings
 from misheard.text.languages.speech import Speech
 from misheard.text.languages.spelled_numbers import SpelledNumbers
+from misheard.text.languages.two_scripts import two_scripts
 from misheard.text.scanning import mixed_tokens
 
 # Their words are not set apart, so a text is rewritten as a whole.
@@ -46,6 +47,8 @@ def _language(code: str) -> Language:
     readings: Readings = figures
     if conventions.optional_marks:
         readings = _with_optional_marks(readings, conventions.optional_marks)
+    if scripts := two_scripts(conventions, spelling.normalize):
+        readings = partial(_both, readings, scripts)
     sign = conventions.repeat_sign
     hesitations = frozenset(spelling.normalize(conventions.hesitations).split())
     negations = frozenset(spelling.normalize(conventions.negations).split())
@@ -93,6 +96,10 @@ def _replacer(replacements: Mapping[str, str]) -> Callable[[str], str] | None:
         return text
 
     return replace if steps else None
+
+
+def _both(first: Readings, second: Readings, text: str, other: str) -> list[tuple[str, str]]:
+    return [*first(text, other), *second(text, other)]
 
 
 def _repeats(
