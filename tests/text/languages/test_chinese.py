@@ -158,3 +158,17 @@ def test_spacing_and_jumbles_change_nothing():
         spaced = "".join(f"{piece} " if "一" <= piece <= "龥" else piece for piece in chosen)
         tokens = [misheard.align(each, "", normalize="zh").ref for each in (text, spaced)]
         assert tokens[0] == tokens[1] or "-" in text, ascii(text)
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyps"),
+    [
+        ("每小时八十公里", ["每小时八十一公里", "81km/h", "每小时81公里"]),
+        ("百分之二十到三十", ["百分之二十到四十", "20%-40%", "20-40%"]),
+        ("十九比十七获胜", ["十九比十八获胜", "19:18获胜", "19-18获胜"]),
+        ("身高一米七五", ["身高一米七六", "身高1米76"]),
+    ],
+)
+def test_a_wrong_numeral_is_one_error_however_it_is_written(ref, hyps):
+    score = misheard.score([ref] * len(hyps), hyps, normalize="zh")
+    assert [each.errors for each in score.utterances] == [1] * len(hyps)

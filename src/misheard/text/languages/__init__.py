@@ -23,6 +23,6 @@ LANGUAGES: "Registry[Language]" = Registry(
         "zh": f"{__name__}.chinese.profile:MANDARIN",
         "yue": f"{__name__}.chinese.cantonese:CANTONESE",
         "ja": f"{__name__}.japanese:JAPANESE",
-        **{code: f"{__name__}.standard:{code}" for code in sorted(STANDARD_CODES)},
+        **{code: f"{__name__}.standard.profile:{code}" for code in sorted(STANDARD_CODES)},
     },
 )

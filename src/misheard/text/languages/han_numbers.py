@@ -1,15 +1,15 @@
-"""Spell out figures, and the signs around them, in Chinese or Japanese."""
+"""Spell out figures in Chinese or Japanese."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from misheard.text.bonds import NO_BONDS, PLAIN, Bonds
 from misheard.text.characters import is_ideograph_or_syllable
-from misheard.text.languages.symbols import CURRENCIES, SCALES, UNITS, names_in, usual_names
+from misheard.text.languages.symbols import SCALES
 
 DIGITS = "零一二三四五六七八九"
 # With thousands separators, or else without; then any decimals.
@@ -36,7 +36,7 @@ def han_bonds(may_change: Callable[[str], bool], word: str) -> Bonds:
         return PLAIN
     if _PUNCTUATION.issuperset(word):
         return NO_BONDS
-    return Bonds(reach=_REACH, has_readings=bool(HAS_DIGIT.search(word)))
+    return Bonds(reach=_REACH, has_readings=not is_character)
 
 
 def is_number(token: str) -> bool:
@@ -111,62 +111,3 @@ def _would_fuse(left: str, right: str) -> bool:
         return right[0] in _RANKS
     highest = max(_RANKS.find(char) for char in right)
     return highest < _RANKS.find(left[-1])
-
-
-_BESIDE_A_FIGURE = re.compile("[-~/.: °¥$€£ckm]")
-_DATE = re.compile(r"(?<![\d.])([12]\d{3})([-/.])(0?[1-9]|1[0-2])\2([0-2]?\d|3[01])(?![\d.])日?")
-_PADDED = re.compile(r"0(?:(?<![\d.:]0)(?=[1-9][月日])|(?<=月0)(?=[1-9]号))")
-_TIME = re.compile(r"(?<![\d:])([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d))?(?![\d:])分?")
-_PHONE_NUMBER = re.compile(
-    r"(?<![\d-])(?:0\d{1,3}-(?:\d{2,4}-\d{3,4}|\d{7,8})|\d\d[1-9][- ]\d{3,4}[- ]\d{4}"
-    r"|\d{3}-\d{3,4}-\d{4}|1[3-9]0 \d{4} \d{4})(?![\d-])"
-)
-_FRACTION = re.compile(r"(?<![\d/.])([1-9]\d*)/([1-9]\d*)(?![\d/.])")
-_RANGE = re.compile(r"(?<=[\d%‰])[-~](?=[¥$€£]?\d)|(?<=\d[万亿億年月日号点時])[-~](?=\d)")
-_RATIO = re.compile(r"(?<=\d):(?=\d)")
-_PADDED_PRICE = re.compile(r"(?:\.00|(?<=\.\d)0)(?=[美欧]?元)")
-
-
-class Notation:
-    """One language's words for the signs. The figures themselves are left as digits."""
-
-    def __init__(self, code: str, *, hour: str, parts_of: str, to: str, against: str) -> None:
-        self._hour = hour
-        self._parts_of = parts_of
-        self._to = to
-        self._against = against
-        self._currencies = usual_names(code, CURRENCIES)
-        self._units = usual_names(code, UNITS)
-        self._names = names_in(code, UNITS + CURRENCIES)
-
-    def other_names(self, text: str) -> Iterator[tuple[str, str]]:
-        """For each symbol in a text, what it is rewritten as and another way to say it."""
-        for symbol, (usual, *others) in self._names.items():
-            if others and symbol in text.replace("°C", "°c"):
-                yield from ((usual, other) for other in others)
-
-    def spell(self, text: str) -> str:
-        text = _PADDED.sub("", text) if "0" in text else text
-        if not _BESIDE_A_FIGURE.search(text):
-            return text
-        text = _DATE.sub(lambda date: f"{date[1]}年{int(date[3])}月{int(date[4])}日", text)
-        text = _TIME.sub(self._time, text)
-        text = _PHONE_NUMBER.sub(lambda found: one_by_one(re.sub("[- ]", "", found[0])), text)
-        text = _FRACTION.sub(rf"\2{self._parts_of}\1", text)
-        text = _RATIO.sub(self._against, _RANGE.sub(self._to, text))
-        text = self._unit.sub(lambda unit: self._units[unit[1]], text)
-        text = self._money.sub(lambda money: money[2] + self._currencies[money[1]], text)
-        return _PADDED_PRICE.sub("", text)
-
-    def _time(self, time: re.Match[str]) -> str:
-        minutes = "" if time[2] == "00" and not time[3] else f"{time[2]}分"
-        return f"{int(time[1])}{self._hour}{minutes}" + (f"{time[3]}秒" if time[3] else "")
-
-    @cached_property
-    def _unit(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<=\d) ?({'|'.join(self._units)})(?![a-z0-9])")
-
-    @cached_property
-    def _money(self) -> re.Pattern[str]:
-        amount = rf"-?{FIGURE}(?:{self._to}{FIGURE})?[百千万亿億兆]*"
-        return re.compile(rf"([¥$€£])({amount})(?:{'|'.join(self._currencies.values())})?")

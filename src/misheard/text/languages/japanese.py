@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from misheard.text.basic import BASIC
+from misheard.text.characters import HAN_OR_KANA
+from misheard.text.languages.glosses import Glosses
+from misheard.text.languages.han_notation import Notation, SignWords
 from misheard.text.languages.han_numbers import (
     DIGITS,
     FIGURE,
     HAS_DIGIT,
-    Notation,
     Numerals,
     han_bonds,
     is_number,
@@ -26,7 +28,19 @@ from misheard.text.segmentation.sudachi import readings
 from misheard.text.spacing import ignoring_spaces, without_hesitations
 
 _NUMERALS = Numerals(myriads_in("ja"), says_one_and_zero=False)
-_NOTATION = Notation("ja", hour="時", parts_of="分の", to="から", against="対")
+_SIGN_WORDS = SignWords(
+    hour="時",
+    parts_of="分の",
+    to="から",
+    against="対",
+    over="の|対| ",
+    per="毎",
+    rates="毎{unit}{amount}|{unit}速{amount}|{amount}パー{unit}"
+    "|1{unit}あたり{amount}|1{unit}{amount}",
+    counted="時|時間|h 日|d 週 月 年 人 回 個 本 枚 件 台 泊 歳",
+)
+_NOTATION = Notation("ja", _SIGN_WORDS)
+_GLOSSES = Glosses(HAN_OR_KANA)
 _NUMERAL = f"{DIGITS}十百千万億兆"
 _TO_FIGURES = str.maketrans(f"〇{DIGITS}", "00123456789")
 
@@ -49,7 +63,7 @@ _HALF_PAST = re.compile(f"(?<=[{_NUMERAL}]時)三十分(?![{_NUMERAL}間])")
 
 
 def normalize_japanese(text: str, keep_hesitations: bool, by_reading: bool = False) -> str:
-    text = scan(text, BASIC, "word")
+    text = scan(_NOTATION.spell_marks(text), BASIC, "word")
     if not (keep_hesitations or _LOOP.search(text.replace(" ", ""))):
         text = ignoring_spaces(partial(without_hesitations, _HESITATION), text)
     text = ignoring_spaces(_spell_numbers, text)
@@ -70,8 +84,11 @@ def _spell_figures(text: str) -> str:
 
 
 def _readings(written: str, other: str) -> Iterator[tuple[str, str]]:
-    """The other ways to say a text's figures and units: digit by digit, and キロ for km."""
+    """The other ways to say a text's glosses, figures and units, such as キロ for km."""
+    normalize = partial(normalize_japanese, keep_hesitations=False)
+    yield from _GLOSSES.readings(normalize, written, other)
     if HAS_DIGIT.search(written):
+        yield from _NOTATION.readings(normalize, written, other)
         text = BASIC.prepare(written, keep_case=True)
         yield from _NOTATION.other_names(text)
         yield from _NUMERALS.scaled(text)

@@ -48,10 +48,10 @@ class WindowReader(NamedTuple):
         Spans that differ only in spacing can start only at the `uneven` pairs of tokens.
         """
         ref, hyp, _, written_ref, written_hyp = window
-        if uneven and _differ_in_spacing(ref, hyp):
-            if self._may_meet(Side(ref.split(), written_ref), Side(hyp.split(), written_hyp)):
-                return ref
         refs = Side(mixed_tokens(ref), written_ref)
+        is_respaced = uneven and _differ_in_spacing(ref, hyp)
+        if is_respaced and self._may_meet(refs, Side(mixed_tokens(hyp), written_hyp)):
+            return ref
         hyp = self._after_readings(window, refs, uneven, memory)
         if not (self.regroupings and written_ref) or hyp == ref:
             return hyp

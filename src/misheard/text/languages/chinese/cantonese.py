@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from misheard.text import pronunciation
-from misheard.text.languages.chinese.figures import figure_readings
 from misheard.text.languages.chinese.profile import (
     MANDARIN,
+    chinese_readings,
     hesitation_pattern,
     may_change,
     normalize_chinese,
@@ -31,8 +31,13 @@ def _respell(text: str) -> str:
     return _VARIANTS_IN_WORDS.sub(lambda found: _USUAL[found[0]], text)
 
 
+_STEPS = partial(
+    normalize_chinese, respell=_respell, hesitation=hesitation_pattern("嗯诶", not_before="哼")
+)
+
+
 def _readings(written: str, other: str) -> Iterator[tuple[str, str]]:
-    yield from figure_readings(written, other)
+    yield from chinese_readings(_STEPS, written, other)
     for digits in re.findall("[23][0-9]", written):
         tens, units = one_by_one(digits[0]), one_by_one(digits[1].strip("0"))
         yield f"{tens}十{units}", _SHORT_TENS[tens] + units
@@ -49,9 +54,7 @@ CANTONESE = MANDARIN._replace(
     negations=frozenset("唔冇未咪不无非勿"),
     pronounce=pronunciation.jyutping,
     likeness=pronunciation.cantonese_likeness,
-    steps=partial(
-        normalize_chinese, respell=_respell, hesitation=hesitation_pattern("嗯诶", not_before="哼")
-    ),
+    steps=_STEPS,
     bonds=partial(han_bonds, partial(may_change, also=_RESPELLED)),
     options=(),
     written_readings=_readings,

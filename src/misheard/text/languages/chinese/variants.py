@@ -1,6 +1,6 @@
-"""One reading for each spelled-out number that has several: 两百 and 二百, 幺 and 一, 三万五.
+"""One form for each word or spelled-out number that has several: 帐户 and 账户, 两百 and 二百.
 
-Every rule needs numerals around it, so ordinary words such as 一起, 十分 and 万一 are left alone.
+Every rule for numbers needs numerals around it, so words such as 一起, 十分 and 万一 stay whole.
 """
 
 from __future__ import annotations
@@ -59,12 +59,33 @@ _RULES: list[_Rule] = [
 ]
 _COMPILED = [(needed, lazy_pattern(pattern), result) for needed, pattern, result in _RULES]
 # Each rule needs one of these characters.
-VARIANT_CHARACTERS = "〇○幺十百千万二两号负至点块"
-_VARIANT_CHARACTER = re.compile(f"[{VARIANT_CHARACTERS}]")
+_IN_NUMBERS = "〇○幺十百千万二两号负至点块"
+_VARIANT_CHARACTER = re.compile(f"[{_IN_NUMBERS}]")
 # 三万五 leaves its last place unsaid. Before most words, the digit could start something new.
 _CLIPPED = re.compile(
     f"([百千万])(?<=[{_NONZERO}十].)([{DIGITS[1:]}])(?=[块元多左的了吧啊呢]|{_ENDS})"
 )
+
+
+# Words with one sound, one meaning and two spellings, mostly from 第一批异形词整理表. Each row has
+# a character, the usual one in its place, and where it is only a variant.
+_IN_WORDS = {
+    "帐": ("账", "帐(?=[户号单目本簿款面务])|帐(?<=[转结记算付欠对查入到报销赊买认还进]帐)"),
+    "它": ("他", "它(?<=其它)"),
+    "份": ("分", "份(?<=[部成过充水养本]份)(?!额)|份(?=量)"),
+    "分": ("份", "分(?<=身分)(?=证)"),
+    "惟": ("唯", "惟(?=[一独恐])"),
+    "像": ("象", "像(?<=想像)"),
+    "象": ("像", "象(?<=[图录摄影好]象)(?![征棋])"),
+    "座": ("坐", "座(?=[标落])"),
+}
+_VARIANT_IN_A_WORD = lazy_pattern("|".join(pattern for _, pattern in _IN_WORDS.values()))
+VARIANT_CHARACTERS = _IN_NUMBERS + "".join(_IN_WORDS)
+
+
+def settle_words(text: str) -> str:
+    """A simplified text with the usual spelling of each word that has two."""
+    return _VARIANT_IN_A_WORD.sub(lambda found: _IN_WORDS[found[0]][0], text)
 
 
 def settle_variants(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from misheard.text.languages.digit_strings import DigitStrings
 from misheard.text.languages.english.bonding import english_bonds
+from misheard.text.languages.english.negations import NEGATIONS
 from misheard.text.languages.english.number_words import is_numeric
 from misheard.text.languages.english.rewrite import normalize_english
 from misheard.text.languages.english.spoken_forms import english_readings
@@ -9,10 +10,6 @@ from misheard.text.languages.english.words import HESITATIONS
 from misheard.text.languages.language import Language
 from misheard.text.languages.spoken_addresses import ENGLISH_MARKS
 
-_NEGATIONS = frozenset(
-    """not no never none nothing nobody nowhere neither nor without dunno ain't n't
-    dont doesnt didnt isnt arent wasnt werent cant couldnt wouldnt shouldnt""".split()
-)
 _DICTATED = {
     **ENGLISH_MARKS,
     "+": "plus",
@@ -24,10 +21,10 @@ _DICTATED = {
 ENGLISH = Language(
     "en",
     "English",
-    kept_whole=("no", "not", "nor", "never", "none"),
+    kept_whole=NEGATIONS,
     version="3",
     hesitations=HESITATIONS,
-    negations=_NEGATIONS,
+    negations=NEGATIONS,
     is_number=is_numeric,
     steps=normalize_english,
     written_readings=english_readings,

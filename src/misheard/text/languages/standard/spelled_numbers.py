@@ -5,7 +5,7 @@ from functools import cached_property
 
 from misheard.text.languages.digit_strings import Group
 from misheard.text.languages.regrouping import Regrouping, Side
-from misheard.text.languages.speech import Speech
+from misheard.text.languages.standard.speech import Speech
 
 # Every number is said with these, and with the names of scales.
 _PARTS = (*range(100), *range(100, 1001, 100))

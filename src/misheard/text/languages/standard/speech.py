@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 from itertools import product
 
 from misheard.text.languages import SPELLED_BY_CLDR, cldr
-from misheard.text.languages.conventions import Conventions
 from misheard.text.languages.readings import solid
+from misheard.text.languages.standard.conventions import Conventions
 from misheard.text.languages.symbols import PERIODS
 from misheard.text.scanning import mixed_tokens
 

@@ -11,8 +11,8 @@ from typing import Any
 
 import icu
 
-from misheard.text.languages.conventions import Conventions
-from misheard.text.languages.indic_sounds import Saying, native_sounds, sayings
+from misheard.text.languages.standard.conventions import Conventions
+from misheard.text.languages.standard.indic_sounds import Saying, native_sounds, sayings
 
 _LATIN = re.compile("[a-z]")
 _LATIN_WORD = re.compile("[a-z][a-z']*")

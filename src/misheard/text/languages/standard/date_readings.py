@@ -8,7 +8,7 @@ from itertools import product
 from misheard.text.languages import cldr
 from misheard.text.languages.dates import Date, find_dates, same_dates
 from misheard.text.languages.readings import solid
-from misheard.text.languages.speech import Speech, filled
+from misheard.text.languages.standard.speech import Speech, filled
 
 
 class DateReadings:

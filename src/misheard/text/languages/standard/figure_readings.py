@@ -8,13 +8,13 @@ from itertools import product
 from typing import TypeAlias
 
 from misheard.text.languages import cldr
-from misheard.text.languages.conventions import Conventions
-from misheard.text.languages.date_readings import DateReadings
 from misheard.text.languages.language import any_of
 from misheard.text.languages.readings import solid
 from misheard.text.languages.separators import END, START, Separators
-from misheard.text.languages.speech import Speech, filled, in_words, joined
-from misheard.text.languages.time_readings import TimeReadings
+from misheard.text.languages.standard.conventions import Conventions
+from misheard.text.languages.standard.date_readings import DateReadings
+from misheard.text.languages.standard.speech import Speech, filled, in_words, joined
+from misheard.text.languages.standard.time_readings import TimeReadings
 
 # A text's figures as they are written, by their value.
 _Figures: TypeAlias = dict[str, set[str]]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from misheard.text.languages.separators import END, START
-from misheard.text.languages.speech import Speech, filled, in_words, joined
+from misheard.text.languages.standard.speech import Speech, filled, in_words, joined
 
 _TIME = re.compile(rf"{START}([01]?[0-9]|2[0-4])(:|\.| ?h ?)([0-5][0-9]){END}")
 _PARTS_OF_AN_HOUR = {"15": ".25", "30": ".5", "45": ".75"}

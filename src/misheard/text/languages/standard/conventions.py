@@ -14,8 +14,9 @@ class Conventions(NamedTuple):
     Attributes:
         version: Of the profile. Raise it with any change to the file that can move a score.
         hesitations, negations, kept_whole: As in `Language`, with spaces between the words.
-        joined_negations: The negations that may be written together with a neighbour.
+        joined_negations: The negations that may be written together with a neighbour, or "*".
         repeat_sign: Stands for the word before it, said again.
+        glossed_script: The language's letters, if a word may have a gloss in others: 서울(Seoul)에.
         locales: Further CLDR locales whose number words count, with spaces between them.
         number_rules: ICU rules for the kinds of number that CLDR cannot spell out.
         before: Patterns and their replacements, for the text as written.
@@ -56,6 +57,7 @@ class Conventions(NamedTuple):
     kept_whole: str = ""
     joined_negations: str = ""
     repeat_sign: str = ""
+    glossed_script: str = ""
     locales: str = ""
     number_rules: str = ""
     before: Mapping[str, str] = {}
@@ -76,7 +78,7 @@ class Conventions(NamedTuple):
 
 def read_conventions(code: str) -> Conventions:
     """The conventions in a language's file, if it has one, with those of all languages."""
-    path = os.path.join(os.path.dirname(__file__), "data", f"{code}.toml")
+    path = os.path.join(os.path.dirname(__file__), os.pardir, "data", f"{code}.toml")
     keys: dict[str, Any] = {}
     if os.path.exists(path):
         with open(path, "rb") as file:
