@@ -6,7 +6,7 @@ from misheard.kernels.entries cimport EntryTable
 from misheard.kernels.phrasing cimport Bounds, Phrases
 from misheard.kernels.word_table cimport WordTable
 
-cdef Py_ssize_t CONTEXT, LONGEST_GAP, MOST_RUNS, LARGEST_WINDOW
+cdef Py_ssize_t CONTEXT, LONGEST_GAP, MOST_RUNS, MOST_FIGURES, LARGEST_WINDOW
 
 @cython.final
 cdef class Rewriter:
@@ -22,9 +22,12 @@ cdef class Rewriter:
     cpdef tuple pair(self, ref, hyp, dict memory)
     @cython.locals(
         steps=str, parts=list, done=Py_ssize_t, step=Py_ssize_t, first_error=Py_ssize_t,
-        start=Py_ssize_t, at=Py_ssize_t,
+        start=Py_ssize_t, at=Py_ssize_t, earliest=Py_ssize_t, latest=Py_ssize_t,
     )
     cdef str after_readings(self, dict memory)
+    cdef bint may_be_respaced(self) except -1
+    cdef bint has_word(self, str text) except -1
+    cdef bint is_figure(self, Py_ssize_t ref_token) except -1
     @cython.locals(size=int64_t)
     cdef str read_window(self, str steps, Py_ssize_t first, Py_ssize_t stop, dict memory)
     @cython.locals(ref_at=Py_ssize_t, hyp_at=Py_ssize_t, is_wrong=bint)

@@ -17,6 +17,8 @@ from misheard.kernels.word_table import Description, WordTable
 CONTEXT = 3
 LONGEST_GAP = 6
 MOST_RUNS = 9
+# A window takes in up to this many more figures on each side, so that it cuts no string of digits.
+MOST_FIGURES = 12
 # A window with more pairs of tokens than this is not the same speech, and would be slow to search.
 LARGEST_WINDOW = 100_000
 
@@ -62,10 +64,22 @@ class Rewriter:
         if self.ref.written == plain(hyp):
             return self.ref.spelled, self.ref.spelled
         self.hyp.load(plain(hyp), memory)
-        may_be_read = self.respaces or self.ref.readable or self.hyp.readable
+        may_be_read = self.ref.readable or self.hyp.readable or self.may_be_respaced()
         if self.read is None or not may_be_read or self.ref.spelled == self.hyp.spelled:
             return self.ref.spelled, self.hyp.spelled
         return self.ref.spelled, self.after_readings(memory)
+
+    def may_be_respaced(self) -> bool:
+        """Whether the profile respaces and a side has a word, unlike most texts in Chinese."""
+        if not self.respaces:
+            return False
+        return self.has_word(self.ref.spelled) or self.has_word(self.hyp.spelled)
+
+    def has_word(self, text: str) -> bool:
+        for char in text:  # noqa: SIM110 (a kernel has no generators)
+            if self.table.entry_of(ord(char)) & 1:
+                return True
+        return False
 
     def after_readings(self, memory: Memory) -> str:
         steps = calls.pair_operations(self.ref.spelled, self.hyp.spelled, self.table)
@@ -75,12 +89,20 @@ class Rewriter:
         done = step = self.ref_stop = self.hyp_stop = 0
         while (first_error := skip(steps, step, True)) < len(steps):
             start = max(step, first_error - CONTEXT)
+            earliest = max(step, start - MOST_FIGURES)
+            while start > earliest and self.is_figure(self.ref_stop + start - step - 1):
+                start -= 1
             self.ref_start = self.ref_stop = self.ref_stop + start - step
             self.hyp_start = self.hyp_stop = self.hyp_stop + start - step
             step = window_end(steps, first_error)
             for at in range(start, step):
                 self.ref_stop += steps[at] != "I"
                 self.hyp_stop += steps[at] != "D"
+            latest = min(skip(steps, step, True), step + MOST_FIGURES)
+            while step < latest and self.is_figure(self.ref_stop):
+                step += 1
+                self.ref_stop += 1
+                self.hyp_stop += 1
             read = self.read_window(steps, start, step, memory)
             if read is not None:
                 self.append(parts, self.hyp.spelled[done : self.hyp_tokens.start(self.hyp_start)])
@@ -88,6 +110,9 @@ class Rewriter:
                 done = self.hyp_tokens.end(self.hyp_stop - 1)
         self.append(parts, self.hyp.spelled[done:])
         return "".join(parts)
+
+    def is_figure(self, ref_token: int) -> bool:
+        return ord("0") <= ord(self.ref.spelled[self.ref_tokens.start(ref_token)]) <= ord("9")
 
     def read_window(self, steps: str, first: int, stop: int, memory: Memory) -> str | None:
         """The current window's hypothesis after its readings, or None if they change nothing."""

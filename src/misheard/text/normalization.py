@@ -97,8 +97,7 @@ class Normalization(NamedTuple):
             language.all_written_readings,
             language.regroupings,
             frozenset(language.kept_whole),
-            # The other profiles' readings come from the written text, and see its punctuation.
-            language.is_number if language.readings else None,
+            language.is_number_word,
         )
 
     def rewriting(self) -> Rewriting:

@@ -122,7 +122,7 @@ two three people ≠ 23 people
 twenty, five ≠ 25
 twenty, five = twenty five
 twenty, five ≠ twenty six
-1, 2, 3 ≠ 123
+1, 2, 3 = 123
 one one ≠ 11
 3:30 ≠ 330 ≠ 3.30
 5 million ≠ 5 billion ≠ 5

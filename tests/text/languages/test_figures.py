@@ -12,8 +12,6 @@ from misheard.text.languages import symbols
 CODES = "en ar cs de es fr hi hu id it ko nl pl pt ru sv th tr uk vi".split()
 SYNONYMS = [{"mcg", "μg"}, {"lb", "lbs"}, {"km/h", "kph"}, {"$", "us$"}, {"₹", "rs", "रु"}]
 SYNONYMS += [{"s", "sec"}]
-# Without its slash, m/s differs from ms only in spacing, which most profiles forgive.
-RESPACED = [{"ms", "m/s"}]
 
 
 def forgiven(code, pairs):
@@ -49,7 +47,7 @@ def test_no_symbol_meets_that_of_another_unit(code):
     pairs = [
         (amounts[first], amounts[second])
         for first, second in permutations(amounts, 2)
-        if not any({first, second} <= row for row in SYNONYMS + RESPACED)
+        if not any({first, second} <= row for row in SYNONYMS)
     ]
     assert forgiven(code, pairs) == []
 

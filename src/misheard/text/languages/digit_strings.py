@@ -20,14 +20,17 @@ _LONGEST_STRING = 60
 _PASSCODE = 6
 _DAY_AND_MONTH = 4
 
-# One point or comma is that of a decimal.
-_FIGURE = re.compile(r"\+?[0-9]+(?:(?:-[0-9]+)+|(?:[.,][0-9]+){2,})?")
+# Three or more figures in a row.
+GROUPS = re.compile(r"(?<![0-9.,:/-])[0-9]+(?:[- ][0-9]+){2,}(?![.,:/]?[0-9])")
+# One point or comma is that of a decimal, and a slash follows only a dialling code.
+_FIGURE = re.compile(r"(?:\+|0[0-9]{2,}/)?[0-9]+(?:(?:-[0-9]+)+|(?:[.,][0-9]+){2,})?")
 _CODE = re.compile("[0-9]*[a-z]+[0-9][a-z0-9]*")
 _NUMBER = re.compile("[0-9]+")
 _YEAR = re.compile("(?:19|20)[0-9]{2}")
 # Letters that are written as a code's are: before a figure, in capitals, or spelled one by one.
 _CODE_LETTERS = re.compile(
-    r"\b(?:[A-Za-z]+-?[0-9][A-Za-z0-9]*|[A-Z](?:[ .,-]*[A-Z])+|[A-Za-z](?:[ .,-]+[A-Za-z]){2,})\b"
+    r"\b(?:[A-Za-z]+-?[0-9][A-Za-z0-9]*|[0-9]*[A-Z](?:[ .,-]*[A-Z])+"
+    r"|[A-Za-z](?:[ .,-]+[A-Za-z]){2,})\b"
 )
 _LETTERS = re.compile("[a-z]+")
 _HYPHEN = re.compile("[A-Z0-9]-[A-Z0-9]")
@@ -127,13 +130,11 @@ class DigitStrings:
 
     def _group(self, tokens: list[str], at: int, letters: Collection[str]) -> Group | None:
         token = tokens[at]
-        if not token.isalpha():
-            if _FIGURE.fullmatch(token):
-                numbers = tuple(_NUMBER.findall(token))
-                sign = "+" if token[0] == "+" else ""
-                return Group(at, at + 1, sign + "".join(numbers), numbers)
-            return Group(at, at + 1, token) if token == "+" or _CODE.fullmatch(token) else None
-        if token in letters:
+        if _FIGURE.fullmatch(token):
+            numbers = tuple(_NUMBER.findall(token))
+            sign = "+" if token[0] == "+" else ""
+            return Group(at, at + 1, sign + "".join(numbers), numbers)
+        if token in letters or token == "+" or _CODE.fullmatch(token):
             return Group(at, at + 1, token)
         if token in self._first_words and (group := self._dictated_at(tokens, at)):
             return group
@@ -170,8 +171,8 @@ def _is_said_one_by_one(run: Run) -> bool:
 
 
 def _is_code(run: Run) -> bool:
-    """It is written as one word of letters and digits, or said with a dash."""
-    return re.search("C|.-.", run.shape) is not None
+    """It is one word of letters and digits, or has letters around a number or before a dash."""
+    return re.search("C|[aA][1N][aA]|[aA]-.", run.shape) is not None
 
 
 def _is_said_in_pairs(run: Run) -> bool:
@@ -187,18 +188,28 @@ def _is_written_in_blocks(run: Run) -> bool:
     return is_passcode and " ".join(numbers) in run.written
 
 
-def _is_telephone_number(run: Run) -> bool:
-    """It has enough digits, and is neither round numbers nor years and dates."""
-    numbers = run.numbers
+def _is_dialled(run: Run) -> bool:
+    return is_telephone_number(run.numbers)
+
+
+def is_telephone_number(numbers: list[str]) -> bool:
+    """Whether figures in a row start with a zero, or are long and neither round nor dates."""
     if numbers and len(numbers[0]) > 2 and numbers[0].startswith("0"):
         return True
+    if any(map(_is_amount, numbers)):
+        return False
     outside_years = sum(len(number) for number in numbers if not _YEAR.fullmatch(number))
     is_long = sum(map(len, numbers)) >= _TELEPHONE and outside_years > _DAY_AND_MONTH
-    return is_long and not _is_round(numbers)
+    return len(numbers) > 1 and is_long and not _is_round(numbers)
+
+
+def _is_amount(number: str) -> bool:
+    """Whether it is millions or more, as a sum of money is: 1290000000."""
+    return len(number) >= _TELEPHONE and number.endswith("000")
 
 
 def _is_round(numbers: list[str]) -> bool:
-    return all(number.endswith("0" if len(numbers) > 1 else "000") for number in numbers)
+    return all(number.endswith("0") for number in numbers)
 
 
 _STRING_RULES = (
@@ -206,7 +217,7 @@ _STRING_RULES = (
     _is_code,
     _is_said_in_pairs,
     _is_written_in_blocks,
-    _is_telephone_number,
+    _is_dialled,
 )
 
 
@@ -215,10 +226,14 @@ def _is_string(run: Run) -> bool:
 
 
 def _is_misheard(ref: Run, hyp: Run) -> bool:
-    """Whether runs have as many digits, but others. Cutting them alike cannot make them equal."""
+    """Whether runs look like one number with other digits. No cuts can make those equal."""
     right, heard = ref.value, hyp.value
-    is_cut = len(ref.groups) > 1 or len(hyp.groups) > 1
-    return is_cut and 2 < len(right) == len(heard) and right != heard and (right + heard).isdigit()
+    if right == heard or not (right + heard).isdigit() or len(ref.groups + hyp.groups) == 2:
+        return False
+    if _is_amount(right) or _is_amount(heard):
+        return False
+    is_long = any(len(run.groups) == 1 and len(run.value) >= _TELEPHONE for run in (ref, hyp))
+    return is_long or 2 < len(right) == len(heard)
 
 
 def _cuts(run: Run, ref_runs: list[Run], refs: list[str]) -> Iterator[Regrouping]:

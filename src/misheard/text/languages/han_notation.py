@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from misheard.lazy import lazy_pattern
 from misheard.text.basic import BASIC
+from misheard.text.languages.digit_strings import GROUPS, is_telephone_number
 from misheard.text.languages.han_numbers import FIGURE, one_by_one
 from misheard.text.languages.language import any_of
 from misheard.text.languages.symbols import CURRENCIES, UNITS, names_in, usual_names
@@ -84,7 +85,7 @@ class Notation:
             return text
         text = _DATE.sub(lambda date: f"{date[1]}年{int(date[3])}月{int(date[4])}日", text)
         text = _TIME.sub(self._time, text)
-        text = _PHONE_NUMBER.sub(lambda found: one_by_one(re.sub("[- ]", "", found[0])), text)
+        text = _PHONE_NUMBER.sub(_by_digit, GROUPS.sub(_by_digit_if_dialled, text))
         text = _FRACTION.sub(self._fraction, text)
         text = _RATIO.sub(self._words.against, _RANGE.sub(self._words.to, text))
         text = self._unit.sub(lambda unit: self._units[unit[1]], text)
@@ -216,6 +217,14 @@ class Notation:
     def _money(self) -> re.Pattern[str]:
         amount = rf"-?{FIGURE}(?:{self._words.to}{FIGURE})?[百千万亿億兆]*"
         return re.compile(rf"([¥$€£])({amount})(?:{'|'.join(self._currencies.values())})?")
+
+
+def _by_digit(groups: re.Match[str]) -> str:
+    return one_by_one(re.sub("[- ]", "", groups[0]))
+
+
+def _by_digit_if_dialled(groups: re.Match[str]) -> str:
+    return _by_digit(groups) if is_telephone_number(re.split("[- ]", groups[0])) else groups[0]
 
 
 def differing(usual: str, other: str, keep_start: bool = False) -> tuple[str, str]:

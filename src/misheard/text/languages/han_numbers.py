@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from misheard.text.bonds import NO_BONDS, PLAIN, Bonds
 from misheard.text.characters import is_ideograph_or_syllable
+from misheard.text.languages.regrouping import Regrouping, Side
 from misheard.text.languages.symbols import SCALES
 
 DIGITS = "零一二三四五六七八九"
@@ -22,6 +23,9 @@ _REACH = 4
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _PUNCTUATION = frozenset("，。、！？；：“”「」『』《》…—·・,.!?")
 _ONE_BY_ONE = str.maketrans("0123456789.", f"{DIGITS}点")
+_AS_FIGURE = str.maketrans(DIGITS, "0123456789")
+_LONG_FIGURE = re.compile(r"(?<![0-9.,])[0-9]{3,16}(?![.,]?[0-9])")
+_DIGITS_IN_A_ROW = re.compile(f"(?<![{DIGITS}点])[{DIGITS}]{{3,16}}(?![{DIGITS}])")
 _PLACES = ("千", "百", "十", "")
 _RANKS = "十百千万亿億兆"
 _NUMERAL = f"[{DIGITS}两{_RANKS}]"
@@ -74,6 +78,30 @@ class Numerals(NamedTuple):
             if myriad in self.myriads:
                 digits = whole + decimals.ljust(4 * self.myriads.index(myriad), "0")
                 yield self.figure(f"{whole}.{decimals}") + myriad, self.figure(digits)
+
+    def regroupings(self, ref: Side, hyp: Side) -> Iterator[Regrouping]:
+        """A wrong figure said digit by digit, and wrong digits as the reference's figure is said.
+
+        Right ones are left to the readings, which know where the two ways differ in meaning.
+        """
+        right, heard = (set(_LONG_FIGURE.findall(side.written)) for side in (ref, hyp))
+        if not (right or heard):
+            return
+        # A character for each token, so that places in the texts are those of the tokens.
+        refs, hyps = ("".join(token[0] for token in side.tokens) for side in (ref, hyp))
+        for figure in sorted(heard):
+            if one_by_one(figure) not in refs:
+                for found in re.finditer("|".join(self._cardinals(figure)), hyps):
+                    yield Regrouping((found.start(), 0), (found.end(), 0), one_by_one(figure))
+        for found in _DIGITS_IN_A_ROW.finditer(hyps) if right else ():
+            if (figure := found[0].translate(_AS_FIGURE)) not in right:
+                for form in self._cardinals(figure):
+                    yield Regrouping((found.start(), 0), (found.end(), 0), form)
+
+    def _cardinals(self, figure: str) -> list[str]:
+        """Chinese says 两 before the higher places."""
+        spelled = self.figure(figure)
+        return [spelled, re.sub("^二(?=万)|二(?=[百千])", "两", spelled)]
 
     @lru_cache(4096)  # noqa: B019 (there are two instances, and both last)
     def cardinal(self, value: int) -> str:

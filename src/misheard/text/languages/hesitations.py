@@ -11,6 +11,7 @@ from misheard.text.languages.symbols import UNITS
 LONGEST_RUN = 20
 # A letter that no transcript has. It stands after a word for as long as hesitations are dropped.
 _MEANT = "\ua7fe"
+_LONGEST_WORD = 40
 
 
 class Hesitations:
@@ -22,12 +23,12 @@ class Hesitations:
         self._units = {unit.symbol for unit in UNITS}.intersection(sounds)
         capitals = {sound.upper() for sound in sounds if len(sound) > 1 and sound.islower()}
         doubtful = "|".join(map(re.escape, sorted(capitals | self._units))) or "(?!)"
-        self._doubtful = re.compile(rf"(?:{doubtful})(?![\w-])")
+        self._doubtful = re.compile(rf"(?<![\w%-])(?:{doubtful})(?![\w-])")
         self._any = re.compile(f" (?:{'|'.join(map(re.escape, sounds)) or '(?!)'})(?![^ ])")
 
     def is_doubtful(self, word: str) -> bool:
         """Whether only its neighbours show if a written word is a hesitation."""
-        return self._doubtful.search(word) is not None and self._sound(word) in self._sounds
+        return self._doubtful.search(word) is not None
 
     def sparing(self, normalize: Callable[[str], str], written: str) -> str:
         """The text after `normalize`, which does not take its words for hesitations."""
@@ -50,7 +51,7 @@ class Hesitations:
     def readings(
         self, normalize: Callable[[str], str], written: str, other: str
     ) -> Iterator[tuple[str, str]]:
-        """A word that is meant meets the same letters on the other side, though they were dropped."""
+        """A word that is meant meets the same letters on the other side, which dropped them."""
         for found in self._meant(written):
             word = found[0].lower()
             said = re.findall(rf"\b{word}\b", other.lower())
@@ -62,19 +63,12 @@ class Hesitations:
 
     def _meant(self, written: str) -> Iterator[re.Match[str]]:
         for found in self._doubtful.finditer(written):
-            before = written[max(0, found.start() - 30) : found.start()]
-            if before[-1:].isalnum() or before.endswith(("-", "%")):
-                continue
-            previous = before.split()[-1].lower() if before.strip() else ""
-            if found[0].lower() in self._units and previous[-1:].isalnum():
-                if self._is_number and self._is_number(previous):
-                    yield found
-                    continue
-                if previous[-1].isdigit():
-                    continue
-            if found[0].isupper() and not written.isupper():
+            words = written[max(0, found.start() - _LONGEST_WORD) : found.start()].lower().split()
+            previous = words[-1] if words else ""
+            may_be_unit = found[0].lower() in self._units and previous[-1:].isalnum()
+            if may_be_unit and self._is_number and self._is_number(previous):
                 yield found
-
-    @staticmethod
-    def _sound(word: str) -> str:
-        return "".join(re.findall(r"\w+", word.lower())[:1])
+            elif found[0].isupper() and not written.isupper():
+                # Without `is_number`, the profile itself reads the unit of "5 MM".
+                if not (may_be_unit and previous[-1].isdigit()):
+                    yield found

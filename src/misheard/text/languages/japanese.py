@@ -115,4 +115,5 @@ JAPANESE = Language(
         "-": "ハイフン",
         "/": "スラッシュ",
     },
+    regroupings=[_NUMERALS.regroupings],
 )

@@ -38,6 +38,7 @@ class _Fields(NamedTuple):
     lexicon: str = "misheard.text.lexicon:Lexicon"
     dictated: Mapping[str, str] = {}
     regroupings: Sequence[Regroupings] = ()
+    is_number_word: Callable[[str], bool] | None = None
     libraries: Sequence[str] = ()
 
 
@@ -71,6 +72,8 @@ class Language(_Fields):
         dictated: Its names, separated by "|", for the marks of addresses and strings, as in
             {"@": "arroba"}. The English names count in any language.
         regroupings: Each gives other ways to write a hypothesis, for when it is wrong.
+        is_number_word: Whether a word is a number's, other than a scale such as "thousand".
+            `readings` do not make one number of two of these with punctuation between them.
         libraries: The packages whose version can move a rate, for the signature.
     """
 
@@ -100,8 +103,9 @@ class Language(_Fields):
 
     def all_written_readings(self, written: str, other: str) -> list[tuple[str, str]]:
         """Its `written_readings`, with those of addresses and hesitations."""
+        spelled = map(self._addresses.spell, (written, other))
         return [
-            *(self.written_readings(written, other) if self.written_readings else ()),
+            *(self.written_readings(*spelled) if self.written_readings else ()),
             *self._addresses.readings(self.normalize, written, other),
             *self._hesitations.readings(self.normalize, written, other),
         ]

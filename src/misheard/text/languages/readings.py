@@ -17,6 +17,7 @@ from misheard.kernels import calls
 from misheard.kernels.phrasing import Memory
 from misheard.kernels.rewriter import Window
 from misheard.text.languages.regrouping import Regroupings, Side, closest
+from misheard.text.languages.symbols import UNITS
 from misheard.text.scanning import mixed_tokens
 from misheard.text.spacing import join_tokens, spaced_mixed_tokens
 
@@ -28,6 +29,7 @@ _ByFirstToken: TypeAlias = dict[str, list[tuple[str, str]]]
 _Match: TypeAlias = tuple[int, int, int, int]
 
 _DIGIT = re.compile("[0-9]")
+_UNITS = frozenset(unit.symbol for unit in UNITS)
 _PAUSE = re.compile(r"\b(\w+)[,;:.!?] +(?=(\w+))")
 _FIGURE = re.compile(r"\x02?(\.?[0-9]+(?:[-~.,:/*^][0-9]+)*)\x03?")
 
@@ -40,7 +42,7 @@ class WindowReader(NamedTuple):
     written_readings: Readings | None = None
     regroupings: Sequence[Regroupings] = ()
     kept_whole: frozenset[str] = frozenset()
-    is_number: Callable[[str], bool] | None = None
+    is_number_word: Callable[[str], bool] | None = None
 
     def read(self, window: Window, uneven: list[tuple[int, int]], memory: Memory) -> str:
         """The window's hypothesis, with the reference's tokens wherever it says the same.
@@ -52,10 +54,12 @@ class WindowReader(NamedTuple):
         is_respaced = uneven and _differ_in_spacing(ref, hyp)
         if is_respaced and self._may_meet(refs, Side(mixed_tokens(hyp), written_hyp)):
             return ref
-        hyp = self._after_readings(window, refs, uneven, memory)
-        if not (self.regroupings and written_ref) or hyp == ref:
-            return hyp
-        return self._regrouped(refs, hyp, written_hyp)
+        read = self._after_readings(window, refs, uneven, memory)
+        if not (self.regroupings and written_ref) or read == ref:
+            return read
+        # A reading may have taken a part of a wrong number: the fifty of "four hundred fifty".
+        regrouped = [self._regrouped(refs, text, written_hyp) for text in dict.fromkeys([read, hyp])]
+        return min(regrouped, key=itemgetter(0))[1]
 
     def _after_readings(
         self, window: Window, refs: Side, uneven: list[tuple[int, int]], memory: Memory
@@ -82,16 +86,16 @@ class WindowReader(NamedTuple):
             return " ".join(_replaced(refs.tokens, hyps.tokens, matches))
         return _replaced_in_unspaced(ref, hyp, matches)
 
-    def _regrouped(self, ref: Side, text: str, written: str) -> str:
+    def _regrouped(self, ref: Side, text: str, written: str) -> tuple[int, str]:
+        """The fewest errors that a hypothesis can be written with, and the text that has them."""
         hyp = Side(mixed_tokens(text), written)
-        ways = [way for regroupings in self.regroupings for way in regroupings(ref, hyp)]
-        if not ways:
-            return text
         errors = calls.sequence_distance(ref.tokens, hyp.tokens)
-        if (path := closest(ref.tokens, hyp.tokens, ways, errors)) is None:
-            return text
+        ways = [way for regroupings in self.regroupings for way in regroupings(ref, hyp)]
+        if not ways or (path := closest(ref.tokens, hyp.tokens, ways, errors)) is None:
+            return errors, text
         spaces = {(at, 0) for at, (space, _) in enumerate(spaced_mixed_tokens(text)) if space}
-        return join_tokens([(place in spaces, token) for place, token in path])
+        errors = calls.sequence_distance(ref.tokens, [token for _, token in path])
+        return errors, join_tokens([(place in spaces, token) for place, token in path])
 
     def _search(
         self,
@@ -125,8 +129,10 @@ class WindowReader(NamedTuple):
         return matches
 
     def _may_meet(self, ref: Side, hyp: Side) -> bool:
-        """Whether spans that look the same keep their negations, and their numbers apart."""
+        """Whether spans that look the same keep their units and negations, and numbers apart."""
         if "".join(ref.tokens) == "".join(hyp.tokens):
+            if _rates(ref) != _rates(hyp):
+                return False
             kept = self.kept_whole.intersection([*ref.tokens, *hyp.tokens])
             if any(ref.tokens.count(word) != hyp.tokens.count(word) for word in kept):
                 return False
@@ -134,10 +140,16 @@ class WindowReader(NamedTuple):
 
     def _pauses_in_numbers(self, span: Side) -> int:
         """How often punctuation stands between two of its numbers: "vingt, deux"."""
-        if self.is_number is None or len(span.tokens) < 2:
+        if self.is_number_word is None or len(span.tokens) < 2:
             return 0
         pauses = set(_PAUSE.findall(span.written.lower())).intersection(pairwise(span.tokens))
-        return sum(all(map(self.is_number, words)) for words in pauses)
+        return sum(all(map(self.is_number_word, words)) for words in pauses)
+
+
+def _rates(span: Side) -> int:
+    """How many of its pairs of tokens would be another unit without their slash: m/s and ms."""
+    pairs = (pair for pair in pairwise(span.tokens) if "".join(pair) in _UNITS)
+    return sum("/".join(pair) in span.written.lower() for pair in pairs)
 
 
 def same_sounds(

@@ -20,7 +20,7 @@ from misheard.text.languages.han_numbers import (
     one_by_one,
 )
 
-_NUMERALS = Numerals(myriads_in("zh"), says_one_and_zero=True)
+NUMERALS = Numerals(myriads_in("zh"), says_one_and_zero=True)
 _SIGN_WORDS = SignWords(
     hour="点",
     parts_of="分之",
@@ -44,6 +44,7 @@ _NAMED_DAY = lazy_pattern(r"(?<![\d.·・•])(1[0-2]|[1-9])[·・•]([0-3]?[0-
 _HEIGHT = lazy_pattern(r"(?<![\d.])([12])\.(\d\d?) ?(米|m(?![a-zA-Z/]))")
 # It matches every figure, so that the search never starts again inside a long one.
 _SHARE = re.compile(rf"({FIGURE}(?:到{FIGURE})?)(?: ?([%‰]))?")
+_COUNTRY_CODE = re.compile(r"(?<![0-9])\+ ?([0-9]{1,3})[- ]?(?=[0-9](?:[- ]?[0-9]){8})")
 _SIGN = re.compile(r"[-+](?=[\d.]|[百千]分之)")
 _FIGURE = re.compile(f"(?=[0-9.]){FIGURE}")
 
@@ -74,6 +75,8 @@ def spell_marks(written: str) -> str:
 
 def spell_figures(text: str) -> str:
     """The text with its figures, and the signs around them, spelled out."""
+    if "+" in text:
+        text = _COUNTRY_CODE.sub(lambda code: f"加{one_by_one(code[1])}", text)
     if ":" in text or "-" in text:
         text = _SCORE_AND_RESULT.sub("比", _SCORE.sub(r"\1\2比", text))
         text = _MODEL.sub(r"\1", text)
@@ -97,9 +100,7 @@ def _spell(found: re.Match[str]) -> str:
     is_year = len(figure) == 4 and "1000" < figure < "2200" and _AFTER_A_YEAR.match(after)
     is_code = len(figure) > 6 and not figure.endswith("000") and not _MEASURED.match(after)
     return (
-        one_by_one(figure)
-        if figure.isdigit() and (is_year or is_code)
-        else _NUMERALS.figure(figure)
+        one_by_one(figure) if figure.isdigit() and (is_year or is_code) else NUMERALS.figure(figure)
     )
 
 
@@ -117,7 +118,7 @@ def sign_readings(
         for digits in {height[2], height[2].rstrip("0")}:
             yield differing(normalize(height[0]), normalize(f"{height[1]}米{digits}"))
     for digits in _CENTIMETERS.findall(written):
-        for form in (_NUMERALS.figure(digits), one_by_one(digits.rstrip("0"))):
+        for form in (NUMERALS.figure(digits), one_by_one(digits.rstrip("0"))):
             yield f"米{one_by_one(digits)}", f"米{form}"
     if "-" in written:
         yield from ((name, f"{name}杠") for name in _MODEL.findall(simplify(written)))
@@ -134,9 +135,9 @@ def figure_readings(written: str, other: str) -> Iterator[tuple[str, str]]:
     yield from _NOTATION.other_names(text)
     if "-" in text:
         yield "负", "杠"
-    yield from ((decimal, settle_variants(whole)) for decimal, whole in _NUMERALS.scaled(text))
+    yield from ((decimal, settle_variants(whole)) for decimal, whole in NUMERALS.scaled(text))
     for digits, after in _WRITTEN.findall(text):
-        cardinal = _NUMERALS.figure(digits)
+        cardinal = NUMERALS.figure(digits)
         forms = {cardinal, settle_variants(cardinal)}
         # Two digits are said one by one only in a few words. Elsewhere 三四 is "three or four".
         is_label = len(digits) == 2 and after.startswith(tuple("年后折届级"))

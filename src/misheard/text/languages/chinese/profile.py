@@ -13,7 +13,12 @@ from misheard.text.languages.chinese.english_spans import (
     normalize_english_spans,
     spell_outside_english,
 )
-from misheard.text.languages.chinese.figures import figure_readings, sign_readings, spell_marks
+from misheard.text.languages.chinese.figures import (
+    NUMERALS,
+    figure_readings,
+    sign_readings,
+    spell_marks,
+)
 from misheard.text.languages.chinese.script import may_be_simplified, simplify
 from misheard.text.languages.chinese.variants import (
     VARIANT_CHARACTERS,
@@ -107,4 +112,6 @@ MANDARIN = Language(
     written_readings=partial(chinese_readings, normalize_chinese),
     lexicon=f"{__package__}.lexicon:MandarinLexicon",
     dictated={".": "点", "@": "at|艾特", "_": "下划线", "-": "杠|横杠", "/": "斜杠"},
+    regroupings=[NUMERALS.regroupings],
+    libraries=["opencc"],
 )

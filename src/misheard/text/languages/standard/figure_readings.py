@@ -8,6 +8,7 @@ from itertools import product
 from typing import TypeAlias
 
 from misheard.text.languages import cldr
+from misheard.text.languages.digit_strings import GROUPS, is_telephone_number
 from misheard.text.languages.language import any_of
 from misheard.text.languages.readings import solid
 from misheard.text.languages.separators import END, START, Separators
@@ -64,6 +65,10 @@ class FigureReadings:
         if not _DIGIT.search(text):
             return pieces
         pieces += self._dates(text, other)
+        # These readings find digits even where their words are written together, as in Korean.
+        for groups in GROUPS.findall(text):
+            if is_telephone_number(numbers := re.split("[- ]", groups)):
+                pieces += product([groups], self._speech.by_digit("".join(numbers), solid(other)))
         if self._written(text) != self._written(other):
             heard, figures = solid(other), self._figures(other)
             pieces += self._quantities(text, heard, figures)

@@ -100,6 +100,7 @@ def _language(code: str) -> Language:
         lexicon=f"misheard.text.languages.lexicons:{_LEXICONS.get(code, 'Lexicon')}",
         dictated=dictated,
         regroupings=regroupings,
+        is_number_word=speech.is_number_word,
         libraries=["icu", "wordfreq"] if conventions.by_ear else ["icu"],
     )
 

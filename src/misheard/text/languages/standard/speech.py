@@ -64,7 +64,7 @@ class Speech:
                 forms |= self._within(whole, heard, "ordinal" if is_padded else "")
             # Two digits said one by one are a rough count: "two, three days".
             if len(whole) > 2 or whole[0] == "0":
-                forms |= self._by_digit(whole, heard)
+                forms |= self.by_digit(whole, heard)
             if len(whole) == 4 and "1100" <= whole < "2100" and whole[1:3] != "00":
                 forms |= self._in_hundreds(int(whole), heard)
             if 2 < len(whole) <= _MOST_DIGITS and whole[0] != "0" and whole[-1] in "05":
@@ -72,8 +72,8 @@ class Speech:
             return forms
         zeros = len(decimals) - len(decimals.lstrip("0"))
         after = self._within(decimals[zeros:] or "0", heard, "cardinal")
-        after = joined(heard, self._by_digit("0" * zeros, heard), after) if zeros else after
-        after = (after if decimals.strip("0") else set()) | self._by_digit(decimals, heard)
+        after = joined(heard, self.by_digit("0" * zeros, heard), after) if zeros else after
+        after = (after if decimals.strip("0") else set()) | self.by_digit(decimals, heard)
         before = self._within(whole, heard, "cardinal")
         places = {"", *self.words_for("." + "0" * len(decimals))}
         forms |= joined(heard, before, self._points, after, places)
@@ -128,10 +128,16 @@ class Speech:
     def _half_after(self) -> set[str]:
         return {pattern for pattern in self.words_for(".5") if pattern.startswith("{0}")}
 
-    def _by_digit(self, digits: str, heard: str) -> set[str]:
+    def by_digit(self, digits: str, heard: str) -> set[str]:
+        """The ways to say digits one by one that `heard` contains."""
         if len(digits) > _LONGEST_CODE:
             return set()
-        return joined(heard, *(self.spell(int(digit), "cardinal") for digit in digits))
+        return joined(heard, *(self._digits[int(digit)] for digit in digits))
+
+    @cached_property
+    def _digits(self) -> list[frozenset[str]]:
+        dictated = (self._conventions.dictated.get(digit, "").split("|") for digit in "0123456789")
+        return [self.spell(x, "cardinal") | self.all_solid(own) for x, own in enumerate(dictated)]
 
     def words_for(self, sign: str) -> set[str]:
         """The language's own words for a sign or an abbreviation, or their patterns."""
@@ -239,6 +245,10 @@ class Speech:
     def is_number(self, word: str) -> bool:
         """Whether a word is a figure, or one of the commoner number words."""
         return word[:1].isdecimal() or self._fold(word) in self._number_words
+
+    def is_number_word(self, word: str) -> bool:
+        """Whether a word is a number's, and neither a figure nor a scale."""
+        return word in self._number_words and word not in self.scales
 
     @cached_property
     def _number_words(self) -> frozenset[str]:

@@ -32,13 +32,15 @@ class SpelledNumbers:
         A right one is left to the readings, which know when it must not meet the reference's.
         """
         spelled = {group.value for group in self._cardinals(ref.tokens)}
+        figures = [at for at, token in enumerate(hyp.tokens) if token.isdecimal()]
+        in_numbers = set(figures)
         for start, stop, value, *_ in self._cardinals(hyp.tokens):
+            in_numbers.update(range(start, stop))
             if stop - start > 1 and value not in ref.tokens:
                 yield Regrouping((start, 0), (stop, 0), [value])
-        figures = {at for at, token in enumerate(hyp.tokens) if token.isdecimal()}
-        for at in sorted(figures) if spelled else ():
+        for at in figures if spelled else ():
             figure = hyp.tokens[at]
-            is_alone = figures.isdisjoint((at - 1, at + 1))
+            is_alone = in_numbers.isdisjoint((at - 1, at + 1))
             is_number = figure[0] != "0" and len(figure) <= _MOST_DIGITS
             if is_alone and is_number and figure not in spelled:
                 for form in self._speech.with_spaces(int(figure), "cardinal"):
@@ -59,7 +61,10 @@ class SpelledNumbers:
 
     def _parts(self, kind: str) -> dict[str, int]:
         spelled = self._speech.with_spaces
-        return {form: value for value in _PARTS for form in spelled(value, kind) if form}
+        # A hundred may have another form before a smaller number: "cien", but "ciento uno".
+        parts = {form.rpartition(" ")[0]: 100 for form in spelled(101, kind)}
+        parts |= {form: value for value in _PARTS for form in spelled(value, kind)}
+        return {form: value for form, value in parts.items() if form}
 
     def _cardinals(self, tokens: list[str]) -> Iterator[Group]:
         at = 0
