@@ -226,7 +226,7 @@ def test_the_help_lists_the_metric_and_its_options(cli, capsys):
     with pytest.raises(SystemExit):
         cli("score", "--help")
     text = " ".join(capsys.readouterr().out.split())
-    assert "streaming, openings; may be repeated" in text
+    assert "failures, openings; may be repeated" in text
     assert "--opening-words N how many words open an utterance (default: 1)" in text
 
 

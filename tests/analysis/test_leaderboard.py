@@ -165,7 +165,19 @@ def test_any_format_will_do_and_other_files_are_passed_over(folder, write):
         write(f"results/{name}", "something")
     board = misheard.leaderboard(folder)
     assert figures(board) == expected
-    assert board.ignored == [str(folder / "easy/keywords")]
+    assert board.ignored == [str(folder / "easy" / x) for x in (".DS_Store", "wav", "keywords")]
+
+
+def test_every_file_of_a_set_is_a_system_or_is_named(folder, write):
+    (folder / "easy/twin.txt").rename(folder / "easy/segments.v2.txt")
+    write("results/easy/utt2spk", "".join(f"utt{n} s{n % 6}\n" for n in range(60)))
+    for name in ("segments", "tiny.log", "utt0.wav", "utt1.wav"):
+        write(f"results/easy/{name}", "utt0 a\n")
+    board = misheard.leaderboard(folder / "easy")
+    easy = sets()["easy"]
+    assert board["segments.v2"].average == misheard.wer(easy["ref"], easy["twin"])
+    skipped = f"{folder / 'easy/segments'}, {folder / 'easy/tiny.log'}, 2 audio files."
+    assert f"Not read, as they seem to be no results: {skipped}" in str(board)
 
 
 def test_notes_metadata_and_backups_are_no_systems(folder, write):
@@ -179,8 +191,10 @@ def test_notes_metadata_and_backups_are_no_systems(folder, write):
     write("results/unheard/ref.txt", "utt0 a\n")
     board = misheard.leaderboard(folder, without=["old", "notes"])
     assert figures(board) == expected
-    ignored = [Path(each).stem for each in board.fields()["ignored"]]
-    assert ignored == ["notes", "test-metadata", "config", "logs", "old", "ref"]
+    ignored = " ".join(Path(each).name for each in board.fields()["ignored"])
+    assert ignored == (
+        "good.txt.bak good.txt~ notes.txt test-metadata.csv config.json logs old ref.txt"
+    )
 
 
 @pytest.mark.parametrize(
@@ -269,6 +283,51 @@ def test_an_input_is_not_overwritten(folder, cli):
     before = (path := folder / "easy/good.txt").read_text()
     assert cli("leaderboard", folder, "--csv", path)[0] == 2
     assert path.read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "without"),
+    [
+        ("easy/good.txt", "good"),
+        ("easy/good.csv", "good"),
+        ("easy/good/utt0.txt", "good"),
+        ("hard/good.txt", "hard"),
+        ("old/good.csv", "old"),
+        ("easy/metadata.csv", "good"),
+        ("easy/README.md", "good"),
+    ],
+)
+def test_what_is_left_out_is_not_overwritten(folder, cli, name, without):
+    (path := folder / name).parent.mkdir(exist_ok=True)
+    path.write_text("utt0 a\n")
+    status, _, err = cli("leaderboard", folder, "--without", without, "--csv", path)
+    assert (status, "one of the inputs" in err, path.read_text()) == (2, True, "utt0 a\n")
+
+
+def test_a_system_that_a_configuration_names_is_not_overwritten_if_left_out(folder, cli, write):
+    write("tiny.csv", "id,text\nutt0,a\n")
+    write("board.toml", 'folder = "results"\nsets.easy.hyps.tiny = "tiny.csv"')
+    assert cli("leaderboard", "board.toml", "--without", "tiny", "--csv", "tiny.csv")[0] == 2
+    assert Path("tiny.csv").read_text() == "id,text\nutt0,a\n"
+
+
+def test_an_earlier_output_is_replaced(folder, cli):
+    words = "leaderboard", folder, "--csv", folder / "table.csv", "-o", folder / "easy/page.html"
+    assert [cli(*words)[0], cli(*words)[0]] == [0, 0]
+
+
+def test_a_der_is_not_averaged_with_rates_of_words(folder, write):
+    expected = [each[:3] for each in figures(misheard.leaderboard(folder))]
+    (folder / "who").mkdir()
+    for name, seconds in {"ref": 10, "good": 1, "poor": 10, "diarizer": 9}.items():
+        write(f"results/who/{name}.rttm", f"SPEAKER r 1 0 {seconds} <NA> <NA> a <NA> <NA>\n")
+    board = misheard.leaderboard(folder)
+    assert [each[:3] for each in figures(board)] == [*expected, ("diarizer", None, None)]
+    assert board["good"].sets["who"].rate == pytest.approx(0.9)
+    assert board.fields()["averaged"] == ["easy", "hard"]
+    assert "Not in the average, as a DER is no rate of words: who." in str(board)
+    alone = misheard.leaderboard(folder / "who")
+    assert [each.average for each in alone.systems] == pytest.approx([0, 0.1, 0.9])
 
 
 @pytest.mark.slow

@@ -84,8 +84,27 @@ def test_a_trial_cannot_win_by_changing_the_script():
     assert [trial.errors for trial in result.trials] == [24, 48, 0]
     assert (result.chosen.settings, result.verdict) == ({"mode": 2}, "better")
     assert "Trials are ranked as spoken" in str(result)
+    table = result.sections()[1]
+    assert [row[table.header.index("Errors")] for row in table.rows] == [0, 24, 48]
     named = tune(folder, hear, grid={"mode": [1, 2]}, cache=False, normalize="basic")
     assert (named.chosen.settings, named.best.spoken) == ({"mode": 1}, None)
+
+
+def test_the_errors_beside_a_verdict_are_counted_as_spoken():
+    def hear(samples, hotwords=()):
+        return "張三說我們這裡沒有問題" if hotwords else "章三说我们这里没有问题"
+
+    result = tune(toy.make_set("zh", text="张三说我们这里没有问题"), hear, mine_hotwords=5)
+    assert result.hotwords.confirmation.verdict == "better"
+    assert "With them, 24 errors fixed and 0 new." in str(result)
+    boosted = result.fields()["hotwords"]["confirmation"]["systems"][1]
+    assert (boosted["fixed"], boosted["introduced"]) == (24, 0)
+
+
+def test_the_tuning_part_keeps_its_speakers(tones):
+    result = tune(tones, MODEL, grid={"beam": [2]})
+    comparison = misheard.compare(None, {trial.name: trial.score for trial in result.trials})
+    assert (comparison.resampled, comparison.units) == ("speaker", 6)
 
 
 def test_hotwords_that_only_change_the_script_are_no_gain():

@@ -78,6 +78,16 @@ def test_a_silent_set_of_a_leaderboard_shows_its_count_of_errors(page, cli, writ
     assert "Start with speech" in page.inner_text("#next")
 
 
+def test_the_best_system_may_lack_a_set_that_is_not_in_the_average(page, folder, cli, write):
+    Path("sets/who").mkdir()
+    for name in ("ref", "甲"):
+        write(f"sets/who/{name}.rttm", "SPEAKER r 1 0 10 <NA> <NA> a <NA> <NA>\n")
+    assert cli("leaderboard", folder, "-o", "report.html")[0] == 0
+    visit(page)
+    assert page.inner_text("#choice").startswith("Choose 乙.")
+    assert "no error rate of the same kind: who." in page.inner_text("body")
+
+
 def test_a_leaderboards_report_is_never_written_over_an_input(folder, cli):
     assert cli("leaderboard", folder, "-o", "sets/集0/ref.txt")[0] == 2
     board = misheard.leaderboard(folder)
@@ -104,6 +114,19 @@ def test_a_curve_is_drawn_to_scale_and_its_points_open_their_errors(page, cli, w
     assert [down[0] - down[1], down[2] - down[3]] == pytest.approx([0, step], abs=1)
     follow(page, page.locator(".chart .mark").last)
     assert page.inner_text("#rate") == "55.00%"
+
+
+def test_a_curve_has_the_rates_as_spoken(page, cli, write):
+    pytest.importorskip("av")
+    from toy_recognizer import make_set
+
+    make_set("zh", 2, text="這裡天氣不好")
+    model = 'models.a = "python:toy_recognizer:mandarin"'
+    write("b.toml", f'conditions = ["clean", "noise:snr=10"]\n{model}\ndata.zh = "zh"')
+    assert cli("benchmark", "b.toml", "--no-cache", "--html", "report.html")[0] == 0
+    visit(page)
+    titles = page.locator(".chart title").all_text_contents()
+    assert [each.split()[-1] for each in titles] == ["16.67%", "16.67%"]
 
 
 def test_a_trial_opens_its_errors(page, cli, tones):

@@ -36,6 +36,7 @@ def corpus(chance):
 
 def comparable(output):
     fields = json.loads(output)
+    del fields["failures_note"]  # It needs the utterances, which shards do not keep.
     return {**fields, "missing": sorted(fields["missing"]), "extra": sorted(fields["extra"])}
 
 

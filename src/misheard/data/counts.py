@@ -134,10 +134,15 @@ def pool(parts: Iterable[Counts]) -> Counts:
     return kind(*map(sum, zip((0, 0, 0, 0), *(part._counts for part in parts), strict=True)))
 
 
+def format_rate(counts: Counts) -> str:
+    """In percent; or a dash if there are no reference tokens for it to be a share of."""
+    return percent(counts.rate) if counts.ref_len else "-"
+
+
 def format_counts(counts: Counts, width: int = 0) -> str:
     """As Kaldi prints them."""
     return (
-        f"{percent(counts.rate):>{width}} [ {counts.errors} / {counts.ref_len}, "
+        f"{format_rate(counts):>{width}} [ {counts.errors} / {counts.ref_len}, "
         f"{counts.insertions} ins, {counts.deletions} del, {counts.substitutions} sub ]"
     )
 

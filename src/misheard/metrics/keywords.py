@@ -183,7 +183,10 @@ def _pooled(each: Mapping[str, Detection]) -> Detection:
 
 def _values(counts: Statistics) -> dict[str, Any]:
     biased, unbiased = _steps(counts, "biased "), _steps(counts, "")
-    return {"biased_rate": biased.rate if biased.ref_len else None, "unbiased_rate": unbiased.rate}
+    return {
+        "biased_rate": biased.rate if biased.ref_len else None,
+        "unbiased_rate": unbiased.rate if unbiased.ref_len else None,
+    }
 
 
 def _details(counts: Statistics) -> dict[str, Any]:

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from misheard.analysis.comparison.comparison import compare_scores
+from misheard.analysis.comparison.comparison import as_spoken, compare_scores
 from misheard.analysis.comparison.results import Comparison
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.pairing.speakers import Speakers, find_speakers
+from misheard.pairing.speakers import Speakers, find_speakers, with_speakers
 from misheard.recognition.clips import AudioSet
 from misheard.recognition.conditions import Condition
 from misheard.recognition.outcomes import NothingTranscribed, Stages, Transcription, score_heard
@@ -69,9 +69,13 @@ class Labelled(NamedTuple):
         return Measurement(result, heard)
 
     def compare(self, runs: Mapping[str, Measurement], seed: int) -> Comparison:
-        speakers: dict[str, Any] = {key: self.audio.speakers.get(key) for key in self.references}
+        """The runs' comparison, whose fixed and introduced errors are of the deciding rate."""
         scores = {name: run.score for name, run in runs.items()}
-        return compare_scores(scores, speakers, seed)
+        comparison = compare_scores(scores, seed=seed)
+        if not (comparison.judged_as_spoken and (spoken := as_spoken(scores))):
+            return comparison
+        pairs = zip(comparison.systems, compare_scores(spoken, seed=seed).systems, strict=True)
+        return replace(comparison, systems=[x._replace(changes=y.changes) for x, y in pairs])
 
 
 def labelled(audio: AudioSet, speakers: Speakers | None, options: Mapping[str, Any]) -> Labelled:
@@ -87,4 +91,7 @@ def labelled(audio: AudioSet, speakers: Speakers | None, options: Mapping[str, A
     # Kaldi's recipes make each utterance its own speaker when they know of none.
     if all(key == speaker for key, speaker in known.items()):
         known = {}
-    return Labelled(replace(audio.subset(refs), speakers=known), refs, options)
+    # Every score then has the speakers, for whatever compares or analyses it.
+    of_each: dict[str, Any] = {key: known.get(key) for key in refs}
+    clips = replace(audio.subset(refs), speakers=known)
+    return Labelled(clips, with_speakers(refs, of_each), options)

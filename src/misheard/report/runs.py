@@ -75,6 +75,10 @@ def _scores(confirmation: Confirmation) -> dict[str, Score]:
     return {system.name: run.score for system, run in pairs}
 
 
+def _rate(score: Score) -> float | None:
+    return score.rate if score.ref_len else None
+
+
 def _tuning(result: Tuning, usage: Usage) -> Fields:
     hotwords = result.hotwords
     return {
@@ -88,8 +92,8 @@ def _tuning(result: Tuning, usage: Usage) -> Fields:
                 "settings": spell(
                     {x: y for x, y in trial.settings.items() if x in result.searched}
                 ),
-                "rate": trial.score.rate,
-                "spoken": trial.spoken and trial.spoken.rate,
+                "rate": _rate(trial.score),
+                "spoken": trial.spoken and _rate(trial.spoken),
                 "rtf": trial.rtf,
                 "failed": len(trial.failed),
             }

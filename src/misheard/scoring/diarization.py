@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 from zlib import crc32
 
-from misheard.data.counts import Counts, Seconds
+from misheard.data.counts import Counts, Seconds, format_rate
 from misheard.data.description import Fields
-from misheard.data.tables import FixedForm, percent
+from misheard.data.tables import FixedForm
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, plural
 from misheard.metrics.der import DER, SECOND, count_recordings
@@ -135,7 +135,7 @@ class Diarization(Result, Seconds):
     def summary(self) -> FixedForm:
         recordings = plural(self.sentences, "recording")
         text = (
-            f"%DER {percent(self.rate)} [ {self.errors:.2f} / {self.scored:.2f} s ]\n"
+            f"%DER {format_rate(self)} [ {self.errors:.2f} / {self.scored:.2f} s ]\n"
             f"Scored {recordings}, {len(self.missing)} not present in hyp.\n"
             f"Signature: {self.signature}"
         )

@@ -135,6 +135,7 @@ METRICS: Registry[Metric] = Registry(
         "timing": "misheard.metrics.timing:TIMING",
         "confidence": "misheard.metrics.confidence:CONFIDENCE",
         "streaming": "misheard.metrics.streaming:STREAMING",
+        "failures": "misheard.metrics.failures:FAILURES",
     },
 )
 

@@ -69,6 +69,11 @@ class Result(Counts, Described):
     def ids(self) -> list[Hashable]:
         return [each.id for each in self.units]
 
+    @cached_property
+    def failures_note(self) -> str | None:
+        """A sentence about its failed utterances, if they explain much of its errors."""
+        return None
+
     @property
     def ser(self) -> float:
         """Sentence error rate: the share of utterances with any error."""

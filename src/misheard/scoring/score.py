@@ -5,7 +5,7 @@ from functools import cached_property, reduce
 from operator import add
 from typing import TYPE_CHECKING, Any
 
-from misheard.data.counts import Counts, format_counts
+from misheard.data.counts import Counts, format_counts, format_rate
 from misheard.data.description import Fields
 from misheard.data.tables import FixedForm, Section, Table, percent
 from misheard.errors import InputError
@@ -14,7 +14,14 @@ from misheard.pairing.inputs import Texts
 from misheard.pairing.matching import SPEAKER_METRICS, Settings
 from misheard.scoring.counting import count_shard
 from misheard.scoring.engine import ROW, Progress, Totals, row_at, settle
-from misheard.scoring.metric import METRICS, MetricResult, measure, metrics_asked, options_asked
+from misheard.scoring.metric import (
+    METRICS,
+    Metric,
+    MetricResult,
+    measure,
+    metrics_asked,
+    options_asked,
+)
 from misheard.scoring.pairing import pair_again
 from misheard.scoring.result import Result
 from misheard.scoring.settings import Signature, make_settings
@@ -29,6 +36,8 @@ if TYPE_CHECKING:
 
 # These stand in the JSON under their own names too.
 _TOP_LEVEL_METRICS = ("attribution", "punctuation", "capitalization")
+# These are counted on the deciding rate, and the others on the score's own.
+_DECIDING_METRICS = ("failures",)
 
 
 class Score(Result):
@@ -137,7 +146,21 @@ class Score(Result):
     def metrics(self) -> dict[str, MetricResult]:
         """The figures of each further metric, by its name."""
         asked = metrics_asked(self.settings, self._shards or ())
-        return {metric.name: measure(metric, self.utterances.shards) for metric in asked}
+        return {metric.name: self._measure(metric) for metric in asked}
+
+    def _measure(self, metric: Metric) -> MetricResult:
+        counted = self.deciding if metric.name in _DECIDING_METRICS else self
+        return measure(metric, counted.utterances.shards)
+
+    @cached_property
+    def failures_note(self) -> str | None:
+        # In a meeting, a turn is empty or too long wherever its speaker was mistaken.
+        if not (self._shards and self.errors and self.ref_len) or self.settings.matching.speakers:
+            return None
+        from misheard.metrics.failures import describe_if_notable
+
+        deciding = self.deciding
+        return describe_if_notable(deciding.utterances.shards, deciding.errors, self.metric)
 
     @cached_property
     def groups(self) -> dict[str, dict[str, Counts]]:
@@ -222,7 +245,9 @@ class Score(Result):
         result = self._labelled(reduce(add, map(score_of, shards)))
         if self.was_stored:
             # A stored result has its metrics' statistics, but not the times that they came from.
-            kept = {name: each.without(without) for name, each in self.metrics.items()}
+            # Any that are not measured yet are left so, as measuring may itself score again.
+            stored = vars(self).get("metrics", {})
+            kept = {name: each.without(without) for name, each in stored.items()}
             result.metrics = kept | result.metrics
         return result
 
@@ -244,7 +269,7 @@ class Score(Result):
         }
         result.signature = self.signature
         result.metrics = {
-            metric.name: known.get(metric.name) or measure(metric, shards)
+            metric.name: known.get(metric.name) or result._measure(metric)
             for metric in metrics_asked(settings, shards)
         }
         return result
@@ -314,6 +339,12 @@ class Score(Result):
         table = self._table("", {"all": self, **scripts})
         return FixedForm("\n".join(lines), [table, "\n".join(facts)])
 
+    def sections(self) -> list[Section]:
+        summary, *details = super().sections()
+        if "failures" in self.metrics or not self.failures_note:
+            return [summary, *details]
+        return [summary, f"{self.failures_note}\n--metric failures names them.", *details]
+
     def detail_sections(self, without: Collection[str] = ()) -> list[Section]:
         """Each metric and grouping that `without` does not name."""
         sections = super().detail_sections(without)
@@ -324,12 +355,12 @@ class Score(Result):
         return sections
 
     def _table(self, title: str, parts: Mapping[str, Counts]) -> Table:
-        rows = [(name, percent(x.rate), x.errors, *x.as_row()) for name, x in parts.items()]
+        rows = [(name, format_rate(x), x.errors, *x.as_row()) for name, x in parts.items()]
         header = title, f"%{self.metric}", "Errors", "Tokens", "Sub", "Del", "Ins"
         return Table(header, rows, "<>>>>>>")
 
     def fields(self) -> Fields:
-        fields = super().fields()
+        fields = super().fields() | {"failures_note": self.failures_note}
         if spoken := self.as_spoken:
             profile = spoken.settings.normalization.profile
             fields["as_spoken"] = {"normalize": profile, **spoken.count_fields()}

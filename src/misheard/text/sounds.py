@@ -43,14 +43,19 @@ _DOUBLED = re.compile(r"(.)\1+")
 
 def is_transliterated(ref: str, hyp: str) -> bool:
     """Whether the sides are one word in two scripts, as "team" and "टीम" are."""
-    if not (ref[:1].isalpha() and hyp[:1].isalpha()) or _script(ref[0]) == _script(hyp[0]):
+    if not (ref[:1].isalpha() and hyp[:1].isalpha()) or script_of(ref[0]) == script_of(hyp[0]):
         return False
+    return have_like_consonants(ref, hyp, share=1 / 3)
+
+
+def have_like_consonants(ref: str, hyp: str, share: float) -> bool:
+    """Whether two texts, in whatever scripts, differ in at most this share of their consonants."""
     ours, theirs = (_consonants(_to_latin()(side)) for side in (ref, hyp))
-    return bool(ours and compared(ours, theirs, share=1 / 3))
+    return bool(ours and compared(ours, theirs, share))
 
 
 @cache
-def _script(letter: str) -> str:
+def script_of(letter: str) -> str:
     return unicodedata.name(letter, "").partition(" ")[0]
 
 

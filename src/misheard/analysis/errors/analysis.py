@@ -14,6 +14,7 @@ from misheard.analysis.errors.findings import Findings
 from misheard.analysis.errors.flips import Flip
 from misheard.analysis.errors.oracle import oracle, with_lists
 from misheard.analysis.errors.out_of_vocabulary import read_vocabulary
+from misheard.data.counts import format_rate
 from misheard.data.description import Described, Fields
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Section, Table, percent
@@ -56,7 +57,10 @@ class Analysis(Findings, Described):
             )
         sections += _groups(self, top)
         if self.oracle:
-            rows = [(x.depth, percent(x.rate), x.errors, x.lists) for x in self.oracle]
+            rows = [
+                (x.depth, percent(x.rate) if score.ref_len else "-", x.errors, x.lists)
+                for x in self.oracle
+            ]
             header = "Oracle at depth", f"%{score.metric}", "Errors", "Lists"
             sections.append(Table(header, rows, "<>>>"))
         return sections
@@ -271,7 +275,7 @@ def _groups(analysis: Analysis, top: int) -> Iterator[Section]:
                 each.name,
                 each.utterances,
                 each.counts.ref_len,
-                percent(each.counts.rate) if each.counts.ref_len else "-",
+                format_rate(each.counts),
                 each.counts.errors,
                 f"{each.share:.0%}",
                 *(x.show(each.metrics.get(x.name, {}).get(headline)) for x, headline in metrics),

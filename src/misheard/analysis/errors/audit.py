@@ -75,6 +75,7 @@ class Audit(Described):
     systems: list[Movement]
     metric: str
     signature: Signature
+    is_silent: bool = False
 
     def sections(self, top: int = 20) -> list[Section]:
         if not self.suspects:
@@ -91,7 +92,9 @@ class Audit(Described):
         lines = [for_terminal(f"  {votes}  {key!s:{width}}  {text}") for votes, key, text in rows]
         table = Table(("Votes", "Utterance", "Reference → suggested"), rows, "<<<")
         moves = [
-            (name, percent(rate), percent(corrected), percent(corrected - rate, "+"))
+            (name, "-", percent(corrected), "-")
+            if self.is_silent
+            else (name, percent(rate), percent(corrected), percent(corrected - rate, "+"))
             for name, rate, corrected in self.systems
         ]
         return [
@@ -151,7 +154,8 @@ def audit(ref: Texts | None, systems: Systems, **options: Unpack[ScoreOptions]) 
     for name, counts, added in zip(scores, map(pool, rows), search.added_errors, strict=True):
         corrected = error_rate(counts.errors + added, counts.ref_len + search.added_tokens)
         moves.append(Movement(name, counts.rate, corrected))
-    return Audit(_surest_first(search.suspects), moves, first.metric, first.signature)
+    suspects = _surest_first(search.suspects)
+    return Audit(suspects, moves, first.metric, first.signature, is_silent=not first.ref_len)
 
 
 def require_enough_systems(count: int) -> None:

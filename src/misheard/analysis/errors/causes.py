@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from misheard.analysis.errors import run_causes
 from misheard.scoring.judging.differences import Difference, Error
 from misheard.scoring.judging.judge import Heard
+from misheard.scoring.judging.loops import is_loop
 from misheard.scoring.judging.mishearings import Part
 from misheard.scoring.judging.word_causes import HEARD_NUMBER, Reason
 
@@ -193,7 +194,7 @@ class Run:
 
 
 def _loop(run: Run) -> Claims | None:
-    if not run_causes.is_loop(run.difference, run.alignment.hyp):
+    if not is_loop(run.difference, run.alignment.hyp):
         return None
     return {number: Reason("loop") for number, error in enumerate(run.errors) if error.op != "D"}
 

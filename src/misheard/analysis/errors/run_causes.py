@@ -1,20 +1,15 @@
-"""Tests of a whole run of errors: for loops, inventions, losses and disfluency."""
+"""Tests of a whole run of errors: for inventions, losses and disfluency."""
 
 from collections.abc import Iterable
 from functools import cache
-from itertools import compress, groupby
-from operator import eq
+from itertools import groupby
 
 from misheard.data.alignment import Alignment
 from misheard.kernels.calls import text_distance
-from misheard.scoring.judging.differences import Difference, Error
+from misheard.scoring.judging.differences import Error
 from misheard.text.disfluencies import LONGEST_REPEAT, fillers
 from misheard.text.lexicon import Lexicon, Tokens
 
-_SHORTEST_LOOP = 3
-_LONGEST_PERIOD = 40
-_LOOP_SAMPLE = 200
-_LOOP_SHARE = 0.8
 # How many times as often a token must be deleted at an edge as inside, to blame the edge.
 _EDGE_RATIO = 5
 # Unrelated texts differ in more than this share of their letters, of which the first so many tell.
@@ -22,29 +17,6 @@ _UNLIKE = 0.68
 _COMPARED_TOKENS = 200
 # In Thai and its neighbours a token is one letter, so no word can be seen to repeat.
 _MOST_TOKENS_PER_WORD = 2
-
-
-def is_loop(run: Difference, hyp: list[str]) -> bool:
-    """Whether nearly all that was misheard repeats what came a fixed distance before or after."""
-    if len(run.hyp) < _SHORTEST_LOOP:
-        return False
-    heard = run.hyp[:_LOOP_SAMPLE]
-    # A long loop may drift, as one that counts does, but it still has few different tokens.
-    if len(heard) > 2 * _LONGEST_PERIOD and 3 * len({*hyp[heard.start : heard.stop]}) < len(heard):
-        return True
-    # One more copy of a phrase is a loop only if it is all inserted.
-    longest = min(len(heard) // (2 if run.ref else 1), _LONGEST_PERIOD)
-    start = max(0, heard.start - longest)
-    around = hyp[start : heard.stop + longest]
-    # Each repeat pairs two equal tokens, which an ordinary sentence has too few of.
-    if 2 * (len(around) - len(set(around))) < _LOOP_SHARE * len(heard):
-        return False
-    for period in range(1, longest + 1):
-        repeated = set(compress(range(start, len(hyp)), map(eq, around, around[period:])))
-        repeated.update([at + period for at in repeated])
-        if len(repeated.intersection(heard)) >= _LOOP_SHARE * len(heard):
-            return True
-    return False
 
 
 def clipped_edges(wrong: Iterable[Alignment], ref_len: int, sentences: int) -> set[str]:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.comparison.resampling import Interval
+from misheard.data.counts import format_rate
 from misheard.data.description import Described
 from misheard.data.escape import for_terminal
-from misheard.data.tables import Section, Table, percent
+from misheard.data.tables import Section, Table
 from misheard.errors import examples, plural
 from misheard.recognition.conditions import Condition
 from misheard.recognition.outcomes import Transcription
@@ -168,7 +169,7 @@ def delay_table(cells: list[Cell]) -> list[Table]:
         medians = [(found.get(name) or {}).get("median") for name in _DELAYS]
         if any(each is not None for each in medians):
             shown = ("-" if each is None else f"{1000 * each:.0f}" for each in medians)
-            rows.append((cell.model, cell.set, percent(cell.score.rate), *shown))
+            rows.append((cell.model, cell.set, format_rate(cell.score.deciding), *shown))
     header = "Median delay, ms", "Set", "%Error", *_DELAYS.values()
     return [Table(header, rows, "<<>>>>>")] if rows else []
 

@@ -23,7 +23,6 @@ from misheard.formats.configuration import (
     within,
 )
 from misheard.formats.source import Path
-from misheard.pairing.speakers import with_speakers
 from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.models import Model, parse_model
 from misheard.recognition.clips import read_audio
@@ -191,6 +190,4 @@ def _data_set(name: str, table: dict[str, Any], allow_commands: bool, folder: st
     clips = labelled(audio, table.get("speakers_file"), options)
     # Scoring the references against themselves also finds any fault in them or in the options.
     score(clips.references, clips.references, **options)
-    speakers: Any = {key: clips.audio.speakers.get(key) for key in clips.references}
-    clips = clips._replace(references=with_speakers(clips.references, speakers))
     return DataSet(name, clips, len(audio) - len(clips.audio))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
+from misheard.data.counts import format_rate
 from misheard.data.description import Described
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Code, Section, Table, percent
@@ -128,14 +129,14 @@ def _trials(result: Tuning, top: int) -> Iterator[Section]:
     columns: list[tuple[str, Callable[[Trial], str | int]]] = [
         ("Trial", lambda trial: trial.name),
         *((for_terminal(name), partial(_setting, name)) for name in result.searched),
-        (f"%{result.metric}", lambda trial: percent(trial.score.rate)),
-        ("Errors", lambda trial: trial.score.errors),
+        (f"%{result.metric}", lambda trial: format_rate(trial.score)),
     ]
     lines = []
     if spoken := result.best.spoken:
         title = f"As spoken ({_profile(spoken)})"
-        columns.append((title, lambda trial: percent((trial.spoken or trial.score).rate)))
+        columns.append((title, lambda trial: format_rate(trial.spoken or trial.score)))
         lines.append("Trials are ranked as spoken, so that none wins by how it writes its text.")
+    columns.append(("Errors", lambda trial: trial.errors))
     if result.best.rtf is not None:
         columns.append(("RTF", lambda trial: format_rtf(trial.rtf)))
         lines.append(RTF_LEGEND)
@@ -222,8 +223,8 @@ def _hotwords(result: Tuning, trial: HotwordTrial, usage: Usage) -> Iterator[Sec
             percent(found.overall.recall) if found.overall.ref_count else "-",
             f"{found.overall.hits} of {found.overall.ref_count}",
             false_alarms,
-            percent(found.biased.rate) if found.biased.ref_len else "-",
-            percent(found.unbiased.rate),
+            format_rate(found.biased),
+            format_rate(found.unbiased),
         )
         for system, found, false_alarms in zip(
             (without, boosted), (trial.before, trial.after), trial.false_alarms, strict=True

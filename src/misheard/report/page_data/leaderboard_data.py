@@ -16,6 +16,7 @@ def leaderboard_data(board: Leaderboard) -> Fields:
             "metric": comparison.metric,
             "unit": unit_of(next(iter(scores.values()))),
             "judged_as_spoken": comparison.judged_as_spoken,
+            "averaged": name in board.averaged,
             "best": comparison.best,
         }
         for name, scores, comparison in board.sets.values()
@@ -35,6 +36,7 @@ def leaderboard_data(board: Leaderboard) -> Fields:
     return {
         "sets": sets,
         "systems": systems,
+        "has_average": board.has_average,
         "pareto": board.pareto,
         "judged_as_spoken": board.judged_as_spoken,
     }

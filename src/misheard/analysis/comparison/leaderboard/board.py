@@ -13,7 +13,9 @@ from misheard.data.description import Described, Fields, flattened
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Best, Section, Table, in_pieces, percent
 from misheard.errors import plural
+from misheard.formats.audio.audio_files import is_audio
 from misheard.scoring.metric import METRICS
+from misheard.scoring.result import Result
 
 _OF_A_SET = "metric signature language resampled units speakers as_spoken judged_as_spoken".split()
 
@@ -25,12 +27,14 @@ class Leaderboard(Described):
     Attributes:
         systems: Each system's row, best first.
         sets: Each test set's scores and comparison, by its name.
-        files: The files that it was read from.
+        averaged: The names of the sets that the averages and ranks are of.
+        files: The files and folders that it was read from, and those that were left out.
         ignored: Notes, metadata and whatever else was found among the results, and not read.
     """
 
     systems: list[Standing]
     sets: dict[str, SetResult]
+    averaged: Sequence[str]
     title: str = "Leaderboard"
     files: Sequence[str] = ()
     ignored: Sequence[str] = ()
@@ -48,6 +52,11 @@ class Leaderboard(Described):
         return any(each.comparison.judged_as_spoken for each in self.sets.values())
 
     @property
+    def has_average(self) -> bool:
+        """Whether the systems are ranked, and by rates: silent sets have only counts of errors."""
+        return bool(self.systems[0].rank) and not self.sets[self.averaged[0]].comparison.is_silent
+
+    @property
     def pareto(self) -> dict[str, list[str]]:
         """For "speed" and "price", where given, the systems that none beats on that and errors."""
         costs = {
@@ -60,7 +69,7 @@ class Leaderboard(Described):
         tables = [self.table()]
         if any(each.comparison.as_spoken for each in self.sets.values()):
             tables.append(self.other_table())
-        paragraphs = (self.conclusions(), self.gaps(), self.method())
+        paragraphs = (self.conclusions(), self.failures(), self.gaps(), self.method())
         conclusions, *notes = ("\n".join(map(for_terminal, each)) for each in paragraphs)
         first, *others = map(in_pieces, [*tables, *self.metric_tables()])
         parts: list[Section] = [first, conclusions, *others, *notes]
@@ -73,7 +82,7 @@ class Leaderboard(Described):
             columns["Rank"] = lambda each: each.rank or "-"
             if any(each.tied_with for each in self.systems):
                 columns["Tied with"] = lambda x: _ranges([self[y].rank or 0 for y in x.tied_with])
-            if not all(each.comparison.is_silent for each in self.sets.values()):
+            if self.has_average:
                 columns["Average"] = lambda each: _percent(each.average_as_spoken, each.average)
         if "speed" in self.pareto:
             columns["RTFx"] = lambda each: _figure(each.rtfx)
@@ -86,7 +95,7 @@ class Leaderboard(Described):
         """The rates that do not decide: as written; or as spoken, if a profile was named."""
         if not self.judged_as_spoken:
             return self._table("System, as spoken", {}, lambda _, cell: cell.as_spoken or cell)
-        columns = {"Average": lambda each: _percent(each.average)} if self.systems[0].rank else {}
+        columns = {"Average": lambda each: _percent(each.average)} if self.has_average else {}
         return self._table("System, as written", columns, lambda _, cell: cell)
 
     def _table(
@@ -146,20 +155,31 @@ class Leaderboard(Described):
             if front and others:
                 yield f"Not beaten on both errors and {name}: {', '.join(front)}."
 
+    def failures(self) -> Iterator[str]:
+        for each in self.systems:
+            for name in each.sets:
+                if note := self.sets[name].scores[each.name].failures_note:
+                    yield f"{each.name} on {name}: {note}"
+
     def gaps(self) -> Iterator[str]:
         for each in self.systems if self.systems[0].rank else ():
-            if lacking := [name for name in self.sets if name not in each.sets]:
+            if lacking := [name for name in self.averaged if name not in each.sets]:
                 yield f"{each.name} is not ranked, as it lacks {', '.join(lacking)}."
         for name, _, comparison in self.sets.values():
             yield from (f"{name}: {line}" for line in comparison.gaps())
         if self.ignored:
-            yield f"Not read, as they seem to be no results: {', '.join(self.ignored)}."
+            named = [path for path in self.ignored if not is_audio(path)]
+            if clips := len(self.ignored) - len(named):
+                named.append(plural(clips, "audio file"))
+            yield f"Not read, as they seem to be no results: {', '.join(named)}."
 
     def method(self) -> Iterator[str]:
         yield "In brackets are 95% intervals. Every set weighs the same in the average."
-        silent = [name for name, _, comparison in self.sets.values() if comparison.is_silent]
-        if 0 < len(silent) < len(self.sets):
+        apart = [each for name, each in self.sets.items() if name not in self.averaged]
+        if silent := [each.name for each in apart if each.comparison.is_silent]:
             yield f"Not in the average, as the references are silent: {', '.join(silent)}."
+        if of_time := [each.name for each in apart if not each.comparison.is_silent]:
+            yield f"Not in the average, as a DER is no rate of words: {', '.join(of_time)}."
         if any(each.tied_with for each in self.systems):
             yield "Tied are the ranks that paired tests, with Holm's correction, cannot tell apart."
         of_words = (x for x in self.sets.values() if x.comparison.metric != "DER")
@@ -174,18 +194,19 @@ class Leaderboard(Described):
     def fields(self) -> Fields:
         return {
             "title": self.title,
-            "systems": list(map(_system_fields, self.systems)),
+            "systems": list(map(self._system_fields, self.systems)),
             "sets": [
                 {"name": name, **{key: getattr(comparison, key) for key in _OF_A_SET}}
                 for name, _, comparison in self.sets.values()
             ],
+            "averaged": self.averaged,
             "pareto": self.pareto,
             "ignored": self.ignored,
         }
 
     def rows(self, table: str = "systems") -> list[Fields]:
         """A row for each system, with columns for each set; or in "cells", a row for each cell."""
-        systems = list(map(_system_fields, self.systems))
+        systems = list(map(self._system_fields, self.systems))
         if table == "cells":
             cells = ((each, *cell) for each in systems for cell in each["sets"].items())
             return [flattened({"system": x["name"], "set": name, **own}) for x, name, own in cells]
@@ -194,13 +215,17 @@ class Leaderboard(Described):
             each |= {name: _brief(sets[name]) for name in self.sets if name in sets}
         return list(map(flattened, systems))
 
+    def _system_fields(self, standing: Standing) -> Fields:
+        cells = {
+            name: _cell_fields(cell, self.sets[name].scores[standing.name])
+            for name, cell in standing.sets.items()
+        }
+        return {**standing._asdict(), "sets": cells}
 
-def _system_fields(standing: Standing) -> Fields:
-    return {**standing._asdict(), "sets": {x: _cell_fields(y) for x, y in standing.sets.items()}}
 
-
-def _cell_fields(cell: System) -> Fields:
+def _cell_fields(cell: System, score: Result) -> Fields:
     fields = {**cell.counts.count_fields(), "interval": cell.interval, "missing": cell.missing}
+    fields["failures_note"] = score.failures_note
     if spoken := cell.as_spoken:
         fields["as_spoken"] = {**spoken.counts.count_fields(), "interval": spoken.interval}
     if cell.metrics:

@@ -14,8 +14,9 @@ from typing import Any, TypeAlias, Unpack, cast
 from misheard.analysis.comparison.comparison import compare_scores
 from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.comparison.leaderboard.folders import name_of
-from misheard.analysis.comparison.leaderboard.ranking import SetResult, rank_systems
+from misheard.analysis.comparison.leaderboard.ranking import SetResult, Standing, rank_systems
 from misheard.analysis.comparison.leaderboard.sources import SetSource, Sources
+from misheard.analysis.comparison.verdicts import System
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote, require_choice
 from misheard.formats import source
@@ -72,18 +73,22 @@ def leaderboard(
     for name in {*without} - {*map(name_of, found.ignored)}:
         require_choice("set or system to leave out", name, {**found.sets, **systems})
     sets = []
+    read: set[Path] = set()
     for name, own in found.sets.items():
         if not own.systems and isinstance(own.ref, Path):
             found.ignored.append(own.ref)
-        own.systems = {key: each for key, each in own.systems.items() if key not in without}
         given = [own.ref, *own.systems.values(), *found.options.values(), *own.options.values()]
-        found.files += [str(each) for each in given if isinstance(each, Path)]
+        paths = [each for each in given if isinstance(each, Path)]
+        found.files += map(str, paths)
+        own.systems = {key: each for key, each in own.systems.items() if key not in without}
         if own.systems and name not in without:
+            read.update(paths)
             with within(name):
                 sets.append(_score_set(name, own, {**found.options, **options, **own.options}))
     if not sets:
         raise InputError("there is no system to rank; put each one's hypotheses beside its ref")
-    board, ignored = ranked(sets, **figures), [*map(str, dict.fromkeys(found.ignored))]
+    board = ranked(sets, **figures)
+    ignored = [str(path) for path in dict.fromkeys(found.ignored) if path not in read]
     return replace(board, title=found.title or board.title, files=found.files, ignored=ignored)
 
 
@@ -91,11 +96,23 @@ def ranked(
     sets: list[SetResult], rtfx: Mapping[str, float], price: Mapping[str, float]
 ) -> Leaderboard:
     """The leaderboard of sets that are scored already."""
-    systems = [
-        each._replace(rtfx=rtfx.get(each.name), price=price.get(each.name))
-        for each in rank_systems(sets)
-    ]
-    return Leaderboard(systems, {each.name: each for each in sets})
+    averaged = _of_one_kind(sets)
+    standings = {each.name: each for each in rank_systems(averaged)}
+    cells: dict[str, dict[str, System]] = {name: {} for name in standings}
+    for each in sets:
+        for system in each.comparison.systems:
+            cells.setdefault(system.name, {})[each.name] = system
+    systems = []
+    for name, own in cells.items():
+        standing = standings.get(name) or Standing(name, None, None, None, [], {})
+        systems.append(standing._replace(sets=own, rtfx=rtfx.get(name), price=price.get(name)))
+    return Leaderboard(systems, {each.name: each for each in sets}, [x.name for x in averaged])
+
+
+def _of_one_kind(sets: list[SetResult]) -> list[SetResult]:
+    """The sets to average: those with rates of words, else those with DERs, else silent ones."""
+    with_rates = [each for each in sets if not each.comparison.is_silent]
+    return [each for each in with_rates if each.comparison.metric != "DER"] or with_rates or sets
 
 
 def _check_figures(figures: Mapping[str, Mapping[str, Any]], systems: Collection[str]) -> None:

@@ -16,7 +16,8 @@ from misheard.formats.reading import read_source
 from misheard.formats.source import Source
 
 _REFERENCES = ("ref", "refs", "reference", "references")
-_NOT_SYSTEMS = "readme license licence utt2spk spk2utt utt2dur segments".split()
+_ABOUT_FILES = ("readme", "license", "licence")
+_KALDI_FILES = ("utt2spk", "spk2utt", "utt2dur", "segments")
 _NOT_TRANSCRIPTS = (
     *".md .html .pdf .png .jpg .tex .docx .toml .yaml .yml .ini .log .scp .uem .glm".split(),
     *".py .sh .ipynb .db .zip .bak .orig ~".split(),
@@ -38,8 +39,9 @@ def entries(folder: Path) -> list[Path]:
 
 def _may_be_transcripts(path: Path) -> bool:
     name = path.name.lower()
-    is_other = name.startswith((".", "~$")) or name.partition(".")[0] in _NOT_SYSTEMS
-    return not (is_other or name.endswith(_NOT_TRANSCRIPTS) or is_audio(name))
+    if name.partition(".")[0] in _ABOUT_FILES or recording_name(name) in _KALDI_FILES:
+        return False
+    return not (name.startswith((".", "~$")) or name.endswith(_NOT_TRANSCRIPTS) or is_audio(name))
 
 
 def name_of(path: Path) -> str:

@@ -48,6 +48,7 @@ class Sources:
     Attributes:
         without: The names of sets and systems to leave out.
         figures: Each system's "rtfx" and "price".
+        files: What no output may replace: all that may be transcripts, even if it is left out.
         ignored: What was found beside the results, and not read.
     """
 
@@ -121,7 +122,10 @@ class Sources:
                 self._add_set_folder(name, folder)
         elif folder != top and (folder.name in self.without or folders.is_beside_results(folder)):
             self.ignored.append(folder)
+            self.files += map(str, [folder, *found])
         elif stored or below:
+            if stored:
+                self.ignored += sorted(set(folder.iterdir()) - {*stored, *below})
             for each in stored:
                 self._add_result(load(each), each)
             for each in below:
@@ -135,7 +139,8 @@ class Sources:
 
     def _add_set_folder(self, name: str, folder: Path) -> None:
         """SET/ref beside SET/SYSTEM."""
-        own, found = self._new_set(name), self._results_in(folder)
+        own = self._new_set(name)
+        found = self._without_notes(self._entries_of_set(folder))
         refs = [each for each in found if folders.is_references(each)]
         if len(refs) > 1:
             raise InputError(f"{refs[0]} and {refs[1]} are both references; move one out")
@@ -152,21 +157,27 @@ class Sources:
     def _add_by_system(self, folder: Path, ref: Path) -> None:
         """ref/SET beside SYSTEM/SET."""
         names = {}
-        for each in folders.entries(ref):
+        for each in self._entries_of_set(ref):
             name = names[folders.name_of(each).casefold()] = folders.name_of(each)
             self._new_set(name).ref = each
-        for system in self._results_in(folder):
+        for system in self._without_notes(folders.entries(folder)):
             if system.is_file():
                 self.ignored.append(system)
             elif system != ref:
-                for each in folders.entries(system):
+                for each in self._entries_of_set(system):
                     if known := names.get(folders.name_of(each).casefold()):
                         self._add_system(known, system.name, each)
                     else:
                         self.ignored.append(each)
 
-    def _results_in(self, folder: Path) -> list[Path]:
+    def _entries_of_set(self, folder: Path) -> list[Path]:
+        """What may be transcripts, in a folder that holds a set's. All else is noted as ignored."""
         found = folders.entries(folder)
+        self.files += map(str, [folder, *found])
+        self.ignored += sorted(set(folder.iterdir()).difference(found))
+        return found
+
+    def _without_notes(self, found: list[Path]) -> list[Path]:
         self.ignored += filter(folders.is_beside_results, found)
         return [each for each in found if not folders.is_beside_results(each)]
 

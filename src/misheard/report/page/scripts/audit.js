@@ -17,7 +17,7 @@ function auditView() {
       total > suspects.length && note(counted("audit.first", suspects.length))),
     suspects.length > 0 && card(t("audit.effect"), table([
       [t("system"), ({ name }) => named(systemNamed(name))],
-      [rateTerm(), (each) => percent(each.rate)],
+      [rateTerm(), ({ name, rate }) => percent(systemNamed(name).ref_len ? rate : null)],
       [t("audit.corrected"), (each) => percent(each.corrected_rate)],
     ], systems)),
   ];

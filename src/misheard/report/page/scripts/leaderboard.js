@@ -22,17 +22,19 @@ function leaderboardView() {
 }
 
 const averageOf = (system) => system.average_as_spoken ?? system.average;
+const decidingIn = (set, cell) => (set.judged_as_spoken ? cell.as_spoken : cell);
 const cellAddress = (set, system, view = "overview") => address({ view, set, system });
 
-function leaderboardAnswer({ systems: [best, second], sets, judged_as_spoken: isSpoken }) {
+function leaderboardAnswer({ systems: [best, second], sets, judged_as_spoken: isSpoken, has_average: hasAverage }) {
   if (!best.rank) return el("p.verdict", {}, t("board.unranked"));
-  const units = new Set(sets.map((set) => set.unit));
-  const average = plainRate(averageOf(best), units.size > 1 ? "mixed" : sets[0].unit);
+  const averaged = sets.filter((set) => set.averaged);
+  const units = new Set(averaged.map((set) => set.unit));
+  const average = plainRate(averageOf(best), units.size > 1 ? "mixed" : averaged[0].unit);
   const outcome = best.tied_with.length ? "unclear" : "clear";
-  const weight = (index) => rateOf(sets[index].judged_as_spoken ? best.cells[index].as_spoken : best.cells[index]);
-  const hardest = sets[[...sets.keys()].sort((a, b) => weight(b) - weight(a))[0]];
+  const weight = (set) => rateOf(decidingIn(set, best.cells[sets.indexOf(set)]));
+  const [hardest] = averaged.toSorted((a, b) => weight(b) - weight(a));
   return [
-    el("p.plain", { id: "plain" }, t("board.average", { name: best.name }), average),
+    hasAverage && el("p.plain", { id: "plain" }, t("board.average", { name: best.name }), average),
     second?.rank && el(`p.verdict.${outcome === "clear" ? "better" : outcome}`, { id: "choice" },
       t(`board.${outcome}`, { best: best.name, others: listed(best.tied_with) }),
       isSpoken && [" ", el("span.faint", {}, term("spoken", t("spoken.judged")))]),
@@ -73,19 +75,21 @@ function standingsCard(board) {
   const average = (system) => (form === "spoken" ? averageOf(system) : system.average);
   const figure = (field) => (system) => (system[field] === null ? "–" : significant(system[field]));
   const isRanked = systems[0].rank !== null;
+  const apart = board.sets.filter((set) => !set.averaged).map((set) => set.name);
   return wideCard(null,
     hasBoth && el(".controls", {},
       choice("rates", ["spoken", "written"], form, (rates) => go({ rates })),
       el("span.faint", {}, term("spoken", t(`board.ranked.${decides}`)))),
     table([
       [t("system"), ({ rank, name }) => el("span.named", {}, el("span.key.system", {}, rank ?? "–"), isolated(name))],
-      isRanked && [term("average"), (system) => el("b", {}, percent(average(system)))],
+      board.has_average && [term("average"), (system) => el("b", {}, percent(average(system)))],
       systems.some((system) => system.tied_with.length) && [term("tied"), ties],
       pareto.speed && [term("rtfx"), figure("rtfx")],
       pareto.price && [t("price"), figure("price")],
       ...setColumns(board, rateCell),
     ], systems, Infinity),
     note(t("board.legend"), " ", term("interval"), t("board.legend.end")),
+    apart.length > 0 && note(t("board.apart", { sets: listed(apart) })),
     isRanked && systems.at(-1).rank === null && note(t("board.lacking")));
 }
 
@@ -119,14 +123,17 @@ function curveCard({ sets, systems }, { data: name, family, unit, start, end, po
     name: model,
     isCurve: true,
     points: own.map(([x, set]) => {
-      const { rate, interval } = systems.find((system) => system.name === model).cells[indexOf(set)];
+      const cell = systems.find((system) => system.name === model).cells[indexOf(set)];
+      const { rate, interval } = decidingIn(sets[indexOf(set)], cell);
       return { x: x ?? clean, y: rate, interval, title: `${set} · ${percent(rate)}`, href: cellAddress(set, model) };
     }),
   }));
   const ticks = points[0][1].map(([x]) => (x === null ? [clean, translated("clean")] : [x, significant(x)]));
   const tops = series.flatMap((each) => each.points.map((point) => point.interval?.[1] ?? point.y));
-  const { metric } = sets[indexOf(points[0][1][0][1])];
-  return card([isolated(name), " · ", el("code", {}, family)],
+  const own = points[0][1].map(([, set]) => sets[indexOf(set)]);
+  const [{ metric }] = own;
+  const isSpoken = own.some((set) => set.judged_as_spoken);
+  return card([isolated(name), " · ", el("code", {}, family), isSpoken && [" · ", term("spoken")]],
     chart(series, { title: translated(unit), start: ticks[0][0], end, ticks }, rateAxis(translated(metric), [0, ...tops])));
 }
 

@@ -1,0 +1,181 @@
+"""Utterances on which the recogniser failed outright: empty, runaway, or in the wrong language."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from misheard.data.counts import Counts, error_rate
+from misheard.data.escape import for_terminal
+from misheard.data.tables import Section, Table, percent
+from misheard.errors import examples, plural
+from misheard.scoring.engine import ROW
+from misheard.scoring.judging.judge import Heard
+from misheard.scoring.judging.loops import is_loop
+from misheard.scoring.metric import Metric, Row, Statistics, measure
+from misheard.scoring.utterances import Shard, Utterance
+from misheard.text.basic import BASIC
+from misheard.text.characters import classify
+from misheard.text.languages.detection import detect_language
+from misheard.text.scanning import scan
+from misheard.text.sounds import have_like_consonants, script_of
+
+# In words. Anything shorter is a wrong answer like any other.
+_SHORTEST_RUNAWAY = 8
+_SHORTEST_FOREIGN = 3
+# Whether two texts are one speech in two scripts shows in their first tokens.
+_COMPARED_TOKENS = 200
+# A sentence of either may have no word that the other lacks.
+_CHINESE = {"zh", "yue"}
+# Failures are told unasked if they have this share of the errors, and this many.
+_NOTABLE_SHARE = 0.2
+_NOTABLE_ERRORS = 20
+
+
+def _may_have_failed(counts: Counts) -> bool:
+    """Whether a hypothesis is absent or mostly wrong, or its errors are mostly additions."""
+    if not counts.hyp_len:
+        return counts.ref_len > 0
+    wrong = counts.substitutions + counts.insertions
+    is_mostly_wrong = wrong >= _SHORTEST_FOREIGN and 2 * wrong > counts.hyp_len
+    has_grown = counts.insertions >= _SHORTEST_RUNAWAY and 2 * counts.insertions > counts.errors
+    return is_mostly_wrong or has_grown
+
+
+def is_empty(heard: Heard, text: str) -> bool:
+    """Nothing was written for some speech. A hesitation is something, though it is not scored."""
+    return bool(heard.alignment.ref) and not scan(text, BASIC, "word").strip()
+
+
+def is_runaway(heard: Heard, text: str) -> bool:
+    """The hypothesis is far longer than its reference, or most of its errors are a loop."""
+    alignment = heard.alignment
+    shortest = _SHORTEST_RUNAWAY * heard.judge.lexicon.tokens_per_word
+    if alignment.hyp_len - alignment.ref_len >= max(shortest, alignment.ref_len):
+        return True
+    looped = sum(len(each.hyp) for each in heard.differences if is_loop(each, alignment.hyp))
+    return looped >= shortest and 2 * looped > alignment.errors
+
+
+def is_wrong_language(heard: Heard, text: str) -> bool:
+    """Most of the hypothesis is in another script or language, and is not the same speech."""
+    alignment, lexicon = heard.alignment, heard.judge.lexicon
+    ref, hyp = ([x for x in side if x[0].isalpha()] for side in (alignment.ref, alignment.hyp))
+    if len(ref) < _SHORTEST_FOREIGN * lexicon.tokens_per_word or len(hyp) < _SHORTEST_FOREIGN:
+        return False
+    if 2 * alignment.hits >= min(alignment.ref_len, alignment.hyp_len):
+        return False
+    own = _scripts(ref)
+    if 2 * sum(_script(token) not in own for token in hyp) > len(hyp):
+        # Any language may be written in Roman letters, but Urdu's letters make Hindi Urdu.
+        may_be_romanized = "LATIN" in own | _scripts(hyp)
+        ref_opening, hyp_opening = ("".join(side[:_COMPARED_TOKENS]) for side in (ref, hyp))
+        return not (may_be_romanized and have_like_consonants(ref_opening, hyp_opening, share=0.5))
+    if (written := detect_language([text])) is None:
+        return False
+    said = detect_language([" ".join(ref)]) or lexicon.code
+    return said not in (None, written) and {said, written} != _CHINESE
+
+
+def _scripts(tokens: list[str]) -> set[str]:
+    """The scripts of a text, leaving out that of the odd name."""
+    counts = Counter(map(_script, tokens))
+    return {script for script, count in counts.items() if 10 * count >= len(tokens)}
+
+
+def _script(token: str) -> str:
+    """Han and kana are one, since Japanese may be written in either."""
+    return "CJK" if classify(token[0])[1] in ("han", "kana") else script_of(token[0])
+
+
+# An utterance has the kind of the first rule that holds. Each is given the hypothesis's text too.
+RULES: dict[str, Callable[[Heard, str], bool]] = {
+    "empty": is_empty,
+    "runaway": is_runaway,
+    "wrong_language": is_wrong_language,
+}
+
+
+def _kind(utterance: Utterance, shard: Shard) -> str | None:
+    if not _may_have_failed(utterance):
+        return None
+    ref, hyp = utterance.chosen
+    judge = shard.judges.of(utterance.id)
+    heard = judge.hear(utterance.id, judge.align(ref, hyp))
+    return next((kind for kind, holds in RULES.items() if holds(heard, hyp)), None)
+
+
+def _count(shard: Shard) -> Iterator[Row]:
+    common = {"utterances": 1, "as_spoken": int(shard.settings.normalization.is_spoken)}
+    for each in shard:
+        statistics: dict[Any, float] = {**common, "errors": each.errors, "ref_len": each.ref_len}
+        if kind := _kind(each, shard):
+            statistics |= {kind: 1, "failed_errors": each.errors, "failed_len": each.ref_len}
+            statistics[kind, str(each.id)] = 1
+        yield each.id, statistics
+
+
+def _values(statistics: Statistics) -> dict[str, Any]:
+    kinds = {kind: int(statistics[kind]) for kind in RULES}
+    errors, failed_errors = int(statistics["errors"]), int(statistics["failed_errors"])
+    other_len = statistics["ref_len"] - statistics["failed_len"]
+    return {
+        "rate": error_rate(sum(kinds.values()), int(statistics["utterances"])),
+        **kinds,
+        "share": error_rate(failed_errors, errors),
+        "rate_without": (errors - failed_errors) / other_len if other_len else None,
+    }
+
+
+def _details(statistics: Statistics) -> dict[str, Any]:
+    failed = sorted(key for key in statistics if isinstance(key, tuple))
+    ids = {kind: [key for own, key in failed if own == kind] for kind in RULES}
+    return {"ids": ids, "as_spoken": bool(statistics["as_spoken"])}
+
+
+def _sentence(values: Mapping[str, Any], rate_name: str) -> str:
+    if not (failed := sum(values[kind] for kind in RULES)):
+        return "No utterance is empty, runaway or in the wrong language."
+    kinds = ", ".join(f"{values[kind]} {kind.replace('_', ' ')}" for kind in RULES if values[kind])
+    sentence = (
+        f"{values['share']:.0%} of the errors are in {plural(failed, 'failed utterance')} ({kinds})"
+    )
+    if values["rate_without"] is None:
+        return f"{sentence}."
+    name = f"{rate_name} as spoken" if values["as_spoken"] else rate_name
+    return f"{sentence}; in the rest, the {name} is {percent(values['rate_without'])}%."
+
+
+def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
+    rows = [(kind.replace("_", " "), values[kind]) for kind in RULES]
+    named = (f"{x.replace('_', ' ')}: {examples(ids)}" for x, ids in values["ids"].items() if ids)
+    lines = [_sentence(values, rate_name), *map(for_terminal, named)]
+    return [Table(("Failures", "Utterances"), rows, "<>"), "\n".join(lines)]
+
+
+def describe_if_notable(shards: Sequence[Shard], errors: int, rate_name: str) -> str | None:
+    """A sentence about the failures, if they explain much of these shards' `errors`."""
+    least = max(_NOTABLE_ERRORS, _NOTABLE_SHARE * errors)
+    if sum(map(_suspect_errors, shards)) < least:
+        return None
+    found = measure(FAILURES, shards)
+    return _sentence(found, rate_name) if found.totals["failed_errors"] >= least else None
+
+
+def _suspect_errors(shard: Shard) -> int:
+    """The most errors that its failures can have. It reads no text, and each distinct row once."""
+    rows = Counter(zip(*(shard.rows[column::ROW] for column in range(ROW)), strict=True))
+    distinct = ((Counts(*row), times) for row, times in rows.items())
+    return sum(counts.errors * times for counts, times in distinct if _may_have_failed(counts))
+
+
+FAILURES = Metric(
+    "failures",
+    _count,
+    _values,
+    unit="%",
+    details=_details,
+    describe=_describe,
+    figure_titles={"rate": "Failed utterances"},
+)
