@@ -1,12 +1,18 @@
 import csv
 import json
 import random
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from oracles import garble
 
 import misheard
+from misheard.analysis.comparison.metrics import compare_metric
+from misheard.analysis.comparison.samples import Units
+from misheard.data.counts import Detection
+from misheard.metrics.der import PARTS
+from misheard.scoring.metric import METRICS, result_of
 
 STORED = Path(__file__).parents[1] / "stored_v1.result"
 
@@ -68,7 +74,8 @@ def test_a_gap_among_the_speakers_is_not_a_speaker():
 def test_too_little_evidence():
     assert compared(5, 2, 2).systems[1].p_value == 1
     few = misheard.compare(["a"] * 3, {"old": ["x"] * 3, "new": ["a"] * 3}).systems[1]
-    assert (few.p_value, few.verdict) == (0.25, "unclear")
+    assert (few.p_value, few.verdict, few.detectable) == (0.25, "unclear", None)
+    assert few.difference_interval[0] < 0 < few.difference_interval[1]
     one = misheard.compare("a b", {"old": "a b", "new": "x y"})
     assert (one.systems[1].interval, one.systems[1].relative_reduction) == (None, None)
     assert "too few to judge" in str(one)
@@ -78,7 +85,7 @@ def test_more_systems_need_more_evidence():
     refs, old, new = corpus(5, 0), corpus(5, 3), corpus(5, 1)
     alone = misheard.compare(refs, {"old": old, "new": new}).systems[1].p_value
     several = misheard.compare(refs, {"old": old, "new": new, "same": old}).systems[1].p_value
-    assert several == pytest.approx(2 * alone)
+    assert several == pytest.approx(3 * alone)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -277,3 +284,61 @@ def test_a_metrics_interval_stays_within_what_is_possible():
     result = misheard.compare(refs, {"old": missed, "new": refs}, keywords=["metformin"])
     old, new = (each.metrics["keywords"] for each in result.systems)
     assert (old.interval[1], new.difference_interval[0]) == (1, -1)
+
+
+@pytest.mark.parametrize(("size", "speakers"), [(5, None), (300, None), (300, 7), (300, 150)])
+def test_a_u_wer_that_equals_the_wer_is_judged_alike(size, speakers):
+    rng = random.Random(size)
+    refs = [rng.choices("abc", k=rng.randint(0, 30)) for _ in range(size)]
+    rates = {"old": 0.1, "near": 0.11, "far": 0.5}
+    systems = {x: [" ".join(garble(rng, ref, "abc", rates[x])) for ref in refs] for x in rates}
+    labels = speakers and [f"s{n % speakers}" for n in range(size)]
+    result = misheard.compare(map(" ".join, refs), systems, keywords=["z"], speakers=labels)
+    for system in result.systems:
+        cost = system.metrics["keywords"].cost
+        for name in ("interval", "difference_interval", "p_value", "verdict", "units_needed"):
+            assert getattr(cost, name) == pytest.approx(getattr(system, name))
+
+
+def test_a_figure_that_is_no_ratio_does_not_depend_on_the_order_of_rows():
+    rng = random.Random(0)
+    ids = [f"u{n}" for n in range(150)]
+    metric = misheard.Metric("root", list, lambda totals: {"root": totals["x"] ** 0.5})
+    rows = {name: [(key, {"x": rng.randint(0, 9)}) for key in ids] for name in ("old", "new")}
+    found = []
+    for step in (1, -1):
+        results = {name: result_of(metric, own[::step], {}) for name, own in rows.items()}
+        found.append(compare_metric(results, ids[::step], Units(), (), 0))
+    assert found[0] == found[1]
+    assert found[0][1].difference_interval
+
+
+@pytest.mark.parametrize("name", [name for name in METRICS.built_in if METRICS[name].ratios])
+def test_a_declared_ratio_is_the_figure(name):
+    keys = [*"CSDI", *(f"biased {op}" for op in "CSDI"), "shift", "words", "shown", "taken_back"]
+    keys += [*PARTS, "scored", "errors_with_speakers", "errors_without_speakers", "ref_len"]
+    if name in ("punctuation", "capitalization"):
+        keys = [(x, field) for x in (",", "?", "capital") for field in Detection._fields]
+    elif name == "streaming":
+        keys += [(x, ms) for x in ("first_word", "word_delay", "finalization") for ms in (80, 300)]
+    statistics = Counter({key: number for number, key in enumerate(keys, 2)})
+    for figure, ratio in METRICS[name].ratios.items():
+        part, whole = ratio(statistics)
+        assert part / whole == pytest.approx(METRICS[name].values(statistics)[figure])
+
+
+def test_an_unclear_verdict_says_what_would_settle_it():
+    systems = {"old": graded([3, 1, 4, 2] * 5), "new": graded([1, 2, 3, 3] * 5)}
+    result = misheard.compare(graded([0] * 20), systems)
+    new = result.fields()["systems"][1]
+    # The differences have a mean of -0.25 errors and a deviation of 1.33, so 225 would do.
+    assert (new["verdict"], new["units_needed"]) == ("unclear", 230)
+    assert "about 8.80 points; to settle this one, add about 210 more utterances" in str(result)
+    assert compared(8, 4, 1).systems[1].units_needed is None
+
+
+def test_an_interval_that_rests_on_a_loop_says_so():
+    refs, wrong = graded([0] * 40), graded([1, 2] * 20)
+    result = misheard.compare(refs, {"old": wrong, "new": [*wrong[1:], "x " * 200]})
+    assert [each.rests_on for each in result.systems] == [None, 1]
+    assert "The interval of new rests on 1 utterance" in str(result)

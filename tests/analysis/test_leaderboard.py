@@ -9,7 +9,7 @@ import pytest
 
 import misheard
 from misheard import InputError
-from misheard.analysis.comparison.resampling import Jackknife, mean_difference
+from misheard.analysis.comparison.resampling import Difference, Estimate, mean_difference
 
 WORDS = "alpha bravo charlie delta echo foxtrot golf hotel india juliet".split()
 
@@ -93,9 +93,18 @@ def test_equal_systems_are_seldom_told_apart_over_several_sets():
         for speakers, rate in ((6, 0.3), (12, 0.05), (40, 0.1)):
             lengths = rng.integers(200, 1000, speakers)
             errors = rng.binomial(lengths, rate * np.exp(rng.normal(0, 0.2, (2, speakers))))
-            differences.append(Jackknife(lengths.tolist()).difference(*errors.tolist(), True))
+            old, new = (Estimate.of_ratio(x, lengths.tolist(), True) for x in errors.tolist())
+            differences.append(new.minus(old, differing=1000))
         alarms += mean_difference(differences).p_value < 0.05
     assert 20 <= alarms <= 70
+
+
+def test_a_set_of_one_utterance_neither_hides_a_lead_nor_makes_one():
+    one = Difference(0.5, None, 1, 1)
+    clear, doubtful = Difference(0.1, 0.01, 30, 50), Difference(0.01, 0.01, 30, 50)
+    assert mean_difference([clear, one]).p_value == pytest.approx(clear.p_value)
+    assert mean_difference([doubtful, one]).p_value == pytest.approx(doubtful.p_value)
+    assert mean_difference([clear, one._replace(value=-0.5)]).p_value == 1
 
 
 def test_the_rank_is_the_one_that_holds_as_spoken():

@@ -13,7 +13,7 @@ from scipy import stats
 
 import misheard
 from misheard.analysis.comparison import distributions
-from misheard.analysis.comparison.resampling import Jackknife, holm
+from misheard.analysis.comparison.resampling import Estimate, holm
 
 
 @pytest.mark.parametrize("freedom", [1, 2.5, 9, 39, 2000, 1e6])
@@ -30,7 +30,13 @@ def test_the_sign_test(wins, losses):
 
 
 def test_holm():
-    assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
+    corrected, levels = zip(*holm([0.04, 0.01, 0.03, 0.9]).values(), strict=True)
+    assert corrected == pytest.approx([0.04, 0.09, 0.09, 0.9])
+    assert levels == pytest.approx([0.05 / 4, 0.05 / 3, 0.05 / 3, 0.05 / 3])
+
+
+def estimates(errors, lengths):
+    return [Estimate.of_ratio(each, lengths.tolist(), True) for each in errors.tolist()]
 
 
 @pytest.mark.parametrize("speakers", [10, 40])
@@ -46,11 +52,10 @@ def test_coverage_and_false_alarms_with_speaker_effects(speakers):
         lengths = rng.integers(200, 1000, speakers)
         rates = 0.1 * np.exp(rng.normal(0, 0.5, speakers) + rng.normal(0, 0.15, (2, speakers)))
         errors = rng.binomial(lengths, np.minimum(rates, 1))
-        jackknife = Jackknife(lengths.tolist())
-        low, high = jackknife.interval(errors[0].tolist())
-        covered += low <= truth <= high
-        difference = jackknife.difference(errors[1].tolist(), errors[0].tolist(), grouped=True)
-        differences_covered += difference.interval[0] <= 0 <= difference.interval[1]
+        old, new = estimates(errors, lengths)
+        covered += old.interval[0] <= truth <= old.interval[1]
+        difference = new.minus(old, differing=1000)
+        differences_covered += abs(difference.value) <= difference.margin()
         alarms += difference.p_value < 0.05
     print(speakers, covered / trials, differences_covered / trials, alarms / trials)
     assert 0.92 <= covered / trials <= 0.98
@@ -105,5 +110,6 @@ def test_the_jackknife_agrees_with_a_bootstrap():
     errors = (rng.random((2, 400)) ** 3 * lengths).astype(int)
     drawn = rng.integers(0, 400, (5000, 400))
     differences = (errors[1] - errors[0])[drawn].sum(1) / lengths[drawn].sum(1)
-    low, high = Jackknife(lengths.tolist()).difference(*errors.tolist(), False).interval
-    assert high - low == pytest.approx(np.ptp(np.quantile(differences, [0.025, 0.975])), rel=0.04)
+    old, new = estimates(errors, lengths)
+    width = 2 * new.minus(old, differing=400).margin()
+    assert width == pytest.approx(np.ptp(np.quantile(differences, [0.025, 0.975])), rel=0.04)

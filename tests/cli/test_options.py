@@ -96,7 +96,7 @@ def test_the_first_help_says_where_to_start(cli, capsys):
         ("cer a a", "try `misheard score --unit char`"),
         ("score a a --normalise zh", "try --normalize"),
         ("score a a --cer", "try --unit char"),
-        ("score a a --by speaker", "it is for analyze, report"),
+        ("score a a --by speaker", "it is for analyze, compare, report"),
         ("score a a a", "`misheard compare` and `report` take several systems"),
         ("compare a a", "error: compare takes REF BASELINE OTHER"),
         ("score a a --train-speakers-file a", "add --train FILE"),

@@ -47,6 +47,17 @@ def test_the_first_screen_answers_in_plain_words(either, cli):
     assert "These do not decide" in either.inner_text("main")
 
 
+def test_the_page_says_how_far_to_trust_a_result(page):
+    refs, systems = garbled(0, {"old": 0.1, "new": 0.1})
+    systems["new"]["u0"] = "red " * 200
+    report(refs, systems)
+    needed = misheard.compare(refs, systems).systems[1].units_needed
+    visit(page, "view=compare")
+    assert f"more utterances ({needed:,} in all)" in page.inner_text("#settling")
+    visit(page, "view=overview&system=new")
+    assert "rests on one utterance" in page.inner_text("#shaky")
+
+
 @pytest.mark.parametrize(
     ("ref", "hyp", "sentence"),
     [

@@ -5,11 +5,13 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
+from misheard.analysis.comparison.compared import MAX_INCREASE
 from misheard.analysis.comparison.comparison import compare
 from misheard.analysis.comparison.results import TABLES
 from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
+from misheard.cli.score import parse_rate
 from misheard.errors import InputError
 from misheard.scoring.systems import is_stored
 
@@ -26,11 +28,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--baseline", metavar="NAME", help="the system to test the others against; else the first"
     )
+    parser.add_argument(
+        "--shared",
+        action="store_true",
+        help="if the test set has changed, compare on the utterances that all systems have",
+    )
     group = outputs.add_tables(parser, TABLES, top=5)
+    flags.add_by(group)
     group.add_argument(
         "--fail-on-regression",
         action="store_true",
-        help="exit with status 1 if a system is worse beyond chance, or leaves utterances out",
+        help="exit with status 1 on a worse verdict, a large rise, or missing utterances",
+    )
+    group.add_argument(
+        "--max-increase",
+        type=parse_rate,
+        metavar="SHARE",
+        help=f"a large rise, as a share of the baseline's rate (default: {MAX_INCREASE:.0%}%)",
     )
     flags.add_seed(group)
     flags.add_test_set(parser)
@@ -41,6 +55,8 @@ def run(args: Namespace) -> int:
     named = [input_files.name_and_path(word) for word in args.files]
     args.paths = [path for _, path in named]
     outputs.check(args, csv=args.csv)
+    if args.csv_table == "groups" and not args.by:
+        raise InputError("the table of groups needs --by")
     if len(named) < 2:
         raise InputError("compare needs references, a baseline and another system")
     # Without references first, they are a stored result's, or each file holds both sides.
@@ -59,16 +75,23 @@ def run(args: Namespace) -> int:
     with ProgressBar() as bar:
         bar.begin("comparing")
         comparison = compare(
-            refs, scores, baseline=args.baseline, utt2spk=args.speakers_file, seed=args.seed
+            refs,
+            scores,
+            baseline=args.baseline,
+            utt2spk=args.speakers_file,
+            by=args.by,
+            max_increase=MAX_INCREASE if args.max_increase is None else args.max_increase,
+            shared=args.shared,
+            seed=args.seed,
         )
     if args.csv is not None:
         outputs.write_table(args.csv, comparison.rows(args.csv_table))
     refs = refs or next(iter(scores.values())).ref
-    outputs.show_result(args, refs, comparison.fields, partial(comparison.sections, args.top))
-    if args.fail_on_regression and comparison.regressed:
-        reasons = comparison.regressions.items()
-        note(
-            "regression: " + ", ".join(x if why == "worse" else f"{x} {why}" for x, why in reasons)
-        )
-        return 1
-    return 0
+    # A limit that stopped nothing would pass for a gate.
+    gate = args.fail_on_regression or args.max_increase is not None
+    outputs.show_result(args, refs, comparison.fields, partial(comparison.sections, args.top, gate))
+    if not (gate and comparison.regressed):
+        return 0
+    for failure in comparison.failures:
+        note(f"regression: {failure.sentence}")
+    return 1

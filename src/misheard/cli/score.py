@@ -8,6 +8,7 @@ from misheard.cli.input_files import score_one
 from misheard.cli.progress import ProgressBar
 from misheard.errors import InputError, plural
 from misheard.scoring.result import Result
+from misheard.scoring.score import Score
 
 USAGE = "REF [HYP]"
 EXAMPLES = """\
@@ -23,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--csv", metavar="FILE", help="also write a row for each utterance")
     group.add_argument(
         "--max-rate",
-        type=_rate,
+        type=parse_rate,
         metavar="RATE",
         help="exit with status 1 if the rate is above this, given as 5%% or 0.05",
     )
@@ -77,11 +78,18 @@ def _gate(score: Result, most: float) -> int:
         note(f"--max-rate fails, as the rate leaves out {lacking}; use --missing count")
         return 1
     verdict = "above" if score.rate > most else "within"
-    note(f"{score.metric} {100 * score.rate:g}% is {verdict} --max-rate {100 * most:g}%")
+    sentence = f"{score.metric} {100 * score.rate:g}% is {verdict} --max-rate {100 * most:g}%"
+    if isinstance(score, Score) and (spoken := score.as_spoken):
+        sentence += (
+            f". That is the rate as written; to judge the {100 * spoken.rate:g}% as spoken, "
+            f"add --normalize {spoken.settings.normalization.profile}"
+        )
+    note(sentence)
     return int(score.rate > most)
 
 
-def _rate(text: str) -> float:
+def parse_rate(text: str) -> float:
+    """A fraction, from 5%, 5 or 0.05."""
     try:
         number = float(text.removesuffix("%"))
     except ValueError:

@@ -34,10 +34,15 @@ def _count(shard: Shard) -> Iterator[Row]:
         yield name, statistics
 
 
+def _rate_terms(statistics: Statistics) -> tuple[int, int]:
+    errors = statistics["errors_with_speakers"] - statistics["errors_without_speakers"]
+    return int(errors), int(statistics["ref_len"])
+
+
 def _values(statistics: Statistics) -> dict[str, Any]:
     values = {name: int(statistics[name]) for name in _SUMMED.split()}
-    errors = values["errors_with_speakers"] - values["errors_without_speakers"]
-    return {"rate": error_rate(errors, values["ref_len"]), "speaker_errors": errors, **values}
+    errors, ref_len = _rate_terms(statistics)
+    return {"rate": error_rate(errors, ref_len), "speaker_errors": errors, **values}
 
 
 def _details(statistics: Statistics) -> dict[str, Any]:
@@ -94,4 +99,12 @@ def _segments_table(values: Mapping[str, Any]) -> Table:
     return Table(("Assignment", "Hypothesis", "Segments"), rows, "<<>")
 
 
-ATTRIBUTION = Metric("attribution", _count, _values, unit="%", details=_details, describe=_describe)
+ATTRIBUTION = Metric(
+    "attribution",
+    _count,
+    _values,
+    unit="%",
+    details=_details,
+    describe=_describe,
+    ratios={"rate": _rate_terms},
+)

@@ -109,13 +109,19 @@ def _jaccard_errors(frames: list[list[int]]) -> list[float]:
     return [1 - row[partners[at]] if at in partners else 1.0 for at, row in enumerate(likeness)]
 
 
+def _wrong_and_scored(statistics: Statistics) -> tuple[float, float]:
+    confusion, missed, false_alarm, scored = (
+        statistics[name] / SECOND for name in ("confusion", "missed", "false_alarm", "scored")
+    )
+    return confusion + missed + false_alarm, scored
+
+
 def _values(statistics: Statistics) -> dict[str, Any]:
     speakers = statistics["speakers"]
-    seconds = {name: statistics[name] / SECOND for name in (*PARTS, "scored")}
-    wrong = seconds["confusion"] + seconds["missed"] + seconds["false_alarm"]
+    wrong, scored = _wrong_and_scored(statistics)
     return {
-        "rate": wrong / seconds["scored"] if seconds["scored"] else None,
-        **seconds,
+        "rate": wrong / scored if scored else None,
+        **{name: statistics[name] / SECOND for name in (*PARTS, "scored")},
         "jer": statistics["jaccard"] / speakers if speakers else None,
     }
 
@@ -166,4 +172,5 @@ DER = Metric(
     details=_details,
     describe=_describe,
     title="Diarization",
+    ratios={"rate": _wrong_and_scored},
 )

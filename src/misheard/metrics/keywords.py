@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from misheard.data.counts import Counts, Detection, detection_table, format_counts
@@ -189,6 +189,11 @@ def _values(counts: Statistics) -> dict[str, Any]:
     }
 
 
+def _rate_terms(kind: str, counts: Statistics) -> tuple[int, int]:
+    steps = _steps(counts, kind)
+    return steps.errors, steps.ref_len
+
+
 def _details(counts: Statistics) -> dict[str, Any]:
     each = _each(counts)
     return {
@@ -220,4 +225,8 @@ KEYWORDS = Metric(
     describe=describe_keywords,
     cost="unbiased_rate",
     figure_titles={"biased_rate": "Rate on them", "unbiased_rate": "Rate elsewhere"},
+    ratios={
+        "biased_rate": partial(_rate_terms, "biased "),
+        "unbiased_rate": partial(_rate_terms, ""),
+    },
 )

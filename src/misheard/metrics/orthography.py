@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from misheard.data.counts import Detection, detection_table
@@ -77,6 +77,15 @@ def orthography_of(counts: Statistics) -> Orthography:
     return Orthography(marks, pooled, capitalization)
 
 
+def _f1_terms(names: Collection[str], counts: Statistics) -> tuple[float, float]:
+    """Twice what agrees, and what both sides have."""
+    sums: Counter[str] = Counter()
+    for (name, field), count in counts.items():
+        if name in names:
+            sums[field] += int(count)
+    return 2 * sums["hits"], sums["ref_count"] + sums["hyp_count"]
+
+
 def _describe_punctuation(values: Mapping[str, Any], rate_name: str) -> list[Section]:
     marks = ((f"  {_MARK_NAMES[mark]}", each) for mark, each in values["marks"].items())
     return [detection_table("", [("Punctuation", values), *marks])]
@@ -93,12 +102,14 @@ PUNCTUATION = Metric(
         "marks": {mark: each.fields() for mark, each in orthography_of(counts).marks.items()}
     },
     describe=_describe_punctuation,
+    ratios={"f1": partial(_f1_terms, MARKS)},
 )
 CAPITALIZATION = PUNCTUATION._replace(
     name="capitalization",
     values=lambda counts: orthography_of(counts).capitalization.fields(),
     details=None,
     describe=lambda values, _: [detection_table("", [("Capitalisation", values)])],
+    ratios={"f1": partial(_f1_terms, ["capital"])},
 )
 
 

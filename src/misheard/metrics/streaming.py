@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from operator import eq, mul
+from functools import partial
+from operator import eq, itemgetter, mul
 from typing import Any
 
 from misheard.data.segments import Partial, Word
@@ -113,10 +114,14 @@ def _values(statistics: Statistics) -> dict[str, Any]:
     }
 
 
-def _mean(statistics: Statistics, name: str) -> float | None:
+def _seconds_and_count(name: str, statistics: Statistics) -> tuple[float, float]:
     counts = {key[1]: count for key, count in statistics.items() if key[0] == name}
-    total = sum(counts.values())
-    return sum(map(mul, counts, counts.values())) / total / 1000 if total else None
+    return sum(map(mul, counts, counts.values())) / 1000, sum(counts.values())
+
+
+def _mean(statistics: Statistics, name: str) -> float | None:
+    seconds, count = _seconds_and_count(name, statistics)
+    return seconds / count if count else None
 
 
 def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
@@ -144,4 +149,8 @@ STREAMING = Metric(
     describe=_describe,
     cost="unstable_words",
     cost_unit="%",
+    ratios={
+        "unstable_words": itemgetter("taken_back", "shown"),
+        **{f"mean_{name}": partial(_seconds_and_count, name) for name in _DELAYS},
+    },
 )

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from math import ceil
+from operator import itemgetter
 from typing import Any
 
 from misheard.data.tables import Section, Table, percent
@@ -129,4 +130,5 @@ TIMING = Metric(
     unit=" s",
     details=_details,
     describe=_describe,
+    ratios={"mean_shift": itemgetter("shift", "words")},
 )

@@ -57,6 +57,8 @@ class Metric(NamedTuple):
         describe: Tables and sentences, from the values and details and the error rate's name.
         title: What its tables are headed, if not its name.
         options: What it takes, by name. `count` reads their values from `shard.settings.options`.
+        ratios: For a headline or cost that is one sum over another, by its name: a function that
+            gives both sums for any statistics. It is then tested exactly as the error rate is.
     """
 
     name: str
@@ -73,6 +75,7 @@ class Metric(NamedTuple):
     figure_titles: Mapping[str, str] = {}
     title: str = ""
     options: Mapping[str, Option] = {}
+    ratios: Mapping[str, Callable[[Statistics], tuple[float, float]]] = {}
 
     @property
     def heading(self) -> str:

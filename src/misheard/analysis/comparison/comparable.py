@@ -25,6 +25,10 @@ _REMEDIES = {
 }
 
 
+class DifferentReferences(InputError):
+    """Results that were not scored against the same references."""
+
+
 def line_up(results: Mapping[str, Result]) -> list[Rows]:
     """Each result's utterances, in the baseline's order."""
     (base_name, base), *others = results.items()
@@ -57,6 +61,32 @@ def line_up(results: Mapping[str, Result]) -> list[Rows]:
 def skipped_ids(results: Iterable[Result]) -> set[Hashable]:
     """What any system skipped for want of a hypothesis, which is left out for all."""
     return {key for each in results if each.settings.missing == "skip" for key in each.missing}
+
+
+def on_shared(results: Mapping[str, Result], ref: Texts | None) -> tuple[dict[str, Result], int]:
+    """The results on the ids that all, and `ref`, have with one text; and how many ids are left."""
+    base = next(iter(results.values()))
+    # A diarization's recordings have no text, and go by their names alone.
+    texts = [{str(x.id): getattr(x, "ref", "") for x in each.units} for each in results.values()]
+    if ref is not None and isinstance(base, Score):
+        side = as_side(ref, ref, REFERENCES)
+        texts.append(dict(zip(map(str, side.ids or base.ids), side.texts, strict=False)))
+    marks = has_marks(base)
+    shared = {
+        key
+        for key, text in texts[0].items()
+        if all(key in each and _read_alike(text, each[key], marks) for each in texts[1:])
+    }
+    if not shared:
+        raise InputError(
+            "not comparable: the results share no utterance with the same id and reference; "
+            "score both against the same references"
+        )
+    cut = {}
+    for name, result in results.items():
+        unshared = {key for key in result.ids if str(key) not in shared}
+        cut[name] = result.without(unshared) if unshared else result
+    return cut, len({key for each in texts for key in each} - shared)
 
 
 def has_marks(result: Result) -> bool:
@@ -154,7 +184,7 @@ def _unlike(names: str, key: object, ours: str, theirs: str) -> InputError:
 
 
 def _different(names: str, detail: str) -> InputError:
-    return InputError(
+    return DifferentReferences(
         f"not comparable: the references of {names} differ: {detail}; "
         "score both against the same references"
     )

@@ -4,35 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from math import ceil
+from math import ceil, inf
+from operator import attrgetter
 from typing import Unpack
 
 from misheard.analysis.comparison.changes import Explained, explain, find_changes
 from misheard.analysis.comparison.comparable import (
+    DifferentReferences,
     Rows,
     line_up,
+    on_shared,
     require_references,
     skipped_ids,
 )
+from misheard.analysis.comparison.compared import MAX_INCREASE
+from misheard.analysis.comparison.groups import compare_groups
 from misheard.analysis.comparison.metrics import compare_metric
-from misheard.analysis.comparison.resampling import Groups, Sample
 from misheard.analysis.comparison.results import Comparison
+from misheard.analysis.comparison.samples import Rates, Units
 from misheard.analysis.comparison.verdicts import System, judge, with_spoken
 from misheard.analysis.timeline import in_time_order
-from misheard.data.counts import pool
+from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote, require_choice
 from misheard.pairing.inputs import Texts, read_paths, reusable
 from misheard.pairing.speakers import Speakers, find_speakers, split_speakers
+from misheard.scoring.groups import Grouping
 from misheard.scoring.options import Options, spelled_out
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 from misheard.scoring.systems import Systems, score_systems, with_words
 
-FEWEST_SPEAKERS = 5
-# A meeting is cut into about this many stretches of time. Fewer than half as many tell nothing.
+# A meeting is cut into about this many stretches of time.
 _STRETCHES = 8
 _FEWEST_TURNS = 2
-_JUDGEMENT = ("interval", "difference_interval", "p_value", "verdict")
 
 
 @spelled_out(Options)
@@ -43,6 +47,9 @@ def compare(
     baseline: str | None = None,
     speakers: Speakers | None = None,
     utt2spk: Speakers | None = None,
+    by: Grouping | Sequence[Grouping] | None = None,
+    max_increase: float = MAX_INCREASE,
+    shared: bool = False,
     seed: int | None = 0,
     **options: Unpack[Options],
 ) -> Comparison:
@@ -56,24 +63,40 @@ def compare(
             default they come from a column, or from ids in LibriSpeech's or AISHELL's form.
             Or "cp", "tcp" or "orc", to score a meeting as `score` does.
         utt2spk: Each utterance's speaker, for when `speakers` names a metric.
-        seed: For sharing the units among blocks, where a further metric has very many.
+        by: Groups that each get a verdict: as for `analyze`, or by "script".
+        max_increase: The share of itself by which the rate may rise before `regressed` is true,
+            whatever the verdict is.
+        shared: Compare on the utterances that all systems have with the same references, as when
+            the test set has grown since one was stored.
+        seed: For sharing very many units among blocks, for a metric that is no ratio.
     """
     ref = reusable(ref)
     speakers, scoring = split_speakers(speakers, utt2spk, options)
     if not isinstance(seed, int | None):
         raise InputError(f"the seed must be a whole number, not {quote(seed)}")
+    if not (isinstance(max_increase, int | float) and 0 <= max_increase < inf):
+        raise InputError(f"max_increase must be a share such as 0.25, not {quote(max_increase)}")
     scores = score_systems(ref, systems, scoring, fewest=2)
     if baseline is not None:
         require_choice("baseline", baseline, scores)
         scores = {baseline: scores[baseline], **scores}
-    if ref is not None and all(isinstance(each, Result) for each in systems.values()):
-        ref = read_paths(ref, [])[0]
-        require_references(*next(iter(scores.items())), ref)
-        ids = next(iter(scores.values())).ids
-        if speakers is None and getattr(ref, "speakers", None):
-            labels = zip(ids, find_speakers(ids, ref, None) or (), strict=True)
+    # References that were used for no scoring are still checked, and may name speakers and groups.
+    is_unused = ref is not None and all(isinstance(each, Result) for each in systems.values())
+    given = read_paths(ref, [])[0] if ref is not None and is_unused else None
+    scores, unshared = on_shared(scores, given) if shared else (scores, 0)
+    name, base = next(iter(scores.items()))
+    try:
+        if given is not None and not (shared and isinstance(base, Score)):
+            require_references(name, base, given)
+        if speakers is None and getattr(given, "speakers", None):
+            labels = zip(base.ids, find_speakers(base.ids, given, None) or (), strict=True)
             speakers = {key: label or "" for key, label in labels}
-    return compare_scores(scores, speakers, seed or 0)
+        table = given if isinstance(given, Transcripts) else None
+        comparison = compare_scores(scores, speakers, seed or 0, by=by or (), ref=table)
+    except DifferentReferences as error:
+        remedy = "" if shared else ", or add --shared to compare on the utterances that both have"
+        raise InputError(f"{error}{remedy}") from None
+    return replace(comparison, max_increase=max_increase, unshared=unshared)
 
 
 def compare_scores(
@@ -81,24 +104,55 @@ def compare_scores(
     speakers: Speakers | None = None,
     seed: int = 0,
     known: Sequence[Explained] | None = (),
+    by: Grouping | Sequence[Grouping] = (),
+    ref: Transcripts | None = None,
 ) -> Comparison:
     """Compare scores with the first of them. One alone gets its interval.
 
     `known` has the causes for each score, or for none. If it is None, the errors that were fixed
-    and introduced are not sought.
+    and introduced are not sought. `ref` may have columns for `by` that the scores lack.
     """
     spoken_scores = as_spoken(with_words(scores))
-    written = _compare(scores, speakers, seed, known)
-    if spoken_scores is None:
-        return written
-    spoken = _compare(spoken_scores, speakers, seed, None)
-    decides = not any("normalize" in each.settings.options for each in scores.values())
-    return replace(
-        written,
-        systems=with_spoken(written.systems, spoken.systems, decides),
-        as_spoken=str(next(iter(spoken_scores.values())).settings.normalization.profile),
+    rows = dict(zip(scores, line_up(scores), strict=True))
+    base = next(iter(scores.values()))
+    ids = [each.id for each in next(iter(rows.values()))]
+    labels = _speakers(scores, rows, speakers)
+    units = Units(labels, _stretches(base, ids)).among(range(len(ids)))
+    missing = {name: each.missing for name, each in scores.items()}
+    samples = [Rates(rows, units)]
+    systems = judge(samples[0], missing)
+    if known is not None:
+        systems = _with_changes(systems, scores, list(rows.values()), known)
+    _add_metrics(systems, scores, ids, units, seed)
+    profile, decides = None, False
+    if spoken_scores is not None:
+        profile = str(next(iter(spoken_scores.values())).settings.normalization.profile)
+        decides = not any("normalize" in each.settings.options for each in scores.values())
+        spoken_rows = dict(zip(scores, line_up(spoken_scores), strict=True))
+        samples.append(Rates(spoken_rows, units))
+        systems = with_spoken(systems, judge(samples[1], missing), decides)
+        rows = spoken_rows if decides else rows
+    groups = {}
+    if by:
+        # A stored result has not kept the references' columns.
+        ref = ref or min(scores.values(), key=attrgetter("was_stored")).ref
+        groups = compare_groups(rows, by, ref, labels, units)
+    lengths = {each.counts.ref_len for each in systems}
+    return Comparison(
+        systems,
+        base.metric,
+        base.signature,
+        "speaker" if units.speakers else "utterance" if isinstance(base, Score) else "recording",
+        samples[0].units,
+        None if labels is None else len(set(labels)),
+        _labels(each.dataset for each in scores.values()),
+        _labels(each.language for each in scores.values()),
+        "errors" if base.chosen_paths or len(lengths) > 1 else "rates",
+        len(set(units.stretches or ())),
+        as_spoken=profile,
         judged_as_spoken=decides,
-        samples=[*written.samples, *spoken.samples],
+        groups=groups,
+        samples=samples,
     )
 
 
@@ -117,75 +171,45 @@ def as_spoken(scores: Mapping[str, Score]) -> dict[str, Score] | None:
     return {name: each.under_profile(profile) for name, each in scores.items()}
 
 
-def _compare(
+def _with_changes(
+    systems: list[System],
     scores: Mapping[str, Result],
-    speakers: Speakers | None,
+    rows: list[Rows],
+    known: Sequence[Explained],
+) -> list[System]:
+    if len(worded := with_words(scores)) < 2:
+        return systems
+    known = known or explain(list(worded.values()), rows)
+    changed = systems[:1]
+    for system, own, causes in zip(systems[1:], rows[1:], known[1:], strict=True):
+        changed.append(system._replace(changes=find_changes(rows[0], own, (known[0], causes))))
+    return changed
+
+
+def _add_metrics(
+    systems: list[System],
+    scores: Mapping[str, Result],
+    ids: list[Hashable],
+    units: Units,
     seed: int,
-    known: Sequence[Explained] | None,
-) -> Comparison:
-    rows = line_up(scores)
-    ids = [each.id for each in rows[0]]
-    labels = _speakers(scores, rows, speakers)
-    speaker_count = None if labels is None else len(set(labels))
-    units = labels if (speaker_count or 0) >= FEWEST_SPEAKERS else None
+) -> None:
     base = next(iter(scores.values()))
-    has_words = isinstance(base, Score)
-    stretches = _stretches(base, ids)
-    groupings: list[Groups] = [units, stretches] if stretches else [units]
-    sample = Sample(dict(zip(scores, rows, strict=True)), *groupings)
-    systems = _systems(scores, rows, sample, known)
-    lengths = {each.counts.ref_len for each in systems}
-    speaker_of = dict(zip(map(str, ids), units or (), strict=False))
     skipped = set(map(str, skipped_ids(scores.values())))
     # Some metrics count by recording.
     skipped |= {name for key in skipped if (name := base.ref.recordings.get(key))}
-    for name in base.metrics:
-        if all(name in each.metrics for each in scores.values()):
-            results = [each.metrics[name] for each in scores.values()]
-            found = compare_metric(results, speaker_of, skipped, seed)
+    for metric in base.metrics:
+        if all(metric in each.metrics for each in scores.values()):
+            results = {name: each.metrics[metric] for name, each in scores.items()}
+            found = compare_metric(results, ids, units, skipped, seed)
             for system, own in zip(systems, found, strict=True):
-                # A metric that is the main result must not get a second interval and verdict.
-                shared = () if has_words else _JUDGEMENT
-                system.metrics[name] = own._replace(**{x: getattr(system, x) for x in shared})
-    return Comparison(
-        systems,
-        base.metric,
-        base.signature,
-        "speaker" if units else "utterance" if has_words else "recording",
-        sample.units,
-        speaker_count,
-        _labels(each.dataset for each in scores.values()),
-        _labels(each.language for each in scores.values()),
-        "errors" if base.chosen_paths or len(lengths) > 1 else "rates",
-        len(set(stretches or ())),
-        samples=[sample],
-    )
-
-
-def _systems(
-    scores: Mapping[str, Result],
-    rows: list[Rows],
-    sample: Sample,
-    known: Sequence[Explained] | None,
-) -> list[System]:
-    alone = [
-        System(name, pool(own), sample.intervals[name], score.missing, {})
-        for (name, score), own in zip(scores.items(), rows, strict=True)
-    ]
-    systems = judge(alone, sample)
-    if known is not None and len(worded := with_words(scores)) > 1:
-        known = known or explain(list(worded.values()), rows)
-        for index in range(1, len(rows)):
-            changes = find_changes(rows[0], rows[index], (known[0], known[index]))
-            systems[index] = systems[index]._replace(changes=changes)
-    return systems
+                system.metrics[metric] = own
 
 
 def _speakers(
-    scores: Mapping[str, Result], rows: list[Rows], given: Speakers | None
+    scores: Mapping[str, Result], rows: Mapping[str, Rows], given: Speakers | None
 ) -> list[str | None] | None:
     """Each utterance's speaker, from the first system that knows them all."""
-    for score, utterances in zip(scores.values(), rows, strict=True):
+    for score, utterances in zip(scores.values(), rows.values(), strict=True):
         labels = find_speakers([each.id for each in utterances], score.ref, given)
         if given is not None or (labels and all(labels)):
             return labels if labels and all(labels) else None
@@ -205,8 +229,7 @@ def _stretches(score: Result, ids: Sequence[Hashable]) -> list[Hashable] | None:
     for number, turns in enumerate(recordings):
         parts = min(ceil(_STRETCHES / len(recordings)), max(1, len(turns) // _FEWEST_TURNS))
         stretch_of |= {key: (number, at * parts // len(turns)) for at, key in enumerate(turns)}
-    stretches = [stretch_of[key] for key in ids]
-    return stretches if 2 * len(set(stretches)) >= _STRETCHES else None
+    return [stretch_of[key] for key in ids]
 
 
 def _labels(labels: Iterable[str | None]) -> str | None:

@@ -18,8 +18,10 @@ def t_p(t: float, freedom: float) -> float:
 
 @lru_cache
 def t_critical(p: float, freedom: float) -> float:
-    low, high = 0.0, 1000.0
-    for _ in range(50):
+    low, high = 0.0, 4.0
+    while t_p(high, freedom) > p:
+        low, high = high, 2 * high
+    for _ in range(40):
         middle = (low + high) / 2
         low, high = (middle, high) if t_p(middle, freedom) > p else (low, middle)
     return high

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from operator import sub
-from random import Random
+from hashlib import sha256
+from math import inf
 from typing import Any, NamedTuple
 
-from misheard.analysis.comparison.distributions import t_critical, t_p
-from misheard.analysis.comparison.resampling import ALPHA, Interval, holm, standard_error
-from misheard.scoring.metric import Metric, MetricResult, Row, add_up
+from misheard.analysis.comparison.resampling import Estimate, Interval
+from misheard.analysis.comparison.samples import Figure, Labels, Sample, Units
+from misheard.scoring.metric import Metric, MetricResult, add_up
 
-# A metric's figures may be slow to work out, so more units than this are left out in blocks.
+# A figure that is no ratio may be slow to work out, so more units than this are left out in blocks.
 _MOST_BLOCKS = 100
 # Each block costs a pass over all the statistics, so a metric with very many gets fewer.
 _FEWEST_BLOCKS = 20
@@ -35,102 +35,127 @@ class MetricComparison(NamedTuple):
     p_value: float | None = None
     verdict: str | None = None
     cost: MetricComparison | None = None
+    units_needed: int | None = None
+    detectable: float | None = None
 
     def fields(self) -> dict[str, Any]:
         own = {key: value for key, value in self._asdict().items() if key != "cost"}
         return own | ({"cost": self.cost.fields()} if self.cost else {})
 
 
+class _Rows(NamedTuple):
+    """Each system's statistics for the same ids, with those ids' units and blocks."""
+
+    systems: dict[str, list[Counter[Any]]]
+    units: Units
+    blocks: list[list[int]]
+
+
 def compare_metric(
-    results: Sequence[MetricResult],
-    speakers: Mapping[str, Hashable],
+    results: Mapping[str, MetricResult],
+    ids: Sequence[Hashable],
+    units: Units,
     skipped: Collection[str],
     seed: int,
 ) -> list[MetricComparison]:
-    """The baseline is first. A row whose id has no speaker, such as a recording's, is a unit."""
-    metric = results[0].metric
-    for other in results[1:]:
-        results[0].require_same_options(other, f"add --metric {metric.name} to measure it again")
-    rows = [[row for row in each.rows if str(row[0]) not in skipped] for each in results]
-    unit_of = {str(key): speakers.get(str(key), key) for each in rows for key, _ in each}
-    units = list(dict.fromkeys(unit_of.values()))
-    Random(seed).shuffle(units)
-    affordable = _MOST_WORK // max(1, *(len(each.totals) for each in results))
-    blocks = min(len(units), _MOST_BLOCKS, max(_FEWEST_BLOCKS, affordable))
-    numbers = {unit: number % blocks for number, unit in enumerate(units)}
-    block_of = {key: numbers[unit] for key, unit in unit_of.items()}
-    found = _tested(metric.judged_by(metric.headline_of(results[0])[0]), rows, block_of, blocks)
+    """The baseline is first. `units` are those of `ids`; any other id, as a recording's, is one."""
+    base, *others = results.values()
+    metric = base.metric
+    for other in others:
+        base.require_same_options(other, f"add --metric {metric.name} to measure it again")
+    rows = _line_up(results, ids, units, skipped, seed)
+    values = {
+        name: metric.values(add_up(own) if skipped else results[name].totals)
+        for name, own in rows.systems.items()
+    }
+    found = _tested(metric.judged_by(metric.headline_of(base)[0]), values, rows)
     if not metric.cost:
         return found
-    costs = _tested(metric.judged_by(metric.cost), rows, block_of, blocks)
+    costs = _tested(metric.judged_by(metric.cost), values, rows)
     return [each._replace(cost=cost) for each, cost in zip(found, costs, strict=True)]
 
 
+def _line_up(
+    results: Mapping[str, MetricResult],
+    ids: Sequence[Hashable],
+    units: Units,
+    skipped: Collection[str],
+    seed: int,
+) -> _Rows:
+    counted = (str(key) for each in results.values() for key, _ in each.rows)
+    keys = [key for key in dict.fromkeys(counted) if key not in skipped]
+    systems = {}
+    for name, result in results.items():
+        by_key: defaultdict[str, Counter[Any]] = defaultdict(Counter)
+        for key, statistics in result.rows:
+            by_key[str(key)].update(statistics)
+        systems[name] = [by_key[key] for key in keys]
+
+    def relabelled(labels: Labels) -> Labels:
+        unit_of = dict(zip(map(str, ids), labels or (), strict=False))
+        return labels and [unit_of.get(key, key) for key in keys]
+
+    units = Units(*map(relabelled, units))
+    affordable = _MOST_WORK // max(1, *(len(each.totals) for each in results.values()))
+    most = min(_MOST_BLOCKS, max(_FEWEST_BLOCKS, affordable))
+    return _Rows(systems, units, [_blocks(each or keys, most, seed) for each in units.ways])
+
+
+def _blocks(labels: Sequence[Hashable], most: int, seed: int) -> list[int]:
+    """Each row's block. The units are dealt out by a hash of their names, whatever their order."""
+    dealt = sorted(set(labels), key=lambda name: sha256(f"{seed} {name!a}".encode()).digest())
+    block_of = {name: number % most for number, name in enumerate(dealt)}
+    return [block_of[name] for name in labels]
+
+
 def _tested(
-    metric: Metric, rows: Sequence[Sequence[Row]], block_of: Mapping[str, int], blocks: int
+    metric: Metric, values: Mapping[str, dict[str, Any]], rows: _Rows
 ) -> list[MetricComparison]:
-    found, left_out = zip(
-        *(_estimate(metric, each, block_of, blocks) for each in rows), strict=True
-    )
-    others = [
-        _against(system, own, found[0], left_out[0])
-        for system, own in zip(found[1:], left_out[1:], strict=True)
-    ]
-    p_values = holm([1.0 if each.p_value is None else each.p_value for each in others])
-    return [found[0], *(_judged(metric, *pair) for pair in zip(others, p_values, strict=True))]
+    found, figures = {}, {}
+    for name, own in values.items():
+        headline, value = metric.headline_of(own)
+        if figure := value is not None and _figure(metric, headline, rows.systems[name], rows):
+            figures[name] = figure
+        found[name] = MetricComparison(headline, value, figure.interval if figure else None, own)
+    sample = Sample(figures, metric.higher_is_better)
+    baseline, *others = found
+    for name in others:
+        if name in figures and baseline in figures:
+            found[name] = found[name]._replace(**sample.test(name, baseline)._asdict())
+        else:
+            ours, theirs = found[name].value, found[baseline].value
+            difference = None if ours is None or theirs is None else ours - theirs
+            found[name] = found[name]._replace(difference=difference, verdict="unclear")
+    return list(found.values())
 
 
-def _estimate(
-    metric: Metric, rows: Sequence[Row], block_of: Mapping[str, int], blocks: int
-) -> tuple[MetricComparison, list[float]]:
-    """The figures; and the headline without each block, or nothing if one of those is unknown."""
-    parts: list[Counter[Any]] = [Counter() for _ in range(blocks)]
-    for key, statistics in rows:
-        parts[block_of[str(key)]].update(statistics)
-    values = metric.values(totals := add_up(parts))
-    headline, value = metric.headline_of(values)
-    left_out = []
-    for part in parts if blocks > 1 and value is not None else ():
+def _figure(metric: Metric, name: str, own: list[Counter[Any]], rows: _Rows) -> Figure | None:
+    """None if the figure is unknown without some unit."""
+    if not own:
+        return None
+    if ratio := metric.ratios.get(name):
+        parts, sizes = zip(*map(ratio, own), strict=True)
+        return Figure.of_ratio(parts, sizes, rows.units, is_share=metric.unit == "%")
+    estimates = [found for each in rows.blocks if (found := _in_blocks(metric, name, own, each))]
+    return Figure(estimates, own) if len(estimates) == len(rows.blocks) else None
+
+
+def _in_blocks(
+    metric: Metric, name: str, rows: Sequence[Counter[Any]], blocks: Sequence[int]
+) -> Estimate | None:
+    if max(blocks) == 0:
+        return None
+    parts: list[Counter[Any]] = [Counter() for _ in range(max(blocks) + 1)]
+    for block, statistics in zip(blocks, rows, strict=True):
+        parts[block].update(statistics)
+    totals = add_up(parts)
+    value, left_out = metric.values(totals)[name], []
+    for part in parts:
         (rest := totals.copy()).subtract(part)
-        left_out.append(metric.values(rest)[headline])
-    if value is None or not left_out or None in left_out:
-        return MetricComparison(headline, value, None, values), []
-    low, high = _around(value, left_out)
+        left_out.append(metric.values(rest)[name])
+    if None in left_out:
+        return None
     # No interval takes a share past 1, or makes a positive figure negative.
-    high = min(high, 1.0) if metric.unit == "%" and max(value, *left_out) <= 1 else high
-    low = max(low, 0.0) if min(value, *left_out) >= 0 else low
-    return MetricComparison(headline, value, (low, high), values), left_out
-
-
-def _around(value: float, left_out: Sequence[float]) -> Interval:
-    margin = t_critical(ALPHA, len(left_out) - 1) * standard_error(left_out)
-    return value - margin, value + margin
-
-
-def _against(
-    system: MetricComparison, own: list[float], baseline: MetricComparison, others: list[float]
-) -> MetricComparison:
-    if system.value is None or baseline.value is None:
-        return system
-    difference = system.value - baseline.value
-    if not (system.interval and baseline.interval):
-        return system._replace(difference=difference)
-    left_out = [*map(sub, own, others)]
-    error = standard_error(left_out)
-    p_value = t_p(difference / error, len(own) - 1) if error > 1e-12 else float(not difference)
-    low, high = _around(difference, left_out)
-    lowest = system.interval[0] - baseline.interval[1]
-    highest = system.interval[1] - baseline.interval[0]
-    return system._replace(
-        difference=difference,
-        difference_interval=(max(low, lowest), min(high, highest)),
-        # Chance puts k units all one way once in 2^(k-1) times.
-        p_value=max(p_value, 0.5 ** (len(own) - 1)),
-    )
-
-
-def _judged(metric: Metric, system: MetricComparison, p_value: float) -> MetricComparison:
-    if system.difference is None or system.p_value is None:
-        return system._replace(verdict="unclear")
-    direction = "better" if (system.difference > 0) == metric.higher_is_better else "worse"
-    return system._replace(p_value=p_value, verdict=direction if p_value < ALPHA else "unclear")
+    lowest = 0 if min(value, *left_out) >= 0 else -inf
+    highest = 1 if metric.unit == "%" and max(value, *left_out) <= 1 else inf
+    return Estimate(value, left_out, [1] * len(parts), (lowest, highest))

@@ -1,4 +1,4 @@
-"""How sure a rate or a difference is, by leaving out one speaker or utterance at a time.
+"""How sure any figure or difference is, by leaving out one speaker or utterance at a time.
 
 The jackknife gives the standard error. With few units, or a few that outweigh the rest, that is
 itself uncertain, so Student's t stands in for the normal.
@@ -6,183 +6,210 @@ itself uncertain, so Student's t stands in for the normal.
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from math import exp, fsum, inf, prod, sqrt
-from operator import attrgetter, mul, sub
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from math import exp, fsum, inf, sqrt
+from operator import mul, sub
+from statistics import NormalDist
 from typing import NamedTuple
 
 from misheard.analysis.comparison.distributions import t_critical, t_p
-from misheard.data.counts import Counts, error_rate
 
 ALPHA = 0.05
-# A standard error below this is only rounding.
-_CERTAIN = 1e-12
+POWER = 0.8
+# A standard error or a difference below this is only rounding.
+_ROUNDING = 1e-12
+# An interval rests on a few units if so many, and at most one in ten, hold most of the variance.
+_FEW_UNITS = 5
+_MOST_VARIANCE = 0.8
 
 Interval = tuple[float, float]
-Groups = Sequence[Hashable] | None
 
 
-class RateDifference(NamedTuple):
-    """A system's rate minus a baseline's.
+class Estimate:
+    """A figure's value, its value without each unit in turn, and the units' sizes.
 
-    `error` is its standard error, with `freedom` degrees; one unit alone has none. `least_p` is
-    the least p that so few differing units can show. `limits` are the values that are possible.
+    `limits` are the values that are possible. A share is a count of something, over the sizes.
+    """
+
+    def __init__(
+        self,
+        value: float,
+        left_out: Sequence[float],
+        sizes: Sequence[float],
+        limits: Interval = (-inf, inf),
+        is_share: bool = False,
+    ) -> None:
+        self.value, self.limits, self.is_share = value, limits, is_share
+        self.units, self.size = len(sizes), fsum(sizes)
+        mean = fsum(left_out) / len(left_out)
+        self.deviations = [each - mean for each in left_out]
+        # Kish's effective number of units, less one.
+        self.freedom = max(2.0, self.size**2 / (_sum_of_squares(sizes) or 1)) - 1
+
+    @classmethod
+    def of_ratio(cls, parts: Sequence[float], sizes: Sequence[float], is_share: bool) -> Estimate:
+        """The ratio of two sums, given each unit's term in both."""
+        if not any(sizes):
+            # Silent references count as one token in all, which their units share equally.
+            sizes = [1 / len(sizes)] * len(sizes)
+        total, size = fsum(parts), round(fsum(sizes), 9)
+        units = list(zip(parts, sizes, strict=True))
+        left_out = [(total - part) / (size - own or 1) for part, own in units]
+        lowest, highest = 0 if min(parts) >= 0 else -inf, inf
+        if is_share:
+            # Only insertions take a rate above 1, and no further than they take some unit's.
+            above = (part / own if own else inf for part, own in units if part > own)
+            highest = max(above, default=1.0)
+        return cls(total / size, left_out, sizes, (lowest, highest), is_share)
+
+    @cached_property
+    def _squares(self) -> list[float]:
+        return sorted(map(mul, self.deviations, self.deviations), reverse=True)
+
+    @cached_property
+    def interval(self) -> Interval | None:
+        """A figure that is never negative is skewed, so its interval is taken on its logarithm."""
+        if self.units < 2:
+            return None
+        value, (lowest, highest) = self.value, self.limits
+        if self.is_share and value == lowest:
+            # The rule of three: no error in n tokens bounds the rate at about 3 / n.
+            return 0.0, min(1.0, 3 / self.size)
+        freedom = min(self.freedom, self._freedom_of_tails())
+        margin = t_critical(ALPHA, freedom) * _standard_error(self.deviations)
+        low, high = value - margin, value + margin
+        if lowest == 0 < value:
+            spread = margin / value
+            # Beyond a factor of e, the logarithm would stretch the top without reason.
+            low, high = (
+                value * exp(-spread),
+                value * (exp(spread) if spread < 1 else exp(1) * spread),
+            )
+        return max(lowest, low), min(highest, high)
+
+    def _freedom_of_tails(self) -> float:
+        """The degrees of freedom that the kurtosis leaves: 2 if one unit holds all the variance.
+
+        A difference needs none of this. By chance its outliers fall on both sides, and t then errs
+        towards "unclear".
+        """
+        squared = fsum(self._squares) ** 2
+        excess = _sum_of_squares(self._squares) - squared / self.units
+        return 2 * squared / excess if excess > 0 else inf
+
+    @property
+    def rests_on(self) -> int | None:
+        """How many units hold most of the variance, if they are only a few of many."""
+        if _standard_error(self.deviations) < _ROUNDING:
+            return None
+        most = _MOST_VARIANCE * fsum(self._squares)
+        held = accumulate(self._squares[: min(_FEW_UNITS, self.units // 10)])
+        return next((count for count, variance in enumerate(held, 1) if variance >= most), None)
+
+    def minus(self, baseline: Estimate, differing: int) -> Difference:
+        """The paired difference. `differing` is the number of utterances that make it."""
+        value = self.value - baseline.value
+        value = value if abs(value) > _ROUNDING else 0.0
+        if self.units < 2:
+            return Difference(value, None, 1.0, differing)
+        error = _standard_error([*map(sub, self.deviations, baseline.deviations)])
+        return Difference(value, error, min(self.freedom, baseline.freedom), differing)
+
+
+def least_p(differing: int) -> float:
+    """If only k utterances differ, chance puts them all one way once in 2^(k-1) times."""
+    return min(1.0, 0.5 ** (differing - 1))
+
+
+class Difference(NamedTuple):
+    """A system's figure minus a baseline's, which comes from `differing` utterances.
+
+    `error` is its standard error, with `freedom` degrees; one unit alone has none.
     """
 
     value: float
     error: float | None
-    freedom: float = 1.0
-    least_p: float = 0.0
-    limits: Interval = (-inf, inf)
-
-    @property
-    def margin(self) -> float:
-        return inf if self.error is None else t_critical(ALPHA, self.freedom) * self.error
-
-    @property
-    def interval(self) -> Interval | None:
-        if self.error is None:
-            return None
-        margin, (lowest, highest) = self.margin, self.limits
-        return max(lowest, self.value - margin), min(highest, self.value + margin)
+    freedom: float
+    differing: int
 
     @property
     def p_value(self) -> float:
-        if self.error is None:
+        """Two-sided, and not corrected for other tests."""
+        if self.error is None or not self.value:
             return 1.0
-        if self.error < _CERTAIN:
-            return max(self.least_p, float(abs(self.value) < _CERTAIN))
-        return max(self.least_p, t_p(self.value / self.error, self.freedom))
+        by_error = t_p(self.value / self.error, self.freedom) if self.error > _ROUNDING else 0
+        return max(by_error, least_p(self.differing))
+
+    @property
+    def _tested_error(self) -> float:
+        """The standard error that gives `p_value`: a larger one, where that is the least p."""
+        if self.error is None:
+            return inf
+        least = least_p(self.differing)
+        if not least or self.p_value > least:
+            return self.error
+        # No error gives the p of 1 that one utterance has, so it gets the error of two.
+        return max(self.error, abs(self.value) / t_critical(min(0.5, least), self.freedom))
+
+    def margin(self, level: float = ALPHA) -> float:
+        """Half the interval, which leaves out zero exactly if `p_value` is below the level."""
+        return t_critical(level, self.freedom) * self._tested_error
+
+    def detectable(self, level: float) -> float:
+        """The smallest true difference that a test at this level finds with our `POWER`."""
+        return self.margin(level) + self.margin(2 * (1 - POWER))
+
+    def growth_needed(self, level: float) -> float:
+        """How many times as many units would find a difference as large as this with `POWER`."""
+        critical, beyond = map(NormalDist().inv_cdf, (1 - level / 2, POWER))
+        growth = ((critical + beyond) * self._tested_error / self.value) ** 2
+        # Student's t needs a few more units than the normal does (Guenther, 1981).
+        return growth + critical**2 / 2 / (self.freedom + 1)
 
 
-def mean_difference(differences: Sequence[RateDifference]) -> RateDifference:
-    """The plain average over test sets, with Welch and Satterthwaite's degrees of freedom."""
-    value = fsum(each.value for each in differences) / len(differences)
-    if any(each.error is None for each in differences):
-        return RateDifference(value, None)
-    variances = [((each.error or 0) / len(differences)) ** 2 for each in differences]
-    spread = fsum(x**2 / each.freedom for x, each in zip(variances, differences, strict=True))
-    # The floors of k and m differing units, 2^(1-k) and 2^(1-m), make that of k + m.
-    floors = [each.least_p / 2 for each in differences if each.value or each.error]
-    freedom = fsum(variances) ** 2 / spread if spread else 1.0
-    return RateDifference(value, sqrt(fsum(variances)), freedom, min(1.0, 2 * prod(floors)))
+def mean_difference(differences: Sequence[Difference]) -> Difference:
+    """The plain average over test sets, with Welch and Satterthwaite's degrees of freedom.
 
-
-class Jackknife:
-    """`lengths` has each unit's reference tokens."""
-
-    def __init__(self, lengths: Sequence[int]) -> None:
-        self.units = len(lengths)
-        self._length = sum(lengths)
-        # Silent references count as one token in all, which their units share equally.
-        sizes: Sequence[float] = lengths if self._length else [1 / self.units for _ in lengths]
-        total = self._length or 1
-        # Kish's effective number of units.
-        effective = max(2.0, total**2 / (sum(map(mul, sizes, sizes)) or 1))
-        self._freedom = effective - 1
-        self._lengths_left = [total - size or 1 for size in sizes]
-
-    def interval(self, errors: Sequence[int]) -> Interval | None:
-        """A rate's interval, taken on its logarithm, since rates are skewed and never negative."""
-        if self.units < 2:
-            return None
-        rate = error_rate(sum(errors), self._length)
-        if rate == 0:
-            # The rule of three: no error in n tokens bounds the rate at about 3 / n.
-            return 0.0, min(1.0, error_rate(3, self._length))
-        spread = t_critical(ALPHA, self._freedom) * self._standard_error(errors) / rate
-        # Beyond a factor of e, the logarithm would stretch the top without reason.
-        return rate * exp(-spread), rate * (exp(spread) if spread < 1 else exp(1) * spread)
-
-    def difference(
-        self, errors: Sequence[int], base: Sequence[int], grouped: bool
-    ) -> RateDifference:
-        changes = [*map(sub, errors, base)]
-        value = error_rate(sum(changes), self._length)
-        if self.units < 2:
-            return RateDifference(value, None)
-        error = self._standard_error(changes)
-        least_p = 0.0
-        if error < _CERTAIN or not grouped:
-            # If only k units differ, chance puts them all one way once in 2^(k-1) times.
-            least_p = min(1.0, 0.5 ** (sum(map(bool, changes)) - 1))
-        return RateDifference(value, error, self._freedom, least_p)
-
-    def _standard_error(self, errors: Sequence[int]) -> float:
-        """The standard error of the rate that these errors, one count for each unit, make."""
-        total = sum(errors)
-        pairs = zip(errors, self._lengths_left, strict=True)
-        return standard_error([(total - own) / length for own, length in pairs])
-
-
-class _Units(NamedTuple):
-    """One system's errors by unit, under one way of grouping the utterances."""
-
-    jackknife: Jackknife
-    errors: list[int]
-    grouped: bool
-
-
-class Sample:
-    """Several systems' counts for the same utterances, from which any two can be tested.
-
-    Each of `groupings` gives every utterance its unit, or is None for the utterances themselves.
-    With several, the least certain result counts.
+    A set of one unit adds no variance. Nor is it evidence: it can shrink a lead, but not make one.
     """
-
-    def __init__(self, systems: Mapping[str, Sequence[Counts]], *groupings: Groups) -> None:
-        self._units: dict[str, list[_Units]] = {}
-        self._highest: dict[str, float] = {}
-        self.intervals: dict[str, Interval | None] = {}
-        for name, rows in systems.items():
-            lengths, errors = [each.ref_len for each in rows], [each.errors for each in rows]
-            self._units[name] = own = [
-                _Units(Jackknife(_totals(groups, lengths)), _totals(groups, errors), bool(groups))
-                for groups in groupings
-            ]
-            # Only insertions take a rate above 1.
-            inserted = _totals(groupings[0], [each.insertions for each in rows])
-            ends = own[0].jackknife.interval(inserted) if any(inserted) else None
-            self._highest[name] = highest = 1 + (ends[1] if ends else 0)
-            found = [ends for each in own if (ends := each.jackknife.interval(each.errors))]
-            lows, highs = zip(*found, strict=True) if found else ((), ())
-            self.intervals[name] = (min(lows), min(highest, max(highs))) if found else None
-        self.units = own[0].jackknife.units
-
-    def difference(self, system: str, baseline: str) -> RateDifference:
-        """Over the baseline's length, so that no system gains by choosing longer alternatives."""
-        found = [
-            base.jackknife.difference(own.errors, base.errors, base.grouped)
-            for own, base in zip(self._units[system], self._units[baseline], strict=True)
-        ]
-        widest = max(found, key=attrgetter("margin")) if len(found) > 1 else found[0]
-        limits = -self._highest[baseline], max(widest.value, self._highest[system])
-        return widest._replace(least_p=max(each.least_p for each in found), limits=limits)
+    count = len(differences)
+    value = fsum(each.value for each in differences) / count
+    varying = [each for each in differences if each.error is not None]
+    if not varying:
+        return Difference(value, None, 1.0, 0)
+    _, lead, _ = sorted((0.0, value, fsum(each.value for each in varying) / count))
+    variances = [((each.error or 0) / count) ** 2 for each in varying]
+    spread = fsum(x**2 / each.freedom for x, each in zip(variances, varying, strict=True))
+    freedom = fsum(variances) ** 2 / spread if spread else 1.0
+    return Difference(lead, sqrt(fsum(variances)), freedom, sum(x.differing for x in varying))
 
 
-def _totals(groups: Groups, values: list[int]) -> list[int]:
-    if groups is None:
-        return values
-    totals: defaultdict[Hashable, int] = defaultdict(int)
-    for group, value in zip(groups, values, strict=True):
-        totals[group] += value
-    return list(totals.values())
+class Correction(NamedTuple):
+    """A test's p among several. That is below `ALPHA` exactly if its own p is below `level`."""
+
+    p_value: float
+    level: float
 
 
-def standard_error(left_out: Sequence[float]) -> float:
-    """The jackknife's standard error of a figure, from its value without each unit in turn."""
-    mean = fsum(left_out) / len(left_out)
-    deviations = [value - mean for value in left_out]
-    return sqrt(fsum(map(mul, deviations, deviations)) * (len(left_out) - 1) / len(left_out))
+def holm(p_values: Sequence[float]) -> dict[float, Correction]:
+    """The correction of each p for making all these tests (Holm, 1979)."""
+    corrections: dict[float, Correction] = {}
+    corrected, level = 0.0, ALPHA
+    for rank, p_value in enumerate(sorted(p_values)):
+        left = len(p_values) - rank
+        # The level rises step by step, and stays where the first test fails.
+        if corrected < ALPHA:
+            level = ALPHA / left
+        corrected = max(corrected, min(1.0, p_value * left))
+        corrections.setdefault(p_value, Correction(corrected, level))
+    return corrections
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Correct for making several comparisons (Holm, 1979)."""
-    corrected = [0.0] * len(p_values)
-    highest = 0.0
-    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        highest = corrected[index] = max(
-            highest, min(1.0, p_values[index] * (len(p_values) - rank))
-        )
-    return corrected
+def _standard_error(deviations: Sequence[float]) -> float:
+    return sqrt(_sum_of_squares(deviations) * (len(deviations) - 1) / len(deviations))
+
+
+def _sum_of_squares(values: Sequence[float]) -> float:
+    return fsum(map(mul, values, values))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from misheard.analysis.comparison.changes import Changes
 from misheard.analysis.comparison.metrics import MetricComparison
-from misheard.analysis.comparison.resampling import ALPHA, Interval, Sample, holm
+from misheard.analysis.comparison.resampling import Interval
+from misheard.analysis.comparison.samples import Corrections, Rates
 from misheard.data.counts import Counts
 
 
@@ -15,9 +16,15 @@ class System(NamedTuple):
     """One system's rate. All after the first also say how they differ from it, the baseline.
 
     `difference` is its errors minus the baseline's, over the baseline's reference length: the
-    difference in rates, unless they chose different alternatives. `p_value` is corrected for the
-    number of systems; `verdict` is "better", "worse" or "unclear". `as_spoken` is the same under
-    the references' language, and its verdict is this one's too unless a profile was named.
+    difference in rates, unless they chose different alternatives. Its interval and `p_value`
+    are corrected for the number of pairs of systems; `verdict` is "better", "worse" or "unclear".
+
+    An unclear one has `units_needed`, the speakers or utterances in all that would find such a
+    difference four times in five, and `detectable`, the smallest that this set finds as often.
+    `rests_on` counts the utterances that hold most of the rate's variance, if they are just a few.
+
+    `as_spoken` is the same under the references' language. Unless a profile was named, its verdict,
+    and what would settle that, are this one's too.
     """
 
     name: str
@@ -33,6 +40,9 @@ class System(NamedTuple):
     changes: Changes | None = None
     as_spoken: System | None = None
     verdict_as_written: str | None = None
+    units_needed: int | None = None
+    detectable: float | None = None
+    rests_on: int | None = None
 
     @property
     def rate(self) -> float:
@@ -50,35 +60,29 @@ class System(NamedTuple):
         return f"System({self.name!r}, rate={self.rate:.4f}, verdict={self.verdict!r})"
 
 
-def judge(systems: Sequence[System], sample: Sample) -> list[System]:
-    """The systems' rates and intervals, with each after the first tested against it."""
-    baseline, *others = (
-        System(each.name, each.counts, each.interval, each.missing, {}) for each in systems
-    )
-    differences = [sample.difference(each.name, baseline.name) for each in others]
-    p_values = holm([difference.p_value for difference in differences])
+def judge(
+    rates: Rates, missing: Mapping[str, Sequence[Hashable]], among: Corrections | None = None
+) -> list[System]:
+    """The systems in the order of `missing`, with each after the first tested against it."""
+    systems = []
+    for name, ids in missing.items():
+        counts, interval = rates.counts[name], rates.figures[name].interval
+        systems.append(System(name, counts, interval, [*ids], {}, rests_on=rates.rests_on[name]))
+    baseline, *others = systems
     judged = [baseline]
-    for system, difference, p_value in zip(others, differences, p_values, strict=True):
-        direction = "better" if difference.value < 0 else "worse"
-        verdict = direction if p_value < ALPHA else "unclear"
+    for system in others:
+        test = rates.test(system.name, baseline.name, among)
         before, after = baseline.counts.errors, system.counts.errors
         reduction = (before - after) / before if before else None if after else 0.0
-        judged.append(
-            system._replace(
-                difference=difference.value,
-                difference_interval=difference.interval,
-                relative_reduction=reduction,
-                p_value=p_value,
-                verdict=verdict,
-                verdict_as_written=verdict,
-            )
-        )
+        own = system._replace(relative_reduction=reduction, verdict_as_written=test.verdict)
+        judged.append(own._replace(**test._asdict()))
     return judged
 
 
 def with_spoken(written: Sequence[System], spoken: Sequence[System], decides: bool) -> list[System]:
     """Each system with its result as spoken, whose verdict it takes if that `decides`."""
+    taken = ("verdict", "units_needed", "detectable") if decides else ()
     return [
-        ours._replace(as_spoken=theirs, verdict=(theirs if decides else ours).verdict)
+        ours._replace(as_spoken=theirs, **{name: getattr(theirs, name) for name in taken})
         for ours, theirs in zip(written, spoken, strict=True)
     ]

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from misheard.analysis.comparison.results import Comparison
+from misheard.analysis.comparison.samples import PairedTest
 from misheard.analysis.comparison.verdicts import System
 from misheard.data.description import Fields
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 
 _UNITS = {"WER": "word", "CER": "character", "MixedER": "mixed"}
-_TEST = "difference difference_interval relative_reduction p_value verdict".split()
+_TEST = ("relative_reduction", *PairedTest._fields)
 
 
 def unit_of(score: Result) -> str:
@@ -20,7 +21,7 @@ def unit_of(score: Result) -> str:
 def rate_data(system: System) -> Fields:
     fields = {key: getattr(system.counts, key) for key in ("rate", "errors", "ref_len")}
     spoken = {"as_spoken": rate_data(system.as_spoken)} if system.as_spoken else {}
-    return {**fields, "interval": system.interval, **spoken}
+    return {**fields, "interval": system.interval, "rests_on": system.rests_on, **spoken}
 
 
 def tests_data(comparison: Comparison) -> dict[str, list[Fields | None]]:

@@ -80,8 +80,9 @@ def _ties(names: Sequence[str], comparisons: Sequence[Comparison]) -> set[frozen
     pairs = list(combinations(names, 2))
     samples = [each.samples[each.judged_as_spoken] for each in comparisons]
     differences = (mean_difference([each.difference(*pair) for each in samples]) for pair in pairs)
-    p_values = holm([each.p_value for each in differences])
-    return {frozenset(pair) for pair, p in zip(pairs, p_values, strict=True) if p >= ALPHA}
+    p_values = dict(zip(map(frozenset, pairs), (x.p_value for x in differences), strict=True))
+    corrected = holm(list(p_values.values()))
+    return {pair for pair, p in p_values.items() if corrected[p].p_value >= ALPHA}
 
 
 def pareto_front(standings: Sequence[Standing], costs: Mapping[str, float]) -> list[str]:

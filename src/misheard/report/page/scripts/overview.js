@@ -70,6 +70,7 @@ function rateCard(system) {
     el(".headline", {},
       el("b", { id: "rate" }, percent(rateOf(system))), rateTerm(), data.judged_as_spoken && otherForm(),
       interval && el("span.faint", {}, term("interval"), " ", range(interval, percent))),
+    shakyNote(system),
     note(t(`explain.rate.${data.unit}`)),
     el("p", { id: "totals" },
       link(addressOf("utterances"), counted("errors.count", score.errors)),

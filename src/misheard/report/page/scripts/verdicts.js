@@ -53,6 +53,21 @@ function verdictParagraph(system, base) {
   return el(`p.verdict.${testOf(system, base).verdict}`, {}, verdictOf(system, base));
 }
 
+/** For an unclear verdict: the smallest change that the set can detect, and the size needed. */
+function settlingNote(system, base) {
+  const { detectable, units_needed: needed } = testOf(system, base);
+  if (!needed || !base.ref_len) return null;
+  const { resampled, units } = data.resampling;
+  const reach = detectable === null ? t("settle.none") : t("settle.reach", { change: decimal(100 * detectable, 2) });
+  return el("p.faint", { id: "settling" },
+    reach, t(`settle.${resampled}`, { more: count(needed - units), all: count(needed) }));
+}
+
+function shakyNote(system) {
+  const few = deciding(system).rests_on;
+  return few && el("p.faint", { id: "shaky" }, counted("resampled.shaky", few));
+}
+
 function resamplingNote() {
   const { resampled, units, speakers, stretches } = data.resampling;
   const kind = units < 2 ? "none" : resampled === "speaker" ? "speaker" : speakers ? "few" : "utterance";
