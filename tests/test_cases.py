@@ -7,7 +7,10 @@ import pytest
 
 import misheard
 
-FILES = [Path(__file__).with_name(name) for name in ("cases.jsonl", "language_cases.jsonl", "spoken_cases.jsonl")]
+FILES = [
+    Path(__file__).with_name(name)
+    for name in ("cases.jsonl", "language_cases.jsonl", "spoken_cases.jsonl")
+]
 LINES = [line for path in FILES for line in path.read_text("utf-8").rstrip().split("\n")]
 CASES = list(map(json.loads, LINES))
 

@@ -37,6 +37,11 @@ def beside_the_examples(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
 
 
+def any_release(output):
+    """A signature names the installed release of ICU or OpenCC."""
+    return re.sub(r"(\+icu|\+opencc)[0-9.]+", r"\1", output.strip())
+
+
 def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
@@ -67,7 +72,7 @@ def uses_examples(page):
 def test_page(page, cli):
     for (program, *words), shown in sessions(page):
         status, out, err = cli(*words)
-        assert (program, out.strip()) == ("misheard", shown.strip()), err
+        assert (program, any_release(out)) == ("misheard", any_release(shown)), err
         assert status != 2, err
     test = doctest.DocTestParser().get_doctest("".join(blocks(page, "pycon")), {}, page.name, "", 0)
     assert doctest.DocTestRunner().run(test).failed == 0

@@ -141,7 +141,7 @@ def test_version_1_still_opens():
     ("change", "options", "message"),
     [
         ({}, {"unit": "char"}, "unit is mixed in old but char in new"),
-        ({}, {"normalize": "zh"}, "normalize is basic-v2 in old but zh-v3 in new"),
+        ({}, {"normalize": "zh"}, "normalize is basic-v3 in old but zh-v3 in new"),
         ({"u3": "no"}, {}, "references of old and new differ: 'u3' is 'yes' in one and 'no'"),
         ({"u4": "more"}, {}, r"references of old and new differ: 1 id in only one \('u4'\)"),
     ],

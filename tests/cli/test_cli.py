@@ -27,7 +27,7 @@ def test_the_summary_opens_as_kaldis_does_and_notes_go_to_stderr(files, cli):
         "%SER 66.67 [ 2 / 3 ]",
         "Scored 3 sentences, 1 not present in hyp.",
     ]
-    assert out.splitlines()[3].startswith("Signature: unit:mixed|normalize:basic-v2|")
+    assert out.splitlines()[3].startswith("Signature: unit:mixed|normalize:basic-v3|")
     assert "  Han     60.00 [ 3 / 5, 1 ins, 0 del, 2 sub ]" in out
     assert err.splitlines() == [
         "misheard: read both files as `id text` lines, paired by id",

@@ -80,7 +80,7 @@ def test_each_row_is_scored_by_its_own_language(table):
     assert [each.alignment.errors for each in result.utterances] == [0, 0, 2, 0, 2]
     errors = {code: counts.errors for code, counts in result.groups["language"].items()}
     assert errors == {"de": 2, "ko": 0, "tlh": 2, "zh": 0}
-    assert "profiles:basic-v2,de-v2,ko-v2,zh-v3" in result.signature
+    assert "profiles:basic-v3,de-v2,ko-v2,zh-v3" in result.signature
     assert misheard.score(*table).as_spoken.signature == result.signature
 
 

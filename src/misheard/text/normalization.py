@@ -134,8 +134,11 @@ class Normalization(NamedTuple):
         name, language = self.profile, self.language
         if callable(name):
             fields = {"normalize": f"custom({function_name(name)})"}
+        elif language:
+            libraries = "".join(f"+{each}" for each in language.libraries())
+            fields = {"normalize": f"{name}-v{language.version}{libraries}"}
         else:
-            fields = {"normalize": f"{name}-v{language.version if language else _VERSIONS[name]}"}
+            fields = {"normalize": f"{name}-v{_VERSIONS[name]}"}
         switches = (
             ("hesitations", "kept", self.keep_hesitations and language),
             ("disfluencies", "ignored", self.ignore_disfluencies),

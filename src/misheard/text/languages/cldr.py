@@ -45,6 +45,11 @@ class NumberWords:
         return sorted(form for form in forms if not any(map(str.isdecimal, form)))
 
 
+def libraries() -> list[str]:
+    """The release of ICU, which brings its own release of CLDR."""
+    return [f"icu{icu.ICU_VERSION}"]
+
+
 def separators(locale: str) -> Separators:
     """The locale's decimal separator, and its separator of thousands."""
     symbols = icu.DecimalFormatSymbols(_with_ascii_digits(locale))

@@ -39,7 +39,7 @@ class _Fields(NamedTuple):
     dictated: Mapping[str, str] = {}
     regroupings: Sequence[Regroupings] = ()
     is_number_word: Callable[[str], bool] | None = None
-    libraries: Sequence[str] = ()
+    libraries: Callable[[], Sequence[str]] = tuple
 
 
 class Language(_Fields):
@@ -74,7 +74,7 @@ class Language(_Fields):
         regroupings: Each gives other ways to write a hypothesis, for when it is wrong.
         is_number_word: Whether a word is a number's, other than a scale such as "thousand".
             `readings` do not make one number of two of these with punctuation between them.
-        libraries: The packages whose version can move a rate, for the signature.
+        libraries: Gives the name and version of each library that can move a rate, as in "icu77.1".
     """
 
     def normalize(self, text: str, keep_hesitations: bool = False, **options: bool) -> str:

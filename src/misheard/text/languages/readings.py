@@ -58,7 +58,9 @@ class WindowReader(NamedTuple):
         if not (self.regroupings and written_ref) or read == ref:
             return read
         # A reading may have taken a part of a wrong number: the fifty of "four hundred fifty".
-        regrouped = [self._regrouped(refs, text, written_hyp) for text in dict.fromkeys([read, hyp])]
+        regrouped = [
+            self._regrouped(refs, text, written_hyp) for text in dict.fromkeys([read, hyp])
+        ]
         return min(regrouped, key=itemgetter(0))[1]
 
     def _after_readings(

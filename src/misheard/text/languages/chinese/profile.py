@@ -19,7 +19,7 @@ from misheard.text.languages.chinese.figures import (
     sign_readings,
     spell_marks,
 )
-from misheard.text.languages.chinese.script import may_be_simplified, simplify
+from misheard.text.languages.chinese.script import libraries, may_be_simplified, simplify
 from misheard.text.languages.chinese.variants import (
     VARIANT_CHARACTERS,
     settle_variants,
@@ -113,5 +113,5 @@ MANDARIN = Language(
     lexicon=f"{__package__}.lexicon:MandarinLexicon",
     dictated={".": "点", "@": "at|艾特", "_": "下划线", "-": "杠|横杠", "/": "斜杠"},
     regroupings=[NUMERALS.regroupings],
-    libraries=["opencc"],
+    libraries=libraries,
 )

@@ -24,6 +24,13 @@ def may_be_simplified(char: str) -> bool:
     return char in _SIMPLIFIED or char in _CHANGED_IN_WORDS or simplify(char) != char
 
 
+def libraries() -> list[str]:
+    """The release of OpenCC, whose tables change from one to the next."""
+    import opencc
+
+    return [f"opencc{opencc.__version__}"]
+
+
 @cache
 def _to_simplified() -> Callable[[str], str]:
     import opencc

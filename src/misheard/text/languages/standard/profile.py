@@ -101,7 +101,7 @@ def _language(code: str) -> Language:
         dictated=dictated,
         regroupings=regroupings,
         is_number_word=speech.is_number_word,
-        libraries=["icu", "wordfreq"] if conventions.by_ear else ["icu"],
+        libraries=cldr.libraries,
     )
 
 
