@@ -18,14 +18,14 @@ cdef class Rewriter:
     cdef Py_ssize_t ref_start, ref_stop, hyp_start, hyp_stop
 
     cpdef str text(self, written, dict memory)
-    @cython.locals(may_be_read=bint)
     cpdef tuple pair(self, ref, hyp, dict memory)
     @cython.locals(
         steps=str, parts=list, done=Py_ssize_t, step=Py_ssize_t, first_error=Py_ssize_t,
         start=Py_ssize_t, at=Py_ssize_t, earliest=Py_ssize_t, latest=Py_ssize_t,
     )
     cdef str after_readings(self, dict memory)
-    cdef bint may_be_respaced(self) except -1
+    @cython.locals(ref=str, hyp=str)
+    cdef bint may_be_read(self) except -1
     cdef bint has_word(self, str text) except -1
     cdef bint is_figure(self, Py_ssize_t ref_token) except -1
     @cython.locals(size=int64_t)
@@ -40,6 +40,10 @@ cdef class Rewriter:
     @cython.locals(last=str)
     cdef int append(self, list parts, str text) except -1
 
+cdef bint has_readings(Phrases side, Py_ssize_t start, Py_ssize_t end) except -1
+@cython.locals(at=Py_ssize_t)
+cdef bint has_two_figures(str text, Py_ssize_t start, Py_ssize_t end) except -1
+cdef bint is_digit(Py_ssize_t code) noexcept
 cdef str plain(text)
 cdef Py_ssize_t skip(str steps, Py_ssize_t step, bint hits) except -1
 cdef Py_ssize_t window_end(str steps, Py_ssize_t first_error) except -1

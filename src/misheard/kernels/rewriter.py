@@ -1,7 +1,8 @@
 """Both steps of a profile: rewrite each side, and then find the windows that readings may mend.
 
 A window is some errors that are near each other, with a few right tokens around them. Python
-meets it only if it has a word with readings, or words that may be written together or apart.
+meets it only if it has a word with readings, two figures in a row, or words that may be written
+together or apart.
 """
 
 from __future__ import annotations
@@ -64,16 +65,18 @@ class Rewriter:
         if self.ref.written == plain(hyp):
             return self.ref.spelled, self.ref.spelled
         self.hyp.load(plain(hyp), memory)
-        may_be_read = self.ref.readable or self.hyp.readable or self.may_be_respaced()
-        if self.read is None or not may_be_read or self.ref.spelled == self.hyp.spelled:
+        if self.read is None or self.ref.spelled == self.hyp.spelled or not self.may_be_read():
             return self.ref.spelled, self.hyp.spelled
         return self.ref.spelled, self.after_readings(memory)
 
-    def may_be_respaced(self) -> bool:
-        """Whether the profile respaces and a side has a word, unlike most texts in Chinese."""
-        if not self.respaces:
-            return False
-        return self.has_word(self.ref.spelled) or self.has_word(self.hyp.spelled)
+    def may_be_read(self) -> bool:
+        ref, hyp = self.ref.spelled, self.hyp.spelled
+        if self.ref.readable or self.hyp.readable:
+            return True
+        # Most texts in Chinese have no word to respace.
+        if self.respaces and (self.has_word(ref) or self.has_word(hyp)):
+            return True
+        return has_two_figures(ref, 0, len(ref)) or has_two_figures(hyp, 0, len(hyp))
 
     def has_word(self, text: str) -> bool:
         for char in text:  # noqa: SIM110 (a kernel has no generators)
@@ -112,7 +115,7 @@ class Rewriter:
         return "".join(parts)
 
     def is_figure(self, ref_token: int) -> bool:
-        return ord("0") <= ord(self.ref.spelled[self.ref_tokens.start(ref_token)]) <= ord("9")
+        return is_digit(ord(self.ref.spelled[self.ref_tokens.start(ref_token)]))
 
     def read_window(self, steps: str, first: int, stop: int, memory: Memory) -> str | None:
         """The current window's hypothesis after its readings, or None if they change nothing."""
@@ -125,7 +128,7 @@ class Rewriter:
         hyp_end = self.hyp_tokens.end(self.hyp_stop - 1)
         written_ref = written_hyp = ""
         uneven = self.uneven_starts(steps, first, stop) if self.respaces else []
-        if self.ref.has_readings(ref_start, ref_end) or self.hyp.has_readings(hyp_start, hyp_end):
+        if has_readings(self.ref, ref_start, ref_end) or has_readings(self.hyp, hyp_start, hyp_end):
             written_ref = self.ref.as_written(ref_start, ref_end)
             written_hyp = self.hyp.as_written(hyp_start, hyp_end)
         elif not uneven:
@@ -175,6 +178,22 @@ class Rewriter:
         if text:
             parts.append(text)
         return 0
+
+
+def has_readings(side: Phrases, start: int, end: int) -> bool:
+    return side.has_readings(start, end) or has_two_figures(side.spelled, start, end)
+
+
+def has_two_figures(text: str, start: int, end: int) -> bool:
+    """Whether a part of a rewritten text has figures in a row, which may have been words."""
+    for at in range(start + 1, end - 1):
+        if ord(text[at]) == 32 and is_digit(ord(text[at - 1])) and is_digit(ord(text[at + 1])):
+            return True
+    return False
+
+
+def is_digit(code: int) -> bool:
+    return ord("0") <= code <= ord("9")
 
 
 def plain(text: str) -> str:

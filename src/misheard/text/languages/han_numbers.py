@@ -20,6 +20,8 @@ HAS_DIGIT = re.compile("[0-9０-９]")
 
 # No rule looks further than this many characters from where it starts.
 _REACH = 4
+# Figures, English, and the bracket of a gloss.
+_HAS_READINGS = re.compile("[0-9０-９A-Za-z(（]")
 _KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _PUNCTUATION = frozenset("，。、！？；：“”「」『』《》…—·・,.!?")
 _ONE_BY_ONE = str.maketrans("0123456789.", f"{DIGITS}点")
@@ -40,7 +42,7 @@ def han_bonds(may_change: Callable[[str], bool], word: str) -> Bonds:
         return PLAIN
     if _PUNCTUATION.issuperset(word):
         return NO_BONDS
-    return Bonds(reach=_REACH, has_readings=not is_character)
+    return Bonds(reach=_REACH, has_readings=bool(_HAS_READINGS.search(word)))
 
 
 def is_number(token: str) -> bool:

@@ -22,21 +22,21 @@ class Hesitations:
         self._is_number = is_number
         self._units = {unit.symbol for unit in UNITS}.intersection(sounds)
         capitals = {sound.upper() for sound in sounds if len(sound) > 1 and sound.islower()}
-        doubtful = "|".join(map(re.escape, sorted(capitals | self._units))) or "(?!)"
-        self._doubtful = re.compile(rf"(?<![\w%-])(?:{doubtful})(?![\w-])")
+        # Looking back after the word is much quicker than looking back before it.
+        words = map(re.escape, sorted(capitals | self._units))
+        doubtful = "|".join(rf"{word}(?<![\w%-]{word})" for word in words) or "\0(?!)"
+        self._doubtful = re.compile(rf"(?:{doubtful})(?![\w-])")
         self._any = re.compile(f" (?:{'|'.join(map(re.escape, sounds)) or '(?!)'})(?![^ ])")
 
-    def is_doubtful(self, word: str) -> bool:
-        """Whether only its neighbours show if a written word is a hesitation."""
-        return self._doubtful.search(word) is not None
+    def is_doubtful(self, written: str) -> bool:
+        """Whether a text has a word that only its neighbours show to be a hesitation or not."""
+        return self._doubtful.search(written) is not None
 
-    def sparing(self, normalize: Callable[[str], str], written: str) -> str:
-        """The text after `normalize`, which does not take its words for hesitations."""
-        if not self._doubtful.search(written):
-            return normalize(written)
+    def marked(self, written: str) -> str:
+        """The text with a mark on each word that is meant, so that it is not dropped."""
         for found in reversed(list(self._meant(written))):
             written = written[: found.end()] + _MEANT + written[found.end() :]
-        return normalize(written).replace(_MEANT, "")
+        return written
 
     def dropped(self, text: str) -> str:
         """A normalised text without its hesitations."""
@@ -66,9 +66,17 @@ class Hesitations:
             words = written[max(0, found.start() - _LONGEST_WORD) : found.start()].lower().split()
             previous = words[-1] if words else ""
             may_be_unit = found[0].lower() in self._units and previous[-1:].isalnum()
-            if may_be_unit and self._is_number and self._is_number(previous):
-                yield found
-            elif found[0].isupper() and not written.isupper():
+            if may_be_unit and (self._is_number or _is_figure)(previous):
                 # Without `is_number`, the profile itself reads the unit of "5 MM".
-                if not (may_be_unit and previous[-1].isdigit()):
+                if self._is_number:
                     yield found
+            elif found[0].isupper() and not written.isupper():
+                yield found
+
+
+def without_marks(normalized: str) -> str:
+    return normalized.replace(_MEANT, "")
+
+
+def _is_figure(word: str) -> bool:
+    return word[-1].isdigit()

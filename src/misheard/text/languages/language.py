@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 from misheard.text.basic import BASIC
 from misheard.text.bonds import Bonds
-from misheard.text.languages.hesitations import Hesitations
+from misheard.text.languages.hesitations import Hesitations, without_marks
 from misheard.text.languages.readings import Readings
 from misheard.text.languages.regrouping import Regroupings
 from misheard.text.languages.spoken_addresses import REACH, SpokenAddresses
@@ -80,8 +80,12 @@ class Language(_Fields):
     def normalize(self, text: str, keep_hesitations: bool = False, **options: bool) -> str:
         """The text as this language's profile writes it."""
         text = self._addresses.spell(text)
-        steps = partial(self.steps or self._steps, keep_hesitations=keep_hesitations, **options)
-        return steps(text) if keep_hesitations else self._hesitations.sparing(steps, text)
+        steps = self.steps or self._steps
+        if keep_hesitations or not self._hesitations.is_doubtful(text):
+            return steps(text, keep_hesitations=keep_hesitations, **options)
+        return without_marks(
+            steps(self._hesitations.marked(text), keep_hesitations=False, **options)
+        )
 
     def _steps(self, text: str, keep_hesitations: bool) -> str:
         text = scan(self.prepare(text) if self.prepare else text, BASIC, "word")
@@ -103,16 +107,16 @@ class Language(_Fields):
 
     def all_written_readings(self, written: str, other: str) -> list[tuple[str, str]]:
         """Its `written_readings`, with those of addresses and hesitations."""
-        spelled = map(self._addresses.spell, (written, other))
+        written, other = self._addresses.spell(written), self._addresses.spell(other)
         return [
-            *(self.written_readings(*spelled) if self.written_readings else ()),
-            *self._addresses.readings(self.normalize, written, other),
+            *(self.written_readings(written, other) if self.written_readings else ()),
+            *self._addresses.readings(written, other),
             *self._hesitations.readings(self.normalize, written, other),
         ]
 
     @cached_property
     def _addresses(self) -> SpokenAddresses:
-        return SpokenAddresses(self.dictated)
+        return SpokenAddresses(self.dictated, self.normalize)
 
     @cached_property
     def _hesitations(self) -> Hesitations:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise, permutations
 
-from misheard.text.addresses import ADDRESS, DOT_IN_A_WORD, LETTER, TOP_LEVEL
+from misheard.text.addresses import ADDRESS, LETTER, TOP_LEVEL
+from misheard.text.scanning import mixed_tokens
 
 # Speakers of any language may use these, after their own.
 ENGLISH_MARKS = {
@@ -20,6 +21,7 @@ ENGLISH_MARKS = {
 # How many words on each side of a dot or an "@" may be in its address.
 REACH = 12
 
+_DOTTED = re.compile(r"\.(?:[A-Za-z]{2}|[0-9]+\.[0-9])")
 _BYTE = "(?:25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])"
 _IP_ADDRESS = re.compile(rf"(?<![0-9.]){_BYTE}(?:\.{_BYTE}){{3}}(?!\.?[0-9])")
 # A hyphen after a single letter only spells the word: "a-n-n", "e-mail".
@@ -34,59 +36,66 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 class SpokenAddresses:
     """One language's addresses. `dictated` has its names for the marks, separated by "|"."""
 
-    def __init__(self, dictated: Mapping[str, str]) -> None:
+    def __init__(self, dictated: Mapping[str, str], normalize: Callable[[str], str]) -> None:
+        self._normalize = normalize
         self._names = {
             mark: list(dict.fromkeys(f"{dictated.get(mark, english)}|{english}".split("|")))
             for mark, english in ENGLISH_MARKS.items()
         }
-        dots = "|".join(self._names["."])
-        self._cue = re.compile(rf"@|\.(?:[A-Za-z]{{2}}|[0-9]+\.|(?<=\s\.))|(?i:{dots})")
-        self._anchors = {".", *self._names["."]}
+        # "At" and "period" are mostly plain words, so they show an address only with others.
+        self._sure_ats = [name for name in self._names["@"] if name != "at"]
+        self._cues = {self._names["."][0], "dot", *self._sure_ats}
 
     def spell(self, written: str) -> str:
         """The text with a name in place of each mark of an address."""
-        if not self._cue.search(written):
-            return written
-        for pattern in (self._address, ADDRESS, _IP_ADDRESS):
-            written = pattern.sub(lambda found: _WRITTEN_MARK.sub(self._name, found[0]), written)
+        has_other_marks = "_" in written or "/" in written or "-" in written
+        if (
+            "@" in written
+            or _DOTTED.search(written)
+            or (has_other_marks and self._has_cue(written))
+        ):
+            for pattern in (self._address, ADDRESS, _IP_ADDRESS):
+                written = pattern.sub(self._spell_marks, written)
         return written
 
     def is_anchor(self, word: str) -> bool:
         """Whether a written word is one that every address has near its other words."""
-        if word.isalpha():
-            return word.lower() in self._anchors
-        if "@" in word or word.strip(",").lower() in self._anchors:
+        if "@" in word or _DOTTED.search(word):
             return True
-        return "." in word and bool(DOT_IN_A_WORD.search(word) or _IP_ADDRESS.search(word))
+        # In Chinese, 点 is mostly something else, and the Latin words beside it bond with it.
+        return len(word) > 1 and word.strip(",").lower() in self._cues
 
-    def readings(
-        self, normalize: Callable[[str], str], written: str, other: str
-    ) -> Iterator[tuple[str, str]]:
+    def readings(self, spelled: str, other: str) -> Iterator[tuple[str, str]]:
         """An address's marks under other names, and its parts with other spaces or accents."""
-        if not self._cue.search(written):
-            return
-        for address in self._address.findall(self.spell(written)):
-            parts = [normalize(part) for part in self._any_mark.split(address)]
-            for names in self._names.values():
-                yield from permutations(map(normalize, names), 2)
-            words = normalize(other).split()
+        for address in self._address.findall(spelled) if self._has_cue(spelled) else ():
+            yield from self._synonyms
+            parts = [self._normalize(part) for part in self._any_mark.split(address)]
+            words = mixed_tokens(self._normalize(other))
             for part in parts:
                 yield from ((part, said) for said in _spellings(part, words))
             # A recogniser may take the dot for the end of a sentence: "Ann. Lee at example.com".
             for first, second in pairwise(parts):
                 if said := _with_full_stop(first, second, other):
-                    for dot in map(normalize, self._names["."]):
-                        yield f"{first} {dot} {second}", normalize(said)
+                    for dot in map(self._normalize, self._names["."]):
+                        yield f"{first} {dot} {second}", self._normalize(said)
 
-    def _name(self, mark: re.Match[str]) -> str:
-        return f" {self._names[mark[0]][0]} "
+    def _has_cue(self, text: str) -> bool:
+        return any(map(text.lower().__contains__, self._cues))
 
-    def _said(self, marks: str) -> str:
+    def _spell_marks(self, address: re.Match[str]) -> str:
+        return _WRITTEN_MARK.sub(lambda mark: f" {self._names[mark[0]][0]} ", address[0])
+
+    @cached_property
+    def _synonyms(self) -> list[tuple[str, str]]:
+        groups = (map(self._normalize, names) for names in self._names.values())
+        return [pair for names in groups for pair in permutations(names, 2)]
+
+    def _said(self, marks: str, may_stand_apart: bool = False) -> str:
         """A pattern for any of these marks, written or named."""
-        names = [name for mark in marks for name in self._names[mark]]
+        names = "|".join(name for mark in marks for name in self._names[mark])
         written = f"[{re.escape(marks)}]"
-        named = rf"[\s,]*(?<!{LETTER})(?:{'|'.join(names)})(?!{LETTER})[\s,]*"
-        return rf"(?:{named}|\s{written}\s|{written})"
+        apart = rf"|\s{written}\s" if may_stand_apart else ""
+        return rf"(?:[\s,]*(?<!{LETTER})(?:{names})(?!{LETTER})[\s,]*|{written}{apart})"
 
     @cached_property
     def _any_mark(self) -> re.Pattern[str]:
@@ -94,17 +103,19 @@ class SpokenAddresses:
 
     @cached_property
     def _address(self) -> re.Pattern[str]:
-        dot, start = self._said("."), f"(?<!{LETTER})"
-        name = f"{_PART}(?:{self._said('._-')}{_PART}){{0,6}}"
-        ending = f"{dot}{TOP_LEVEL}(?:{dot}[a-z]{{2}})?(?!{LETTER})"
-        # "At" is also a plain word, so it makes an address only before a whole domain.
-        sure = ["@", *(each for each in self._names["@"] if each != "at")]
-        email = (
-            rf"(?:{start}{name})?{self._said('@')}{name}(?:{ending}|{dot}[a-z]{{2}}(?!{LETTER}))"
-            rf"|{start}{name}\s*(?:{'|'.join(sure)})\s*{name}"
+        dot, start, end = self._said("."), f"(?<!{LETTER})", f"(?!{LETTER})"
+        name, loose_name = (
+            f"{_PART}(?:{self._said('._-', apart)}{_PART}){{0,6}}" for apart in (False, True)
         )
-        web = f"{start}{name}{ending}(?:{self._said('/')}{name}){{0,6}}"
-        return re.compile(f"{email}|{web}", re.IGNORECASE)
+        sure_at = rf"\s*(?:@|{start}(?:{'|'.join(self._sure_ats) or '@'}){end})\s*"
+        country = f"{dot}[a-z]{{2}}"
+        domain = f"{name}{dot}{TOP_LEVEL}(?:{country})?{end}"
+        kinds = (
+            f"{start}{loose_name}{sure_at}{loose_name}",
+            f"(?:{start}{name})?{self._said('@')}(?:{domain}|{name}{country}{end})",
+            f"{start}{domain}(?:{self._said('/')}{name}){{0,6}}",
+        )
+        return re.compile("|".join(kinds), re.IGNORECASE)
 
 
 def _spellings(part: str, words: list[str]) -> Iterator[str]:

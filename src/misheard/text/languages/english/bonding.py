@@ -16,9 +16,6 @@ from misheard.text.languages.english.number_words import (
     NUMBER_WORDS,
     PAUSE,
     REPEATS,
-    TEENS,
-    TENS,
-    UNITS,
     is_figure,
 )
 from misheard.text.languages.english.numbers import BEFORE_THE_NOUN_POINT, COUNTED
@@ -70,7 +67,6 @@ _REACH = {
     **{word: 4 for word, unit in UNIT_NAMES.items() if unit in HUNDREDTHS},
 }
 _LOOKS_BACK = re.compile(r"(?i:n?['’](?:s|d|t|m|ll|re|ve)\b)")
-_IN_STRINGS = frozenset([*UNITS, *TEENS, *TENS, "zero"])
 _PUNCTUATION = ',.?!;:"'
 
 
@@ -124,5 +120,4 @@ def _bonds_of(written: str, tokens: list[str]) -> Bonds:
     # Some corpora write "don 't".
     if _LOOKS_BACK.match(written):
         reach = max(reach, 2)
-    has_readings = may_have_readings(written) or not _IN_STRINGS.isdisjoint(tokens)
-    return Bonds(opens, joins, _KEEPS.get(tokens[0], 0), reach, has_readings)
+    return Bonds(opens, joins, _KEEPS.get(tokens[0], 0), reach, may_have_readings(written))
