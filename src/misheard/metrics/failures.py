@@ -178,4 +178,5 @@ FAILURES = Metric(
     details=_details,
     describe=_describe,
     figure_titles={"rate": "Failed utterances"},
+    as_spoken=True,
 )

@@ -59,6 +59,7 @@ class Metric(NamedTuple):
         options: What it takes, by name. `count` reads their values from `shard.settings.options`.
         ratios: For a headline or cost that is one sum over another, by its name: a function that
             gives both sums for any statistics. It is then tested exactly as the error rate is.
+        as_spoken: Whether it is always counted on the tokens of the deciding rate.
     """
 
     name: str
@@ -76,6 +77,7 @@ class Metric(NamedTuple):
     title: str = ""
     options: Mapping[str, Option] = {}
     ratios: Mapping[str, Callable[[Statistics], tuple[float, float]]] = {}
+    as_spoken: bool = False
 
     @property
     def heading(self) -> str:

@@ -36,8 +36,6 @@ if TYPE_CHECKING:
 
 # These stand in the JSON under their own names too.
 _TOP_LEVEL_METRICS = ("attribution", "punctuation", "capitalization")
-# These are counted on the deciding rate, and the others on the score's own.
-_DECIDING_METRICS = ("failures",)
 
 
 class Score(Result):
@@ -149,7 +147,7 @@ class Score(Result):
         return {metric.name: self._measure(metric) for metric in asked}
 
     def _measure(self, metric: Metric) -> MetricResult:
-        counted = self.deciding if metric.name in _DECIDING_METRICS else self
+        counted = self.deciding if metric.as_spoken else self
         return measure(metric, counted.utterances.shards)
 
     @cached_property
