@@ -33,7 +33,7 @@ def compared(old, new, **options):
 
 
 def broken(comparison):
-    return [(each.rule, each.figure) for each in comparison.failures]
+    return [(each.rule, each.figure) for each in comparison.breaches]
 
 
 def lines(texts):
@@ -54,7 +54,7 @@ def test_case(name, write, cli):
             found = found[int(key) if key.isdigit() else key]
         assert found == expected
     if status:
-        assert json.loads(out)["gate"]["failures"][0]["rule"] == RULES[name]
+        assert json.loads(out)["gate"]["breaches"][0]["rule"] == RULES[name]
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_whispers_prompt_switching_the_script_is_not_confirmed(data):
     result = tune(data / "audio/mandarin", "transformers:openai/whisper-base", mine_hotwords=20)
     boosted = result.hotwords.confirmation.comparison.systems[1]
     # The prompt changes only the script, so the gain as written is no gain as spoken.
-    assert boosted.difference < 0 <= boosted.as_spoken.difference
+    assert boosted.as_written.difference < 0 <= boosted.difference
     assert boosted.verdict == "unclear"
     assert "There is no gain" in str(result)
     assert "confirmed" not in str(result)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from misheard.analysis.comparison.changes import Explained, explain
 from misheard.analysis.comparison.comparable import line_up, skipped_ids
-from misheard.analysis.comparison.comparison import compare_scores
+from misheard.analysis.comparison.comparison import compare_scores, deciding_as_spoken
 from misheard.analysis.comparison.results import Comparison
 from misheard.analysis.errors.analysis import Analysis, analyze
 from misheard.analysis.errors.audit import Audit, audit
@@ -22,12 +23,16 @@ _MOST_GROUPS = 30
 
 
 class Study(NamedTuple):
-    """The results for one test set. Scores of diarization alone have no words to analyse."""
+    """The results for one test set. Scores of diarization alone have no words to analyse.
+
+    `spoken` has each system's errors as spoken, if there are several and those decide between them.
+    """
 
     scores: Mapping[str, Result]
     comparison: Comparison
     analyses: list[Analysis]
     audit: Audit | None
+    spoken: Sequence[Explained] = ()
 
 
 def study(
@@ -53,14 +58,16 @@ def study(
         first.ref.speakers if len(first.ref.speakers) == len(first.ref) else None
     )
     analyses = [analyze(each, by=groupings, utt2spk=speakers) for each in scores.values()]
-    explained = [analysis.wrong for analysis in analyses]
+    deciding = deciding_as_spoken(scores) if len(scores) > 1 else None
+    spoken = explain(list(deciding.values()), line_up(deciding)) if deciding else []
+    explained = spoken or [analysis.wrong for analysis in analyses]
     comparison = comparison or compare_scores(scores, speakers, known=explained)
     if any(each.ids != first.ids for each in scores.values()):
         raise InputError(
             "these results list their utterances in different orders or under different ids; "
             "score all of them against one file of references"
         )
-    return Study(scores, comparison, analyses, _audit(scores) if audited else None)
+    return Study(scores, comparison, analyses, _audit(scores) if audited else None, spoken)
 
 
 def _audit(scores: Mapping[str, Result]) -> Audit | None:

@@ -92,6 +92,6 @@ def run(args: Namespace) -> int:
     outputs.show_result(args, refs, comparison.fields, partial(comparison.sections, args.top, gate))
     if not (gate and comparison.regressed):
         return 0
-    for failure in comparison.failures:
-        note(f"regression: {failure.sentence}")
+    for breach in comparison.breaches:
+        note(f"regression: {breach.sentence}")
     return 1

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from misheard.analysis.comparison.comparison import deciding_as_spoken
 from misheard.cli import flags, hypotheses, recognizing
 from misheard.cli.console import note
 from misheard.errors import InputError, plural
 from misheard.recognition.rescoring.rescorer import read_lists, rescore
+from misheard.scoring.score import Score
 
 USAGE = "NBEST [--scores FILE] --set NAME=VALUE [-o HYP]"
 EXAMPLES = """\
@@ -44,6 +46,14 @@ def run(args: Namespace) -> int:
     score = None
     if refs is not None:
         before, score = (hypotheses.score(args, refs, each) for each in (lists, heard))
-        note(f"{before.errors} errors before rescoring, and {score.errors} after")
+        note(_errors_of({"before": before, "after": score}))
     hypotheses.show(args, heard, score, {"settings": settings, "changed": changed})
     return 0
+
+
+def _errors_of(scores: dict[str, Score]) -> str:
+    spoken = deciding_as_spoken(scores)
+    before, after = (each.errors for each in (spoken or scores).values())
+    return f"{before} errors before rescoring, and {after} after" + (
+        ", as spoken" if spoken else ""
+    )

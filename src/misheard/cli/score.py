@@ -77,6 +77,12 @@ def _gate(score: Result, most: float) -> int:
         lacking = plural(len(score.missing), "utterance")
         note(f"--max-rate fails, as the rate leaves out {lacking}; use --missing count")
         return 1
+    if not score.ref_len:
+        outcome = "fails" if score.rate > most else "passes"
+        note(
+            f"--max-rate {outcome}: the references are silent, and the errors are {score.errors:g}"
+        )
+        return int(score.rate > most)
     verdict = "above" if score.rate > most else "within"
     sentence = f"{score.metric} {100 * score.rate:g}% is {verdict} --max-rate {100 * most:g}%"
     if isinstance(score, Score) and (spoken := score.as_spoken):

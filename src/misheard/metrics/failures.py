@@ -116,12 +116,16 @@ def _count(shard: Shard) -> Iterator[Row]:
         yield each.id, statistics
 
 
+def _rate_terms(statistics: Statistics) -> tuple[int, int]:
+    return sum(int(statistics[kind]) for kind in RULES), int(statistics["utterances"])
+
+
 def _values(statistics: Statistics) -> dict[str, Any]:
     kinds = {kind: int(statistics[kind]) for kind in RULES}
     errors, failed_errors = int(statistics["errors"]), int(statistics["failed_errors"])
     other_len = statistics["ref_len"] - statistics["failed_len"]
     return {
-        "rate": error_rate(sum(kinds.values()), int(statistics["utterances"])),
+        "rate": error_rate(*_rate_terms(statistics)),
         **kinds,
         "share": error_rate(failed_errors, errors),
         "rate_without": (errors - failed_errors) / other_len if other_len else None,
@@ -178,5 +182,6 @@ FAILURES = Metric(
     details=_details,
     describe=_describe,
     figure_titles={"rate": "Failed utterances"},
+    ratios={"rate": _rate_terms},
     as_spoken=True,
 )

@@ -229,4 +229,5 @@ KEYWORDS = Metric(
         "biased_rate": partial(_rate_terms, "biased "),
         "unbiased_rate": partial(_rate_terms, ""),
     },
+    compared_as_spoken=True,
 )

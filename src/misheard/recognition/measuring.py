@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from misheard.analysis.comparison.comparison import as_spoken, compare_scores
-from misheard.analysis.comparison.results import Comparison
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.pairing.speakers import Speakers, find_speakers, with_speakers
@@ -67,15 +65,6 @@ class Labelled(NamedTuple):
         result = score(self.references, dict.fromkeys(self.references, ""), **self.options)
         result.missing = list(self.references)
         return Measurement(result, heard)
-
-    def compare(self, runs: Mapping[str, Measurement], seed: int) -> Comparison:
-        """The runs' comparison, whose fixed and introduced errors are of the deciding rate."""
-        scores = {name: run.score for name, run in runs.items()}
-        comparison = compare_scores(scores, seed=seed)
-        if not (comparison.judged_as_spoken and (spoken := as_spoken(scores))):
-            return comparison
-        pairs = zip(comparison.systems, compare_scores(spoken, seed=seed).systems, strict=True)
-        return replace(comparison, systems=[x._replace(changes=y.changes) for x, y in pairs])
 
 
 def labelled(audio: AudioSet, speakers: Speakers | None, options: Mapping[str, Any]) -> Labelled:

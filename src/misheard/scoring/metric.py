@@ -60,6 +60,7 @@ class Metric(NamedTuple):
         ratios: For a headline or cost that is one sum over another, by its name: a function that
             gives both sums for any statistics. It is then tested exactly as the error rate is.
         as_spoken: Whether it is always counted on the tokens of the deciding rate.
+        compared_as_spoken: Whether comparisons count it on those tokens, though a score does not.
     """
 
     name: str
@@ -78,6 +79,7 @@ class Metric(NamedTuple):
     options: Mapping[str, Option] = {}
     ratios: Mapping[str, Callable[[Statistics], tuple[float, float]]] = {}
     as_spoken: bool = False
+    compared_as_spoken: bool = False
 
     @property
     def heading(self) -> str:

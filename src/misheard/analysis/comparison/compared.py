@@ -28,7 +28,8 @@ class Compared:
     the profile of each system's second rate, and `judged_as_spoken` tells whether that decides.
 
     `unshared` counts the utterances that `shared=True` left out. `groups` has the verdicts for each
-    grouping of `by`, on the rate that decides.
+    grouping of `by`, on the rate that decides. `failures_notes` has a sentence for each system
+    whose failed utterances explain much of its errors.
     """
 
     systems: list[System]
@@ -46,6 +47,7 @@ class Compared:
     unshared: int = 0
     max_increase: float = field(default=MAX_INCREASE, repr=False)
     groups: Mapping[str, list[GroupComparison]] = field(default_factory=dict, repr=False)
+    failures_notes: Mapping[str, str] = field(default_factory=dict, repr=False)
     # The rates as written and, if there is a second rate, as spoken.
     samples: Sequence[Rates] = field(default=(), repr=False, compare=False)
 

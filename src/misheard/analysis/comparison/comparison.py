@@ -19,7 +19,7 @@ from misheard.analysis.comparison.comparable import (
 )
 from misheard.analysis.comparison.compared import MAX_INCREASE
 from misheard.analysis.comparison.groups import compare_groups
-from misheard.analysis.comparison.metrics import compare_metric
+from misheard.analysis.comparison.metrics import MetricComparison, compare_metric
 from misheard.analysis.comparison.results import Comparison
 from misheard.analysis.comparison.samples import Rates, Units
 from misheard.analysis.comparison.verdicts import System, judge, with_spoken
@@ -29,6 +29,7 @@ from misheard.errors import InputError, quote, require_choice
 from misheard.pairing.inputs import Texts, read_paths, reusable
 from misheard.pairing.speakers import Speakers, find_speakers, split_speakers
 from misheard.scoring.groups import Grouping
+from misheard.scoring.metric import MetricResult
 from misheard.scoring.options import Options, spelled_out
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
@@ -109,10 +110,10 @@ def compare_scores(
 ) -> Comparison:
     """Compare scores with the first of them. One alone gets its interval.
 
-    `known` has the causes for each score, or for none. If it is None, the errors that were fixed
-    and introduced are not sought. `ref` may have columns for `by` that the scores lack.
+    `known` has the causes of each system's deciding errors, or of none. If it is None, the errors
+    fixed and introduced are not sought. `ref` may have columns for `by` that the scores lack.
     """
-    spoken_scores = as_spoken(with_words(scores))
+    spoken, deciding = as_spoken(with_words(scores)), deciding_as_spoken(scores)
     rows = dict(zip(scores, line_up(scores), strict=True))
     base = next(iter(scores.values()))
     ids = [each.id for each in next(iter(rows.values()))]
@@ -121,17 +122,17 @@ def compare_scores(
     missing = {name: each.missing for name, each in scores.items()}
     samples = [Rates(rows, units)]
     systems = judge(samples[0], missing)
-    if known is not None:
-        systems = _with_changes(systems, scores, list(rows.values()), known)
-    _add_metrics(systems, scores, ids, units, seed)
-    profile, decides = None, False
-    if spoken_scores is not None:
-        profile = str(next(iter(spoken_scores.values())).settings.normalization.profile)
-        decides = not any("normalize" in each.settings.options for each in scores.values())
-        spoken_rows = dict(zip(scores, line_up(spoken_scores), strict=True))
+    profile = None
+    if spoken:
+        profile = str(next(iter(spoken.values())).settings.normalization.profile)
+        spoken_rows = dict(zip(scores, line_up(spoken), strict=True))
         samples.append(Rates(spoken_rows, units))
-        systems = with_spoken(systems, judge(samples[1], missing), decides)
-        rows = spoken_rows if decides else rows
+        systems = with_spoken(systems, judge(samples[1], missing), bool(deciding))
+        rows = spoken_rows if deciding else rows
+    if known is not None:
+        systems = _with_changes(systems, deciding or scores, list(rows.values()), known)
+    found = _compare_metrics(scores, deciding, ids, units, seed)
+    systems = [each._replace(metrics=own) for each, own in zip(systems, found, strict=True)]
     groups = {}
     if by:
         # A stored result has not kept the references' columns.
@@ -150,8 +151,9 @@ def compare_scores(
         "errors" if base.chosen_paths or len(lengths) > 1 else "rates",
         len(set(units.stretches or ())),
         as_spoken=profile,
-        judged_as_spoken=decides,
+        judged_as_spoken=bool(deciding),
         groups=groups,
+        failures_notes={name: x.failures_note for name, x in scores.items() if x.failures_note},
         samples=samples,
     )
 
@@ -171,6 +173,12 @@ def as_spoken(scores: Mapping[str, Score]) -> dict[str, Score] | None:
     return {name: each.under_profile(profile) for name, each in scores.items()}
 
 
+def deciding_as_spoken(scores: Mapping[str, Result]) -> dict[str, Score] | None:
+    """The same, if those scores give the verdicts: that is, unless a profile was named."""
+    is_named = any("normalize" in each.settings.options for each in scores.values())
+    return None if is_named else as_spoken(with_words(scores))
+
+
 def _with_changes(
     systems: list[System],
     scores: Mapping[str, Result],
@@ -186,23 +194,36 @@ def _with_changes(
     return changed
 
 
-def _add_metrics(
-    systems: list[System],
+def _compare_metrics(
     scores: Mapping[str, Result],
+    spoken: Mapping[str, Score] | None,
     ids: list[Hashable],
     units: Units,
     seed: int,
-) -> None:
+) -> list[dict[str, MetricComparison]]:
+    """For each system, the metrics that all have. `spoken` is given if those scores decide."""
     base = next(iter(scores.values()))
     skipped = set(map(str, skipped_ids(scores.values())))
     # Some metrics count by recording.
     skipped |= {name for key in skipped if (name := base.ref.recordings.get(key))}
-    for metric in base.metrics:
-        if all(metric in each.metrics for each in scores.values()):
-            results = {name: each.metrics[metric] for name, each in scores.items()}
-            found = compare_metric(results, ids, units, skipped, seed)
-            for system, own in zip(systems, found, strict=True):
-                system.metrics[metric] = own
+    systems: list[dict[str, MetricComparison]] = [{} for _ in scores]
+    for metric, result in base.metrics.items():
+        if not all(metric in each.metrics for each in scores.values()):
+            continue
+        results = {name: each.metrics[metric] for name, each in scores.items()}
+        again = spoken if spoken and result.metric.compared_as_spoken else {}
+        results |= {name: _measured_on(x, scores[name], metric) for name, x in again.items()}
+        found = compare_metric(results, ids, units, skipped, seed, as_spoken=bool(again))
+        for system, own in zip(systems, found, strict=True):
+            system[metric] = own
+    return systems
+
+
+def _measured_on(spoken: Score, score: Result, metric: str) -> MetricResult:
+    """One of a score's metrics, with the same options, on its tokens as spoken."""
+    metrics = {metric: score.metrics[metric].options}
+    keywords = score.settings.options.get("keywords")
+    return spoken.with_metrics(metrics=metrics, keywords=keywords).metrics[metric]
 
 
 def _speakers(

@@ -19,7 +19,7 @@ _FEWEST_ERRORS = 10
 _Found: TypeAlias = Iterator[tuple[str, str]]
 
 
-class Failure(NamedTuple):
+class Breach(NamedTuple):
     """A rule that a system broke, the figure by which it did, and a sentence that says so."""
 
     system: str
@@ -41,7 +41,7 @@ def _worse_metric(comparison: Compared, system: System) -> _Found:
         for before, after in ((base, own), (base.cost, own and own.cost)):
             if before and after and after.verdict == "worse":
                 show = METRICS[name].judged_by(after.headline).show
-                title = f"{name} ({figure_title(name, after.headline).lower()})"
+                title = f"{name} ({figure_title(name, after).lower()})"
                 sentence = _is_worse(title, show(before.value), show(after.value), after.p_value)
                 yield f"{name}.{after.headline}", sentence
 
@@ -85,10 +85,10 @@ RULES: list[tuple[str, Callable[[Compared, System], _Found]]] = [
 ]
 
 
-def find_failures(comparison: Compared) -> list[Failure]:
+def find_breaches(comparison: Compared) -> list[Breach]:
     """Every rule that each system breaks against the baseline, in the order of the rules."""
     return [
-        Failure(system.name, name, figure, f"{system.name} {predicate}.")
+        Breach(system.name, name, figure, f"{system.name} {predicate}.")
         for system in comparison.systems[1:]
         for name, rule in RULES
         for figure, predicate in rule(comparison, system)

@@ -23,7 +23,8 @@ class MetricComparison(NamedTuple):
     """One system's `value` for a metric's `headline`, and how it differs from the baseline's.
 
     `values` has all the metric's figures. The rest are as in `System`, and None if not known.
-    `cost` is the same for the metric's figure of that name, if it has one.
+    `cost` is the same for the metric's figure of that name, if it has one. `as_spoken` tells
+    whether it was measured again for the comparison, on the tokens as spoken.
     """
 
     headline: str
@@ -37,6 +38,7 @@ class MetricComparison(NamedTuple):
     cost: MetricComparison | None = None
     units_needed: int | None = None
     detectable: float | None = None
+    as_spoken: bool = False
 
     def fields(self) -> dict[str, Any]:
         own = {key: value for key, value in self._asdict().items() if key != "cost"}
@@ -57,6 +59,7 @@ def compare_metric(
     units: Units,
     skipped: Collection[str],
     seed: int,
+    as_spoken: bool = False,
 ) -> list[MetricComparison]:
     """The baseline is first. `units` are those of `ids`; any other id, as a recording's, is one."""
     base, *others = results.values()
@@ -68,10 +71,10 @@ def compare_metric(
         name: metric.values(add_up(own) if skipped else results[name].totals)
         for name, own in rows.systems.items()
     }
-    found = _tested(metric.judged_by(metric.headline_of(base)[0]), values, rows)
+    found = _tested(metric.judged_by(metric.headline_of(base)[0]), values, rows, as_spoken)
     if not metric.cost:
         return found
-    costs = _tested(metric.judged_by(metric.cost), values, rows)
+    costs = _tested(metric.judged_by(metric.cost), values, rows, as_spoken)
     return [each._replace(cost=cost) for each, cost in zip(found, costs, strict=True)]
 
 
@@ -109,14 +112,15 @@ def _blocks(labels: Sequence[Hashable], most: int, seed: int) -> list[int]:
 
 
 def _tested(
-    metric: Metric, values: Mapping[str, dict[str, Any]], rows: _Rows
+    metric: Metric, values: Mapping[str, dict[str, Any]], rows: _Rows, as_spoken: bool
 ) -> list[MetricComparison]:
     found, figures = {}, {}
     for name, own in values.items():
         headline, value = metric.headline_of(own)
         if figure := value is not None and _figure(metric, headline, rows.systems[name], rows):
             figures[name] = figure
-        found[name] = MetricComparison(headline, value, figure.interval if figure else None, own)
+        interval = figure.interval if figure else None
+        found[name] = MetricComparison(headline, value, interval, own, as_spoken=as_spoken)
     sample = Sample(figures, metric.higher_is_better)
     baseline, *others = found
     for name in others:

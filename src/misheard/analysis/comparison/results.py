@@ -8,9 +8,8 @@ from functools import cached_property
 
 from misheard.analysis.comparison import tables, wording
 from misheard.analysis.comparison.compared import Compared
-from misheard.analysis.comparison.gate import Failure, find_failures
+from misheard.analysis.comparison.gate import Breach, find_breaches
 from misheard.analysis.comparison.groups import GroupComparison
-from misheard.analysis.comparison.samples import PairedTest
 from misheard.analysis.comparison.verdicts import System
 from misheard.data.description import Described, Fields, flattened
 from misheard.data.escape import for_terminal
@@ -19,7 +18,6 @@ from misheard.errors import plural
 
 _OF_CHANGES = ("utterances", "words", "causes")
 TABLES = ("systems", *_OF_CHANGES, "groups")
-_CHANGE_FIELDS = ("relative_reduction", *PairedTest._fields)
 _BY_ERRORS = [
     "Tokens are those of the alternatives that each system chose, so error counts are tested:",
     "Change is the difference in errors, per 100 of the baseline's tokens.",
@@ -38,22 +36,22 @@ class Comparison(Compared, Described):
         return wording.verdict(self, system)
 
     @cached_property
-    def failures(self) -> list[Failure]:
+    def breaches(self) -> list[Breach]:
         """Each rule of `--fail-on-regression` that a system breaks."""
-        return find_failures(self)
+        return find_breaches(self)
 
     @property
     def regressions(self) -> dict[str, str]:
         """The systems that fail `--fail-on-regression`, each with the first reason."""
         found: dict[str, str] = {}
-        for system, rule, _, sentence in self.failures:
+        for system, rule, _, sentence in self.breaches:
             reason = sentence.removeprefix(f"{system} ").removesuffix(".")
             found.setdefault(system, rule if rule == "worse" else reason)
         return found
 
     @property
     def regressed(self) -> bool:
-        return bool(self.failures)
+        return bool(self.breaches)
 
     def sections(self, top: int = 5, gate: bool = True) -> list[Section]:
         """With `gate`, they include any rules of `--fail-on-regression` that are broken."""
@@ -64,15 +62,21 @@ class Comparison(Compared, Described):
         for system in self.systems[1:]:
             verdicts += [self.verdict(system), wording.what_would_settle(self, system)]
         verdicts += [self.lead()] if len(self.systems) > 2 else []
-        failed = [f"Regression, by the rule {x.rule}: {x.sentence}" for x in self.failures if gate]
-        for lines in (self.shaky_intervals(), verdicts, failed):
+        failed = [f"Regression, by the rule {x.rule}: {x.sentence}" for x in self.breaches if gate]
+        notes = [f"{name}: {note}" for name, note in self.failures_notes.items()]
+        for lines in (notes + self.shaky_intervals(), verdicts, failed):
             if lines:
                 sections.append("\n".join(for_terminal(line) for line in lines if line))
         sections += [*self.metric_tables(), *self._group_tables(top), self.method()]
         for system in self.systems[1:]:
             if system.changes is not None:
-                sections += tables.change_sections(system.name, system.changes, top)
+                sections += tables.change_sections(system.name + self._form, system.changes, top)
         return sections
+
+    @property
+    def _form(self) -> str:
+        """What follows the title of anything that is counted on the deciding rate."""
+        return ", as spoken" if self.judged_as_spoken else ""
 
     def shaky_intervals(self) -> list[str]:
         """A sentence for each system whose rate's interval rests on a few utterances."""
@@ -93,7 +97,7 @@ class Comparison(Compared, Described):
             (each.name, *self._figures(each), *tables.change_cells(each, self.is_silent))[
                 : len(header)
             ]
-            for each in systems or self.systems
+            for each in systems or [x.as_written or x for x in self.systems]
         ]
         return Table(header, rows, "<".ljust(len(header), ">"))
 
@@ -118,7 +122,7 @@ class Comparison(Compared, Described):
             for number, system in enumerate(self.systems[1:], 1):
                 clear = (x for x in groups[top:] if x.systems[number].verdict != "unclear")
                 shown = [*groups[:top], *clear]
-                title = f"{system.name} by {by}" + (", as spoken" if self.judged_as_spoken else "")
+                title = f"{system.name} by {by}{self._form}"
                 if len(shown) < len(groups):
                     title += f" ({len(shown)} of {len(groups)})"
                 yield tables.group_table(for_terminal(title), self.metric, shown, number)
@@ -166,6 +170,7 @@ class Comparison(Compared, Described):
         systems = []
         for system in self.systems:
             fields = {**self.system_fields(system), "missing": system.missing}
+            fields["failures_note"] = self.failures_notes.get(system.name)
             if changes := system.changes:
                 fields |= {
                     "mapsswe": changes.mapsswe._asdict(),
@@ -179,8 +184,8 @@ class Comparison(Compared, Described):
         shown |= {"systems": systems, "best": self.best, "runner_up": lead}
         if self.groups:
             shown["groups"] = {x: list(map(_group_fields, own)) for x, own in self.groups.items()}
-        failures = [each._asdict() for each in self.failures]
-        gate = {"passed": not failures, "max_increase": self.max_increase, "failures": failures}
+        breaches = [each._asdict() for each in self.breaches]
+        gate = {"passed": not breaches, "max_increase": self.max_increase, "breaches": breaches}
         return shown | {"gate": gate}
 
     def system_fields(self, system: System) -> Fields:
@@ -193,6 +198,8 @@ class Comparison(Compared, Described):
         if system.as_spoken:
             fields["as_spoken"] = {"normalize": self.as_spoken, **_rate_fields(system.as_spoken)}
             fields["verdict_as_written"] = system.verdict_as_written
+        if system.as_written and system.verdict:
+            fields["as_written"] = system.as_written.test
         if system.metrics:
             fields["metrics"] = {name: each.fields() for name, each in system.metrics.items()}
         return fields
@@ -216,10 +223,9 @@ class Comparison(Compared, Described):
 
 
 def _rate_fields(system: System) -> Fields:
-    changed = _CHANGE_FIELDS if system.verdict else ()
     fields = {**system.counts.count_fields(), "interval": system.interval}
     fields["rests_on"] = system.rests_on
-    return fields | {name: getattr(system, name) for name in changed}
+    return fields | system.test
 
 
 def _group_fields(group: GroupComparison) -> Fields:

@@ -16,8 +16,8 @@ from misheard.scoring.metric import METRICS
 
 
 def metric_table(name: str, systems: Mapping[str, MetricComparison]) -> Table:
-    headline = next(iter(systems.values())).headline
-    show = METRICS[name].judged_by(headline).show
+    base = next(iter(systems.values()))
+    show = METRICS[name].judged_by(base.headline).show
 
     def ends(interval: Interval | None, sign: str = "") -> str:
         return " to ".join(show(end, sign) for end in interval) if interval else "-"
@@ -27,14 +27,15 @@ def metric_table(name: str, systems: Mapping[str, MetricComparison]) -> Table:
         change = show(own.difference, "+"), ends(own.difference_interval, "+"), p_text(own.p_value)
         cells = (*change, own.verdict) if own.verdict else ("",) * 4
         rows.append((system, show(own.value), ends(own.interval), *cells))
-    titles = METRICS[name].heading, figure_title(name, headline)
+    titles = METRICS[name].heading, figure_title(name, base)
     header = *titles, "95% interval", "Change", "95% interval", "p", "Verdict"
     kept = slice(None if len(systems) > 1 else 3)
     return Table(header[kept], [row[kept] for row in rows], "<>>>>><"[kept])
 
 
-def figure_title(metric: str, figure: str) -> str:
-    return METRICS[metric].figure_titles.get(figure, figure)
+def figure_title(metric: str, figure: MetricComparison) -> str:
+    title = METRICS[metric].figure_titles.get(figure.headline, figure.headline)
+    return f"{title}, as spoken" if figure.as_spoken else title
 
 
 def group_table(title: str, metric: str, groups: Sequence[GroupComparison], number: int) -> Table:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from misheard.analysis.comparison.changes import Changes
 from misheard.analysis.comparison.metrics import MetricComparison
 from misheard.analysis.comparison.resampling import Interval
-from misheard.analysis.comparison.samples import Corrections, Rates
+from misheard.analysis.comparison.samples import Corrections, PairedTest, Rates
 from misheard.data.counts import Counts
+
+_TEST = ("relative_reduction", *PairedTest._fields)
 
 
 class System(NamedTuple):
@@ -23,8 +25,8 @@ class System(NamedTuple):
     difference four times in five, and `detectable`, the smallest that this set finds as often.
     `rests_on` counts the utterances that hold most of the rate's variance, if they are just a few.
 
-    `as_spoken` is the same under the references' language. Unless a profile was named, its verdict,
-    and what would settle that, are this one's too.
+    If there are two rates, `as_written` and `as_spoken` each have one with its own test. `counts`,
+    `interval` and `rests_on` are then as written, and the test and `changes` are the deciding one's.
     """
 
     name: str
@@ -39,7 +41,7 @@ class System(NamedTuple):
     verdict: str | None = None
     changes: Changes | None = None
     as_spoken: System | None = None
-    verdict_as_written: str | None = None
+    as_written: System | None = None
     units_needed: int | None = None
     detectable: float | None = None
     rests_on: int | None = None
@@ -47,6 +49,15 @@ class System(NamedTuple):
     @property
     def rate(self) -> float:
         return self.counts.rate
+
+    @property
+    def test(self) -> dict[str, Any]:
+        """How it differs from the baseline, by the names of the fields. The baseline has none."""
+        return {name: getattr(self, name) for name in _TEST} if self.verdict else {}
+
+    @property
+    def verdict_as_written(self) -> str | None:
+        return (self.as_written or self).verdict
 
     @property
     def fixed(self) -> int:
@@ -74,15 +85,13 @@ def judge(
         test = rates.test(system.name, baseline.name, among)
         before, after = baseline.counts.errors, system.counts.errors
         reduction = (before - after) / before if before else None if after else 0.0
-        own = system._replace(relative_reduction=reduction, verdict_as_written=test.verdict)
-        judged.append(own._replace(**test._asdict()))
+        judged.append(system._replace(relative_reduction=reduction, **test._asdict()))
     return judged
 
 
 def with_spoken(written: Sequence[System], spoken: Sequence[System], decides: bool) -> list[System]:
-    """Each system with its result as spoken, whose verdict it takes if that `decides`."""
-    taken = ("verdict", "units_needed", "detectable") if decides else ()
+    """Each system with both its results. It takes the test as spoken if that `decides`."""
     return [
-        ours._replace(as_spoken=theirs, **{name: getattr(theirs, name) for name in taken})
+        ours._replace(as_written=ours, as_spoken=theirs, **(theirs if decides else ours).test)
         for ours, theirs in zip(written, spoken, strict=True)
     ]

@@ -28,7 +28,7 @@ def lead(comparison: Compared) -> str:
 def verdict(comparison: Compared, system: System) -> str:
     """One plain sentence; or two, where how the text is written changes the verdict."""
     baseline = comparison.systems[0]
-    written = _sentence(comparison, baseline, system)
+    written = _sentence(comparison, baseline, system.as_written or system)
     if not (baseline.as_spoken and system.as_spoken):
         return written
     spoken = f"As spoken, {_sentence(comparison, baseline.as_spoken, system.as_spoken)}"
@@ -43,7 +43,7 @@ def _sentence(comparison: Compared, baseline: System, system: System) -> str:
     change = system.counts.errors - baseline.counts.errors
     if not change:
         return f"{system.name} makes as many errors as {baseline.name}."
-    reduction, verdict = system.relative_reduction, system.verdict_as_written
+    reduction, verdict = system.relative_reduction, system.verdict
     size = round(abs(change), 2) if reduction is None else f"{abs(reduction):.1%}"
     noun = "seconds of error" if comparison.metric == "DER" else "error" if size == 1 else "errors"
     errors = f"{size} {'more' if change > 0 else 'fewer'} {noun}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from misheard.analysis.comparison.comparison import compare_scores
 from misheard.errors import InputError
 from misheard.metrics.keywords import keywords_of
 from misheard.recognition.measuring import Labelled, Measurement
@@ -23,7 +24,8 @@ class HeldOut:
             if name not in self._runs:
                 self._runs[name] = self._system.measure(self._clips, settings, f"held out, {name}")
         runs = {name: self._runs[name] for name in named}
-        return Confirmation(self._clips.compare(runs, self._seed), list(runs.values()))
+        scores = {name: run.score for name, run in runs.items()}
+        return Confirmation(compare_scores(scores, seed=self._seed), list(runs.values()))
 
     def try_hotwords(self, trial: Trial, mined: list[str]) -> HotwordTrial:
         """Compare a trial's settings without and with these hotwords."""

@@ -37,6 +37,7 @@ def headline_data(name: str, compared: MetricComparison) -> Fields:
         "interval": compared.interval and list(map(show, compared.interval)),
         "difference": compared.verdict and show(compared.difference, "+"),
         "verdict": compared.verdict,
+        "as_spoken": compared.as_spoken,
     }
 
 

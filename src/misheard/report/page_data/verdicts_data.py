@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from misheard.analysis.comparison.results import Comparison
-from misheard.analysis.comparison.samples import PairedTest
 from misheard.analysis.comparison.verdicts import System
 from misheard.data.description import Fields
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 
 _UNITS = {"WER": "word", "CER": "character", "MixedER": "mixed"}
-_TEST = ("relative_reduction", *PairedTest._fields)
 
 
 def unit_of(score: Result) -> str:
@@ -34,11 +32,9 @@ def tests_data(comparison: Comparison) -> dict[str, list[Fields | None]]:
 
 
 def _test(system: System) -> Fields:
-    fields = {key: getattr(system, key) for key in _TEST}
-    if system.as_spoken:
-        fields["as_spoken"] = _test(system.as_spoken)
-        fields["verdict_as_written"] = system.verdict_as_written
-    return fields
+    if not (system.as_spoken and system.as_written):
+        return system.test
+    return system.test | {"as_spoken": system.as_spoken.test, "as_written": system.as_written.test}
 
 
 def other_tests(system: System) -> Fields | None:

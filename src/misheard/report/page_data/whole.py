@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from misheard.analysis.comparison.changes import Explained
 from misheard.analysis.errors.analysis import Analysis
 from misheard.analysis.errors.causes import CAUSES
 from misheard.analysis.study import Study
 from misheard.analysis.timeline import find_timelines
 from misheard.data.description import Fields
+from misheard.report.page_data.changes_data import changes_data
 from misheard.report.page_data.keywords_data import keywords_data
 from misheard.report.page_data.metrics_data import diarization_data, metrics_data
 from misheard.report.page_data.paths_data import paths_data
@@ -23,9 +25,9 @@ _RESAMPLING = ("resampled", "units", "speakers", "stretches")
 
 
 def set_data(study: Study) -> Fields:
-    scores, comparison, analyses, audit = study
+    scores, comparison, analyses, audit, spoken = study
     tests = tests_data(comparison)
-    words, own_words = _words(analyses) if analyses else ({}, [{}] * len(scores))
+    words, own_words = _words(analyses, spoken) if analyses else ({}, [{}] * len(scores))
     systems = [
         {
             "name": system.name,
@@ -63,7 +65,9 @@ def _score_fields(score: Result) -> Fields:
     return fields | {"missing": list(map(str, score.missing)), "extra": list(map(str, score.extra))}
 
 
-def _words(analyses: Sequence[Analysis]) -> tuple[Fields, list[Fields]]:
+def _words(
+    analyses: Sequence[Analysis], spoken: Sequence[Explained]
+) -> tuple[Fields, list[Fields]]:
     """The texts and what they share; and each system's errors."""
     base = analyses[0]
     # Every system has the same utterances, in the order of the references.
@@ -76,11 +80,13 @@ def _words(analyses: Sequence[Analysis]) -> tuple[Fields, list[Fields]]:
     timelines = find_timelines(base.score.ref, ids)
     groups = [_group_places(analysis, places) for analysis in analyses]
     keywords, own_keywords = keywords_data([each.keywords for each in analyses], places)
+    changes = changes_data(analyses, spoken, places) if spoken else [{}] * len(analyses)
     missing = dict.fromkeys(key for each in analyses for key in each.score.missing)
     systems = [
         {
             **system_data(analysis, places),
             **paths[number],
+            **changes[number],
             "keywords": own_keywords[number],
             # An utterance's length, and so its group, may depend on the alternatives chosen.
             "own_groups": {by: own for by, own in groups[number].items() if own != groups[0][by]},

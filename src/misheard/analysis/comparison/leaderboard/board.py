@@ -160,6 +160,8 @@ class Leaderboard(Described):
             for name in each.sets:
                 if note := self.sets[name].scores[each.name].failures_note:
                     yield f"{each.name} on {name}: {note}"
+        for name, _, comparison in self.sets.values():
+            yield from (f"{name}: {line}" for line in comparison.shaky_intervals())
 
     def gaps(self) -> Iterator[str]:
         for each in self.systems if self.systems[0].rank else ():

@@ -50,21 +50,19 @@ def rank_systems(sets: Sequence[SetResult]) -> list[Standing]:
     for each in sets:
         for system in each.comparison.systems:
             cells.setdefault(system.name, {})[each.name] = system
-    # A silent set has a count of errors and no rate, so it cannot be averaged with the others.
-    averaged = [each for each in sets if not each.comparison.is_silent] or sets
     deciding = {
-        name: fmean(each.comparison.deciding(own[each.name]).rate for each in averaged)
+        name: fmean(each.comparison.deciding(own[each.name]).rate for each in sets)
         for name, own in cells.items()
         if len(own) == len(sets)
     }
     ranked = sorted(deciding, key=deciding.__getitem__)
-    ties = _ties(ranked, [each.comparison for each in averaged])
+    ties = _ties(ranked, [each.comparison for each in sets])
     is_spoken = any(each.comparison.judged_as_spoken for each in sets)
     standings = [
         Standing(
             name,
             1 + sum(other < deciding[name] for other in deciding.values()),
-            fmean(cells[name][each.name].rate for each in averaged),
+            fmean(cells[name][each.name].rate for each in sets),
             deciding[name] if is_spoken else None,
             [other for other in ranked if frozenset((name, other)) in ties],
             cells[name],

@@ -2,13 +2,27 @@
 // systems' slots, because any system may be the baseline and Python would have to list every pair.
 // The rule is that of `find_changes`, and a test holds the two together.
 
+/** A system's errors in the form that gives the verdict. */
+const judged = (system) => system.spoken ?? system;
+
+/** Those of one utterance. An edit as spoken is `shown` in a slot of the text as written. */
+function judgedEdits(system, place) {
+  const edits = editsOf(judged(system), place);
+  if (!system.spoken) return edits;
+  const written = Map.groupBy(editsOf(system, place), slotOf);
+  return edits.map((edit, index) => {
+    const shown = sharedSlot(system, place, system.spoken.edits[place][4 * index + 3]);
+    return { ...edit, shown, finding: written.get(shown)?.[0].finding };
+  });
+}
+
 /** For each utterance that differs, the baseline's edits that are `fixed` and the system's `introduced`. */
 const changesBetween = memoized((base, system) => {
   const changes = new Map();
   for (const place of data.ids.keys()) {
-    if (!base.edits[place].length && !system.edits[place].length) continue;
-    const spot = spotFinder(ascending([...untakenBy(base, place), ...untakenBy(system, place)]));
-    const [before, after] = [base, system].map((each) => Map.groupBy(editsOf(each, place), spot));
+    if (!judged(base).edits[place]?.length && !judged(system).edits[place]?.length) continue;
+    const spot = spotFinder(ascending([base, system].flatMap((each) => untakenBy(judged(each), place))));
+    const [before, after] = [base, system].map((each) => Map.groupBy(judgedEdits(each, place), spot));
     const [fixed, introduced] = [surplus(before, after), surplus(after, before)];
     if (fixed.length || introduced.length) changes.set(place, { fixed, introduced });
   }

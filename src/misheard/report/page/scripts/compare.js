@@ -21,7 +21,7 @@ function compareView() {
 
 function testsCard(base, system) {
   const others = data.ranking.map(systemNamed).filter((each) => each !== base);
-  const test = (each) => deciding(testOf(each, base));
+  const test = (each) => testOf(each, base);
   const reach = (each) => Math.max(...(test(each).difference_interval ?? [test(each).difference]).map(Math.abs));
   const extent = 1.1 * largest(others, reach);
   const drawn = (each) => intervalBar(test(each).difference, test(each).difference_interval, -extent, extent);
@@ -46,7 +46,8 @@ function testsCard(base, system) {
 }
 
 function worseCard(base, system, changes) {
-  const growth = (place) => system.utterance_errors[place] - base.utterance_errors[place];
+  const errorsIn = (each, place) => editsOf(judged(each), place).length;
+  const growth = (place) => changes.get(place).introduced.length - changes.get(place).fixed.length;
   const places = [...changes.keys()].filter((place) => growth(place) > 0).sort((a, b) => growth(b) - growth(a));
   const worse = { show: "worse", system: system.name };
   return card([t("worse.utterances"), " · ", named(system)],
@@ -54,8 +55,8 @@ function worseCard(base, system, changes) {
       link(addressOf("utterances", worse), counted("utterances.count", places.length))),
     table([
       ["", (place) => link(utteranceAddress(place, undefined, worse), isolated(data.ids[place]))],
-      [t("before"), (place) => count(base.utterance_errors[place])],
-      [t("after"), (place) => count(system.utterance_errors[place])],
+      [t("before"), (place) => count(errorsIn(base, place))],
+      [t("after"), (place) => count(errorsIn(system, place))],
     ], places));
 }
 

@@ -28,7 +28,7 @@ const placesById = memoized((set) => new Map(set.ids.map((id, place) => [id, pla
 /** How a system differs from a baseline, with the verdict. */
 const testOf = (system, baseline) => system.against[data.systems.indexOf(baseline)];
 
-/** A system's figures, or a test's, in the form that gives the verdict: as spoken, or as written. */
+/** A system's figures in the form that gives the verdict: as spoken, or as written. */
 const deciding = (figures) => (data.judged_as_spoken ? figures.as_spoken : figures);
 const notDeciding = (figures) => (data.judged_as_spoken ? figures : figures.as_spoken);
 
@@ -69,7 +69,7 @@ const slotOf = (edit) => 2 * edit.at + (edit.op === "I" ? 0 : 1);
 const sharedSlot = (system, place, own) => 2 * positionOf(system, place, own >> 1) + (own & 1);
 
 function editsOf(system, place) {
-  const numbers = system.edits[place];
+  const numbers = system.edits[place] ?? [];
   const edits = [];
   // Indexed, not destructured: a filter comes here for every error of the test set.
   for (let index = 0; index < numbers.length; index += 4) {
@@ -81,7 +81,7 @@ function editsOf(system, place) {
       hyp: row[2],
       spelling: row[5],
       cause: data.causes[numbers[index + 2]],
-      finding: system.diagnosis[numbers[index + 3]],
+      finding: system.diagnosis?.[numbers[index + 3]],
     });
   }
   return edits;

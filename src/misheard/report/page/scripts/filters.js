@@ -142,7 +142,8 @@ function filterHits(system, filter, change) {
   if (filter?.stretches) return (place) => filter.stretches.get(place) ?? [];
   if (!filter?.edit && !change) return undefined;
   const editsIn = change?.edits ?? ((place) => editsOf(system, place));
-  return (place) => editsIn(place).filter(filter?.edit ?? Boolean).map((edit) => [slotOf(edit), slotOf(edit)]);
+  const shown = (edit) => edit.shown ?? slotOf(edit);
+  return (place) => editsIn(place).filter(filter?.edit ?? Boolean).map((edit) => [shown(edit), shown(edit)]);
 }
 
 function sortedPlaces(places, system, change) {

@@ -24,9 +24,10 @@ function metricsView(system) {
 /** `own` gives a system's figure. The metrics are tested against the first system alone. */
 function metricComparison(own) {
   const against = t("against", { name: displayed(data.systems[0].name) });
+  const { headline, as_spoken: isSpoken } = own(data.systems[0]);
   return table([
     [t("system"), named],
-    [translated(own(data.systems[0]).headline), (system) => el("b", {}, own(system).value)],
+    [[translated(headline), isSpoken && [" · ", term("spoken")]], (system) => el("b", {}, own(system).value)],
     [term("interval"), (system) => range(own(system).interval, String), true],
     isSeveral() && [t("change"), (system) => own(system).difference],
     isSeveral() && [term("verdict", against), (system) => verdictWord(own(system))],

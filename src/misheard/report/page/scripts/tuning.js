@@ -25,7 +25,7 @@ function tuningView() {
 function confirmation(set) {
   data = setNamed(set);
   const [base, other] = data.systems;
-  const tested = (cell) => (system) => (system === base ? t("baseline.is") : cell(deciding(testOf(system, base))));
+  const tested = (cell) => (system) => (system === base ? t("baseline.is") : cell(testOf(system, base)));
   return [
     other ? verdictParagraph(other, base) : el("p.verdict", {}, t("tuning.no_gain")),
     table([

@@ -32,10 +32,10 @@ function scope() {
 /** One sentence; or two, where how the text is written changes the verdict. */
 function verdictOf(system, base) {
   const test = testOf(system, base);
-  const written = verdictSentence(system, base, { ...test, verdict: test.verdict_as_written ?? test.verdict });
+  const written = verdictSentence(system, base, test.as_written ?? test);
   if (!test.as_spoken) return written;
   const spoken = t("verdict.spoken", { verdict: verdictSentence(system, base, test.as_spoken) });
-  if (test.as_spoken.verdict === test.verdict_as_written) return data.judged_as_spoken ? spoken : written;
+  if (test.as_spoken.verdict === test.as_written.verdict) return data.judged_as_spoken ? spoken : written;
   return t(data.judged_as_spoken ? "verdict.spoken_decides" : "verdict.written_decides", { spoken, written });
 }
 
