@@ -81,6 +81,47 @@ def test_a_perfect_system_wins_wherever_its_few_figures_are(step):
     assert (tested["verdict"], tested["verdict_as_written"]) == ("better", "worse")
 
 
+@pytest.fixture
+def figures():
+    """One system mishears a word, and the other only writes a number in figures."""
+    refs = ["take twenty five of the aspirin today"] * 12
+    deaf = ["take twenty five of the aspirin to play", *refs[1:]]
+    return refs, {"deaf": deaf, "figures": ["take 25 of the aspirin today"] * 12}
+
+
+def test_a_systems_test_and_changes_are_those_of_its_verdict(figures):
+    result = misheard.compare(*figures)
+    system, fields = result.systems[1], result.fields()["systems"][1]
+    assert (system.verdict, system.p_value, system.relative_reduction) == ("unclear", 1, 1)
+    assert system.difference < 0 < system.as_written.difference
+    assert (system.fixed, system.introduced, system.changes.mcnemar.lost) == (2, 0, 0)
+    assert (fields["p_value"], fields["as_written"]["verdict"]) == (1, "worse")
+    assert fields["rate"] == 2 / 7
+    assert "+26.19" in str(result.table().rows[1])
+    named = misheard.compare(*figures, normalize="basic").systems[1]
+    assert (named.verdict, named.introduced) == ("worse", 24)
+
+
+def test_a_way_of_writing_does_not_make_the_rate_beside_keywords_worse(figures):
+    result = misheard.compare(*figures, keywords=["aspirin"])
+    assert (result.systems[1].metrics["keywords"].cost.value, result.breaches) == (0, [])
+    assert "Rate elsewhere, as spoken" in str(result)
+    named = misheard.compare(*figures, keywords=["aspirin"], normalize="basic")
+    assert "keywords.unbiased_rate" in [each.figure for each in named.breaches]
+
+
+def test_stored_keywords_need_their_list_to_be_compared_as_spoken(figures):
+    refs, systems = figures
+    for name, hyps in systems.items():
+        misheard.save(misheard.score(refs, hyps, keywords=["aspirin"]), f"{name}.result")
+    stored = {name: misheard.load(f"{name}.result") for name in systems}
+    for keywords in (None, ["aspirin"]):
+        found = misheard.compare(None, stored, keywords=keywords).systems[1].metrics["keywords"]
+        assert found.as_spoken == bool(keywords)
+    one = misheard.compare(None, stored | {"figures": misheard.score(refs, systems["figures"])})
+    assert "only some systems have it: keywords" in str(one)
+
+
 def test_what_was_forgiven_is_listed_by_kind_and_findings_are_about_the_rest():
     ref = "um it is thirty for the colour of the health care plan"
     analysis = misheard.analyze([ref] * 3, ["it's 30 for color of the healthcare plan"] * 3)

@@ -141,7 +141,7 @@ def test_version_1_still_opens():
     ("change", "options", "message"),
     [
         ({}, {"unit": "char"}, "unit is mixed in old but char in new"),
-        ({}, {"normalize": "zh"}, "normalize is basic-v3 in old but zh-v3 in new"),
+        ({}, {"normalize": "zh"}, "normalize is basic-v3 in old but zh-v3.* in new"),
         ({"u3": "no"}, {}, "references of old and new differ: 'u3' is 'yes' in one and 'no'"),
         ({"u4": "more"}, {}, r"references of old and new differ: 1 id in only one \('u4'\)"),
     ],
@@ -319,6 +319,8 @@ def test_a_declared_ratio_is_the_figure(name):
     keys += [*PARTS, "scored", "errors_with_speakers", "errors_without_speakers", "ref_len"]
     if name in ("punctuation", "capitalization"):
         keys = [(x, field) for x in (",", "?", "capital") for field in Detection._fields]
+    elif name == "failures":
+        keys += ["empty", "runaway", "wrong_language", "utterances"]
     elif name == "streaming":
         keys += [(x, ms) for x in ("first_word", "word_delay", "finalization") for ms in (80, 300)]
     statistics = Counter({key: number for number, key in enumerate(keys, 2)})

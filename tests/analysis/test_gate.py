@@ -117,6 +117,25 @@ def test_max_rate_says_which_rate_it_judged(write, cli):
     assert "as written; to judge the 0% as spoken, add --normalize en" in err
 
 
+def test_max_rate_gives_no_percentage_of_silence(write, cli):
+    files = write("ref", "u1\nu2\n"), write("hyp", "u1 thank you\nu2\n")
+    status, _, err = cli("score", *files, "--max-rate=5%")
+    assert (status, "%" in err) == (1, False)
+    assert "the references are silent" in err
+
+
+def test_a_few_loops_are_told_unasked(write, cli):
+    refs = {f"u{n}": "please send the form back today" for n in range(40)}
+    systems = {"ref": refs, "old": refs, "new": refs | {"u3": "thank you " * 30}}
+    Path("sets/calls").mkdir(parents=True)
+    files = [write(f"sets/calls/{name}.txt", lines(texts)) for name, texts in systems.items()]
+    for form in ((), ("--markdown",)):
+        assert "new: 100% of the errors are in 1 failed" in cli("compare", *files, *form)[1]
+    old, new = json.loads(cli("compare", *files, "--json")[1])["systems"]
+    assert (old["failures_note"], "1 runaway" in new["failures_note"]) == (None, True)
+    assert "calls: The interval of new rests on 1 utterance" in cli("leaderboard", "sets")[1]
+
+
 def test_helping_one_accent_does_not_hide_harming_another(write, cli):
     accents = ["north"] * 30 + ["south"] * 10
     rows = zip(graded([0] * 40).items(), accents, strict=True)

@@ -110,6 +110,16 @@ def test_what_the_page_calls_fixed_and_introduced_is_what_compare_counts(choices
         assert sorted(row[1:] for row in causes) == counts
 
 
+def test_what_changed_is_counted_as_spoken_and_marked_as_written(page):
+    ref = ["we have twenty five of them in the shop"]
+    old, new = ["we had twenty five of them in the shop"], ["we have 25 of them in the ship"]
+    report(ref, {"old": old, "new": new}, language="en")
+    visit(page, "view=compare")
+    assert page.locator("tbody tr").first.inner_text().split("\t")[-2:] == ["1", "1"]
+    visit(page, "view=utterances&show=introduced")
+    assert marked(page) == ["shop"]
+
+
 def test_got_worse_opens_those_that_did_at_what_got_worse(either):
     ref = " ".join(f"w{n}" for n in range(1000))
     systems = {

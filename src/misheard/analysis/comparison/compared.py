@@ -29,7 +29,8 @@ class Compared:
 
     `unshared` counts the utterances that `shared=True` left out. `groups` has the verdicts for each
     grouping of `by`, on the rate that decides. `failures_notes` has a sentence for each system
-    whose failed utterances explain much of its errors.
+    whose failed utterances explain much of its errors. `uncompared` names the metrics that only
+    some systems have.
     """
 
     systems: list[System]
@@ -45,6 +46,7 @@ class Compared:
     as_spoken: str | None = None
     judged_as_spoken: bool = False
     unshared: int = 0
+    uncompared: Sequence[str] = ()
     max_increase: float = field(default=MAX_INCREASE, repr=False)
     groups: Mapping[str, list[GroupComparison]] = field(default_factory=dict, repr=False)
     failures_notes: Mapping[str, str] = field(default_factory=dict, repr=False)

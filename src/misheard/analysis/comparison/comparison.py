@@ -153,6 +153,7 @@ def compare_scores(
         as_spoken=profile,
         judged_as_spoken=bool(deciding),
         groups=groups,
+        uncompared=sorted({x for each in scores.values() for x in each.metrics} - {*found[0]}),
         failures_notes={name: x.failures_note for name, x in scores.items() if x.failures_note},
         samples=samples,
     )
@@ -207,23 +208,30 @@ def _compare_metrics(
     # Some metrics count by recording.
     skipped |= {name for key in skipped if (name := base.ref.recordings.get(key))}
     systems: list[dict[str, MetricComparison]] = [{} for _ in scores]
-    for metric, result in base.metrics.items():
+    for metric in base.metrics:
         if not all(metric in each.metrics for each in scores.values()):
             continue
-        results = {name: each.metrics[metric] for name, each in scores.items()}
-        again = spoken if spoken and result.metric.compared_as_spoken else {}
-        results |= {name: _measured_on(x, scores[name], metric) for name, x in again.items()}
+        again = _measured_as_spoken(scores, spoken, metric) if spoken else None
+        results = again or {name: each.metrics[metric] for name, each in scores.items()}
         found = compare_metric(results, ids, units, skipped, seed, as_spoken=bool(again))
         for system, own in zip(systems, found, strict=True):
             system[metric] = own
     return systems
 
 
-def _measured_on(spoken: Score, score: Result, metric: str) -> MetricResult:
-    """One of a score's metrics, with the same options, on its tokens as spoken."""
-    metrics = {metric: score.metrics[metric].options}
-    keywords = score.settings.options.get("keywords")
-    return spoken.with_metrics(metrics=metrics, keywords=keywords).metrics[metric]
+def _measured_as_spoken(
+    scores: Mapping[str, Result], spoken: Mapping[str, Score], metric: str
+) -> dict[str, MetricResult] | None:
+    """Each system's metric on its tokens as spoken, if it is compared so."""
+    results = {}
+    for name, score in scores.items():
+        own, keywords = score.metrics[metric], score.settings.options.get("keywords")
+        # A stored result has its keywords' counts as written, but not their list.
+        if not own.metric.compared_as_spoken or (metric == "keywords" and keywords is None):
+            return None
+        again = spoken[name].with_metrics(metrics={metric: own.options}, keywords=keywords)
+        results[name] = again.metrics[metric]
+    return results
 
 
 def _speakers(

@@ -134,6 +134,8 @@ class Comparison(Compared, Described):
         lines += self.gaps()
         if self.unshared:
             lines.append(f"Left out as not shared: {plural(self.unshared, 'reference')}.")
+        if names := ", ".join(self.uncompared):
+            lines.append(f"Not compared, as only some systems have it: {names}. Ask for it again.")
         if self.is_silent:
             lines.append("The references are silent, so errors are counted in place of a rate.")
         if self.tested == "errors":

@@ -26,7 +26,7 @@ class System(NamedTuple):
     `rests_on` counts the utterances that hold most of the rate's variance, if they are just a few.
 
     If there are two rates, `as_written` and `as_spoken` each have one with its own test. `counts`,
-    `interval` and `rests_on` are then as written, and the test and `changes` are the deciding one's.
+    `interval` and `rests_on` are then as written; the test and `changes` are the deciding one's.
     """
 
     name: str
