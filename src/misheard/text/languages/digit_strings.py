@@ -63,6 +63,12 @@ class Run(NamedTuple):
         return [number for group in self.groups for number in group.numbers]
 
     @property
+    def is_one_number(self) -> bool:
+        """Whether it is an ordinary number, with no zero in front. Most runs are."""
+        first, *others = self.groups
+        return not others and len(first.numbers) == 1 and first.value[0] != "0"
+
+    @property
     def shape(self) -> str:
         """A character for each number, "1" for a digit and else "N", and for each other group."""
         shapes = []
@@ -100,6 +106,8 @@ class DigitStrings:
         if not (hyp_runs := self._runs(hyp, letters, ref.written)):
             return
         ref_runs = self._runs(ref, letters, hyp.written)
+        if all(run.is_one_number for run in (*ref_runs, *hyp_runs)):
+            return
         strings = list(filter(_is_string, ref_runs))
         # A longer run is a recogniser's loop, in which each token is an error.
         longest = LONGEST_RUN + max((len(run.value) for run in strings), default=0)
@@ -113,10 +121,9 @@ class DigitStrings:
 
     def _runs(self, side: Side, letters: Collection[str], other: str) -> list[Run]:
         runs: list[Run] = []
-        at = 0
-        while at < len(side.tokens):
-            if not (group := self._group(side.tokens, at, letters)):
-                at += 1
+        done = 0
+        for at in range(len(side.tokens)):
+            if at < done or not (group := self._group(side.tokens, at, letters)):
                 continue
             # The other side's hyphen may be said or not.
             if group.value == "-" and _HYPHEN.search(other):
@@ -125,16 +132,17 @@ class DigitStrings:
                 runs[-1].groups.append(group)
             else:
                 runs.append(Run([group], side.written))
-            at = group.stop
+            done = group.stop
         return runs
 
     def _group(self, tokens: list[str], at: int, letters: Collection[str]) -> Group | None:
         token = tokens[at]
-        if _FIGURE.fullmatch(token):
+        is_word = token.isalpha()
+        if not is_word and _FIGURE.fullmatch(token):
             numbers = tuple(_NUMBER.findall(token))
             sign = "+" if token[0] == "+" else ""
             return Group(at, at + 1, sign + "".join(numbers), numbers)
-        if token in letters or token == "+" or _CODE.fullmatch(token):
+        if token in letters or token == "+" or (not is_word and _CODE.fullmatch(token)):
             return Group(at, at + 1, token)
         if token in self._first_words and (group := self._dictated_at(tokens, at)):
             return group
@@ -222,7 +230,7 @@ _STRING_RULES = (
 
 
 def _is_string(run: Run) -> bool:
-    return any(rule(run) for rule in _STRING_RULES)
+    return not run.is_one_number and any(rule(run) for rule in _STRING_RULES)
 
 
 def _is_misheard(ref: Run, hyp: Run) -> bool:

@@ -67,10 +67,13 @@ class SpokenAddresses:
 
     def readings(self, spelled: str, other: str) -> Iterator[tuple[str, str]]:
         """An address's marks under other names, and its parts with other spaces or accents."""
-        for address in self._address.findall(spelled) if self._has_cue(spelled) else ():
-            yield from self._synonyms
+        addresses = self._address.findall(spelled) if self._has_cue(spelled) else ()
+        if not addresses:
+            return
+        yield from self._synonyms
+        words = [(word, _plain(word)) for word in mixed_tokens(self._normalize(other))]
+        for address in addresses:
             parts = [self._normalize(part) for part in self._any_mark.split(address)]
-            words = mixed_tokens(self._normalize(other))
             for part in parts:
                 yield from ((part, said) for said in _spellings(part, words))
             # A recogniser may take the dot for the end of a sentence: "Ann. Lee at example.com".
@@ -118,15 +121,15 @@ class SpokenAddresses:
         return re.compile("|".join(kinds), re.IGNORECASE)
 
 
-def _spellings(part: str, words: list[str]) -> Iterator[str]:
-    """The rows of these words that have the part's letters. An address can have no accents."""
-    letters, plain = _plain(part), [_plain(word) for word in words]
+def _spellings(part: str, words: list[tuple[str, str]]) -> Iterator[str]:
+    """The rows of words that have the part's letters. Each word comes with its unaccented form."""
+    letters = _plain(part)
     for start in range(len(words)):
         said = ""
         for stop in range(start, min(len(words), start + _MOST_WORDS_IN_A_PART)):
-            said += plain[stop]
+            said += words[stop][1]
             if said == letters:
-                yield " ".join(words[start : stop + 1])
+                yield " ".join(word for word, _ in words[start : stop + 1])
             if not letters.startswith(said):
                 break
 

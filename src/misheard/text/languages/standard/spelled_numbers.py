@@ -52,6 +52,10 @@ class SpelledNumbers:
         return frozenset(form.split()[0] for form in self._counting)
 
     @cached_property
+    def _inflected_first_words(self) -> frozenset[str]:
+        return frozenset(form.split()[0] for form in self._inflected)
+
+    @cached_property
     def _counting(self) -> dict[str, int]:
         return self._parts("counting")
 
@@ -67,12 +71,12 @@ class SpelledNumbers:
         return {form: value for form, value in parts.items() if form}
 
     def _cardinals(self, tokens: list[str]) -> Iterator[Group]:
-        at = 0
-        while at < len(tokens):
-            group = self._longest(tokens, at, self._inflected, "cardinal")
-            if group:
+        done = 0
+        for at, token in enumerate(tokens):
+            may_start = at >= done and token in self._inflected_first_words
+            if may_start and (group := self._longest(tokens, at, self._inflected, "cardinal")):
                 yield group
-            at = group.stop if group else at + 1
+                done = group.stop
 
     def _longest(
         self, tokens: list[str], start: int, parts: dict[str, int], kind: str
