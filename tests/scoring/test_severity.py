@@ -18,8 +18,8 @@ def test_errors_rank_as_a_reader_would_rank_them():
         SAID.replace("patient", "window"),
         SAID.replace("patient", "window").replace("drops", "bikes").replace("give", "sell"),
         SAID.replace("fifteen", "fifty"),
-        SAID.replace("fifteen", "fifty").replace("not ", ""),
         "",
+        SAID.replace("fifteen", "fifty").replace("not ", ""),
     ]
     found = [misheard.severity(SAID, hyp) for hyp in ranked]
     assert (found[0], found) == (0, sorted(set(found)))

@@ -9,6 +9,8 @@ from misheard.text.frequency import Frequencies
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
 _SENTENCE_END = re.compile(r"[.?!:…]")
 _MOST_WORDS = 3
+# Few first names are as common as this, and most words that open a sentence are.
+_EVERYDAY_ZIPF = 5
 
 
 def written_forms(
@@ -32,6 +34,24 @@ def written_forms(
                     is_name = has_capital and not (is_plain and len(run) == 1)
                     forms.setdefault(key, Counter())[form, is_name] += 1
     return {key: max(sorted(found), key=found.__getitem__) for key, found in forms.items()}
+
+
+def names_in(text: str, known: Frequencies | None) -> Iterator[range]:
+    """Where a text has capitalised words, other than for opening a sentence."""
+    end = 0
+    for run, opens_sentence in _runs(text):
+        start = text.index(run[0], end)
+        end = start + len(" ".join(run))
+        if not _is_capitalised(run[0]) or (opens_sentence and len(run) == 1):
+            continue
+        is_whole_sentence = end == len(text) or _SENTENCE_END.match(text, end)
+        if opens_sentence and not is_whole_sentence and is_everyday(run[0], known):
+            start += len(run[0]) + 1
+        yield range(start, end)
+
+
+def is_everyday(word: str, known: Frequencies | None) -> bool:
+    return known is None or known.zipf(word) >= _EVERYDAY_ZIPF
 
 
 def _runs(text: str) -> Iterator[tuple[list[str], bool]]:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, permutations
 from typing import TypeAlias
 
 from misheard.lazy import lazy_pattern
 from misheard.registry import load
+from misheard.text.capitals import is_everyday, names_in
 from misheard.text.characters import HAN_OR_KANA
 from misheard.text.frequency import Frequencies, frequencies
 from misheard.text.grammar import is_function_word, stemmer
@@ -20,6 +21,8 @@ Tokens: TypeAlias = Sequence[str]
 
 # Tokens on each side of a difference that are read with it, where words are not set apart.
 CONTEXT = 5
+_SHORTEST_STEM = 5
+_WORD = re.compile(r"\w+")
 _DIGIT = re.compile(r"\d")
 _HAN_OR_KANA = lazy_pattern(f"[{HAN_OR_KANA}]+")
 
@@ -56,6 +59,7 @@ class Lexicon:
         self.language = language
         self.code = language.code or None
         self.is_number = cache(self._is_number)
+        self.opposites = cache(self._opposites)
         self.is_rare = cache(self._is_rare)
         self.is_function_word = cache(lambda word: is_function_word(word, self.code))
         # The same references come up for each system.
@@ -113,15 +117,66 @@ class Lexicon:
         return bool(is_one_word and self.stem and self.stem(ref[0]) == self.stem(hyp[0]))
 
     def negations(self, tokens: Tokens, run: range) -> int:
-        """The negations in a run, apart from those that repeat a word beside it: "no no no"."""
+        """The negations in a run, but not those that only repeat one beside it: "no, nothing"."""
         found = set(filter(self.is_negation, tokens[run.start : run.stop]))
         if not found:
             return 0
         beside = [*tokens[max(0, run.start - 2) : run.start], *tokens[run.stop : run.stop + 2]]
+        if any(map(self.is_negation, beside)):
+            found -= self.language.refusals
         return len(found.difference(beside))
 
     def is_negation(self, word: str) -> bool:
-        return word.removesuffix("'s") in self.language.negations
+        return word.removesuffix("'s") in self.language.negations or word in self.language.refusals
+
+    def words_in(self, tokens: Tokens) -> set[str]:
+        """The words that a few tokens are."""
+        return set(tokens)
+
+    def _opposites(self, word: str) -> set[str]:
+        found = set(self._opposite_parts.get(word, ()))
+        for cut in range(len(word) + 1):
+            for other in self._opposite_parts.get(f"{word[:cut]}-", ()):
+                # A short word is not the opposite of each that ends in it: "unless".
+                if (cut and other != "-") or len(word) - cut >= _SHORTEST_STEM:
+                    found.add(other[:-1] + word[cut:])
+        return found
+
+    @cached_property
+    def _opposite_parts(self) -> dict[str, list[str]]:
+        """Each word or beginning of the language's `opposites`, with its counterparts."""
+        parts: dict[str, list[str]] = {}
+        for pair in self.language.opposites:
+            for own, other in permutations(pair.split("|")):
+                parts.setdefault(own, []).append(other)
+        return parts
+
+    def is_doubtful_number(self, word: str) -> bool:
+        """Whether a number that stands alone is more often another word."""
+        return word.isalpha() and (self.is_function_word(word) or self.is_negation(word))
+
+    def has_joined_number(self, ref: Tokens, hyp: Tokens) -> bool:
+        """Whether the sides differ only in that a number's word is joined to another word."""
+        letters = "".join(ref)
+        return letters.isalpha() and letters == "".join(hyp)
+
+    def names(self, written: str) -> Iterator[range]:
+        """The characters of each name in a text."""
+        known, language, words = self.frequencies, self.language, set(_WORD.findall(written))
+
+        def is_plain(word: str) -> bool:
+            """A speaker's turn opens with a capital too, and often after no full stop."""
+            is_reply = word in language.hesitations or word in language.affirmations
+            if is_reply or self.is_negation(word) or self.is_function_word(word):
+                return True
+            return word in words and is_everyday(word, known)
+
+        for found in names_in(written, known) if self.capitals_show_names else ():
+            if not all(map(is_plain, written[found.start : found.stop].lower().split())):
+                yield found
+        for start, word, is_name in self.terms(written):
+            if is_name and not is_everyday(word, known):
+                yield range(start, start + len(word))
 
     def may_gain_negation(self, tokens: Tokens, run: range) -> bool:
         """Whether a negation heard in place of this run of the reference denies anything."""
@@ -162,6 +217,9 @@ class UnspacedLexicon(Lexicon):
     def __init__(self, language: Language) -> None:
         super().__init__(language)
         self._negation = re.compile(any_of(sorted(language.negations)))
+
+    def words_in(self, tokens: Tokens) -> set[str]:
+        return {"".join(tokens)} if tokens else set()
 
     def negations(self, tokens: Tokens, run: range) -> int:
         """The negations that overlap a run, or that span the gap where it would be."""

@@ -8,14 +8,14 @@ from misheard.scoring.judging.differences import Difference, widened
 from misheard.scoring.judging.forgiven import as_basic
 from misheard.scoring.judging.judge import Heard
 
-# A change among more errors than this is part of a garbled stretch, which no reader would trust.
-_MOST_ERRORS = 3
+# One error as written may be part of a great many as spoken, of which the first are enough.
+_MOST_SOURCES = 9
 # Tokens shown on each side, in a language in which a few cannot be read alone.
 _CONTEXT = 2
 
 
 class Flip(NamedTuple):
-    """`kind` is "negation_lost", "negation_gained" or "number_changed"."""
+    """`kind` is that of a `ChangeOfMeaning`, such as "negation_lost" or "unit_changed"."""
 
     kind: str
     id: Hashable
@@ -28,13 +28,13 @@ def find_flips(
 ) -> Iterator[tuple[Flip, Difference]]:
     """Each change of meaning, with the errors that make it in the scored alignment."""
     heard = judged.heard
-    if not (heard.alignment.ref and heard.alignment.hyp and (changes := heard.changes())):
+    if not (changes := heard.changes()):
         return
     trace = judged.trace(wrong)
     # For each error as spoken, the scored errors that are part of it.
     scored: dict[object, list[int]] = {}
     for number, source in enumerate(followed.sources):
-        for at in source[: 3 * _MOST_ERRORS]:
+        for at in source[:_MOST_SOURCES]:
             scored.setdefault(judged.errors[at], []).append(number)
     errors = wrong.errors
     for kind, difference in changes:
@@ -43,9 +43,7 @@ def find_flips(
         own = [
             errors[at] for at in sorted({x for y in difference.errors for x in scored.get(y, ())})
         ]
-        # A figure and its spoken form differ in many tokens, however near they are.
-        is_short = len(difference.errors) <= _MOST_ERRORS
-        if own and (is_short or (kind == "number_changed" and _has_figure(flip))):
+        if own:
             yield flip, Difference.of(own)
 
 
@@ -62,8 +60,3 @@ def _readable(difference: Difference, heard: Heard) -> Difference:
     [wide] = widened([difference], alignment.ref_len, ends.__contains__)
     hyp = range(max(wide.hyp.start, 0), min(wide.hyp.stop, len(alignment.hyp)))
     return Difference(errors, wide.ref, hyp)
-
-
-def _has_figure(flip: Flip) -> bool:
-    is_short = max(len(flip.ref.split()), len(flip.hyp.split())) <= 3 * _MOST_ERRORS
-    return bool(flip.ref and flip.hyp and is_short) and any(map(str.isdigit, flip.ref + flip.hyp))

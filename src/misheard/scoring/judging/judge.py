@@ -11,6 +11,7 @@ from misheard.scoring.judging.meaning import ChangeOfMeaning, Meaning
 from misheard.scoring.judging.mishearings import Part, character_parts, word_parts
 from misheard.scoring.judging.word_causes import Mishearing, Reason
 from misheard.text.lexicon import lexicon_of
+from misheard.text.quantities import Quantities
 from misheard.text.scanning import operations
 
 # A letter that is added costs less than one that is wrong or lost.
@@ -44,7 +45,8 @@ class Judge:
     def __init__(self, settings: Settings, code: str | None) -> None:
         self.settings, self.tokenizer = settings, settings.tokenizer()
         self.lexicon = lexicon = lexicon_of(code)
-        self.meaning = Meaning(lexicon)
+        self.quantities = Quantities(lexicon)
+        self.meaning = Meaning(lexicon, self.quantities)
         self.reason = cache(lambda *fields: Mishearing(lexicon, *fields).reason())
         self._judgements: dict[tuple[Any, ...], Judgement] = {}
         self._memory: dict[Any, Any] = {}

@@ -1,100 +1,197 @@
-"""Differences that change the meaning: a negation lost or gained, or a number changed."""
+"""Differences that change the meaning: of a value, an answer, a negation, or to the opposite."""
 
-import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain, compress
 from typing import NamedTuple
 
 from misheard.data.alignment import Alignment
-from misheard.scoring.judging.differences import Difference
+from misheard.scoring.judging.differences import Difference, widened
+from misheard.scoring.judging.entities import STRINGS, Entity, Steps, Text
 from misheard.text.lexicon import Lexicon
+from misheard.text.quantities import Quantities
 
-# These are parts of a number only beside one.
-_ONLY_IN_NUMBERS = frozenset(["minus", "point", "o", "oh", "负", "点"])
-_FIGURE = re.compile(r"(?:^-)?\d+(?:[.,]\d+)*")
+# A change among more wrong words than this is part of a garbled stretch, which no reader trusts.
+_MOST_ERRORS = 3
+# In tokens: how far a wrong unit or letter, or a repeat, may be from its number.
+_REACH = 4
 
 
 class ChangeOfMeaning(NamedTuple):
-    """`kind` is "negation_lost", "negation_gained" or "number_changed"."""
+    """`kind` is a name in `VALUE_RULES` or `WORD_RULES`."""
 
     kind: str
     difference: Difference
 
 
+class _Place(NamedTuple):
+    """A difference, with any entities that it touches on each side."""
+
+    lexicon: Lexicon
+    alignment: Alignment
+    difference: Difference
+    said: list[Entity]
+    heard: list[Entity]
+
+
+def _values(entities: list[Entity], as_string: bool) -> list[str]:
+    if as_string:
+        # Anything before a plus is a false start.
+        return ["".join(value for each in entities for value in each.values).rpartition("+")[2]]
+    # A speaker may say a number twice, and a recogniser write it once.
+    return list(dict.fromkeys(value for each in entities for value in _in_order(each)))
+
+
+def _in_order(entity: Entity) -> list[str]:
+    """A date's day and month may come in either order."""
+    return sorted(entity.values) if entity.type == "date" else list(entity.values)
+
+
+def _may_be_a_word(entity: Entity) -> bool:
+    """A month alone may be a garbled word, as in "listen april" for "lisinopril"."""
+    return entity.is_doubtful or (entity.type == "date" and len(entity.values) == 1)
+
+
+def _has_other_values(place: _Place) -> bool:
+    said, heard = place.said, place.heard
+    if not (said and heard) and all(map(_may_be_a_word, said + heard)):
+        return False
+    as_string = any(each.type in STRINGS for each in said + heard)
+    if _values(said, as_string) == _values(heard, as_string):
+        return False
+    # A number may be written together with a word: "twoway".
+    ref, hyp = place.difference.tokens(place.alignment)
+    return not place.lexicon.has_joined_number(ref, hyp)
+
+
+def _has_other_unit(place: _Place) -> bool:
+    sides = _values(place.said, False), _values(place.heard, False)
+    said, heard = ([value for value in side if value[0].isdecimal()] for side in sides)
+    has_unit = any(each.type in ("money", "measure") for each in place.said + place.heard)
+    has_same_sign = ("minus" in sides[0]) == ("minus" in sides[1])
+    return has_unit and said == heard and has_same_sign and _has_other_values(place)
+
+
+def _is_other_answer(place: _Place) -> bool:
+    language = place.lexicon.language
+    said, heard = map(place.lexicon.words_in, place.difference.tokens(place.alignment))
+    if not (said and heard):
+        return False
+    yes, no = language.affirmations, language.refusals
+    return (said <= yes and heard <= no) or (said <= no and heard <= yes)
+
+
+def _negations(place: _Place) -> tuple[int, int]:
+    count, (_, ref, hyp) = place.lexicon.negations, place.difference
+    return count(place.alignment.ref, ref), count(place.alignment.hyp, hyp)
+
+
+def _loses_negation(place: _Place) -> bool:
+    said, heard = _negations(place)
+    return bool(said and not heard)
+
+
+def _gains_negation(place: _Place) -> bool:
+    said, heard = _negations(place)
+    if said or not heard:
+        return False
+    return place.lexicon.may_gain_negation(place.alignment.ref, place.difference.ref)
+
+
+def _is_opposite(place: _Place) -> bool:
+    said, heard = map(place.lexicon.words_in, place.difference.tokens(place.alignment))
+    return any(not heard.isdisjoint(place.lexicon.opposites(word)) for word in said - heard)
+
+
+# The kind of a change is that of the first rule that holds.
+VALUE_RULES: dict[str, Callable[[_Place], bool]] = {
+    "unit_changed": _has_other_unit,
+    "number_changed": _has_other_values,
+}
+WORD_RULES: dict[str, Callable[[_Place], bool]] = {
+    "answer_reversed": _is_other_answer,
+    "negation_lost": _loses_negation,
+    "negation_gained": _gains_negation,
+    "opposite": _is_opposite,
+}
+
+
 class Meaning:
     """Finds the changes of meaning among the differences that remain as spoken."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
-        self._in_number = cache(lambda token: token in _ONLY_IN_NUMBERS or lexicon.is_number(token))
-        self._value = cache(self._value_of)
+    def __init__(self, lexicon: Lexicon, quantities: Quantities) -> None:
+        self._lexicon, self._quantities = lexicon, quantities
+        self._may_be_value = cache(lambda x: lexicon.is_number(x) or quantities.names_a_date(x))
 
     def changes(self, alignment: Alignment, differences: list[Difference]) -> list[ChangeOfMeaning]:
-        changes = [
-            ChangeOfMeaning(kind, each)
-            for each in differences
-            if (kind := self._negation(alignment, each))
-        ]
-        for each in self._whole_numbers(alignment, differences):
-            if self._numbers_differ(*each.tokens(alignment)):
-                changes.append(ChangeOfMeaning("number_changed", each))
+        changes = []
+        for each in differences:
+            if len(each.errors) <= _MOST_ERRORS:
+                changes += _first(WORD_RULES, _Place(self._lexicon, alignment, each, [], []))
+        if windows := self._near_values(alignment, differences):
+            for place in self._places(alignment, differences, windows):
+                changes += _first(VALUE_RULES, place)
         return changes
 
-    def _negation(self, alignment: Alignment, difference: Difference) -> str | None:
-        lexicon = self._lexicon
-        before = lexicon.negations(alignment.ref, difference.ref)
-        after = lexicon.negations(alignment.hyp, difference.hyp)
-        if before > after:
-            return "negation_lost"
-        is_gained = after > before and lexicon.may_gain_negation(alignment.ref, difference.ref)
-        return "negation_gained" if is_gained else None
+    def _near_values(self, alignment: Alignment, differences: list[Difference]) -> list[Difference]:
+        """The differences near a value, widened past it. Only these are searched for entities."""
+        values = compress(range(alignment.ref_len), map(self._may_be_value, alignment.ref))
+        near = {at for value in values for at in range(value - _REACH + 1, value + _REACH + 1)}
+        windows = widened(differences, alignment.ref_len, lambda at: at not in near)
+        return [x for x in windows if any(map(self._may_be_value, chain(*x.tokens(alignment))))]
 
-    def _whole_numbers(
-        self, alignment: Alignment, differences: list[Difference]
-    ) -> list[Difference]:
-        """The differences that touch a number, widened to all of it: 三十五 heard as 三十."""
-        tokens, in_number = alignment.ref, self._in_number
-        found: list[Difference] = []
-        limits = [each.ref.start for each in differences[1:]] + [len(tokens)]
-        floor = 0
-        for each, limit in zip(differences, limits, strict=False):
-            said, heard = each.tokens(alignment)
-            # A numeral in place of another character is usually a garbled word: 谷一 as 五一.
-            own = said if said and self._lexicon.is_unspaced else said + heard
-            errors, ref, hyp = each
-            start, stop = ref.start, ref.stop
-            if any(map(in_number, own)):
-                while start > floor and in_number(tokens[start - 1]):
-                    start -= 1
-                while stop < limit and in_number(tokens[stop]):
-                    stop += 1
-                wide_hyp = range(hyp.start - (ref.start - start), hyp.stop + (stop - ref.stop))
-                whole = Difference(errors, range(start, stop), wide_hyp)
-                goes_on = found and found[-1].ref.stop == start
-                found.append(found.pop().through(whole) if goes_on else whole)
-            floor = stop
-        return found
+    def _places(
+        self, alignment: Alignment, differences: list[Difference], windows: list[Difference]
+    ) -> Iterator[_Place]:
+        """Each stretch of entities with values that has errors, but is not garbled."""
+        steps = Steps(alignment)
+        said = [each for window in windows for each in self._valued(alignment.ref, window.ref)]
+        heard = [each for window in windows for each in self._valued(alignment.hyp, window.hyp)]
+        spans = [steps.of_ref(x.tokens) for x in said] + [steps.of_hyp(x.tokens) for x in heard]
+        in_entities = {step for span in spans for step in span}
+        wrong = [step for step, op in enumerate(alignment.ops) if op != "C"]
+        errors = [error for each in differences for error in each.errors]
+        for stretch in _stretches(in_entities.union(wrong)):
+            own = errors[bisect_left(wrong, stretch.start) : bisect_left(wrong, stretch.stop)]
+            others = sum(step not in in_entities for step in stretch)
+            if own and others < len(stretch) and others <= _MOST_ERRORS:
+                ref, hyp = steps.tokens(stretch)
+                ours, theirs = _within(said, ref), _within(heard, hyp)
+                sides = ours or _repeated(theirs, said, ref), theirs or _repeated(ours, heard, hyp)
+                yield _Place(self._lexicon, alignment, Difference(own, ref, hyp), *sides)
 
-    def _numbers_differ(self, ref: list[str], hyp: list[str]) -> bool:
-        before, after = self._numbers(ref), self._numbers(hyp)
-        if before and after:
-            return "".join(map(self._value, before)) != "".join(map(self._value, after))
-        alone = before or after
-        if len(alone) != 1:
-            return bool(alone)
-        # A lone numeral is usually part of a name (三星), and "one" or "second" often no number.
-        return not (self._lexicon.is_unspaced or self._value(alone[0]) == "1" or alone == ["2nd"])
+    def _valued(self, tokens: list[str], part: range) -> Iterator[Entity]:
+        """The entities with values in a part of the tokens."""
+        text = Text(self._lexicon, self._quantities, tokens[part.start : part.stop])
+        for each in text.entities:
+            if each.values:
+                yield each._replace(tokens=part[each.tokens.start : each.tokens.stop])
 
-    def _numbers(self, tokens: list[str]) -> list[str]:
-        found = list(filter(self._in_number, tokens))
-        return [] if _ONLY_IN_NUMBERS.issuperset(found) else found
 
-    def _value_of(self, word: str) -> str:
-        """One form for a number that has several: "2" for "два", "двух" and "2-х"."""
-        if figures := _FIGURE.findall(word):
-            return "".join(figures)
-        readings = self._lexicon.language.readings
-        if readings and not self._lexicon.is_unspaced and word.isalpha():
-            for figure in map(str, range(101)):
-                if (figure, word) in readings(figure, word):
-                    return figure
-        return word.replace("两", "二")
+def _first(rules: dict[str, Callable[[_Place], bool]], place: _Place) -> list[ChangeOfMeaning]:
+    for kind, holds in rules.items():
+        if holds(place):
+            return [ChangeOfMeaning(kind, place.difference)]
+    return []
+
+
+def _stretches(steps: set[int]) -> Iterator[range]:
+    """The runs of consecutive steps."""
+    for start in sorted(step for step in steps if step - 1 not in steps):
+        stop = start
+        while stop in steps:
+            stop += 1
+        yield range(start, stop)
+
+
+def _within(entities: list[Entity], tokens: range) -> list[Entity]:
+    ends = (tokens.start, tokens.stop)
+    first, stop = (bisect_left(entities, at, key=lambda each: each.tokens.start) for at in ends)
+    return entities[first:stop]
+
+
+def _repeated(alone: list[Entity], others: list[Entity], gap: range) -> list[Entity]:
+    """The other side's entities near a gap that say the same as those that only one side has."""
+    near = _within(others, range(gap.start - _REACH, gap.stop + _REACH))
+    return [each for each in near if any(each.values == own.values for own in alone)]

@@ -69,6 +69,20 @@ class Run(NamedTuple):
         return not others and len(first.numbers) == 1 and first.value[0] != "0"
 
     @property
+    def tokens(self) -> range:
+        return range(self.groups[0].start, self.groups[-1].stop)
+
+    @property
+    def is_string(self) -> bool:
+        return _is_string(self)
+
+    @property
+    def is_long_figure(self) -> bool:
+        """Whether it is one figure that is as long as a telephone number, and is no amount."""
+        numbers = self.numbers
+        return len(numbers) == 1 and len(numbers[0]) >= _TELEPHONE and not _is_amount(numbers[0])
+
+    @property
     def shape(self) -> str:
         """A character for each number, "1" for a digit and else "N", and for each other group."""
         shapes = []
@@ -118,6 +132,10 @@ class DigitStrings:
                 yield from _cuts(run, ref_runs, ref.tokens)
             elif alike := [each for each in ref_runs if each in strings or _is_misheard(each, run)]:
                 yield from _cuts(run, alike, ref.tokens)
+
+    def runs(self, tokens: list[str], letters: Collection[str]) -> list[Run]:
+        """The runs among one text's tokens, of which `letters` may be part of a code."""
+        return self._runs(Side(tokens, " ".join(tokens)), letters, "")
 
     def _runs(self, side: Side, letters: Collection[str], other: str) -> list[Run]:
         runs: list[Run] = []

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from misheard.text.bonds import NO_BONDS, PLAIN, Bonds
 from misheard.text.characters import is_ideograph_or_syllable
+from misheard.text.languages.digit_strings import Group
 from misheard.text.languages.regrouping import Regrouping, Side
 from misheard.text.languages.symbols import SCALES
 
@@ -31,6 +33,15 @@ _DIGITS_IN_A_ROW = re.compile(f"(?<![{DIGITS}点])[{DIGITS}]{{3,16}}(?![{DIGITS}
 _PLACES = ("千", "百", "十", "")
 _RANKS = "十百千万亿億兆"
 _NUMERAL = f"[{DIGITS}两{_RANKS}]"
+_NUMERALS = frozenset(f"{DIGITS}两{_RANKS}")
+_POWERS = (1, 2, 3, 4, 8, 8, 12)
+_LONGEST_NUMBER = 60
+# Two digits in a row are two numbers, as in 两三天. Digits after 点 may be minutes.
+_SPELLED = re.compile(
+    f"(?P<digits>[{DIGITS}]{{3,}})(?![{_RANKS}])"
+    f"|(?:(?:零?[{DIGITS}两]?[{_RANKS}])+零?[{DIGITS}]?|[{DIGITS}两])"
+    f"(?:点[{DIGITS}]+(?![{DIGITS}十分刻])[万亿億]*)?"
+)
 _SCALED = re.compile(r"(?<![0-9.,])([1-9][0-9]*)\.([0-9]{1,4})([万亿億兆])(?!亿)")
 _NEIGHBOURS = re.compile(f"(?<!{_NUMERAL})({_NUMERAL}+(?:点{_NUMERAL}+)?) (?=({_NUMERAL}+))")
 
@@ -48,6 +59,37 @@ def han_bonds(may_change: Callable[[str], bool], word: str) -> Bonds:
 def is_number(token: str) -> bool:
     """Whether a token is a figure, or is made of numerals."""
     return token[:1].isdecimal() or re.fullmatch(f"(?:{_NUMERAL}|[〇廿卅])+", token) is not None
+
+
+def numerals_at(tokens: list[str], start: int) -> Group | None:
+    """The number, or the string of digits, that is spelled out from this token on."""
+    if tokens[start] not in _NUMERALS:
+        return None
+    # A character for each token, so that places in the text are those of the tokens.
+    text = "".join([token[0] for token in tokens[start : start + _LONGEST_NUMBER]])
+    found = _SPELLED.match(text)
+    assert found
+    if digits := found["digits"]:
+        value = digits.translate(_AS_FIGURE)
+        return Group(start, start + len(value), value, tuple(value))
+    whole, _, rest = found[0].partition("点")
+    decimals = rest.rstrip(_RANKS)
+    amount = Decimal(f"{_cardinal_value(whole)}.{decimals.translate(_AS_FIGURE)}")
+    value = f"{(amount * (_cardinal_value(rest[len(decimals) :]) or 1)).normalize():f}"
+    return Group(start, start + found.end(), value, (value,), in_words=True)
+
+
+def _cardinal_value(spelled: str) -> int:
+    if not spelled:
+        return 0
+    rank = max(spelled, key=_RANKS.find)
+    if rank not in _RANKS:
+        return DIGITS.index(spelled[-1].replace("两", "二"))
+    before, _, after = spelled.rpartition(rank)
+    size: int = 10 ** _POWERS[_RANKS.index(rank)]
+    # The last rank may go unsaid: 三百五 is 350.
+    scale = size // 10 if len(after) == 1 and after not in _RANKS else 1
+    return (_cardinal_value(before) or 1) * size + _cardinal_value(after) * scale
 
 
 def one_by_one(digits: str) -> str:

@@ -19,10 +19,12 @@ from misheard.text.languages.han_numbers import (
     is_number,
     keep_apart,
     myriads_in,
+    numerals_at,
     one_by_one,
 )
 from misheard.text.languages.hesitations import LONGEST_RUN
 from misheard.text.languages.language import Language
+from misheard.text.languages.number_terms import listed, measures
 from misheard.text.scanning import scan
 from misheard.text.segmentation.sudachi import readings
 from misheard.text.spacing import ignoring_spaces, without_hesitations
@@ -39,6 +41,19 @@ _SIGN_WORDS = SignWords(
     "|1{unit}あたり{amount}|1{unit}{amount}",
     counted="時|時間|h 日|d 週 月 年 人 回 個 本 枚 件 台 泊 歳",
 )
+_ROLES = {
+    "unit": "パーセント 日間 週間 か月 年間 歳 倍",
+    "counter": "人 回 個 本 枚 件 台 泊 つ 錠 階 番",
+    "sign": "マイナス 第",
+    "link": "から 対 分の",
+    "after_year": "年",
+    "after_month": "月",
+    "after_day": "日",
+    "clock": "時",
+    "part_of_day": "午前 午後",
+    "part_of_hour": "半",
+    "no_number": "万一 十分",
+}
 _NOTATION = Notation("ja", _SIGN_WORDS)
 _GLOSSES = Glosses(HAN_OR_KANA)
 _NUMERAL = f"{DIGITS}十百千万億兆"
@@ -116,4 +131,9 @@ JAPANESE = Language(
         "/": "スラッシュ",
     },
     regroupings=[_NUMERALS.regroupings],
+    affirmations=frozenset(["はい", "ええ"]),
+    refusals=frozenset(["いいえ"]),
+    opposites="左|右 前|後 上|下 高|低 増|減 陽|陰 買|売 開|閉 入|出".split(),
+    number_at=numerals_at,
+    number_terms=lambda: [*listed(_ROLES), *measures("ja")],
 )

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from misheard.text.basic import BASIC
 from misheard.text.bonds import Bonds
+from misheard.text.languages.digit_strings import NumberAt
 from misheard.text.languages.hesitations import Hesitations, without_marks
+from misheard.text.languages.number_terms import Term
 from misheard.text.languages.readings import Readings
 from misheard.text.languages.regrouping import Regroupings
 from misheard.text.languages.spoken_addresses import REACH, SpokenAddresses
@@ -40,6 +42,11 @@ class _Fields(NamedTuple):
     regroupings: Sequence[Regroupings] = ()
     is_number_word: Callable[[str], bool] | None = None
     libraries: Callable[[], Sequence[str]] = tuple
+    affirmations: frozenset[str] = frozenset()
+    refusals: frozenset[str] = frozenset()
+    opposites: Sequence[str] = ()
+    number_at: NumberAt | None = None
+    number_terms: Callable[[], Iterable[Term]] = tuple
 
 
 class Language(_Fields):
@@ -75,11 +82,16 @@ class Language(_Fields):
         is_number_word: Whether a word is a number's, other than a scale such as "thousand".
             `readings` do not make one number of two of these with punctuation between them.
         libraries: Gives the name and version of each library that can move a rate, as in "icu77.1".
+        affirmations: The words that answer yes.
+        refusals: The words that answer no. They deny as `negations` do, but never move a rate.
+        opposites: Pairs of words, as in "left|right", or of beginnings, as in "hyper-|hypo-".
+        number_at: Gives the number in words that starts at one of some normalised tokens.
+        number_terms: Gives its units, currencies, months and other words that go with numbers.
     """
 
     def normalize(self, text: str, keep_hesitations: bool = False, **options: bool) -> str:
         """The text as this language's profile writes it."""
-        text = self._addresses.spell(text)
+        text = self.addresses.spell(text)
         steps = self.steps or self._steps
         if keep_hesitations or not self._hesitations.is_doubtful(text):
             return steps(text, keep_hesitations=keep_hesitations, **options)
@@ -97,7 +109,7 @@ class Language(_Fields):
         """A written word's `bonds`, with those that addresses and hesitations need."""
         assert self.bonds
         bonds = self.bonds(word)
-        if self._addresses.is_anchor(word):
+        if self.addresses.is_anchor(word):
             reach = REACH
         elif self._hesitations.is_doubtful(word):
             reach = _CASE_REACH
@@ -107,15 +119,15 @@ class Language(_Fields):
 
     def all_written_readings(self, written: str, other: str) -> list[tuple[str, str]]:
         """Its `written_readings`, with those of addresses and hesitations."""
-        written, other = self._addresses.spell(written), self._addresses.spell(other)
+        written, other = self.addresses.spell(written), self.addresses.spell(other)
         return [
             *(self.written_readings(written, other) if self.written_readings else ()),
-            *self._addresses.readings(written, other),
+            *self.addresses.readings(written, other),
             *self._hesitations.readings(self.normalize, written, other),
         ]
 
     @cached_property
-    def _addresses(self) -> SpokenAddresses:
+    def addresses(self) -> SpokenAddresses:
         return SpokenAddresses(self.dictated, self.normalize)
 
     @cached_property

@@ -58,6 +58,18 @@ class SpokenAddresses:
                 written = pattern.sub(self._spell_marks, written)
         return written
 
+    def find(self, tokens: list[str]) -> Iterator[tuple[range, bool]]:
+        """Each address among normalised tokens, and whether it has no name before its "@"."""
+        text = " ".join(tokens)
+        if not self._has_cue(text):
+            return
+        for found in (*self._address.finditer(text), *self._spoken_ip_address.finditer(text)):
+            address = found[0].lstrip()
+            # The pattern may take the end of a word, such as the s of "it's", for a spelled letter.
+            first = len(text[: found.end() - len(address)].split())
+            stop = len(text[: found.end()].split())
+            yield range(first, stop), address.split()[0] in self._names["@"]
+
     def is_anchor(self, word: str) -> bool:
         """Whether a written word is one that every address has near its other words."""
         if "@" in word or _DOTTED.search(word):
@@ -103,6 +115,10 @@ class SpokenAddresses:
     @cached_property
     def _any_mark(self) -> re.Pattern[str]:
         return re.compile(self._said(".@_/:-"), re.IGNORECASE)
+
+    @cached_property
+    def _spoken_ip_address(self) -> re.Pattern[str]:
+        return re.compile(rf"\b{_BYTE}(?:{self._said('.')}{_BYTE}){{3}}\b")
 
     @cached_property
     def _address(self) -> re.Pattern[str]:

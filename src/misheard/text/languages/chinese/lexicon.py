@@ -35,7 +35,9 @@ class _ChineseLexicon(HanLexicon):
     segmenter = "jieba"
     not_negations = (
         "非常|[南北东西中]非|非洲|[特区分类级性差个告识]别|别[人的墅]|未[来來]|无[锡线论]|否则|是否"
-        "|[能与可]否|莫[斯言]|[沉淹埋出]没|不[过仅但管论断]"
+        "|[能与可]否|(?<!切)莫(?!要)|[沉淹埋出]没|不[过仅但管论断]"
+        # A question: 是不是.
+        r"|(.)[不没唔]\1(?<!不不)"
     )
 
     def __init__(self, language: Language) -> None:

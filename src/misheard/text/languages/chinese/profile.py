@@ -8,6 +8,7 @@ from misheard.lazy import lazy_pattern
 from misheard.text import pronunciation
 from misheard.text.basic import BASIC
 from misheard.text.characters import HAN_OR_KANA
+from misheard.text.languages.chinese import terms
 from misheard.text.languages.chinese.english_spans import (
     english_span_readings,
     normalize_english_spans,
@@ -27,7 +28,7 @@ from misheard.text.languages.chinese.variants import (
 )
 from misheard.text.languages.english.negations import NEGATIONS
 from misheard.text.languages.glosses import Glosses
-from misheard.text.languages.han_numbers import han_bonds, is_number
+from misheard.text.languages.han_numbers import han_bonds, is_number, numerals_at
 from misheard.text.languages.hesitations import LONGEST_RUN
 from misheard.text.languages.language import Language
 from misheard.text.scanning import scan
@@ -114,4 +115,9 @@ MANDARIN = Language(
     dictated={".": "点", "@": "at|艾特", "_": "下划线", "-": "杠|横杠", "/": "斜杠"},
     regroupings=[NUMERALS.regroupings],
     libraries=libraries,
+    affirmations=terms.AFFIRMATIONS,
+    refusals=terms.REFUSALS,
+    opposites=terms.OPPOSITES,
+    number_at=numerals_at,
+    number_terms=terms.chinese_terms,
 )

@@ -13,6 +13,8 @@ _NEAR_CLASSES = 0.25
 # All vowels as one, and each voiced consonant as its voiceless twin.
 _BROADLY = str.maketrans("AxcWYeEiIoOuUbdgvDzZJ", "aaaaaaaaaaaaaptkfTsSC")
 _NUMBER_WORDS = {str(value): word for word, value in (UNITS | TEENS | TENS).items()}
+# A recogniser may lose the "t" of "don't", and a reader still sees the negation.
+_CUT_NEGATIONS = frozenset("don doesn didn isn aren wasn weren haven hasn couldn wouldn".split())
 
 
 def _phonemes(token: str) -> Sequence[str]:
@@ -26,6 +28,16 @@ class EnglishLexicon(Lexicon):
     def _is_number(self, word: str) -> bool:
         # These are said for zero, but far more often to exclaim.
         return word not in ("o", "oh") and super()._is_number(word)
+
+    def is_negation(self, word: str) -> bool:
+        return super().is_negation(word) or word in _CUT_NEGATIONS
+
+    def is_doubtful_number(self, word: str) -> bool:
+        return word == "2nd"
+
+    def has_joined_number(self, ref: Tokens, hyp: Tokens) -> bool:
+        said, heard = ("".join([_NUMBER_WORDS.get(x, x) for x in side]) for side in (ref, hyp))
+        return said == heard and any(map(str.isalpha, [*ref, *hyp]))
 
     def likeness(self, ref: Tokens, hyp: Tokens) -> str:
         ours, theirs = list(map(_phonemes, ref)), list(map(_phonemes, hyp))

@@ -1,6 +1,7 @@
 """The profile `en`."""
 
 from misheard.text.languages.digit_strings import DigitStrings
+from misheard.text.languages.english import terms
 from misheard.text.languages.english.bonding import english_bonds
 from misheard.text.languages.english.negations import NEGATIONS
 from misheard.text.languages.english.number_words import is_numeric
@@ -32,4 +33,9 @@ ENGLISH = Language(
     lexicon=f"{__package__}.lexicon:EnglishLexicon",
     dictated=_DICTATED,
     regroupings=[DigitStrings(_DICTATED)],
+    affirmations=terms.AFFIRMATIONS,
+    refusals=terms.REFUSALS,
+    opposites=terms.OPPOSITES,
+    number_at=terms.multipliers_at,
+    number_terms=terms.english_terms,
 )

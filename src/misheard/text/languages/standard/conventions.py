@@ -14,6 +14,7 @@ class Conventions(NamedTuple):
     Attributes:
         version: Of the profile. Raise it with any change to the file that can move a score.
         hesitations, negations, kept_whole: As in `Language`, with spaces between the words.
+        affirmations, refusals, opposites: The same.
         joined_negations: The negations that may be written together with a neighbour, or "*".
         repeat_sign: Stands for the word before it, said again.
         glossed_script: The language's letters, if a word may have a gloss in others: 서울(Seoul)에.
@@ -54,6 +55,9 @@ class Conventions(NamedTuple):
     version: str = "2"
     hesitations: str = ""
     negations: str = ""
+    affirmations: str = ""
+    refusals: str = ""
+    opposites: str = ""
     kept_whole: str = ""
     joined_negations: str = ""
     repeat_sign: str = ""

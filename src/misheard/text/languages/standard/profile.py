@@ -16,6 +16,7 @@ from misheard.text.languages.standard.conventions import Conventions, read_conve
 from misheard.text.languages.standard.figure_readings import FigureReadings
 from misheard.text.languages.standard.speech import Speech
 from misheard.text.languages.standard.spelled_numbers import SpelledNumbers
+from misheard.text.languages.standard.terms import standard_terms
 from misheard.text.languages.standard.two_scripts import two_scripts
 from misheard.text.scanning import mixed_tokens
 
@@ -102,7 +103,17 @@ def _language(code: str) -> Language:
         regroupings=regroupings,
         is_number_word=speech.is_number_word,
         libraries=cldr.libraries,
+        affirmations=frozenset(spelling.normalize(conventions.affirmations).split()),
+        refusals=frozenset(spelling.normalize(conventions.refusals).split()),
+        opposites=[_folded(pair, spelling.normalize) for pair in conventions.opposites.split()],
+        number_at=None if code in _UNSPACED else numbers.cardinal_at,
+        number_terms=partial(standard_terms, code, speech),
     )
+
+
+def _folded(pair: str, normalize: Callable[[str], str]) -> str:
+    """A pair of opposites, with its words normalised and its marks kept."""
+    return re.sub("[^|-]+", lambda word: normalize(word[0]), pair)
 
 
 def _readers(

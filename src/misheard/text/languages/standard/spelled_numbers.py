@@ -26,6 +26,12 @@ class SpelledNumbers:
             return None
         return self._longest(tokens, at, self._counting, "counting")
 
+    def cardinal_at(self, tokens: list[str], at: int) -> Group | None:
+        """The number in any case or gender that starts at this token."""
+        if not self._speech.is_number(tokens[at]) and tokens[at] not in self.first_words:
+            return None
+        return self._longest(tokens, at, self._inflected, "cardinal")
+
     def regroupings(self, ref: Side, hyp: Side) -> Iterator[Regrouping]:
         """A wrong number in words as a figure, and a wrong figure in words, so both count alike.
 
