@@ -1,6 +1,21 @@
+import json
+from pathlib import Path
+
 import pytest
 
 import misheard
+
+LINES = Path(__file__).parents[1].joinpath("error_cases.jsonl").read_bytes().splitlines()
+CASES = [case for case in map(json.loads, LINES) if "changes_meaning" in case]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_the_list_and_the_metric_agree_on_each_case(case):
+    result = misheard.score(
+        case["ref"], case["hyp"], language=case["language"], metrics=["meaning"]
+    )
+    flips, counted = misheard.analyze(result).flips, result.metrics["meaning"]
+    assert (bool(flips), len(flips)) == (case["changes_meaning"], counted.changes)
 
 
 @pytest.mark.parametrize(
@@ -30,6 +45,24 @@ import misheard
         ("这种药有效", "这种药无效", "negation_gained"),
         ("我们是朋友", "我们不是朋友", "negation_gained"),
         ("一共二人", "一共两人", None),
+        ("give her 50 mcg a day", "give her 50 mg a day", "unit_changed"),
+        ("it costs 5 dollars", "it costs 5 euros", "unit_changed"),
+        ("i am free on monday", "i am free on sunday", "number_changed"),
+        ("the code is K P 6 2 1", "the code is KB621", "number_changed"),
+        ("does it hurt yes", "does it hurt no", "answer_reversed"),
+        ("take it before meals", "take it after meals", "opposite"),
+        ("we saw it increasing", "we saw it decreasing", "opposite"),
+        ("it is unlikely to help", "it is likely to help", "opposite"),
+        ("我们向左转", "我们向右转", "opposite"),
+        ("he takes lisinopril daily", "he takes listen april daily", None),
+        ("i stay unless it rains", "i stay less it rains", None),
+        ("no nothing like that", "nothing like that", None),
+        ("no not that bad", "no that bad", "negation_lost"),
+        ("it does not hurt", "it doesn hurt", None),
+        ("it is 4 to 5 4 to 5 times", "it is 4 to 5 times", None),
+        ("it is 3 and a 3 and a bit", "it is 3 and a bit", None),
+        ("call plus 4 4 1 2 3 4", "call plus 4 4 plus 4 4 1 2 3 4", None),
+        ("你是不是要买", "你是要买", None),
         ("明日は学校に行きません", "明日は学校に行きます", "negation_lost"),
     ],
 )
@@ -41,8 +74,15 @@ def test_flips(ref, hyp, kind):
     ("language", "ref", "hyp", "expected"),
     [
         ("de", "das ist nicht gut", "das ist gut", [("negation_lost", "nicht", "")]),
-        ("de", "es sind zwölf tage", "es sind elf tage", [("number_changed", "zwölf", "elf")]),
+        (
+            "de",
+            "es sind zwölf tage",
+            "es sind elf tage",
+            [("number_changed", "zwölf tage", "elf tage")],
+        ),
         ("de", "es sind zwölf tage", "es sind 12 tage", []),
+        ("de", "jetzt links abbiegen", "jetzt rechts abbiegen", [("opposite", "links", "rechts")]),
+        ("es", "creo que sí", "creo que no", [("answer_reversed", "sí", "no")]),
         ("de", "das ist ein haus", "das ist eine haus", []),
         ("ko", "오후 10 11시 사이", "오후 10시에서 11시 사이", []),
         ("th", "ฉันไม่ชอบ", "ฉันชอบ", [("negation_lost", "ันไม่ชอ", "ันชอ")]),

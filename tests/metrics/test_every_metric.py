@@ -29,6 +29,10 @@ def stm(name, change):
     return f"{name} 1 a 0 {change} good morning\n{name} 1 b {change} 10 hello\n"
 
 
+def call(name, words):
+    return f"{name} 1 a 0 10 the number that you have is {words}\n"
+
+
 def log(name, guesses):
     texts = [*(f"guess{number}" for number in range(guesses)), " ".join(WORDS)]
     return "".join(
@@ -53,6 +57,16 @@ CASES = {
         "streaming",
         "ctm jsonl",
         lambda x, n: (ctm(x, 0, 0), log(x, 3 + n % 2), log(x, 0)),
+    ),
+    "entities": (
+        "entities",
+        "stm stm",
+        lambda x, n: (call(x, "one two three"), call(x, "124" if n else "123"), call(x, "123")),
+    ),
+    "meaning": (
+        "meaning",
+        "stm stm",
+        lambda x, n: (call(x, "not five"), call(x, "5" if n else "not 5"), call(x, "not 5")),
     ),
     "der alone": ("der", "rttm rttm", lambda x, n: (rttm(x, 5), rttm(x, 3 - n / 10), rttm(x, 4.5))),
     "der beside cpWER": (

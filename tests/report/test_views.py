@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from browsers import follow, ids_shown, texts, visit
+from browsers import follow, ids_shown, marked, texts, visit
 from meeting_files import CHINESE, heard, stm, turns
 
 import misheard
@@ -182,6 +182,19 @@ def diarized(write):
     return "ref.rttm", write("甲.rttm", line(0, 75, "x")), write("乙.rttm", line(0, 50, "x"))
 
 
+def dictated(write):
+    ref = write("ref.txt", "u1 我不想买\nu2 好的我的号码是一三九零五谢谢\nu3 一共二十元\n")
+    hyp = write("甲.txt", "u1 我想买\nu2 好的我的号码是13906谢谢\nu3 一共20元\n")
+    return ref, hyp, "--metric", "entities", "--metric", "meaning", "--language", "zh"
+
+
+def test_a_wrong_entity_opens_its_utterance(page, write, cli):
+    assert cli("report", *dictated(write))[0] == 0
+    visit(page, "view=metrics")
+    follow(page, page.locator("tbody a", has_text="13906"))
+    assert (ids_shown(page), "".join(marked(page))) == (["u2"], "一三九零五")
+
+
 def test_drift_and_reliability_are_plotted(page, write, cli):
     assert cli("report", *timed(write))[0] == 0
     visit(page, "view=metrics")
@@ -205,7 +218,9 @@ def test_the_der_is_shown_without_words_and_beside_them(page, write, cli):
     assert page.locator(".lanes .confusion > *").count() > 0
 
 
-@pytest.mark.parametrize("kind", ["meeting", "timed", "diarized", "folder", "benchmark", "tune"])
+@pytest.mark.parametrize(
+    "kind", ["meeting", "timed", "diarized", "dictated", "folder", "benchmark", "tune"]
+)
 def test_every_chinese_view_fits_a_phone_and_has_no_english(kind, page, cli, write, request):
     if kind == "folder":
         costs = "--price 甲=1 --price 乙=2 --rtfx 甲=9 --rtfx 乙=3".split()

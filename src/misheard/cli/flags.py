@@ -52,7 +52,7 @@ def add_metric_flags(parser: ArgumentParser, words: list[str]) -> None:
         return
     ours["--metric"].help = f"also measure this: {', '.join(METRICS)}; may be repeated"
     added: dict[str, Option] = {}
-    for metric in METRICS.plugins:
+    for metric in METRICS:
         group = parser.add_argument_group(f"the metric {metric}")
         try:
             for name, option in options_of(metric).items():
@@ -132,7 +132,7 @@ def add_two_sides(parser: ArgumentParser) -> None:
 
 
 def table_for(args: Namespace, *kinds: type) -> dict[str, Option]:
-    """The options of these classes. Those of other packages' metrics go with `metrics`."""
+    """The options of these classes. Those of the metrics go with `metrics`."""
     table = table_of(*kinds)
     return table | getattr(args, "metric_options", {}) if "metrics" in table else table
 

@@ -230,4 +230,5 @@ KEYWORDS = Metric(
         "unbiased_rate": partial(_rate_terms, ""),
     },
     compared_as_spoken=True,
+    uses_keywords=True,
 )

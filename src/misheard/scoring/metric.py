@@ -61,6 +61,7 @@ class Metric(NamedTuple):
             gives both sums for any statistics. It is then tested exactly as the error rate is.
         as_spoken: Whether it is always counted on the tokens of the deciding rate.
         compared_as_spoken: Whether comparisons count it on those tokens, though a score does not.
+        uses_keywords: Whether `count` reads `shard.settings.options["keywords"]`, if it is there.
     """
 
     name: str
@@ -80,6 +81,7 @@ class Metric(NamedTuple):
     ratios: Mapping[str, Callable[[Statistics], tuple[float, float]]] = {}
     as_spoken: bool = False
     compared_as_spoken: bool = False
+    uses_keywords: bool = False
 
     @property
     def heading(self) -> str:
@@ -142,6 +144,8 @@ METRICS: Registry[Metric] = Registry(
         "timing": "misheard.metrics.timing:TIMING",
         "confidence": "misheard.metrics.confidence:CONFIDENCE",
         "streaming": "misheard.metrics.streaming:STREAMING",
+        "entities": "misheard.metrics.entities:ENTITIES",
+        "meaning": "misheard.metrics.meaning:MEANING",
         "failures": "misheard.metrics.failures:FAILURES",
     },
 )

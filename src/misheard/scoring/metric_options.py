@@ -1,4 +1,4 @@
-"""The options of other packages' metrics, which users give beside ours.
+"""The metrics' own options, which users give beside the others.
 
 Settings hold them inside `metrics`, so that a score that drops a metric drops its options too.
 """
@@ -38,7 +38,7 @@ def options_of(metric: str) -> Mapping[str, Option]:
 
 def installed_options() -> dict[str, Option]:
     """Those of every installed metric. This is slow, so ask only about a name that is not ours."""
-    return {name: each for metric in METRICS.plugins for name, each in options_of(metric).items()}
+    return {name: each for metric in METRICS for name, each in options_of(metric).items()}
 
 
 def gather_metric_options(keywords: Mapping[str, Any]) -> dict[str, Any]:
@@ -52,7 +52,7 @@ def gather_metric_options(keywords: Mapping[str, Any]) -> dict[str, Any]:
             for name in given:
                 gathered.pop(name, None)
     for name in gathered.keys() - OPTIONS.keys():
-        for metric in METRICS.plugins:
+        for metric in METRICS:
             if name in METRICS[metric].options:
                 raise InputError(f"{name} is an option of a metric; add --metric {metric}")
     return gathered

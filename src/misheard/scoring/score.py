@@ -148,7 +148,13 @@ class Score(Result):
 
     def _measure(self, metric: Metric) -> MetricResult:
         counted = self.deciding if metric.as_spoken else self
-        return measure(metric, counted.utterances.shards)
+        shards = counted.utterances.shards
+        if metric.as_spoken and counted is not self:
+            # The score as spoken was made without these.
+            own = {x: y for x, y in self.settings.options.items() if x in ("metrics", "keywords")}
+            settings = counted.settings._replace(options={**counted.settings.options, **own})
+            shards = [shard.under(settings) for shard in shards]
+        return measure(metric, shards)
 
     @cached_property
     def failures_note(self) -> str | None:
@@ -263,7 +269,8 @@ class Score(Result):
         known = {
             name: each
             for name, each in self.metrics.items()
-            if name not in options and each.options == options_asked(each.metric, settings)
+            if not (each.metric.uses_keywords and "keywords" in options)
+            and each.options == options_asked(each.metric, settings)
         }
         result.signature = self.signature
         result.metrics = {

@@ -12,7 +12,7 @@ from misheard.analysis.timeline import find_timelines
 from misheard.data.description import Fields
 from misheard.report.page_data.changes_data import changes_data
 from misheard.report.page_data.keywords_data import keywords_data
-from misheard.report.page_data.metrics_data import diarization_data, metrics_data
+from misheard.report.page_data.metrics_data import diarization_data, entities_data, metrics_data
 from misheard.report.page_data.paths_data import paths_data
 from misheard.report.page_data.system import Places, system_data
 from misheard.report.page_data.timeline_data import moves_data, timeline_data, timeline_figures
@@ -88,6 +88,7 @@ def _words(
             **paths[number],
             **changes[number],
             "keywords": own_keywords[number],
+            "entities": entities_data(analysis.score),
             # An utterance's length, and so its group, may depend on the alternatives chosen.
             "own_groups": {by: own for by, own in groups[number].items() if own != groups[0][by]},
             "timeline": timeline_figures(timelines, analysis.score),

@@ -9,6 +9,7 @@ from misheard.pairing.matching import Settings
 from misheard.scoring.judging.judge import Judge
 from misheard.scoring.judging.severity import Severity
 from misheard.scoring.languages import is_taken_for_english, row_languages
+from misheard.scoring.options import OPTIONS
 from misheard.scoring.settings import make_settings
 from misheard.text.languages import LANGUAGES
 from misheard.text.normalization import AUTO
@@ -68,4 +69,6 @@ class Judges:
         return dict(zip(ids, map(known.__getitem__, codes), strict=True))
 
     def _make(self, code: str | None) -> Judge:
-        return Judge(make_settings(**{**self._settings.options, **self.options(code)}), code)
+        # While a metric is counted, its own options are among ours.
+        ours = {name: value for name, value in self._settings.options.items() if name in OPTIONS}
+        return Judge(make_settings(**{**ours, **self.options(code)}), code)

@@ -24,6 +24,10 @@ const FILTERS = {
   token: (_, { value }) => ({ label: said(value), edit: (edit) => wrongToken(edit) === value }),
   phrase: (system, parts) => pairFilter(system, system.phrases, parts),
   flip: (system, parts) => pairFilter(system, system.flips, parts),
+  entity(system, { ref = "", hyp = "" }) {
+    const rows = system.entities.filter((row) => row[1] === ref && row[2] === hyp);
+    return { label: arrow(ref, hyp), ...stretchFilter(system, rows.flatMap((row) => row.slice(3))) };
+  },
   forgiven(system, { ref = "", hyp = "" }) {
     const places = system.forgiven.filter((row) => row[0] === ref && row[1] === hyp).flatMap((row) => row[3]);
     return { label: arrow(ref, hyp), places };

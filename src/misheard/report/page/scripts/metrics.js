@@ -18,6 +18,7 @@ function metricsView(system) {
       sections.map(sectionOf)),
     Object.entries(plots).map(([plot, points]) => points.length > 0 && plotCard(plot, points)),
     name === "der" && diarizationCard(system),
+    name === "entities" && system.entities.length > 0 && wrongEntitiesCard(system),
   ]);
 }
 
@@ -39,6 +40,16 @@ function sectionOf(section) {
   if (typeof section === "string") return note(translated(section));
   const [header, ...rows] = section;
   return table(header.map((heading, at) => [translated(heading), (row) => (at ? row[at] : translated(row[at]))]), rows);
+}
+
+/** Each way in which an entity was misheard, the commonest first, as a link to where it was. */
+function wrongEntitiesCard(system) {
+  const cases = [...Map.groupBy(system.entities, (row) => JSON.stringify(row.slice(0, 3))).values()];
+  return wideCard(t("entities.wrong"), table([
+    [t("confusion"), ([[, ref, hyp]]) => link(examples("entity", { ref, hyp }), arrow(ref, hyp))],
+    [t("count"), (rows) => count(rows.length)],
+    ["", ([[type]]) => translated(type)],
+  ], cases.sort((a, b) => b.length - a.length)));
 }
 
 /** Each recording's errors of diarization from its start to its end, the worst recording first. */
