@@ -231,7 +231,8 @@ def is_letter(code: int) -> bool:
 
 
 def is_in_name(code: int) -> bool:
-    return is_letter(code) or ord("0") <= code <= ord("9") or code == ord("_") or code == ord("-")
+    # A name with "_" or "-" is left to `prepare`: <asr_text> and [laughter-yes] are not plain tags.
+    return is_letter(code) or ord("0") <= code <= ord("9")
 
 
 def is_between_bars(code: int) -> bool:

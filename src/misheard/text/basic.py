@@ -92,15 +92,25 @@ _AMBIGUOUS = {
 _MARKERS = (
     "噪音|噪声|噪聲|杂音|雜音|静音|靜音|音乐|音樂|笑|笑声|笑聲|掌声|掌聲|咳嗽|叹气|嘆氣|呼吸|"
     "听不清|聽不清|雑音|音楽|拍手|笑い|無音|"
-    "(?i:background noise|blank audio|no speech|music playing|clears throat)"
+    "(?i:background noise|blank audio|no speech|music playing|clears throat|throat clear)"
 )
 _WORD = r"[A-Za-z][A-Za-z0-9_-]*"
 # Transcribers' signs for noise, and for speech that they could not make out.
 _SIGNS = "[%*#$+]"
+_CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d+)?"
+_TIME = rf"(?:{_CLOCK}|\d+\.\d+s?)"
+_TIMES = rf"{_TIME}(?: ?(?:-{{0,2}}>|[-,~]) ?{_TIME})?"
+_SPEAKER = r"(?i:speaker|spk|说话人|发言人)[ _]?(?:\d+|[A-Za-z])"
+_TIMED_NOTE = rf"(?:{_WORD}|{_MARKERS})[,:]? ?{_CLOCK}(?: ?- ?{_CLOCK})?"
+# Qwen3-ASR names the language before its text.
+HEADER_END = "<asr_text>"
+_HEADER = rf"(?i:language [a-z]+(?:,[a-z]+)* ?{HEADER_END})"
+# Switchboard's [laughter-yes] is a word said while laughing, so only its brackets are the tag.
+_LAUGHED = r"(?i)\[laughter-([a-z'-]+)\]"
 _TAGS = {
-    "<": rf"<(?:\|[^<>|]*\||/?{_WORD}/?|{_MARKERS}|{_SIGNS})>",
-    "[": rf"\[(?:/?{_WORD}/?|{_MARKERS}|{_SIGNS})\]",
-    "【": rf"【(?:{_MARKERS})】",
+    "<": rf"{_HEADER}|<(?:\|[^<>|]*\||/?{_WORD}/?|{_MARKERS}|{_SIGNS})>",
+    "[": rf"\[(?:/?{_WORD}/?|{_MARKERS}|{_SIGNS}|{_TIMES}|{_SPEAKER}|{_TIMED_NOTE})\]",
+    "【": rf"【(?:{_MARKERS}|{_TIMES}|{_SPEAKER}|{_TIMED_NOTE})】",
 }
 # Angle brackets that hug a phrase are punctuation; elsewhere they are comparisons.
 _BRACKETED = r"<(?<![A-Za-z0-9]<)(?![\s\d=.-])([^<>]+)(?<!\s)>"
@@ -185,6 +195,8 @@ class Basic(Profile):
             text = re.sub(_SPACED_SIGN, "", text)
         if "、" in text or LIST_COMMA in text:
             text = re.sub(_SPACED_LIST, r"\1", text)
+        if "[" in text:
+            text = re.sub(_LAUGHED, r" \1 ", text)
         for opener, tag in _TAGS.items():
             if opener in text:
                 text = re.sub(tag, " ", text)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from misheard.kernels import calls
 from misheard.kernels.limits import MOST_CHARACTERS
 from misheard.kernels.word_table import Description
-from misheard.text.basic import BASIC
+from misheard.text.basic import BASIC, HEADER_END
 from misheard.text.characters import may_combine
 from misheard.text.scanning import raw_table, scan
 
@@ -22,6 +22,8 @@ _TAG = 2
 OWN_KINDS = [1 << bit for bit in range(2, 63)]
 _EVERY_KIND = (1 << 63) - 1
 WHOLE_TEXT = MOST_CHARACTERS
+# As in "language English <asr_text>".
+_HEADER_WORDS = 2
 
 # `basic` may join these across a space, as in "5 %".
 _IN_FIGURES = re.compile(f"[0-9{''.join(BASIC.ambiguous.keys() - BASIC.marks)}]")
@@ -69,6 +71,8 @@ def describe_word(
         reach = max(reach, 1)
     if not word.isalpha():
         prepared = "".join(map(_prepared, word))
+        if HEADER_END in prepared:
+            reach = max(reach, _HEADER_WORDS)
         if _IN_FIGURES.search(prepared):
             opens, joins = opens | _FIGURE, joins | _FIGURE
         # A tag says nothing, so the words on either side of it may still bond.

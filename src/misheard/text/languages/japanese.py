@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from misheard.text.basic import BASIC
+from misheard.text.bonds import WHOLE_TEXT, Bonds
 from misheard.text.characters import HAN_OR_KANA
+from misheard.text.corpus_marks import CORPUS_MARKS
 from misheard.text.languages.glosses import Glosses
 from misheard.text.languages.han_notation import Notation, SignWords
 from misheard.text.languages.han_numbers import (
@@ -56,6 +58,7 @@ _ROLES = {
 }
 _NOTATION = Notation("ja", _SIGN_WORDS)
 _GLOSSES = Glosses(HAN_OR_KANA)
+_CSJ = CORPUS_MARKS["CSJ"]
 _NUMERAL = f"{DIGITS}十百千万億兆"
 _TO_FIGURES = str.maketrans(f"〇{DIGITS}", "00123456789")
 
@@ -78,7 +81,7 @@ _HALF_PAST = re.compile(f"(?<=[{_NUMERAL}]時)三十分(?![{_NUMERAL}間])")
 
 
 def normalize_japanese(text: str, keep_hesitations: bool, by_reading: bool = False) -> str:
-    text = scan(_NOTATION.spell_marks(text), BASIC, "word")
+    text = scan(_NOTATION.spell_marks(_CSJ.as_said(text)), BASIC, "word")
     if not (keep_hesitations or _LOOP.search(text.replace(" ", ""))):
         text = ignoring_spaces(partial(without_hesitations, _HESITATION), text)
     text = ignoring_spaces(_spell_numbers, text)
@@ -111,6 +114,12 @@ def _readings(written: str, other: str) -> Iterator[tuple[str, str]]:
             yield _NUMERALS.figure(digits), one_by_one(digits)
 
 
+def _bonds(word: str) -> Bonds:
+    bonds = han_bonds(_FIRST_OF_A_RULE.__contains__, word)
+    # One of CSJ's tags may hold any number of words.
+    return bonds._replace(reach=WHOLE_TEXT) if "(" in word else bonds
+
+
 JAPANESE = Language(
     "ja",
     "Japanese",
@@ -118,7 +127,7 @@ JAPANESE = Language(
     hesitations=("えーと", "えーっと", "あのー", "そのー"),
     negations=("ない", "なかっ", "ません", "不", "無", "非", "未"),
     is_number=is_number,
-    bonds=partial(han_bonds, _FIRST_OF_A_RULE.__contains__),
+    bonds=_bonds,
     steps=normalize_japanese,
     options=("by_reading",),
     written_readings=_readings,

@@ -18,6 +18,7 @@ class Conventions(NamedTuple):
         joined_negations: The negations that may be written together with a neighbour, or "*".
         repeat_sign: Stands for the word before it, said again.
         glossed_script: The language's letters, if a word may have a gloss in others: 서울(Seoul)에.
+        corpus_marks: The name of the corpus, in `CORPUS_MARKS`, whose marks its texts may have.
         locales: Further CLDR locales whose number words count, with spaces between them.
         number_rules: ICU rules for the kinds of number that CLDR cannot spell out.
         before: Patterns and their replacements, for the text as written.
@@ -62,6 +63,7 @@ class Conventions(NamedTuple):
     joined_negations: str = ""
     repeat_sign: str = ""
     glossed_script: str = ""
+    corpus_marks: str = ""
     locales: str = ""
     number_rules: str = ""
     before: Mapping[str, str] = {}

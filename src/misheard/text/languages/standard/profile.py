@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Protocol
 
 from misheard.text.bonds import OWN_KINDS, WHOLE_TEXT, Bonds
+from misheard.text.corpus_marks import CORPUS_MARKS
 from misheard.text.languages import STANDARD_CODES, cldr
 from misheard.text.languages.digit_strings import DigitStrings
 from misheard.text.languages.glosses import HAS_BRACKET, Glosses
@@ -62,6 +63,9 @@ def _language(code: str) -> Language:
         glosses = Glosses(conventions.glossed_script, has_particles=True)
         written_readings = partial(glosses.readings, spelling.normalize)
         spelling = spelling._replace(prepare=glosses.after_particles)
+    if conventions.corpus_marks:
+        as_said, prepare = CORPUS_MARKS[conventions.corpus_marks].as_said, spelling.prepare or str
+        spelling = spelling._replace(prepare=lambda text: prepare(as_said(text)))
     hesitations = frozenset(spelling.normalize(conventions.hesitations).split())
     negations = frozenset(spelling.normalize(conventions.negations).split())
     joined = spelling.normalize(conventions.joined_negations).split()
