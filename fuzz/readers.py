@@ -13,6 +13,7 @@ from runpy import run_path
 from zipfile import ZipFile
 
 import atheris
+import docx
 import openpyxl
 
 with atheris.instrument_imports(include=["misheard"], exclude=["misheard.kernels"]):
@@ -48,6 +49,19 @@ SAMPLES = {
     "00:02.000 --> 00:03.000\nA: a<00:02.500><c> b</c>\nB: c\n",
     "spontaneous.tsv": "client_id\taudio_file\ttranscription\tsplit\nc\ta.mp3\ta b\ttest\n",
     "colon.txt": "u1:a b\nu2：二\n",
+    "typed.txt": "Call\n[00:01] Ann: a [noise 0:02]\n\nSpeaker 2  0:05\nb #00:00:07-1#\nAnn: c\n",
+    "captions.srt": "1\n00:01,000 --> 00:02,000\n[a b]\nAim: a\n\n00:02,000 --> 00:03,000\n甲：b\n",
+    "moss.txt": "[0.00][S01]a b[1.20][1.30][S02]二[3.00]\n",
+    "answers.txt": 'r [{"Start": 0, "End": 1, "Speaker": 0, "Content": "a"}]\n'
+    "s language English<asr_text>b\nt Speaker 1: c\n",
+    "turns.json": '[{"Start": 0, "End": 1, "Speaker": 0, "Content": "a"}]',
+    "switchboard.text": "sw1A-ms98-a-1 0.0 1.5 [laughter-a] b[c]- {d} e_1 [f/g]\n",
+    "kspon.trn": "a.pcm :: b/ 어/ (3시)/(세 시)에+\n",
+    "marks.txt": "u1 (F えー)(L (A エヌ;N))(? 話,花)<H>\nu2 [ENS]好+&嗯&<_>\n",
+    "chunks.jsonl": '{"text": "a b", "pred_text": "a", "parent_id": "r", "chunk_index": 0}\n'
+    '{"text": "a b", "pred_text": "b", "parent_id": "r", "chunk_index": 1}\n',
+    "document": "<w:p><w:r><w:t>Host: a</w:t><w:br/></w:r></w:p><w:tbl><w:tr><w:tc><w:p><w:r>"
+    "<w:t>Guest</w:t></w:r></w:p></w:tc><w:tc><w:p><w:r><w:t>b</w:t></w:r></w:p></w:tc></w:tr></w:tbl>",
     "words.json": '[{"id": "r", "text": "a", "audio": {"path": "a"}, "words": [["a", 0, 1]]}]',
     "rivals.csv": "name,text,heard\nx1,a b,a c\nx2,d e,d e\nTotal,,\n",
     "sheet": '<row r="1"><c r="A1" t="str"><v>text</v></c></row>'
@@ -67,6 +81,8 @@ SAMPLES = {
 OPTIONS = [
     {},
     {"normalize": "en"},
+    {"normalize": "ko"},
+    {"normalize": "ja"},
     {"normalize": "zh", "unit": "word"},
     {"normalize": "none", "unit": "char", "count_spaces": True},
     {"alternatives": True, "optional_words": True, "fragments": True},
@@ -83,15 +99,13 @@ def written(name, content):
     return path
 
 
-def workbook(rows):
-    """A spreadsheet with these rows for its sheet's XML."""
-    path = Path(FOLDER.name, "fuzzed.xlsx")
-    with ZipFile(BLANK_BOOK) as blank, ZipFile(path, "w") as book:
+def filled(blank_path, element, xml):
+    """A spreadsheet or a document with this XML inside one of its elements."""
+    path = blank_path.with_stem("fuzzed")
+    inside = re.compile(rb"(?s)(?<=<%s>).*(?=</%s>)" % (element, element))
+    with ZipFile(blank_path) as blank, ZipFile(path, "w") as archive:
         for name in blank.namelist():
-            book.writestr(
-                name,
-                re.sub(rb"(?<=<sheetData>).*(?=</sheetData>)", lambda _: rows, blank.read(name)),
-            )
+            archive.writestr(name, inside.sub(lambda _: xml, blank.read(name)))
     return path
 
 
@@ -99,6 +113,8 @@ BLANK_BOOK = Path(FOLDER.name, "blank.xlsx")
 _book = openpyxl.Workbook()
 _book.active["A1"].number_format = "0%"
 _book.save(BLANK_BOOK)
+BLANK_DOCUMENT = Path(FOLDER.name, "blank.docx")
+docx.Document().save(str(BLANK_DOCUMENT))
 INTACT = {kind: written(f"intact.{kind}", text.encode()) for kind, text in SAMPLES.items()}
 
 
@@ -110,7 +126,9 @@ def try_one(data):
     options = OPTIONS[data[1] % len(OPTIONS)]
     path = written(f"fuzzed.{kind}", data[2:])
     if kind == "sheet":
-        path = workbook(data[2:])
+        path = filled(BLANK_BOOK, b"sheetData", data[2:])
+    if kind == "document":
+        path = filled(BLANK_DOCUMENT, b"w:body", data[2:])
     if kind in ("glm", "uem", "rules"):
         pairs, options = [(INTACT["stm"], INTACT["ctm"])], {**options, kind: path}
     else:

@@ -8,11 +8,16 @@ import pytest
 import misheard
 
 FILES = [
-    Path(__file__).with_name(name)
-    for name in ("cases.jsonl", "language_cases.jsonl", "spoken_cases.jsonl")
+    Path(__file__).parent / name
+    for name in (
+        "cases.jsonl",
+        "language_cases.jsonl",
+        "spoken_cases.jsonl",
+        "formats/transcript_cases.jsonl",
+    )
 ]
 LINES = [line for path in FILES for line in path.read_text("utf-8").rstrip().split("\n")]
-CASES = list(map(json.loads, LINES))
+CASES = [case for case in map(json.loads, LINES) if "files" not in case]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])

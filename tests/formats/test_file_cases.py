@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-LINES = Path(__file__).with_name("file_cases.jsonl").read_bytes().splitlines()
-CASES = {case["id"]: case for case in map(json.loads, LINES)}
+FILES = [Path(__file__).with_name(x) for x in ("file_cases.jsonl", "transcript_cases.jsonl")]
+LINES = [line for path in FILES for line in path.read_bytes().splitlines()]
+CASES = {case["id"]: case for case in map(json.loads, LINES) if "files" in case}
 # The others that may be refused can be read without a doubt.
 REFUSED = {
     "unknown-markup": "seems to be HTML or XML",
@@ -17,6 +18,7 @@ REFUSED = {
     "numbered-lines": "--format prefixed",
     "one-plain-line": "--format lines",
     "late-wrapped-line": "h, line 516: 'thanks' does not look like the ids",
+    "tts-list": "meta.lst",
     "unsaved-formula": "row 2: 'hypothesis' is a formula with no saved result",
 }
 

@@ -30,6 +30,8 @@ def note_inputs(args: Namespace, score: Result) -> None:
     # References from a stored result have no reader to name.
     if refs.format in FORMATS:
         _note_reading(score)
+    for texts in (refs, hyps):
+        note_left_out(texts)
     note_gaps(score, hyps.source)
     if score.rate > _HOPELESS_RATE and args.encoding != "utf-8" and not args.hyp_encoding:
         note(f"both files were read as {args.encoding}; if they differ, add --hyp-encoding")
@@ -68,6 +70,14 @@ def _note_reading(score: Result) -> None:
         note(f"read both files as {describe(refs)}, {paired}")
     else:
         note(f"read {refs.source} as {describe(refs)}, {hyps.source} as {describe(hyps)}, {paired}")
+
+
+def note_left_out(texts: Transcripts) -> None:
+    names = dict.fromkeys(label.name for label in texts.origin.labels)
+    parts = [examples(names, 8)] if names else []
+    parts += dict.fromkeys(texts.origin.left_out)
+    if parts:
+        note(f"left out of {texts.source}, as not speech: {'; '.join(parts)}")
 
 
 def note_gaps(score: Result, source: str) -> None:

@@ -3,6 +3,17 @@
 from typing import NamedTuple
 
 
+class Label(NamedTuple):
+    """A phrase that was taken for a speaker's name or a title, and left out of the text.
+
+    `words` are the two that the other side would have in a row, had it been said.
+    """
+
+    name: str
+    words: tuple[str, ...]
+    is_sure: bool
+
+
 class Origin(NamedTuple):
     """What a reader found out about a file, which its texts do not show.
 
@@ -15,6 +26,8 @@ class Origin(NamedTuple):
         is_corpus: Whether it is a whole corpus, of which a system may have heard only some splits.
         has_text: Whether it tells what was said. RTTM does not; a recogniser that heard nothing
             does, though its texts are as empty.
+        labels: Each label that was left out.
+        left_out: What else was not taken for speech, in words for a note.
     """
 
     column: str | None = None
@@ -25,3 +38,5 @@ class Origin(NamedTuple):
     is_recording: bool = False
     is_corpus: bool = False
     has_text: bool = True
+    labels: tuple[Label, ...] = ()
+    left_out: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from itertools import chain
 
+from misheard.data.origin import Origin
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
@@ -59,29 +60,44 @@ def read(source: Source, request: Request) -> list[Transcripts]:
     sent = [each.fields.get(one_recording.SENT_AS, [""])[0] for each in found]
     fields = {one_recording.SENT_AS: sent} if any(sent) else {}
     whole = Transcripts.of_recordings(texts, segments, source.name, "folder")
-    return [whole.replace(fields=fields, has_text=any(each.has_text for each in found))]
+    origin = Origin(
+        has_text=any(each.has_text for each in found),
+        labels=tuple(label for each in found for label in each.origin.labels),
+        left_out=tuple(part for each in found for part in each.origin.left_out),
+    )
+    return [whole.replace(fields=fields, origin=origin)]
 
 
 def named_as(refs: Transcripts, files: Transcripts) -> Transcripts:
     """A folder's texts under the references' names, unless half its files have those already.
 
     call1_deepgram and call1/asrOutput are call1, and so is the response for call1.wav.
+    They also meet call1_checked, if every reference's name has that ending.
     """
     names = [*dict.fromkeys(refs.recordings.values())] or (refs.ids if refs.keyed else [])
     known = {one_recording.recording_name(name): name for name in names}
     named = {key for key in files if key in refs or one_recording.recording_name(key) in known}
     if 2 * len(named) >= len(files):
         return files
-    known = {re.sub(_REFERENCE_LABEL, "", short): name for short, name in known.items()}
+    ending = _shared_ending([*known]) or _REFERENCE_LABEL
+    whole = {re.sub(_REFERENCE_LABEL, "", short): name for short, name in known.items()}
+    known = {re.sub(ending, "", short): name for short, name in known.items()} | whole
     sent = files.fields.get(one_recording.SENT_AS) or [""] * len(files)
     found = [
         next((known[x] for x in (audio, *one_recording.beginnings(key)) if x in known), key)
         for key, audio in zip(files, sent, strict=True)
     ]
-    if len(known) < len(names) or len({*found}) < len(found):
+    if len(whole) < len(names) or len({*found}) < len(found):
         return files
     renamed = files.with_ids(found)
     return renamed.replace(segments=[x._replace(recording=x.id) for x in renamed.segments])
+
+
+def _shared_ending(names: list[str]) -> str:
+    """A pattern for the words that end every one of several names, as _clean_text may."""
+    endings = re.findall(r"(?=([-_. ][^\W\d_]{2}.*))", names[0]) if len(names) > 1 else []
+    shared = (x for x in endings if all(name.endswith(x) for name in names))
+    return next((f"{re.escape(ending)}$" for ending in shared), "")
 
 
 def _meetings(folder: Source, files: list[Transcripts], count: int) -> Transcripts:
@@ -132,6 +148,8 @@ def candidate_files(folder: str) -> list[str]:
         path
         for path in files_below(folder)
         if os.path.basename(path).lower().split(".")[0] not in _NOT_TRANSCRIPTS
+        # Word keeps such a file beside a document that is open.
+        and not os.path.basename(path).startswith("~$")
     ]
 
 
@@ -154,7 +172,7 @@ def _recording(file: Source, name: str, request: Request) -> Transcripts:
     is_text = _kind(file) == "lines"
     is_named = is_text and request.preferred_format == "lines"
     format = None if is_named else detect.structured_format(file, request)
-    if is_text and (format is None or format_table.FORMATS[format].is_vague):
+    if is_text and format != "typed" and (format is None or format_table.FORMATS[format].is_vague):
         return Transcripts([name], [_plain_text(file, name)], source=file.name, format="lines")
     [texts] = format_table.FORMATS[format or "lines"].read_sides(file, request)
     # In {"u1": "words"} the key names an utterance, but {"id": "7f3a", "text": ...} names a job.

@@ -25,6 +25,8 @@ class Request(NamedTuple):
     preferred_format: str | None = None
     # Whether a corpus too large to hold may leave out its training splits.
     without_training: bool = False
+    # Phrases that look like speakers' labels, but are known to have been said.
+    spoken: frozenset[str] = frozenset()
 
     def named(self) -> list[str]:
         return [name for name in (*self.sides.values(), self.id_column) if name is not None]
@@ -135,12 +137,16 @@ _BUILT_IN = (
     _recording("srt", "timed.subtitles", "SRT", ".srt", "is_srt"),
     _recording("nlp", "timed.nlp", "Rev's nlp", ".nlp", "is_nlp"),
     _table("recogs", "tables.recogs", "icefall's recogs", "", "is_recogs"),
+    _own("switchboard", "corpora.switchboard", "Switchboard's lines", "", "is_switchboard"),
+    _own("ksponspeech", "corpora.ksponspeech", "KsponSpeech's lines", "", "is_ksponspeech"),
     _own("ctm", "timed.ctm", "ctm", ".ctm", "is_ctm", is_vague=True),
     _own("stm", "timed.stm", "stm", ".stm", "is_stm", is_vague=True),
     _own("prefixed", "plain.prefixed", "`id: text` lines", "", "is_prefixed", is_vague=True),
     _own("trn", "plain.trn", "trn", ".trn", "is_trn", is_vague=True),
     _table("csv", "tables.delimited", "CSV", ".csv", "is_delimited", is_vague=True),
     _table("tsv", "tables.delimited", "TSV", ".tsv", in_folders=True),
+    _recording("docx", "plain.word", "a Word document", ".docx", is_binary=True),
+    _recording("typed", "plain.typed", "a typed transcript", "", "is_typed", is_vague=True),
 )
 FORMATS: Registry[Format] = Registry(
     "format", "misheard.formats", {format.name: format for format in _BUILT_IN}

@@ -11,6 +11,7 @@ from misheard.errors import InputError, examples, quote, require_choice
 from misheard.formats import one_recording
 from misheard.formats.detect import structured_format
 from misheard.formats.format_table import BY_EXTENSION, FORMATS, Request
+from misheard.formats.marks import without_marks
 from misheard.formats.plain import id_detection, kaldi
 from misheard.formats.source import STDIN, Path, Source
 
@@ -71,6 +72,7 @@ def read_source(
     file = _File(source, format, request)
     texts = file.read(other, if_undecided)[0]
     file.check(texts, other)
+    texts = file.with_spoken_labels(texts, [] if other is None else [other])
     return _in_split(texts if other is None else _named_as(other, texts), request.split)
 
 
@@ -138,7 +140,9 @@ def read_sides(
     ref_file.check(refs, found[0])
     for file, texts in zip(files, found, strict=True):
         file.check(texts, refs)
-    return _in_split(refs, split), [_named_as(refs, each) for each in found]
+    hyp_sides = [x.with_spoken_labels(y, [refs]) for x, y in zip(files, found, strict=True)]
+    refs = ref_file.with_spoken_labels(refs, found)
+    return _in_split(refs, split), [_named_as(refs, each) for each in hyp_sides]
 
 
 def _named_as(refs: Transcripts, hyps: Transcripts) -> Transcripts:
@@ -173,6 +177,7 @@ class _File:
     def __init__(self, source: Source, format: str | None, request: Request) -> None:
         if format is not None:
             require_choice("format", format, FORMATS)
+        self._named_format = format
         # Kaldi keeps the transcripts of a data folder in the file "text".
         text = os.path.join(source.name, "text")
         self.data_folder = None
@@ -194,6 +199,27 @@ class _File:
 
     def read(
         self, other: Transcripts | None = None, if_undecided: str | None = None
+    ) -> list[Transcripts]:
+        sides = self._read_as_written(other, if_undecided)
+        return sides if self._named_format == "lines" else [*map(without_marks, sides)]
+
+    def with_spoken_labels(self, texts: Transcripts, others: list[Transcripts]) -> Transcripts:
+        """The texts; or the file read again, if some of its labels turn out to be speech."""
+        if not texts.origin.labels:
+            return texts
+        from misheard.formats.labels import spoken
+
+        if not (said := spoken(texts, others)):
+            return texts
+        source = self.source
+        again = source if source.is_pipe else Source(source.name, source.encoding)
+        file = _File(again, self._named_format, self.request._replace(spoken=said))
+        # Lines that open with such words have no ids.
+        file.format = file.format or "lines"
+        return file.read()[0]
+
+    def _read_as_written(
+        self, other: Transcripts | None, if_undecided: str | None
     ) -> list[Transcripts]:
         if self.request.named() and not self.has_columns():
             raise InputError(

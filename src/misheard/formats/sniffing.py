@@ -16,6 +16,8 @@ _CTM_LINE = r"\s*\S+\s+(?:\d+|[A-Za-z])(?:\s+\d+\.\d+){2}\s+\S+(?:\s+[\d.]+)?\s*
 _RTTM_LINE = r"\s*SPEAKER(?:\s+\S+){2}(?:\s+[\d.]+){2}\s+<NA>"
 # A delimiter counts unless it is within the text of an `id text` line.
 _DELIMITED_LINE = r'\t|^(?![\w.-]{0,99}\d[\w.-]{0,99} +[^,;| ]).*[,;|]|\.\w{3,4}"?[,;|]'
+# A colon counts unless it is within the text of an `id text` line.
+_TYPED_LINE = r"(?![\w.-]*\d[\w.-]* +[^\W\d]).*[:：]|\W{0,3}(?:[\[(【（<]|(?i:speaker)|[说发]\w人)"
 PARTIAL_KEYS = {"id", "time", "text", "final"}
 
 
@@ -116,6 +118,15 @@ def is_recogs(source: Source, request: Request) -> bool:
     return any(re.match(r"\s*\S.*?:\s+ref=", line) for line in source.opening)
 
 
+def is_switchboard(source: Source, request: Request) -> bool:
+    first = source.opening[0]
+    return "-ms98-" in first and bool(re.match(r"\s*sw\S+(?:\s+\d+\.\d+){2}\s", first))
+
+
+def is_ksponspeech(source: Source, request: Request) -> bool:
+    return all(line.split(None, 2)[1:2] == ["::"] for line in source.opening)
+
+
 def is_ctm(source: Source, request: Request) -> bool:
     return _has_nist_layout(source, "ctm", _CTM_LINE)
 
@@ -133,9 +144,20 @@ is_trn = trn.sniff
 def is_delimited(source: Source, request: Request) -> bool:
     if not any(re.search(_DELIMITED_LINE, line) for line in source.opening):
         return False
+    # Typists put a tab after a speaker's label.
+    if any(":\t" in line for line in source.opening) and is_typed(source, request):
+        return False
     from misheard.formats.tables.delimited import has_columns
 
     return has_columns(source, request)
+
+
+def is_typed(source: Source, request: Request) -> bool:
+    if not any(re.match(_TYPED_LINE, line[:80]) for line in source.opening):
+        return False
+    from misheard.formats.plain import typed
+
+    return typed.sniff(source, request)
 
 
 def _holds_corpus(source: Source, corpus: str) -> bool:

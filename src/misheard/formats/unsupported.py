@@ -11,11 +11,11 @@ from misheard.formats.source import Source
 
 _SUBTITLES = "subtitles in a format that has no reader", "convert them to SRT or WebVTT"
 _MARKUP = "HTML or XML that has no reader", "export its words as plain text, SRT or CSV"
-_DOCUMENT = "a formatted document", "save it as plain text"
+_DOCUMENT = "a formatted document", "save it as .docx or as plain text"
 _BY_EXTENSION = {
     "sbv lrc ass ssa ttml dfxp smi scc stl": _SUBTITLES,
     "html htm xml sgml trs exb": _MARKUP,
-    "doc docx odt rtf pdf pages": _DOCUMENT,
+    "doc odt rtf pdf pages": _DOCUMENT,
     "xls xlsb ods numbers": ("a spreadsheet that has no reader", "save it as .xlsx or .csv"),
     "zip tar tgz 7z rar bz2 xz zst": ("an archive", "unpack it"),
     "uem": ("a list of the times to score", "give it with --uem"),

@@ -5,9 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from misheard.data import columns
+from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
+from misheard.formats import markup
 from misheard.formats.format_table import Request
+from misheard.formats.one_recording import as_recording
 from misheard.formats.source import Source
 from misheard.formats.tables import jsonl, lhotse
 from misheard.formats.tables.headers import column_option
@@ -29,6 +32,8 @@ def read(source: Source, request: Request) -> list[Transcripts]:
     is_table = has_id_column or any(request.sides.values())
     if not is_table and (response := read_response(document, source.name)) is not None:
         return [response]
+    if not is_table and (turns := _turns(document, source)):
+        return [as_recording(source.name, "json", [turn.text for turn in turns], turns)]
     records = Records(source, "json", "record")
     if is_by_id := isinstance(document, dict) and not _names_a_text(document):
         listed = _records_by_id(document, source, request)
@@ -42,6 +47,19 @@ def read(source: Source, request: Request) -> list[Transcripts]:
     sides = records.transcripts(request)
     has_columns = not is_by_id or any(isinstance(value, dict) for value in document.values())
     return sides if has_columns else [side.replace(column=None) for side in sides]
+
+
+def _turns(document: Any, source: Source) -> list[Segment] | None:
+    """A model's list of turns, which has neither the ids nor the columns of a table."""
+    first = document[0] if isinstance(document, list) and document else None
+    if not isinstance(first, dict) or _names_a_text(first):
+        return None
+    if columns.matching(first, columns.ID + columns.AUDIO):
+        return None
+    try:
+        return markup.of_json(document)
+    except InputError as error:
+        raise InputError(f"{source.name}, {error}") from None
 
 
 def _records_by_id(document: dict[str, Any], source: Source, request: Request) -> list[Any]:

@@ -14,7 +14,7 @@ from misheard.formats import one_recording
 from misheard.formats.format_table import Request
 from misheard.formats.plain.kaldi import require_unique
 from misheard.formats.source import Source
-from misheard.formats.tables import headers, rivals, timed_rows
+from misheard.formats.tables import chunks, headers, rivals, timed_rows
 
 # Rows with times and a text, and nothing to say which recording they are from, are one recording's.
 _SEGMENT_COLUMNS = {"start", "end", "text"}
@@ -68,6 +68,9 @@ class Records:
         if not self._numbers and not self._are_segments():
             raise self._source.empty()
         self._unnest()
+        if calls := chunks.joined(self._columns, request, self._source.name):
+            rows, self._columns = calls
+            self._numbers, layout = array("i", [self._numbers[row] for row in rows]), None
         timed_rows.standardise_times(self._columns)
         if timed_rows.are_speaker_turns(self._columns):
             path = self._source.name

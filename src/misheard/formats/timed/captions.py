@@ -5,11 +5,13 @@ from __future__ import annotations
 import html
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
+from misheard.data.origin import Label
 from misheard.data.segments import Segment, Word
+from misheard.formats import labels
 from misheard.formats.timed.parsing import CLOCK, as_seconds
 
 _INLINE_TIME = re.compile(f"<({CLOCK})>")
@@ -23,12 +25,8 @@ _MARKUP = re.compile(
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:\s([^<>]*))?>")
 # Line breaks, and changes of speaker.
 _BREAK = re.compile(r"\\N|<br ?/?>|</v>|(?<!\S)(?:>>+|&gt;&gt;)")
-_NUMBERED = re.compile(r"(?:speaker|spk|说话人|发言人|話者)[ _]?(?:\d+|[A-Z])", re.IGNORECASE)
-_NAME = re.compile(
-    rf"(?:- ?)?(?:[\[(]({_NUMBERED.pattern})[\])]:?|"
-    r"([^:：!?。，！？]{1,50}?)(?::(?=\s|$)|：))\s*",
-    re.IGNORECASE,
-)
+# Captions for deaf viewers describe a sound in brackets, on a line of its own or before the words.
+_SOUND = re.compile(r"[-\s]*(?:\[[^\[\]]+\]|【[^【】]+】|\([^()]+\)$|（[^（）]+）$)\s*")
 # Captions that are redrawn follow each other within this many seconds.
 _REDRAW = 0.25
 
@@ -60,17 +58,23 @@ class _Caption(NamedTuple):
         return " ".join([line.text for line in self.lines])
 
 
-def spoken(cues: list[Cue]) -> Iterator[Segment]:
-    """A segment for what each speaker newly says in each cue."""
+def spoken(cues: list[Cue], said: Collection[str]) -> tuple[list[Segment], list[Label]]:
+    """A segment for what each speaker newly says in each cue; and the labels that were left out.
+
+    The phrases in `said` are known to be speech.
+    """
     has_word_times = any(_INLINE_TIME.search(line) for cue in cues for line in cue.lines)
     is_underlined = any("<u>" in line for cue in cues for line in cue.lines)
-    captions = _without_names([_caption(cue, has_word_times) for cue in cues])
+    captions, names = _without_names([_caption(cue, has_word_times) for cue in cues], said)
+    captions, sounds = _without_sounds(captions, said)
     captions = _without_growth(_without_karaoke(captions, is_underlined))
+    segments = []
     for caption in _without_scrolling(captions, has_word_times):
         for speaker, run in groupby(caption.lines, lambda line: line.speaker):
             texts, _, words = zip(*run, strict=True)
-            said = "\n".join(texts), (*chain(*words),) if all(words) else ()
-            yield Segment("", "", "", speaker, caption.start, caption.end, *said)
+            speech = "\n".join(texts), (*chain(*words),) if all(words) else ()
+            segments.append(Segment("", "", "", speaker, caption.start, caption.end, *speech))
+    return segments, names + sounds
 
 
 def _plain(marked: str) -> str:
@@ -102,49 +106,54 @@ def _words(marked: str, cue: Cue) -> tuple[Word, ...]:
     return tuple(words) if are_whole and times == sorted(times) else ()
 
 
-def _without_names(captions: list[_Caption]) -> list[_Caption]:
+def _without_names(
+    captions: list[_Caption], said: Collection[str]
+) -> tuple[list[_Caption], list[Label]]:
     """The captions that have text, with each speaker's name moved from the text to its lines."""
     captions = [caption for caption in captions if caption.lines]
-    names = _speakers_named(captions)
-    found, speaker = [], None
+    unvoiced = [line.text for caption in captions for line in caption.lines if not line.speaker]
+    openings = [name for name, _ in map(labels.split, unvoiced) if name not in said]
+    names = labels.speakers(openings, len(captions))
+    # Broadcasters name a speaker now and then, in capitals.
+    if any(map(str.islower, "".join(unvoiced))):
+        names |= {x: True for x, count in Counter(openings).items() if x.isupper() and count > 1}
+    found, left_out, speaker = [], [], None
     for caption in captions:
         lines = []
         for line in caption.lines:
-            name, rest = _split_name(line.text)
+            name, rest = labels.split(line.text)
             if name in names:
                 speaker, line = name, line._replace(text=rest, words=())
+                left_out.append(labels.label(name, rest or caption.lines[-1].text, names[name]))
             if line.text:
                 lines.append(line._replace(speaker=line.speaker or speaker))
         if lines:
             found.append(caption._replace(lines=lines))
-    return found
+    return found, left_out
 
 
-def _split_name(text: str) -> tuple[str, str]:
-    match = _NAME.match(text)
-    return (" ".join((match[1] or match[2]).split()), text[match.end() :]) if match else ("", text)
-
-
-def _speakers_named(captions: list[_Caption]) -> set[str]:
-    """Which of the phrases that start a line and end in a colon are names, and were not said."""
-    lines = [line for caption in captions for line in caption.lines if not line.speaker]
-    counts = Counter(_split_name(line.text)[0] for line in lines)
-    del counts[""]
-    names = {name for name in counts if _NUMBERED.fullmatch(name)}
-    if any(map(str.islower, "".join([line.text for line in lines]))):
-        names |= {name for name in counts if name.isupper() and counts[name] > 1}
-    # Zoom names the speaker in nearly every cue; broadcasters only where the speaker changes.
-    firsts = [_split_name(each.lines[0].text)[0] for each in captions if not each.lines[0].speaker]
-    likely = [name for name in firsts if name and (counts[name] > 1 or _is_like_a_name(name))]
-    if len(likely) > 1 and 2 * len(likely) > len(captions):
-        is_every_cue = len(captions) > 5 and all(firsts)
-        names.update(firsts if is_every_cue else likely)
-    return names - {""}
-
-
-def _is_like_a_name(phrase: str) -> bool:
-    words = phrase.split()
-    return len(words) < 6 and not words[0].islower() and not words[-1].islower() and len(phrase) > 1
+def _without_sounds(
+    captions: list[_Caption], said: Collection[str]
+) -> tuple[list[_Caption], list[Label]]:
+    """The captions without descriptions of sounds. One word in square brackets stays, as a tag."""
+    found, left_out = [], []
+    for caption in captions:
+        lines = caption.lines
+        # A description may be wrapped.
+        if len(lines) > 1 and _SOUND.fullmatch(caption.text):
+            lines = [lines[0]._replace(text=caption.text)]
+        kept = []
+        for line in lines:
+            match = _SOUND.match(line.text)
+            sound = match[0].strip("- ") if match else ""
+            if match and sound not in said and not re.fullmatch(r"\[\w+\]", sound, re.ASCII):
+                left_out.append(labels.label(sound, "", True))
+                line = line._replace(text=line.text[match.end() :], words=())
+            if line.text:
+                kept.append(line)
+        if kept:
+            found.append(caption._replace(lines=kept))
+    return found, left_out
 
 
 def _without_karaoke(captions: list[_Caption], is_underlined: bool) -> list[_Caption]:

@@ -31,9 +31,10 @@ def read(source: Source, request: Request) -> list[Transcripts]:
         raise source.empty()
     is_vtt = head[0][1].startswith("WEBVTT") or source.extension == ".vtt"
     cues = sorted(_cues(source, is_vtt), key=lambda cue: cue.start)
-    said = list(spoken(cues))
+    said, labels = spoken(cues, request.spoken)
     texts = [each.text for each in said]
-    return [one_recording.as_recording(source.name, "vtt" if is_vtt else "srt", texts, said)]
+    whole = one_recording.as_recording(source.name, "vtt" if is_vtt else "srt", texts, said)
+    return [whole.replace(labels=tuple(labels))]
 
 
 def _cues(source: Source, is_vtt: bool) -> Iterator[Cue]:
