@@ -13,7 +13,7 @@ CASES = {case["id"]: case for case in map(json.loads, LINES) if "files" in case}
 REFUSED = {
     "unknown-markup": "seems to be HTML or XML",
     "reference-as-hypothesis": "may be in 'model_output'; name their column with --hyp-column",
-    "label-column": "could be in 'target' or 'transcription'; name the column with --ref-column",
+    "label-column": "any of 'target', 'transcription'; name the column with --ref-column",
     "one-blank-id": "h.csv, line 3: no id under 'audio'",
     "numbered-lines": "--format prefixed",
     "one-plain-line": "--format lines",

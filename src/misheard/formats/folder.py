@@ -183,7 +183,7 @@ def _recording(file: Source, name: str, request: Request) -> Transcripts:
 
 
 def _plain_text(file: Source, name: str) -> str:
-    if len(file.head(2)) > 1 and id_detection.clearly_has_ids(file):
+    if len(file.head(2)) > 1 and id_detection.Starts(file).are_clearly_ids():
         raise _not_one_recording(file)
     text = "\n".join(file.lines()).strip()
     # It may start with its own id; but stop.txt may well start with "stop", and 1.txt with "1".

@@ -8,7 +8,6 @@ from typing import Any
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote, require_choice
-from misheard.formats import one_recording
 from misheard.formats.detect import structured_format
 from misheard.formats.format_table import BY_EXTENSION, FORMATS, Request
 from misheard.formats.marks import without_marks
@@ -124,11 +123,10 @@ def read_sides(
                 file.request = file.request._replace(id_column=None)
     if ref_file.format is None:
         for file in [file for file in files if file.format is None]:
-            refs_keyed, hyps_keyed = id_detection.which_have_ids(ref_source, file.source)
-            file.format = "kaldi" if hyps_keyed else "lines"
-            ref_file.format = ref_file.format or ("kaldi" if refs_keyed else "lines")
-            if refs_keyed != hyps_keyed:
-                (file if refs_keyed else ref_file).lacks_ids = True
+            ref_guess, file.format = id_detection.text_formats(ref_source, file.source)
+            ref_file.format = ref_file.format or ref_guess
+            if ref_guess != file.format:
+                (file if ref_guess == "kaldi" else ref_file).lacks_ids = True
     if ref_file.format is None:
         found = [file.read()[0] for file in files]
         refs = ref_file.read(found[0])[0]
@@ -226,7 +224,7 @@ class _File:
                 f"{self.source.name} has no header with a column {self.request.named()[0]!r}; "
                 "leave that option out, or name the file's format with --format"
             )
-        format = self.format or self._text_format(other, if_undecided)
+        format = self.format or id_detection.text_format(self.source, other, if_undecided)
         if format == "kaldi" and self._is_guessed:
             return [self._read_guessed_ids()]
         sides = FORMATS[format].read_sides(self.source, self.request)
@@ -238,9 +236,8 @@ class _File:
 
     def _read_guessed_ids(self) -> Transcripts:
         # A tab sets off an id whatever it looks like.
-        has_named_ids = "\t" in "".join(self.source.opening) and id_detection.are_tabbed_words(
-            self.source
-        )
+        starts = id_detection.Starts(self.source) if "\t" in "".join(self.source.opening) else None
+        has_named_ids = starts and starts.tabbed and starts.odd
         numbers, keys, texts = kaldi.columns(self.source)
         self._strays = {} if has_named_ids else id_detection.stray_lines(keys, numbers)
         if self._strays and sum(key in self._strays for key in keys) > len(self._strays):
@@ -261,17 +258,6 @@ class _File:
             from misheard.formats.tables.rivals import refuse_copied_references
 
             refuse_copied_references(texts, other)
-
-    def _text_format(self, other: Transcripts | None, if_undecided: str | None) -> str:
-        if other is not None and other.is_recording:
-            has_ids = id_detection.lists_recordings(self.source, one_recording.possible_ids(other))
-        else:
-            has_ids = id_detection.one_has_ids(self.source, other)
-        if has_ids is not None:
-            return "kaldi" if has_ids else "lines"
-        if if_undecided is None:
-            raise id_detection.undecided(id_detection.Starts(self.source))
-        return if_undecided
 
 
 def _both_sides(file: _File) -> tuple[Transcripts, Transcripts]:

@@ -1,17 +1,17 @@
-"""Decide whether the lines of text files start with ids. If it could be either, stop and ask."""
+"""The clues to whether the lines of text files start with ids ("kaldi") or with words ("lines")."""
 
 from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Collection, Container, Iterable, Sequence
-from itertools import chain
+from collections.abc import Container, Iterable, Iterator, Sequence
 from operator import itemgetter
 
 from misheard.data import columns
 from misheard.data.transcripts import Transcripts
-from misheard.errors import InputError, examples, quote
-from misheard.formats.one_recording import beginnings, recording_name
+from misheard.errors import examples, quote
+from misheard.formats.guessing import LAYOUT, LOOKS, PROOF, decide
+from misheard.formats.one_recording import beginnings, possible_ids, recording_name
 from misheard.formats.source import Source
 
 _SAMPLED_LINES = 500
@@ -19,12 +19,13 @@ _SAMPLED_LINES = 500
 _MANY_LINES = 100
 # Prose seldom goes this many, or is in alphabetical order for this many.
 _SEVERAL_LINES, _SORTED_LINES = 25, 6
-# Names such as Q3, MP3, COVID-19 and 5G.
-_SPOKEN_CODE = r"[A-Z]+-?\d\d?|\d+[A-Za-z]{1,2}"
+# Names such as Q3, HbA1c, COVID-19 and 5G: a capital, and neither a word nor a serial number.
+_SPOKEN_CODE = r"(?=.*[A-Z])(?!.*(?:[a-z]{2}|\D\d{3}))[A-Za-z\d-]+"
 _ENDS_A_CLAUSE = ",.!?;，。！？"
 _SPOKEN_NUMBER = r"[\d.,:]+(?:st|nd|rd|th|s|[ap]m|%)?"
 _PLAIN_LETTERS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-./"
-_CHOICE = "pass --format kaldi if lines start with an id, or --format lines if they do not"
+_BOTH, _NEITHER = ("kaldi", "kaldi"), ("lines", "lines")
+_CHOICE = "pass --format {} if lines start with an id, or --format lines if they do not"
 
 
 def looks_like_id(token: str) -> bool:
@@ -80,16 +81,14 @@ class Starts:
         )
         self.odd = [token for token in self.tokens if not looks_like_id(token)]
 
-    def are_among(self, names: Collection[str]) -> bool:
-        return 2 * sum(token in names for token in self.tokens) > len(self.tokens)
-
     def name_any_of(self, keys: Iterable[str]) -> bool:
-        """Whether most starts name the recording, or the audio file, of one of these ids."""
-        if not self.unique:
-            return False
-        names = {name for key in keys for name in (*beginnings(key), recording_name(key))}
+        """Whether most starts are among these ids, or name their recordings or audio files."""
+        names = set(keys)
+        if 2 * sum(token in names for token in self.tokens) > len(self.tokens):
+            return True
+        names = {name for key in names for name in (*beginnings(key), recording_name(key))}
         named = sum(token in names or recording_name(token) in names for token in self.tokens)
-        return 2 * named > len(self.tokens)
+        return self.unique and 2 * named > len(self.tokens)
 
     def shaped_like_ids(self) -> bool:
         """Whether most starts have the form of ids, or all are set off by a tab."""
@@ -105,8 +104,7 @@ class Starts:
         if 2 * len(self.second_words) < len(self.tokens):
             return True
         if not self.are_numbers():
-            is_alone = len(self.tokens) == 1 and not self.tokens[0].islower()
-            return is_alone and bool(re.fullmatch(_SPOKEN_CODE, self.tokens[0]))
+            return len(self.tokens) == 1 and bool(re.fullmatch(_SPOKEN_CODE, self.tokens[0]))
         if all(word.isdecimal() for word in self.second_words):
             return True
         return len(self.tokens) == 1 and not self.tokens[0].startswith("0")
@@ -120,9 +118,9 @@ class Starts:
         return self.unique and not prose and 2 * len(self.second_words) > len(self.tokens)
 
     def are_unlike_prose(self) -> bool:
-        """Whether the starts, which are all different, are too many or too regular for prose."""
+        """Whether the starts could be ids, and are too many or too regular for prose."""
         tokens, count = self.tokens, len(self.tokens)
-        return (
+        return self.could_be_ids() and (
             count >= _SEVERAL_LINES
             or (count >= _SORTED_LINES and tokens == sorted(tokens))
             or (count > 2 and len({token[:3] for token in tokens}) == 1)
@@ -130,100 +128,86 @@ class Starts:
             or ("".join(tokens).islower() and all(x.isupper() and x[1:] for x in self.second_words))
         )
 
-    def refuse_numbered_list(self) -> None:
-        """Refuse lines that start as "1." and "2:" do, since those numbers may have been said."""
-        if len(self.tokens) < 2 or not self.unique or not all(x[0].isdigit() for x in self.tokens):
-            return
-        if all(re.match(r"\d+[.):：，、．](?!\d)", token) for token in self.tokens):
-            raise InputError(
-                f"cannot tell whether the numbers that start the lines of {self.source.name} are "
-                "ids or were said; pass --format prefixed if they are ids, or else --format lines"
-            )
+    def are_numbered(self) -> bool:
+        """Whether lines start as "1." and "2:" do, with numbers that may have been said."""
+        is_list = self.unique and len(self.tokens) > 1 and self.tokens[0][0].isdigit()
+        return is_list and all(re.match(r"\d+[.):：，、．](?!\d)", x) for x in self.tokens)
+
+    def are_clearly_ids(self) -> bool:
+        return self.unique and not (self.odd or self.could_be_text() or self.are_numbers())
 
 
-def are_tabbed_words(source: Source) -> bool:
+def text_format(source: Source, other: Transcripts | None, otherwise: str | None) -> str:
+    """The format of one text file. `other` is the side that it will meet, if that is read."""
     starts = Starts(source)
-    return starts.tabbed and bool(starts.odd)
+    clues = _by_recording(starts, other) if other and other.is_recording else _clues(starts, other)
+    return decide(clues, lambda *_: _question(starts), otherwise)
 
 
-def clearly_has_ids(source: Source) -> bool:
-    starts = Starts(source)
-    return starts.unique and not (starts.odd or starts.could_be_text() or starts.are_numbers())
-
-
-def lists_recordings(source: Source, names: Collection[str]) -> bool | None:
-    """Whether the file lists recordings by id, or is the text of one. None means either."""
-    starts = Starts(source)
-    if any(
-        name in starts.tokens
-        for name in names
-        if looks_like_id(name) or (len(starts.tokens) > 1 and starts.could_be_ids())
-    ):
-        return True
-    if len(starts.tokens) == 1:
-        return None if starts.second_words and not (starts.odd or starts.are_numbers()) else False
-    return bool(starts.tokens) and clearly_has_ids(source)
-
-
-def one_has_ids(source: Source, other: Transcripts | None) -> bool | None:
-    """Whether the lines start with ids, given the other file's, if any. None means either."""
-    starts = Starts(source)
-    starts.refuse_numbered_list()
-    known = set(other.ids if other and other.keyed else ())
-    if starts.are_among(known):
-        return True
-    if other and starts.name_any_of(chain(known, other.recordings.values())):
-        return True
-    if other and len(starts.tokens) == 1 < len(other):
-        return False
-    if starts.shaped_like_ids():
-        if not starts.second_words and not all(token.isascii() for token in starts.tokens):
-            return False
-        return None if starts.could_be_text() else True
-    return None if not known and starts.could_be_ids() and starts.are_unlike_prose() else False
-
-
-def which_have_ids(ref: Source, hyp: Source) -> tuple[bool, bool]:
-    """Whether the references' lines start with ids, and whether the hypotheses' do."""
+def text_formats(ref: Source, hyp: Source) -> tuple[str, str]:
+    """The formats of two text files, each of which tells about the other."""
     refs, hyps = Starts(ref), Starts(hyp)
-    refs.refuse_numbered_list()
-    hyps.refuse_numbered_list()
+    return decide(_pair_clues(refs, hyps), lambda *_: _question(refs, hyps))
+
+
+def _clues(starts: Starts, other: Transcripts | None) -> Iterator[tuple[int, str]]:
+    known = other.ids if other and other.keyed else []
+    if starts.are_numbered():
+        yield from ((PROOF, "prefixed"), (PROOF, "lines"))
+    if other and starts.name_any_of([*known, *other.recordings.values()]):
+        yield PROOF, "kaldi"
+    is_unspaced = not starts.second_words and not all(map(str.isascii, starts.tokens))
+    if is_unspaced or (other and len(starts.tokens) == 1 < len(other)):
+        yield LAYOUT, "lines"
+    if starts.shaped_like_ids() or (not known and starts.are_unlike_prose()):
+        yield LOOKS, "kaldi"
+    if not starts.are_plainly_ids():
+        yield LOOKS, "lines"
+
+
+def _by_recording(starts: Starts, recording: Transcripts) -> Iterator[tuple[int, str]]:
+    """The file may list recordings by id, or be the whole text of one."""
+    are_several = len(starts.tokens) > 1
+    names = {*possible_ids(recording)}.intersection(starts.tokens)
+    if any(map(looks_like_id, names)) or (names and are_several and starts.could_be_ids()):
+        yield PROOF, "kaldi"
+    if starts.second_words and starts.unique and not (starts.odd or starts.are_numbers()):
+        yield LOOKS, "kaldi"
+    if not (are_several and starts.are_clearly_ids()):
+        yield LOOKS, "lines"
+
+
+def _pair_clues(refs: Starts, hyps: Starts) -> Iterator[tuple[int, tuple[str, str]]]:
     shared = set(refs.tokens) & set(hyps.tokens)
     mostly_shared = 2 * len(shared) > min(len(refs.tokens), len(hyps.tokens))
-    if not mostly_shared and hyps.tokens:
+    are_few = len(refs.tokens) < _MANY_LINES
+    are_shaped = refs.shaped_like_ids(), hyps.shaped_like_ids()
+    if refs.are_numbered() or hyps.are_numbered():
+        yield from ((PROOF, _BOTH), (PROOF, _NEITHER))
+    if hyps.tokens and not mostly_shared:
         is_one_text = len(hyps.tokens) == 1 < len(refs.tokens)
         if refs.are_plainly_ids() and (is_one_text or not hyps.shaped_like_ids()):
             # The hypotheses may be whole recordings: by name, or a single one without.
-            keys = (line.split(None, 1)[0] for _, line in ref.head(sys.maxsize))
-            return True, hyps.name_any_of(keys)
+            keys = (line.split(None, 1)[0] for _, line in refs.source.head(sys.maxsize))
+            yield LAYOUT, ("kaldi", "kaldi" if hyps.name_any_of(keys) else "lines")
         if hyps.are_plainly_ids() and refs.second_words and not refs.shaped_like_ids():
-            return False, not is_one_text
-    keyed = _both_have_ids(refs, hyps, shared, mostly_shared)
-    return keyed, keyed
-
-
-def _both_have_ids(refs: Starts, hyps: Starts, shared: set[str], mostly_shared: bool) -> bool:
+            yield LAYOUT, ("lines", "lines" if is_one_text else "kaldi")
     if not refs.second_words and not (hyps.second_words and mostly_shared):
-        # With one token a line, reading ids would leave no reference text at all.
-        return False
-    is_few = len(refs.tokens) < _MANY_LINES
-    if refs.shaped_like_ids() and hyps.shaped_like_ids():
-        if refs.could_be_text() and (hyps.could_be_text() or not mostly_shared):
-            raise undecided(refs, hyps)
-        # A few lines may all start with a number by chance; misheard ones then differ.
-        if is_few and refs.are_numbers() and not refs.tabbed and not mostly_shared and shared:
-            raise undecided(refs, hyps)
-        return True
+        yield LAYOUT, _NEITHER  # ids would leave no reference text at all
     if refs.are_plainly_ids() and not hyps.tokens:
-        return True
-    if mostly_shared and (refs.shaped_like_ids() or hyps.shaped_like_ids()):
-        raise undecided(refs, hyps)
-    if refs.could_be_ids() and hyps.unique:
+        yield LAYOUT, _BOTH
+    if all(are_shaped) or (any(are_shaped) and mostly_shared):
+        yield LOOKS, _BOTH
+    elif refs.could_be_ids() and hyps.unique:
         # A recogniser gets some first words wrong, and it never moves them to other lines.
         are_copied = len(shared) == len(hyps.tokens) and refs.are_unlike_prose()
-        if not is_few or (mostly_shared and (are_copied or _are_reordered(refs, hyps, shared))):
-            raise undecided(refs, hyps)
-    return False
+        if not are_few or (mostly_shared and (are_copied or _are_reordered(refs, hyps, shared))):
+            yield LOOKS, _BOTH
+    may_be_said = refs.could_be_text() and (hyps.could_be_text() or not mostly_shared)
+    # A few lines may all start with a number by chance; misheard ones then differ.
+    are_misheard = are_few and shared and not (mostly_shared or refs.tabbed) and refs.are_numbers()
+    if may_be_said or are_misheard or not all(are_shaped):
+        yield LOOKS, _NEITHER
 
 
 def _are_reordered(refs: Starts, hyps: Starts, shared: set[str]) -> bool:
@@ -261,13 +245,14 @@ def refuse_strays(
             raise source.error(
                 strays[key],
                 f"{quote(key)} does not look like the ids that start the other lines; remove a "
-                f"title or rejoin a wrapped line, or else {_CHOICE}",
+                f"title or rejoin a wrapped line, or else {_CHOICE.format('kaldi')}",
             )
 
 
-def undecided(*files: Starts) -> InputError:
+def _question(*files: Starts) -> str:
     names = " and ".join(starts.source.name for starts in files)
-    return InputError(
+    format = "prefixed" if any(starts.are_numbered() for starts in files) else "kaldi"
+    return (
         f"cannot tell whether the lines of {names} start with ids or with words "
-        f"({examples(files[0].tokens)}); {_CHOICE}"
+        f"({examples(files[0].tokens)}); {_CHOICE.format(format)}"
     )

@@ -1,16 +1,19 @@
 """Find a table's header, and the column that holds each side's text."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from misheard.data.columns import AUDIO, HYP, ID, REF, START, TEXT, matching, plain
 from misheard.errors import InputError, examples, quote
 from misheard.formats.format_table import Request, Role
+from misheard.formats.guessing import LOOKS, USUAL, decide
 
 Place = TypeVar("Place")
 
 # How far down a header is looked for.
 TITLE_ROWS = 20
+_SIDES = {"ref": "references", "hyp": "hypotheses"}
 
 
 class ChosenColumns(NamedTuple):
@@ -82,20 +85,24 @@ def _find(header: Collection[str], name: str, where: str) -> str:
 
 
 def _text_column(free: Sequence[str], side: Role, request: Request, where: str) -> str:
-    tiers = (REF, TEXT) if side == "ref" else (HYP, TEXT)
-    found = next(filter(None, (matching(free, names) for names in tiers)), [])
-    if not found and request.alone:
-        found = matching(free, HYP)
-    if len(found) == 1:
-        return found[0]
-    texts = "references" if side == "ref" else "hypotheses"
-    option = column_option(side, request)
-    if found:
-        problem = f"the {texts} could be in any of {examples(found, 12)}"
-    else:
-        problem = f"found no column of {texts} among {examples(free, 12) or 'the rest'}"
-    second_file = ", or give a second file" if side == "hyp" and len(request.sides) > 1 else ""
-    raise InputError(f"{where}: {problem}; name the column with {option}{second_file}")
+    ranked = {LOOKS: REF if side == "ref" else HYP, USUAL: TEXT}
+    clues = [(weight, x) for weight, names in ranked.items() for x in matching(free, names)]
+    if not clues and request.alone:
+        clues = [(USUAL, name) for name in matching(free, HYP)]
+    if not clues:
+        second_file = ", or give a second file" if side == "hyp" and len(request.sides) > 1 else ""
+        raise InputError(
+            f"{where}: found no column of {_SIDES[side]} among {examples(free, 12) or 'the rest'}; "
+            f"name the column with {column_option(side, request)}{second_file}"
+        )
+    return decide(clues, partial(which_column, where, side, request))
+
+
+def which_column(where: str, side: Role, request: Request, *names: str) -> str:
+    return (
+        f"{where}: the {_SIDES[side]} could be in any of {examples(names, 12)}; "
+        f"name the column with {column_option(side, request)}"
+    )
 
 
 def column_option(side: Role, request: Request) -> str:

@@ -1,17 +1,19 @@
-"""Refuse a column that was chosen for its name, where the values point to another."""
+"""The clues that a column chosen for its name is wrong, since the values point to another."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from misheard.data import columns
 from misheard.data.transcripts import Transcripts, as_number
-from misheard.errors import InputError, quote
+from misheard.errors import quote
 from misheard.formats.format_table import Request
+from misheard.formats.guessing import LOOKS, decide
 from misheard.formats.plain.id_detection import looks_like_id
-from misheard.formats.tables.headers import ChosenColumns, column_option
+from misheard.formats.tables.headers import ChosenColumns, which_column
 
 _MAY_BE_LABELS = "target gold truth groundtruth gt pred preds prediction predictions".split()
 _LABELS = (*"lang language gender channel model system engine".split(),)
@@ -25,45 +27,46 @@ def refuse_labels(
     """Refuse a "target" or "prediction" that may be a class or a translation, beside a "text"."""
     unused = [name for name in columns.matching(table, columns.TEXT) if name not in layout.texts]
     for (role, named), chosen in zip(request.sides.items(), layout.texts, strict=True):
-        name, cells = columns.plain(chosen), table[chosen]
-        if named is not None or not unused or name not in _MAY_BE_LABELS:
-            continue
-        rival = table[unused[0]]
-        are_labels = any(cells) and not any(map(_is_sentence, cells)) and _are_sentences(rival)
-        if are_labels or (name == "target" and cells != rival):
-            texts = "references" if role == "ref" else "hypotheses"
-            raise InputError(
-                f"{where}: the {texts} could be in {quote(chosen)} or {quote(unused[0])}; "
-                f"name the column with {column_option(role, request)}"
-            )
+        if named is None and columns.plain(chosen) in _MAY_BE_LABELS:
+            rivals = [name for name in unused if _is_label(chosen, table[chosen], table[name])]
+            ask = partial(which_column, where, role, request)
+            decide([(LOOKS, name) for name in (chosen, *rivals)], ask)
 
 
 def refuse_copied_references(hyps: Transcripts, refs: Transcripts) -> None:
     """Refuse a "text" that repeats the references, beside a column that may be what was heard."""
-    if columns.plain(hyps.column or "") not in columns.TEXT:
-        return
-    unknown = {x: cells for x, cells in hyps.fields.items() if columns.plain(x) not in _KNOWN}
-    is_verbatim = bool(unknown) and {*hyps.texts} <= {*refs.texts}
-    for name, cells in unknown.items():
-        is_rival = is_verbatim and _may_be_failed_output(cells) and not _is_in(refs, name, cells)
-        if not is_rival and _may_be_heard(cells, hyps.texts):
-            copied = _copies(hyps.texts, refs)
-            is_rival = max(len(hyps) // 2, _copies(cells, refs)) < copied and (
-                copied == len(hyps) or _are_alike(cells, hyps.texts)
-            )
-        if is_rival and [columns.plain(str(x)) for x in cells] != [*map(columns.plain, hyps.texts)]:
-            raise InputError(
-                f"{hyps.source}: {quote(hyps.column)} repeats the references, so the hypotheses "
-                f"may be in {quote(name)}; name their column with --hyp-column"
-            )
+    if columns.plain(hyps.column or "") in columns.TEXT:
+        decide(
+            [(LOOKS, name) for name in (hyps.column, *_heard_columns(hyps, refs))],
+            lambda text, rival, *_: (
+                f"{hyps.source}: {quote(text)} repeats the references, so the "
+                f"hypotheses may be in {quote(rival)}; name their column with --hyp-column"
+            ),
+        )
 
 
-def _is_in(refs: Transcripts, name: str, cells: list[Any]) -> bool:
-    """Whether the references have this column too, under any name."""
+def _is_label(name: str, cells: list[Any], rival: list[Any]) -> bool:
+    is_class = any(cells) and not any(map(_is_sentence, cells)) and _are_sentences(rival)
+    return is_class or (columns.plain(name) == "target" and cells != rival)
+
+
+def _heard_columns(hyps: Transcripts, refs: Transcripts) -> Iterator[str]:
+    for name, cells in hyps.fields.items():
+        if columns.plain(name) in _KNOWN or not _may_be_output(cells):
+            continue
+        copied = _copies(hyps.texts, refs)
+        is_all_copied = copied == len(hyps) and not _is_shared_label(name, cells, refs)
+        is_more_copied = copied > max(len(hyps) // 2, _copies(cells, refs))
+        if is_more_copied and (is_all_copied or _are_alike(cells, hyps.texts)):
+            yield name
+
+
+def _is_shared_label(name: str, cells: list[Any], refs: Transcripts) -> bool:
+    """Whether the references have this column too, and it is not of varied sentences."""
     values = {*map(str, cells)}
-    return name in refs.fields or any(
-        values <= {*map(str, x)} for x in (refs.ids, *refs.fields.values())
-    )
+    is_shared = any(values <= {*map(str, x)} for x in (refs.ids, *refs.fields.values()))
+    is_varied = _are_sentences(cells) and 2 * len(values) > len(cells)
+    return (name in refs.fields or is_shared) and not is_varied
 
 
 def _copies(cells: list[Any], refs: Transcripts) -> int:
@@ -71,24 +74,13 @@ def _copies(cells: list[Any], refs: Transcripts) -> int:
     return sum(isinstance(cell, str) and columns.plain(cell) in said for cell in cells)
 
 
-def _may_be_heard(cells: list[Any], texts: list[str]) -> bool:
-    """Whether a column holds varied words, and is not a label such as a language."""
-    words = [cell for cell in cells if isinstance(cell, str) and _are_words(cell)]
-    is_varied = 2 * len(words) > len(cells) and 2 * len({*words}) > len({*texts})
-    return is_varied and (_are_sentences(cells) or _are_alike(cells, texts))
-
-
-def _may_be_failed_output(cells: list[Any]) -> bool:
+def _may_be_output(cells: list[Any]) -> bool:
     """Whether a column is blank or has any words, or lists of them, other than a single label."""
     firsts = [cell[0] if isinstance(cell, list) and cell else cell for cell in cells]
     texts = {cell.strip() for cell in firsts if isinstance(cell, str)}
-    words = [text for text in texts if _are_words(text)]
+    words = [text for text in texts if as_number(text) is None and not looks_like_id(text)]
     is_label = len(texts) == 1 and len("".join(texts).split()) == 1
     return 2 * len(words) > len(texts) and not is_label
-
-
-def _are_words(cell: str) -> bool:
-    return as_number(cell) is None and not looks_like_id(cell)
 
 
 def _is_sentence(cell: Any) -> bool:
