@@ -1,5 +1,6 @@
 """One conversation as each vendor would return it. Model-written, from their SDKs and manuals."""
 
+import json
 from typing import NamedTuple
 
 
@@ -302,9 +303,191 @@ def hugging_face(turns):
     return {"text": whole(turns), "chunks": chunks}
 
 
+def timed(turn, text, start, end, per_unit=1, since=0, words=None, **more):
+    """The turn's words under these keys, in units of `per_unit` ms from `since`."""
+    return [
+        {text: x, start: (a - since) / per_unit, end: (b - since) / per_unit} | more
+        for x, a, b in words or turn.written
+    ]
+
+
+def riva(turns):
+    def result(turn):
+        # It leaves out whatever is zero.
+        words = [
+            {"word": x, "startTime": a, "endTime": b, "speakerTag": turn.speaker - 1}
+            for x, a, b in turn.written
+        ]
+        words = [{k: v for k, v in x.items() if v} | {"confidence": 0.5} for x in words]
+        return {"alternatives": [{"transcript": turn.text, "words": words}], "channelTag": 1}
+
+    return {"results": [*map(result, turns)]}
+
+
+def soniox(turns):
+    tokens = [
+        {"text": x, "start_ms": a, "end_ms": b, "confidence": 0.5, "speaker": str(turn.speaker)}
+        for turn in turns
+        for x, a, b in pieces(turn)
+    ]
+    tokens.append({"text": " translated", "translation_status": "translation"})
+    return {"id": "job", "text": whole(turns), "tokens": tokens}
+
+
+def gladia(turns):
+    utterances = [
+        {"text": x.text, "start": x.start / 1000, "end": x.end / 1000, "channel": 0}
+        | {
+            "speaker": x.speaker - 1,
+            "words": timed(x, "word", "start", "end", 1000, confidence=0.5),
+        }
+        for x in turns
+    ]
+    transcription = {"full_transcript": whole(turns), "utterances": utterances}
+    return {"id": "job", "status": "done", "result": {"transcription": transcription}}
+
+
+def vosk(turns):
+    def result(turn):
+        words = timed(turn, "word", "start", "end", 1000, words=turn.words, conf=0.5)
+        return {"result": words, "text": turn.text[:-1]}
+
+    return [{"partial": "the"}, *map(result, turns), {"text": ""}]
+
+
+def vosk_transcriber(turns):
+    terms = [timed(x, "text", "start", "end", 1000, confidence=0.5) for x in turns]
+    return {"monologues": [{"speaker": {"id": "unknown"}, "terms": each} for each in terms]}
+
+
+def sherpa_onnx(turns):
+    tokens = [piece for turn in turns for piece in pieces(turn)]
+    return {
+        "text": whole(turns),
+        "tokens": [x for x, _, _ in tokens],
+        "timestamps": [a / 1000 for _, a, _ in tokens],
+        "durations": [(b - a) / 1000 for _, a, b in tokens],
+    }
+
+
+def dashscope(turns):
+    sentences = [
+        {"text": x.text, "begin_time": x.start, "end_time": x.end, "speaker_id": x.speaker - 1}
+        | {"words": timed(x, "text", "begin_time", "end_time", punctuation="")}
+        for x in turns
+    ]
+    return {"transcripts": [{"channel_id": 0, "text": whole(turns), "sentences": sentences}]}
+
+
+def alibaba_file(turns):
+    sentences = [
+        {"Text": x.text, "BeginTime": x.start, "EndTime": x.end, "ChannelId": x.speaker - 1}
+        for x in turns
+    ]
+    words = [
+        word
+        for x in turns
+        for word in timed(x, "Word", "BeginTime", "EndTime", ChannelId=x.speaker - 1)
+    ]
+    result = {"Sentences": sentences, "Words": words}
+    return {"StatusText": "SUCCESS", "StatusCode": 21050000, "Result": result}
+
+
+def iflytek(turns):
+    def sentence(turn):
+        words = timed(turn, "w", "wb", "we", 10, turn.start)
+        said = [{"cw": [{"w": each.pop("w"), "wp": "n"}]} | each for each in words]
+        times = {"bg": str(turn.start), "ed": str(turn.end)}
+        return json.dumps({"st": times | {"rl": str(turn.speaker), "rt": [{"ws": said}]}})
+
+    result = json.dumps({"lattice": [{"json_1best": sentence(turn)} for turn in turns]})
+    content = {"orderInfo": {"status": 4}, "orderResult": result}
+    return {"code": "000000", "descInfo": "success", "content": content}
+
+
+def tencent_file(turns):
+    details = [
+        {"FinalSentence": x.text, "StartMs": x.start, "EndMs": x.end, "SpeakerId": x.speaker - 1}
+        | {"Words": timed(x, "Word", "OffsetStartMs", "OffsetEndMs", since=x.start)}
+        for x in turns
+    ]
+    return {"Response": {"Data": {"StatusStr": "success", "Result": "", "ResultDetail": details}}}
+
+
+def tencent_short(turns):
+    words = [word for x in turns for word in timed(x, "Word", "StartTime", "EndTime")]
+    return {"Result": whole(turns), "AudioDuration": 11000, "WordList": words, "RequestId": "job"}
+
+
+def volcengine(turns):
+    utterances = [
+        {"text": x.text, "start_time": x.start, "end_time": x.end}
+        | {"additions": {"speaker": str(x.speaker)}}
+        | {"words": timed(x, "text", "start_time", "end_time")}
+        for x in turns
+    ]
+    return {"audio_info": {}, "result": {"text": whole(turns), "utterances": utterances}}
+
+
+def mistral(turns):
+    segments = [
+        {
+            "text": x.text,
+            "start": x.start / 1000,
+            "end": x.end / 1000,
+            "speaker_id": f"s{x.speaker}",
+        }
+        for x in turns
+    ]
+    return {"model": "voxtral", "text": whole(turns), "segments": segments}
+
+
+def tencent_lines(turns):
+    lines = [
+        f"[0:{x.start / 1000:.3f},0:{x.end / 1000:.3f},{x.speaker}]  {x.text}\n" for x in turns
+    ]
+    return {"Data": {"StatusStr": "success", "Result": "".join(lines), "ResultDetail": None}}
+
+
+def tencent_flash(turns):
+    def channel(x):
+        sentence = {"text": x.text, "start_time": x.start, "end_time": x.end, "speaker_id": 0}
+        return {"channel_id": x.speaker - 1, "text": x.text, "sentence_list": [sentence]}
+
+    return {"code": 0, "message": "", "flash_result": [*map(channel, turns)]}
+
+
+def baidu_file(turns):
+    details = [{"res": [x.text], "begin_time": x.start, "end_time": x.end} for x in turns]
+    result = {"result": [whole(turns)], "detailed_result": details}
+    return {"log_id": 1, "tasks_info": [{"task_status": "Success", "task_result": result}]}
+
+
+def baidu_short(turns):
+    return {"err_no": 0, "err_msg": "success.", "result": [whole(turns)]}
+
+
+def alibaba_short(turns):
+    return {"task_id": "job", "status": 20000000, "message": "SUCCESS", "result": whole(turns)}
+
+
+def whisper_cpp_server(turns):
+    return {"text": "".join(f"{x}\n" for turn in turns for x, _, _ in pieces(turn))}
+
+
 WITH_SPEAKERS = [
     *(amazon, amazon_channels, amazon_call_analytics, assemblyai, azure_batch, azure_fast),
     *(deepgram, elevenlabs, funasr, google_v1, google_v2, ibm, rev, speechmatics, whisperx),
+    *(riva, soniox, gladia, dashscope, alibaba_file, iflytek, tencent_file, volcengine),
 ]
-VENDORS = [*WITH_SPEAKERS, azure_short, openai_verbose, openai_words, whisper_cpp, hugging_face]
-NO_CONFIDENCES = [azure_fast, funasr, google_v2, openai_verbose, openai_words, hugging_face]
+VENDORS = [
+    *WITH_SPEAKERS,
+    *(azure_short, openai_verbose, openai_words, whisper_cpp, hugging_face),
+    *(vosk, vosk_transcriber, sherpa_onnx, tencent_short),
+]
+NO_CONFIDENCES = [
+    *(azure_fast, funasr, google_v2, openai_verbose, openai_words, hugging_face, sherpa_onnx),
+    *(dashscope, alibaba_file, iflytek, tencent_file, tencent_short, volcengine),
+]
+ONLY_TURNS = [mistral, tencent_lines, tencent_flash]
+NO_WORDS = [*ONLY_TURNS, baidu_file, baidu_short, alibaba_short, whisper_cpp_server]

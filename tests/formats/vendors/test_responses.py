@@ -33,12 +33,26 @@ def test_a_response_is_one_text_with_its_words(write, vendor, turns, indent):
 
 
 @LANGUAGES
-@pytest.mark.parametrize("vendor", made.WITH_SPEAKERS)
+@pytest.mark.parametrize("vendor", made.WITH_SPEAKERS + made.ONLY_TURNS)
 def test_a_perfect_response_has_no_errors_by_speaker_and_time(write, vendor, turns):
     stm = "".join(f"call 1 {x.speaker} {x.start / 1000} {x.end / 1000} {x.text}\n" for x in turns)
     ref = misheard.read(write("ref.stm", stm))
     score = misheard.score(ref, read(write, vendor(turns)), speakers="tcp", collar=1)
     assert (score.errors, score.ref_len) == (0, 8)
+
+
+@pytest.mark.parametrize("vendor", made.NO_WORDS)
+def test_a_response_without_words_has_its_text(write, vendor):
+    assert read(write, vendor(made.ENGLISH))["call"].split() == made.whole(made.ENGLISH).split()
+
+
+def test_the_same_speech_on_two_channels_counts_once_or_is_refused(write):
+    said = made.ENGLISH[0]
+    assert read(write, made.deepgram([said, said]))["call"] == said.text
+    with pytest.raises(misheard.InputError, match=r"call.json: the channels 0 and 1 .* mono"):
+        read(write, made.deepgram([said, said._replace(words=said.words[1:])]))
+    answer = said._replace(words=[(x, a + 5000, b + 5000) for x, a, b in said.words])
+    assert read(write, made.deepgram([said, answer]))["call"] == f"{said.text}\n{said.text}"
 
 
 def test_a_folder_may_mix_vendors(write):
@@ -247,6 +261,11 @@ def test_whisper_cpp_may_split_a_character_between_segments(write):
         {"monologues": []},
         {"format": "2.9", "job": {}, "results": []},
         {"text": "", "segments": []},
+        {"StatusText": "SUCCESS_WITH_NO_VALID_FRAGMENT", "StatusCode": 21050003},
+        {"Data": {"StatusStr": "success", "Result": ""}},
+        {"audio_info": {"duration": 1}, "result": {"text": ""}},
+        {"id": "j", "text": "", "tokens": []},
+        {"text": "", "tokens": [], "timestamps": []},
     ],
 )
 def test_silence_is_an_empty_text(write, document):
@@ -265,6 +284,20 @@ def test_silence_is_an_empty_text(write, document):
         ({"id": "j", "status": "failed", "failure_detail": "No audio"}, "failure.*No audio"),
         ({"results": {"gs://a": {"error": {"message": "No audio"}}}}, "failure.*No audio"),
         ({"RecognitionStatus": "Error"}, "failure"),
+        ([made.azure_short(made.ENGLISH), {"RecognitionStatus": "Error"}], "part 2: .*failure"),
+        ({"recognizedPhrases": [{"recognitionStatus": "Failure"}]}, "failure"),
+        ({"text": "", "error": "No audio"}, "failure.*No audio"),
+        ({"task_id": "j", "status": 40000001, "result": "", "message": "No audio"}, "No audio"),
+        ({"StatusText": "FILE_DOWNLOAD_FAILED", "StatusCode": 41050002}, "failure.*DOWNLOAD"),
+        ({"output": {"task_status": "FAILED", "message": "No audio"}}, "failure.*No audio"),
+        ({"err_no": 3301, "err_msg": "No audio", "sn": ""}, "failure.*No audio"),
+        ({"code": "26600", "descInfo": "No audio"}, "failure.*No audio"),
+        ({"Response": {"Error": {"Code": "x", "Message": "No audio"}}}, "failure.*No audio"),
+        ({"Data": {"StatusStr": "failed", "ErrorMsg": "No audio"}}, "failure.*No audio"),
+        ({"header": {"reqid": "", "code": 45000010, "message": "No audio"}}, "failure.*No audio"),
+        ({"log_id": 1, "task_status": "Created", "task_id": "j"}, "not finished"),
+        ({"content": {"orderInfo": {"status": 3}, "orderResult": ""}}, "not finished"),
+        ({"output": {"task_status": "SUCCEEDED"}}, "download"),
         ({"TranscriptionJob": {"TranscriptionJobStatus": "FAILED"}}, "failure"),
         ({"id": "j", "status": "processing", "text": None, "audio_url": "a"}, "not finished"),
         ({"job": {"id": "j", "status": "running"}}, "not finished"),
@@ -292,7 +325,7 @@ def test_other_json_is_not_taken_for_a_response(write, document, texts):
     assert dict(read(write, document)) == texts
 
 
-@pytest.mark.parametrize("vendor", made.VENDORS)
+@pytest.mark.parametrize("vendor", made.VENDORS + made.NO_WORDS)
 def test_a_value_of_the_wrong_type_never_crashes(write, vendor):
     def damaged(value):
         if rng.random() < 0.04:

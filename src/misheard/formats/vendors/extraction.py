@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from misheard.data.segments import Segment, Word, in_time_order, segment_of
+from misheard.data.segments import Segment, Word, grouped, in_time_order, segment_of
 from misheard.errors import InputError
 from misheard.formats.timed.word_grouping import (
     are_one_word,
@@ -32,25 +32,39 @@ def segments_of(part: Any, shape: Shape) -> list[Segment]:
         if shape.segments.text and not (whole.strip() or _has_text(item, shape.segments)):
             raise InputError(f"segment {position} has no text; give it one")
         words = _words(find_all(item, shape.segment_words.path), shape.segment_words)
-        segments.append(_with_own_words(_segment(item, shape.segments), words))
+        segment = _segment(item, shape.segments)
+        if shape.has_offsets:
+            words = tuple(_later(word, segment.start or 0.0) for word in words)
+        segments.append(_with_own_words(segment, words))
     if shape.has_pieces:
         segments = _without_broken_words(segments)
-    loose = find_all(part, shape.words.path)
+    loose: dict[str, list[Any]] = {}
+    for item in find_all(part, shape.words.path):
+        loose.setdefault(_label(find(item, shape.words.channel)) or "", []).append(item)
     if not segments:
-        by_channel: dict[str, list[Any]] = {}
-        for item in loose:
-            by_channel.setdefault(_label(find(item, shape.words.channel)) or "", []).append(item)
         segments = [
             Segment(channel=channel, text=whole, words=_words(items, shape.words))
-            for channel, items in by_channel.items()
+            for channel, items in loose.items()
         ] or [Segment(text=whole)]
         return [cut for each in segments for cut in cut_at_pauses(_finished(each, turns))]
     if loose and not any(each.words for each in segments):
-        segments = with_words(segments, _words(loose, shape.words))
+        segments = [
+            each
+            for channel, own in grouped(segments, lambda each: each.channel).items()
+            for each in with_words(
+                own, _words(loose.get(channel) or loose.get("", []), shape.words)
+            )
+        ]
     segments = [_finished(each, turns) for each in segments]
     if not shape.segments.text:
         return [cut for each in segments for cut in cut_at_pauses(each)]
     return [each for each in segments if each.text]
+
+
+def _later(word: Word, seconds: float) -> Word:
+    if word.start is None or word.end is None:
+        return word
+    return word._replace(start=round(word.start + seconds, 9), end=round(word.end + seconds, 9))
 
 
 def _with_own_words(segment: Segment, words: tuple[Word, ...]) -> Segment:

@@ -1,12 +1,22 @@
-"""Google's Speech-to-Text, versions 1 and 2, as its REST interface and its SDKs write it."""
+"""Google's Speech-to-Text, versions 1 and 2, from its REST interface or its SDKs; and Riva."""
 
 from typing import Any
 
 from misheard.errors import InputError
-from misheard.formats.vendors.shape import Items, Shape, find, find_all, find_text, number
+from misheard.formats.vendors.shape import (
+    Items,
+    Shape,
+    find,
+    find_all,
+    find_text,
+    milliseconds,
+    number,
+)
 
 _WORDS = "alternatives.0.words.*"
 _START = "startTime|start_time|startOffset|start_offset"
+# No word lasts this many seconds, and few are over in this many milliseconds.
+_WORD_LENGTH = 10
 _BATCH = "inlineResult.transcript|inline_result.transcript|transcript"
 
 
@@ -91,3 +101,22 @@ PLAIN = Shape(
     segment_words=_WORD_ITEMS,
 )
 DIARIZED = Shape(_repeats_words, _parts, _text, words=_WORD_ITEMS._replace(path=_last_words))
+
+
+def _is_riva(document: Any) -> bool:
+    """NVIDIA's Riva has Google's layout, with times in whole milliseconds."""
+    if find(document, "results.*.audioProcessed|results.*.audio_processed") is not None:
+        return True
+    words = find_all(document, f"results.*.{_WORDS}")
+    times = [(find(word, _START) or 0, find(word, "endTime|end_time")) for word in words]
+    lengths = [end - start for start, end in times if type(start) is type(end) is int]
+    return 2 * sum(length >= _WORD_LENGTH for length in lengths) > len(words)
+
+
+_RIVA_WORDS = _WORD_ITEMS._replace(seconds=milliseconds)
+RIVA = PLAIN._replace(fits=_is_riva, segment_words=_RIVA_WORDS)
+# Its speakers count from 0, which its JSON leaves out.
+RIVA_DIARIZED = PLAIN._replace(
+    fits=lambda x: _is_riva(x) and any(map(_speaker, find_all(x, f"results.*.{_WORDS}"))),
+    segment_words=_RIVA_WORDS._replace(speaker=lambda word: _speaker(word) or 0),
+)

@@ -8,10 +8,12 @@ from misheard.data.segments import Segment, grouped, in_time_order
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.formats.one_recording import SENT_AS, as_recording, recording_name
+from misheard.formats.timed.channels import without_copies
 from misheard.formats.vendors.extraction import segments_of
 from misheard.formats.vendors.jobs import missing_transcript
+from misheard.formats.vendors.open_source import FUNASR
 from misheard.formats.vendors.shape import Shape, find, find_all, find_text
-from misheard.formats.vendors.shapes import AZURE_SHORT, FUNASR, SHAPES
+from misheard.formats.vendors.shapes import SHAPES
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -19,10 +21,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def read_response(document: Any, source: str) -> Transcripts | None:
     """The transcript in a JSON document, or None if it is not a recogniser's response."""
     try:
-        if isinstance(document, list) and AZURE_SHORT.fits(document):
-            return _recording(document, AZURE_SHORT, source)
         if isinstance(document, list):
-            return _funasr_results(document, source) if any(map(FUNASR.fits, document)) else None
+            return _listed(document, source)
         if not isinstance(document, dict):
             return None
         shape = next((each for each in SHAPES if each.fits(document)), None)
@@ -33,6 +33,17 @@ def read_response(document: Any, source: str) -> Transcripts | None:
         return shape and _recording(document, shape, source)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
+
+
+def _listed(parts: list[Any], source: str) -> Transcripts | None:
+    """A list of the responses to each phrase of a recording, or FunASR's to several recordings."""
+    shape = next((each for each in SHAPES if each.is_listed and each.fits(parts)), None)
+    if shape is None and not any(map(FUNASR.fits, parts)):
+        return None
+    for position, part in enumerate(parts, 1):
+        if isinstance(part, dict) and (problem := missing_transcript(part, True)):
+            raise InputError(f"part {position}: {problem}")
+    return _recording(parts, shape, source) if shape else _funasr_results(parts, source)
 
 
 def _funasr_results(results: list[Any], source: str) -> Transcripts:
@@ -62,7 +73,9 @@ def _recording(document: Any, shape: Shape, source: str) -> Transcripts:
     ]
     whole = find_text(parts[0], shape.text) if len(parts) == 1 else ""
     if len({each.channel for each in segments}) > 1:
-        whole, segments = "", _interleaved(segments, shape.first_channel)
+        whole, segments = "", without_copies(segments)
+    if len({each.channel for each in segments}) > 1:
+        segments = _interleaved(segments, shape.first_channel)
     else:
         segments = [each._replace(channel="") for each in segments]
     pieces = [whole] if whole.strip() else [each.text for each in segments]

@@ -63,6 +63,10 @@ def milliseconds(value: Any) -> float | None:
     return number(value, 1000)
 
 
+def as_list(document: Any) -> list[Any]:
+    return document if isinstance(document, list) else [document]
+
+
 def has_list(paths: str) -> Callable[[Any], bool]:
     """A test of whether a document has a list at this path."""
     return lambda document: isinstance(find(document, paths), list)
@@ -87,6 +91,23 @@ class Items(NamedTuple):
     seconds: Callable[[Any], float | None] = number
 
 
+class Status(NamedTuple):
+    """Where a service says how a job, or each part of one, has gone.
+
+    Attributes:
+        done: The values, as text, that mean success.
+        waiting: Those of a job that has not finished. Any other value is a failure.
+        reason: The service's own words for a failure.
+        beside: What else the document must have, if other files could have `path` too.
+    """
+
+    path: JsonPath
+    done: tuple[str, ...] = ()
+    waiting: tuple[str, ...] = ()
+    reason: str = ""
+    beside: str = "."
+
+
 class Shape(NamedTuple):
     """One kind of response.
 
@@ -100,7 +121,10 @@ class Shape(NamedTuple):
         turns: Who spoke when, if that is listed apart from the words.
         first_channel: The number that the vendor gives to the first channel.
         has_pieces: Whether a segment may be a single word, or end inside one.
+        has_offsets: Whether the times of a segment's words count from its start.
         audio: The name or address of the audio, from the top of the document.
+        statuses: From the top of any document, since an error's body may not fit.
+        is_listed: Whether a list of such responses is one recording, phrase by phrase.
     """
 
     fits: Callable[[Any], bool]
@@ -112,4 +136,7 @@ class Shape(NamedTuple):
     turns: Items = Items()
     first_channel: int = 1
     has_pieces: bool = False
+    has_offsets: bool = False
     audio: JsonPath = ""
+    statuses: tuple[Status, ...] = ()
+    is_listed: bool = False

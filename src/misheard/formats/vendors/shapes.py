@@ -6,10 +6,12 @@ from itertools import zip_longest
 from math import exp
 from typing import Any
 
-from misheard.formats.vendors import google
+from misheard.formats.vendors import chinese, google, open_source
 from misheard.formats.vendors.shape import (
     Items,
     Shape,
+    Status,
+    as_list,
     find,
     find_all,
     find_text,
@@ -18,8 +20,6 @@ from misheard.formats.vendors.shape import (
     milliseconds,
     number,
 )
-from misheard.lazy import lazy_pattern
-from misheard.text.characters import HAN_OR_KANA
 from misheard.text.spacing import compact
 
 _AMAZON_TIMES = Items(start="start_time", end="end_time", speaker="speaker_label")
@@ -62,6 +62,8 @@ _TICKS = Items(
     speaker="speaker|SpeakerId",
     seconds=lambda ticks: number(ticks, 10_000_000),
 )
+# All but the first mean silence or noise.
+_AZURE_OUTCOMES = ("Success", "NoMatch", "InitialSilenceTimeout", "BabbleTimeout", "EndOfDictation")
 AZURE_BATCH = Shape(
     has_list("recognizedPhrases"),
     segments=_TICKS._replace(
@@ -72,15 +74,19 @@ AZURE_BATCH = Shape(
     ),
     audio="source",
     first_channel=0,
+    statuses=(Status("recognizedPhrases.*.recognitionStatus", _AZURE_OUTCOMES),),
 )
 # Its SDK gives one such result for each phrase, which people save as a list.
 AZURE_SHORT = Shape(
-    has("RecognitionStatus|0.RecognitionStatus"),
+    lambda results: any(map(has("RecognitionStatus"), as_list(results))),
     segments=_TICKS._replace(
-        path=lambda results: results if isinstance(results, list) else [results],
+        path=as_list,
         text=lambda result: find_text(result, "DisplayText|NBest.0.Display"),
     ),
     segment_words=_TICKS._replace(path="NBest.0.DisplayWords.*|NBest.0.Words.*", text="Word"),
+    # Its JavaScript SDK numbers the outcomes.
+    statuses=(Status("RecognitionStatus", (*_AZURE_OUTCOMES, "0", "1", "2", "3", "5")),),
+    is_listed=True,
 )
 _OFFSETS = Items(
     start="offsetMilliseconds|offset",
@@ -140,29 +146,14 @@ ELEVENLABS = Shape(
     first_channel=0,
 )
 
-_FUNASR_WORD = lazy_pattern(rf"[{HAN_OR_KANA}]|(?:(?![{HAN_OR_KANA}])[\w'])+")
-
-
-def _funasr_words(sentence: Any) -> Iterator[list[Any]]:
-    """FunASR gives times for each character or English word, without naming them."""
-    words = _FUNASR_WORD.findall(re.sub(r"<\|\w*\|>", "", find_text(sentence, "text|sentence")))
-    times = find_all(sentence, "timestamp.*")
-    if len(words) == len(times):
-        yield from map(list, zip(words, times, strict=True))
-
-
-FUNASR = Shape(
-    has_list("sentence_info"),
-    text="text",
-    # Some versions give the last word's start as the sentence's.
-    segments=Items(
-        "sentence_info.*",
-        "text|sentence",
-        "timestamp.0.0|start",
-        speaker="spk",
-        seconds=milliseconds,
-    ),
-    segment_words=Items(_funasr_words, "0", "1.0", "1.1", seconds=milliseconds),
+GLADIA = Shape(
+    has("result.transcription.full_transcript|transcription.full_transcript"),
+    parts="result.transcription|transcription",
+    text="full_transcript",
+    segments=Items("utterances.*"),
+    segment_words=Items("words.*", "word"),
+    first_channel=0,
+    audio="file.filename",
 )
 
 
@@ -198,6 +189,28 @@ REV = Shape(
 )
 
 
+def _is_soniox(document: Any) -> bool:
+    is_silence = document.keys() == {"id", "text", "tokens"} and document["text"] == ""
+    return is_silence or find(document, "tokens.*.start_ms") is not None
+
+
+def _soniox_tokens(response: Any) -> list[Any]:
+    """The tokens that were said: not those of a translation, nor the marks of a turn's end."""
+    return [
+        token
+        for token in find_all(response, "tokens.*")
+        if find(token, "translation_status") != "translation"
+        and find_text(token, "text") not in ("<end>", "<fin>")
+    ]
+
+
+SONIOX = Shape(
+    _is_soniox,
+    text=lambda response: "".join(find_text(each, "text") for each in _soniox_tokens(response)),
+    words=Items(_soniox_tokens, start="start_ms", end="end_ms", seconds=milliseconds),
+)
+
+
 def _speechmatics_speaker(item: Any) -> Any:
     speaker = find(item, "alternatives.0.speaker|name")
     return None if speaker == "UU" else speaker
@@ -223,49 +236,6 @@ SPEECHMATICS_V1 = Shape(
 )
 
 
-def _whisper_word(word: Any) -> str:
-    """The word, unless it is whisper-timestamped's mark of a pause or a control token."""
-    text = find_text(word, "word|text")
-    return "" if re.fullmatch(r"\[(?:\*|_\w+)\]|<\|\w+\|>", text) else text
-
-
-def _whisper_text(response: Any) -> str:
-    """The whole text, unless there are speakers: OpenAI then writes their labels into it."""
-    return "" if find_all(response, "segments.*.speaker") else find_text(response, "text")
-
-
-def _is_openai(document: Any) -> bool:
-    """Whether it is an OpenAI response with no segments, and not a table's row with an id."""
-    known = {"text", "usage", "logprobs", "languages", "task", "language", "duration", "words"}
-    keys = {key for key, value in document.items() if value is not None}
-    marked = keys & {"usage", "logprobs", "task"} or has_list("words")(document)
-    return bool(marked) and "text" in keys and keys <= known
-
-
-_WHISPER_WORDS = Items("words.*", _whisper_word, confidence="probability|score|confidence")
-# Also WhisperX, whisper-timestamped and OpenAI's service.
-WHISPER = Shape(
-    lambda document: has_list("segments")(document) or _is_openai(document),
-    text=_whisper_text,
-    segments=Items("segments.*"),
-    segment_words=_WHISPER_WORDS,
-    words=_WHISPER_WORDS,
-)
-HUGGING_FACE = Shape(
-    has_list("chunks"),
-    text="text",
-    segments=Items("chunks.*", start="timestamp.0", end="timestamp.1"),
-    has_pieces=True,
-)
-_CPP_ITEMS = Items(start="offsets.from", end="offsets.to", confidence="p", seconds=milliseconds)
-WHISPER_CPP = Shape(
-    has_list("transcription"),
-    text="text",
-    segments=_CPP_ITEMS._replace(path="transcription.*"),
-    segment_words=_CPP_ITEMS._replace(path="tokens.*", text=_whisper_word),
-    has_pieces=True,
-)
-
 # The first that fits is taken.
 SHAPES = (
     AMAZON,
@@ -276,14 +246,23 @@ SHAPES = (
     AZURE_SHORT,
     DEEPGRAM,
     ELEVENLABS,
-    FUNASR,
+    GLADIA,
+    open_source.FUNASR,
     IBM,
+    open_source.VOSK_TRANSCRIBER,
     REV,
+    SONIOX,
     SPEECHMATICS,
     SPEECHMATICS_V1,
+    *chinese.SHAPES,
+    google.RIVA_DIARIZED,
+    google.RIVA,
     google.DIARIZED,
     google.PLAIN,
-    WHISPER,
-    HUGGING_FACE,
-    WHISPER_CPP,
+    open_source.VOSK,
+    open_source.SHERPA_ONNX,
+    open_source.WHISPER_CPP_SERVER,
+    open_source.WHISPER,
+    open_source.HUGGING_FACE,
+    open_source.WHISPER_CPP,
 )

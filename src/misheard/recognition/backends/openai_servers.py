@@ -11,8 +11,8 @@ from misheard.data.transcripts import as_number
 from misheard.errors import InputError, quote
 from misheard.extras import import_extra
 from misheard.formats.vendors.extraction import segments_of
+from misheard.formats.vendors.open_source import WHISPER
 from misheard.formats.vendors.shape import find_text
-from misheard.formats.vendors.shapes import WHISPER
 from misheard.recognition.backends.decoding_settings import (
     FRACTION,
     POSITIVE,
