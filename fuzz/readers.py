@@ -68,12 +68,16 @@ SAMPLES = {
     '<row r="2"><c r="A2" s="1"><f>B2</f><v>0.5</v></c></row>',
     "nlp": "token|speaker|ts|endTs|punctuation|case|tags\na|0|||.|LC|[]\n",
     "recogs": "u1:\tref=['a']\nu1:\thyp=['b']\n",
-    "rttm": "SPKR-INFO r 1\nSPEAKER r 1 0.5 2 <NA> <NA> s <NA> <NA>\n",
+    "rttm": "SPKR-INFO r 1\nSPEAKER r 1 0.5 2 <NA> <NA> s <NA> <NA>\n"
+    "NOSCORE r 1 0 1 <NA> <NA> <NA>\nNON-LEX r 1 2 .1 <NA> cough s\nLEXEME r 1 1 1 a lex s\n",
     "TextGrid": (ROOT / "examples/vendors/call.TextGrid").read_text(encoding="utf-8"),
     "long.TextGrid": ANNOTATIONS["long_textgrid"](ANNOTATIONS["MEETING"]),
     "eaf": ANNOTATIONS["eaf"](ANNOTATIONS["MEETING"]),
     "cuts.jsonl": json.dumps({"id": "c", "start": 1, "supervisions": [SUPERVISION]}),
-    **{f"{x.__name__}.json": json.dumps(x(RESPONSES["ENGLISH"])) for x in RESPONSES["VENDORS"]},
+    **{
+        f"{x.__name__}.json": json.dumps(x(RESPONSES["ENGLISH"]))
+        for x in RESPONSES["VENDORS"] + RESPONSES["NO_WORDS"]
+    },
     "glm": ";; x\n* case_sensitive = 'F'\nA => { B / C } / [ ] __ [ ]\n[D ] => E\n",
     "uem": "r A 0 2\n",
     "rules": "okay = ok\nignore: you know, like\n",

@@ -294,3 +294,27 @@ def test_each_form_of_a_real_whisper_result_has_the_same_times(data):
         misheard.read(data / f"formats/whisper/punctuations.mp3.{x}") for x in ("srt", "vtt", "tsv")
     ]
     assert [[each[4:6] for each in form.segments] for form in forms] == [[(0.38, 2.76)]] * 3
+
+
+STEREO = "".join(f"call {side} {n} 1 {x}\n" for side in "AB" for n, x in enumerate("abc"))
+
+
+@pytest.mark.parametrize(
+    ("name", "ref", "options"),
+    [("ref.txt", "call a b c", {}), ("ref.stm", "call 1 s 0 3 a b c", {"speakers": "cp"})],
+)
+def test_a_ctm_with_the_same_speech_on_two_channels(name, ref, options, write):
+    def score(ctm):
+        return misheard.score(*misheard.read_pair(write(name, ref), write("h.ctm", ctm)), **options)
+
+    assert (score(STEREO).errors, score(STEREO).ref_len) == (0, 3)
+    with pytest.raises(misheard.InputError, match=r"h\.ctm: the channels A and B of 'call'"):
+        score(STEREO.replace("B 2 1 c", "B 2 1 x"))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_report_takes_one_recording_in_mixed_formats(order, cli, write):
+    nlp = "token|speaker|ts|endTs|punctuation|case|tags\na|0||||LC|[]\nb|0||||LC|[]\n"
+    systems = [write("x.ctm", "call A 0 1 a\n"), write("call.y.nlp", nlp), write("z.txt", "a\nc")]
+    status, _, message = cli("report", write("call.ref.nlp", nlp), *systems[::order])
+    assert (status, "wrote report.html" in message) == (0, True)

@@ -3,9 +3,11 @@
 import datetime
 import gzip
 import json
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
+import xlwt
 
 import misheard
 
@@ -38,6 +40,42 @@ def test_two_sheets_of_transcripts_need_a_choice(write):
     with pytest.raises(misheard.InputError, match=r"'dev', 'test'.*--sheet"):
         sides(path)
     assert sides(path, sheet="test") == ROWS
+
+
+def xls(rows):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("scores")
+    for number, row in enumerate(rows):
+        for place, value in enumerate(row):
+            sheet.write(number, place, value)
+    book.save("a.xls")
+    return "a.xls"
+
+
+def ods(rows):
+    def cell(value):
+        if value is None:
+            return "<table:table-cell/>"
+        kind = "string" if isinstance(value, str) else f'float" office:value="{value}'
+        text = f"<text:p>{value}</text:p>"
+        return f'<table:table-cell office:value-type="{kind}">{text}</table:table-cell>'
+
+    table = "".join(f"<table:table-row>{''.join(map(cell, x))}</table:table-row>" for x in rows)
+    with ZipFile("a.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="scores">{table}</table:table>')
+    return "a.ods"
+
+
+@pytest.mark.parametrize("save", [xls, ods])
+def test_older_and_open_spreadsheets(save, write):
+    top = [[None], [None, "Results"], [None, "ID", "Reference", "Hypothesis"]]
+    assert sides(save([*top, [None, "007", "NA", "42"], [None, 8, "你好", None]])) == ROWS
+    with pytest.raises(misheard.InputError, match=r"row 4: 'Hypothesis' is not text.*\.xlsx"):
+        sides(save([*top, [None, "007", "100%", 1]]))
+    with pytest.raises(misheard.InputError, match="no sheet 'dev'; it has 'scores'"):
+        sides(save(top), sheet="dev")
 
 
 def one_cell(value, format="General"):

@@ -267,10 +267,41 @@ def test_random_meetings_equal_md_eval(seed, score, write):
         command += " -u a.uem"
     else:
         found[2] -= result.metrics["der"]["false_alarm_outside"]
+    assert found == pytest.approx(md_eval_times(command), abs=0.0051)
+
+
+def md_eval_times(command):
     out = subprocess.run(command.split(), capture_output=True, text=True, check=True).stdout
     names = ("SCORED SPEAKER", "MISSED SPEAKER", "FALARM SPEAKER", "SPEAKER ERROR")
-    expected = [float(re.search(rf"{name} TIME = *([\d.]+)", out)[1]) for name in names]
-    assert found == pytest.approx(expected, abs=0.0051)
+    return [float(re.search(rf"{name} TIME = *([\d.]+)", out)[1]) for name in names]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not os.path.exists(MD_EVAL), reason="needs NIST's sctk")
+@pytest.mark.parametrize("seed", range(12))
+def test_unscored_lines_are_as_in_md_eval(seed, write):
+    rng = random.Random(seed)
+    # md-eval scores nothing after a noise that no turn follows.
+    lines = rttm([*random_turns(rng, "r"), *((name, "last", 70, 71) for name in "abc")])
+    # It also scores one margin of two noises that meet at the end of a turn, so they are apart.
+    kinds = [("NOSCORE", "<NA>", 3), ("NON-LEX", "laugh", 1), ("LEXEME", "lex", 3)]
+    for name, at, (kind, subtype, spread) in itertools.product("abc", range(1, 50, 5), kinds):
+        if kind != "NOSCORE" or at == 21:
+            times = f"{at + rng.uniform(0, spread):.4f} {rng.uniform(0.1, 2):.4f}"
+            lines += f"{kind} {name} 1 {times} <NA> {subtype} <NA> <NA>\n"
+    paths = Path(write("ref.rttm", lines)), Path(write("hyp.rttm", rttm(random_turns(rng, "h"))))
+    write("a.uem", "".join(f"{name} 1 0 100\n" for name in "abc"))
+    expected = md_eval_times(f"perl {MD_EVAL} -r ref.rttm -s hyp.rttm -u a.uem")
+    assert parts(misheard.score(*paths)) == pytest.approx(expected, abs=0.0051)
+
+
+def test_noises_and_noscore_lines_are_left_out(write):
+    marks = "NOSCORE m 1 0 2 <NA> <NA> <NA> <NA>\nNON-LEX m 1 3 1 <NA> cough ana <NA>\n"
+    ref, hyp = write("ref.rttm", rttm(REF) + marks), write("hyp.rttm", rttm(REF) + marks)
+    result = misheard.score(Path(ref), Path(hyp))
+    assert parts(result) == [20 - 2 - (0.5 + 1 + 0.5), 0, 0, 0]
+    misheard.save(result, "a.result")
+    assert misheard.score(misheard.load("a.result").ref, Path(hyp)).scored == 16
 
 
 @pytest.mark.slow

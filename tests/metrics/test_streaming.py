@@ -117,6 +117,7 @@ def test_a_clips_times_count_from_its_own_start(streaming):
         ('{"id": "a", "time": NaN, "text": "", "final": true}', "not a time"),
         ('{"id": "a", "time": 0.5, "text": "", "final": true}', "goes back"),
         ('{"id": "a", "time": 2, "text": "", "final": "no"}', "wrong type"),
+        ('{"id": "a", "time": 1e308, "text": "", "final": true}', "not a time"),
         ('{"id": "a", "time": 2}', "key is missing"),
         ('{"id": "a", "ti', "not valid JSON"),
     ],

@@ -220,6 +220,7 @@ def test_settings_for_one_data_set(config):
         ('audio = "weather"', 'audio = "weather"\nseed = 1', "move it above the first [table]"),
         ('audio = "weather"', 'audio = "nowhere"', "data.weather: cannot read exp/nowhere"),
         ('audio = "weather"', "audio = weather", "line 23: not TOML"),
+        pytest.param("beam = 3", f"beam = {'[' * 5000}", "too deeply", id="nested"),
         ('audio = "weather"', "audio = 3", "audio must be a path"),
         ('audio = "weather"', "", "add audio"),
         ('audio = "weather"', 'audio = "weather/u00.wav"', "comes without references"),

@@ -131,6 +131,11 @@ def test_cantonese_is_read_in_jyutping():
     assert misheard.score("在", "再", normalize="yue", by_reading=True).errors == 1
 
 
+def test_a_language_without_a_profile_is_named(cli, write):
+    table = write("a.csv", TABLE.replace("Korean", "Koreen"))
+    assert "no profile for 'Koreen', 'tlh' in the language column" in cli("score", table)[2]
+
+
 def test_labels_of_languages():
     labels = "de DE_at deu German cmn_hans_cn zh-HK klingon".split()
     assert list(map(language_code, labels)) == [*["de"] * 4, "zh", "yue", None]

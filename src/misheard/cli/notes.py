@@ -43,6 +43,7 @@ def note_inputs(args: Namespace, score: Result) -> None:
     if refs.lists_turns or refs.has_alternatives:
         for warning in _recording_warnings(score, refs, hyps):
             note(warning)
+    _note_languages(score)
     note_profile(score)
 
 
@@ -78,6 +79,18 @@ def note_left_out(texts: Transcripts) -> None:
     parts += dict.fromkeys(texts.origin.left_out)
     if parts:
         note(f"left out of {texts.source}, as not speech: {'; '.join(parts)}")
+
+
+def _note_languages(score: Score) -> None:
+    if not score.ref.languages or score.language:
+        return
+    from misheard.text.languages.codes import language_code
+
+    if unknown := sorted(x for x in {*score.ref.languages.values()} if not language_code(x)):
+        note(
+            f"no profile for {examples(unknown)} in the language column, so those rows have no "
+            "rules but basic's; if that is a slip, write the language's code, such as de"
+        )
 
 
 def note_gaps(score: Result, source: str) -> None:

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 SENTENCE_ENDS = tuple(".?!。？！")
 
+# The label of an ignored segment whose time still helps to tell which speaker is which.
+NOISE = "NON-LEX"
+
 
 class Word(NamedTuple):
     """A word as its file writes it. Times are in seconds from the start of the recording.

@@ -440,5 +440,5 @@ def _require_distinct(ids: list[str], source: str) -> None:
 def as_number(value: Any) -> float | None:
     try:
         return float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return None

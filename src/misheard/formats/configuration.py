@@ -34,6 +34,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     lines = source.lines()
     try:
         return tomllib.loads("\n".join([*lines, ""]))
+    except RecursionError:
+        raise InputError(f"{source.name} nests its brackets too deeply; remove some") from None
     except tomllib.TOMLDecodeError as error:
         problem, _, place = str(error).rpartition(" (at ")
         number = int(place[5:].partition(",")[0]) if place.startswith("line ") else len(lines)

@@ -123,7 +123,7 @@ _BUILT_IN = (
     ),
     _own("rttm", "timed.rttm", "RTTM", ".rttm", "is_rttm", reads_folders=True),
     _table("folder", "folder", "a folder of recordings", "", "is_folder", reads_folders=True),
-    _table("xlsx", "tables.xlsx", "a spreadsheet", ".xlsx .xlsm", is_binary=True),
+    _table("xlsx", "tables.xlsx", "a spreadsheet", ".xlsx .xlsm .xls .ods", is_binary=True),
     _recording(
         "textgrid", "timed.textgrid", "a TextGrid", ".textgrid", "is_textgrid", is_binary=True
     ),

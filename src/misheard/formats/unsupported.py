@@ -16,7 +16,7 @@ _BY_EXTENSION = {
     "sbv lrc ass ssa ttml dfxp smi scc stl": _SUBTITLES,
     "html htm xml sgml trs exb": _MARKUP,
     "doc odt rtf pdf pages": _DOCUMENT,
-    "xls xlsb ods numbers": ("a spreadsheet that has no reader", "save it as .xlsx or .csv"),
+    "xlsb numbers": ("a spreadsheet that has no reader", "save it as .xlsx or .csv"),
     "zip tar tgz 7z rar bz2 xz zst": ("an archive", "unpack it"),
     "uem": ("a list of the times to score", "give it with --uem"),
     "glm": ("a list of NIST's rules", "give it with --glm"),

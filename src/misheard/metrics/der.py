@@ -38,7 +38,7 @@ def count_recordings(recordings: Sequence[Diarized], matching: Matching) -> Iter
 
 
 def _statistics(recording: Diarized, matching: Matching) -> Statistics:
-    name, turns, spoken, unscored = recording
+    name, turns, spoken, unscored, noises = recording
     refs, hyps = _speakers(turns), _speakers(spoken)
     if len(refs) * len(hyps) > _MOST_PAIRS or len(refs) + len(hyps) > _MOST_PAIRS:
         raise InputError(
@@ -54,6 +54,8 @@ def _statistics(recording: Diarized, matching: Matching) -> Statistics:
     sweep.add_turns(spoken, {each: at for at, each in enumerate(hyps, len(refs))}, 0)
     for start, end in unscored:
         sweep.add(sweep.outside, microseconds(start), microseconds(end))
+    for start, end in noises:
+        sweep.add(sweep.collars, microseconds(start), microseconds(end))
     time, frames = sweep.overlaps()
     pairs = best_pairs([row[:-1] for row in time[:-1]])
     pairs = [(ref, hyp) for ref, hyp in pairs if time[ref][hyp]]
@@ -86,7 +88,7 @@ def _time_outside(recording: Diarized, start: int, end: int) -> int:
     speakers = _speakers(outer)
     sweep = SpeakerSweep(0, len(speakers))
     sweep.add_turns(outer, {each: at for at, each in enumerate(speakers)}, 0)
-    for span in ((first, last), *recording.unscored):
+    for span in ((first, last), *recording.unscored, *recording.noises):
         sweep.add(sweep.outside, *map(microseconds, span))
     [[*times, _]], _ = sweep.overlaps()
     return sum(times)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from itertools import product
 
 from misheard.data import columns
@@ -66,6 +68,11 @@ def _by_recording(segments: Transcripts, other: Transcripts) -> Transcripts:
         return segments
     if not set(names).isdisjoint(segments) or set(names).isdisjoint(segments.recordings.values()):
         return segments
+    if segments.lists_words and not other.lists_words:
+        from misheard.formats.timed.channels import without_copies
+
+        kept = {word.id for word in without_copies(segments.segments, f"{segments.source}: ")}
+        segments = segments.select([row for row, key in enumerate(segments) if key in kept])
     pieces: dict[str, list[str]] = {}
     for key in sorted(segments, key=lambda key: segments.times.get(key, (0, 0))):
         pieces.setdefault(segments.recordings.get(key, key), []).append(segments[key])
@@ -78,6 +85,17 @@ def _by_recording(segments: Transcripts, other: Transcripts) -> Transcripts:
     return Transcripts.of_recordings(texts, parts, segments.source, segments.format).replace(
         origin=segments.origin, id_column="recording_id", has_alternatives=segments.has_alternatives
     )
+
+
+def under_one_id(ref: Transcripts, hyps: Iterable[object]) -> Transcripts:
+    """A lone recording under the id that some system has for it, so that all have the same."""
+    if ref.is_recording and not ref.keyed:
+        for hyp in hyps:
+            if isinstance(hyp, Transcripts) and hyp.keyed:
+                # Scoring that system will say what is wrong with it.
+                with suppress(InputError):
+                    return _against_recording(ref, _by_recording(hyp, ref))[0].replace(keyed=False)
+    return ref
 
 
 def _against_recording(recording: Transcripts, other: Transcripts) -> _Pair:

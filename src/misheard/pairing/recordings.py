@@ -10,6 +10,7 @@ from misheard.data.segments import Segment, grouped, in_time_order, split_by_spe
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples
 from misheard.formats import one_recording
+from misheard.formats.timed.channels import without_copies
 from misheard.pairing.ids import meet_by_recording
 from misheard.pairing.matching import BY_TIME, REALIGNED, Matching, Settings
 from misheard.pairing.times import by_channel, channel_names, numbered_like, within_uem
@@ -82,6 +83,9 @@ def pair_recordings(
     is_by_channel = are_words and (matching.segments == BY_TIME or len(heard) > 1)
     # In a meeting, channels are microphones that all hear the same people.
     channels = not matching.speakers and (is_by_channel or channel_names(turns) == heard)
+    are_merged = not channels or "" in channel_names(turns)
+    if are_words and are_merged and len(channel_names(turns)) < len(heard):
+        spoken = without_copies(spoken, f"{hyp.source}: ")
     return turns, *_pair_by_name(turns, spoken, sources, channels)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from misheard.data.segments import Segment, in_time_order, split_by_speaker
+from misheard.data.segments import NOISE, Segment, in_time_order, split_by_speaker
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.pairing.batches import allow_missing
@@ -16,12 +16,16 @@ LONGEST_RECORDING = 2e6
 
 
 class Diarized(NamedTuple):
-    """One recording or channel: each side's turns, and the spans of it that are not scored."""
+    """One recording or channel: each side's turns, and the spans of it that are not scored.
+
+    Nor are the `noises`, but like a collar they count when the speakers are paired.
+    """
 
     name: str
     turns: list[Segment]
     spoken: list[Segment]
     unscored: list[tuple[float, float]]
+    noises: list[tuple[float, float]]
 
 
 def is_diarized(texts: Transcripts) -> bool:
@@ -44,12 +48,14 @@ def pair_diarizations(
     regions = regions_by_recording(uem, [each.turns[0] for each in paired]) if uem else {}
     found = []
     for name, turns, spoken in paired:
-        unscored = [(x.start or 0.0, x.end or 0.0) for x in turns if x.ignored]
+        ignored = [turn for turn in turns if turn.ignored]
+        unscored = [_span(turn) for turn in ignored if NOISE not in turn.labels]
+        noises = [_span(turn) for turn in ignored if NOISE in turn.labels]
         if own := regions.get(name.casefold()):
             channels = {channel_name(turn) for turn in turns}
             unscored += _gaps([x for x in own if channel_name(x) in channels] or own)
-        unscored = [(min(a, LONGEST_RECORDING), min(b, LONGEST_RECORDING)) for a, b in unscored]
-        found.append(Diarized(name, _speech(turns, ref), _speech(spoken or [], hyp), unscored))
+        speech = _speech(turns, ref), _speech(spoken or [], hyp)
+        found.append(Diarized(name, *speech, unscored, noises))
     return found, missing, extra
 
 
@@ -77,9 +83,13 @@ def _badly_timed(turns: list[Segment]) -> list[Segment]:
     ]
 
 
+def _span(turn: Segment) -> tuple[float, float]:
+    return min(turn.start or 0.0, LONGEST_RECORDING), min(turn.end or 0.0, LONGEST_RECORDING)
+
+
 def _gaps(regions: Sequence[Segment]) -> list[tuple[float, float]]:
     gaps, reach = [], 0.0
-    for region in in_time_order(regions):
-        gaps.append((reach, region.start or 0.0))
-        reach = max(reach, region.end or 0.0)
+    for start, end in map(_span, in_time_order(regions)):
+        gaps.append((reach, start))
+        reach = max(reach, end)
     return [*gaps, (reach, LONGEST_RECORDING)]

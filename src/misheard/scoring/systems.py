@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.formats.source import STDIN, Path, Source
+from misheard.pairing.ids import under_one_id
 from misheard.pairing.inputs import Texts, read_paths, reusable
 from misheard.scoring.api import score
 from misheard.scoring.metric_options import gather_metric_options
@@ -46,6 +47,8 @@ def score_systems(
                 f"{next(iter(unscored))} is not scored yet, so give the references too"
             )
         ref, hyps = read_paths(reusable(ref), [*unscored.values()])
+        if isinstance(ref, Transcripts) and len(hyps) > 1:
+            ref = under_one_id(ref, hyps)
         hyps_have_words = all(getattr(hyp, "has_text", True) for hyp in hyps)
         if not (hyps_have_words and all(isinstance(each, Score) for each in scores.values())):
             # Beside a system that has no words, the others can be compared only by their DER.

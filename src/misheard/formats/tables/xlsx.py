@@ -9,7 +9,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from io import BytesIO
 from itertools import islice
 from typing import Any, NamedTuple
-from zipfile import ZipFile
+from zipfile import ZipFile, is_zipfile
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
@@ -26,7 +26,7 @@ _AS_TEXT = "format the cell as text and type it again"
 
 
 class _Cell(NamedTuple):
-    """A cell's value, and the text that it shows. `fault` says why that is not known."""
+    """A cell's value, and the text that it shows. `fault` says why that is not sure."""
 
     value: Any
     shown: str = ""
@@ -66,8 +66,9 @@ def read(source: Source, request: Request) -> list[Transcripts]:
         named = {name: row.get(place, _EMPTY) for name, place in places.items()}
         if number <= header_row or all(cell is _EMPTY for cell in named.values()):
             continue
-        if name := next((x for x in named if x in as_shown and named[x].fault), None):
-            raise InputError(f"{source.name}, row {number}: {quote(name)} is {named[name].fault}")
+        for name, cell in named.items():
+            if cell.fault and (name in layout.texts or (name == layout.id and not cell.shown)):
+                raise InputError(f"{source.name}, row {number}: {quote(name)} is {cell.fault}")
         records.add(
             number, {x: cell.shown if x in as_shown else cell.value for x, cell in named.items()}
         )
@@ -81,32 +82,69 @@ def _first_rows(rows: _Rows) -> Iterator[tuple[int, list[str]]]:
 
 def _sheets(source: Source, wanted: str | None) -> dict[str, _Rows]:
     """The cells that are not empty, by sheet, row number and column."""
-    from openpyxl import load_workbook
-
     data = source.data()
     try:
-        with ZipFile(BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
-            unpacked = sum(part.file_size for part in archive.infolist())
-            require_modest_growth(source.name, len(data), unpacked)
-            book = load_workbook(BytesIO(data), read_only=True, data_only=True)
-            if wanted is not None and wanted not in book.sheetnames:
-                names = examples(book.sheetnames, 8)
-                raise InputError(f"{source.name} has no sheet {quote(wanted)}; it has {names}")
-            visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            # openpyxl gives either formulas or their results, so formulas cost a second reading.
-            parts = (archive.read(x) for x in archive.namelist() if "sheet" in x.lower())
-            has_formulas = any(map(_FORMULA.search, parts))
-            formulas = load_workbook(BytesIO(data), read_only=True) if has_formulas else None
-            chosen = [wanted] if wanted else visible
-            return {name: _rows(book[name], formulas and formulas[name]) for name in chosen}
-    except (InputError, MemoryError):
+        with warnings.catch_warnings(action="ignore"):
+            if not is_zipfile(BytesIO(data)):
+                return _xls_or_ods(source, data, wanted)
+            with ZipFile(BytesIO(data)) as archive:
+                unpacked = sum(part.file_size for part in archive.infolist())
+                require_modest_growth(source.name, len(data), unpacked)
+                if "content.xml" in archive.namelist():
+                    return _xls_or_ods(source, data, wanted)
+                parts = (archive.read(x) for x in archive.namelist() if "sheet" in x.lower())
+                return _xlsx(source, data, wanted, any(map(_FORMULA.search, parts)))
+    except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    # openpyxl lets the errors of its zip, XML and number parsers through as they are.
-    except Exception as error:
+    # openpyxl lets the errors of its parsers through, and a panic of calamine's is no `Exception`.
+    except BaseException as error:
         raise InputError(
             f"{source.name} is not a readable spreadsheet ({quote(str(error))}); "
             "save it again as .xlsx"
         ) from None
+
+
+def _chosen(source: Source, is_visible: dict[str, bool], wanted: str | None) -> list[str]:
+    if wanted is not None and wanted not in is_visible:
+        names = examples(is_visible, 8)
+        raise InputError(f"{source.name} has no sheet {quote(wanted)}; it has {names}")
+    return [wanted] if wanted else [name for name in is_visible if is_visible[name]]
+
+
+def _xls_or_ods(source: Source, data: bytes, wanted: str | None) -> dict[str, _Rows]:
+    from python_calamine import SheetVisibleEnum, load_workbook
+
+    book = load_workbook(BytesIO(data))
+    is_visible = {x.name: x.visible == SheetVisibleEnum.Visible for x in book.sheets_metadata}
+    sheets: dict[str, _Rows] = {name: {} for name in _chosen(source, is_visible, wanted)}
+    for name, rows in sheets.items():
+        listed: Any = book.get_sheet_by_name(name, load_merged_cells=False)
+        for number, row in enumerate(listed.iter_rows(preserve_errors=True), 1):
+            # Every row is filled out to the farthest cell, so empty ones are passed over at once.
+            filled = enumerate(row if row.count("") < len(row) else ())
+            if cells := {place: _unformatted(x) for place, x in filled if str(x).strip()}:
+                rows[number] = cells
+    return sheets
+
+
+def _unformatted(value: Any) -> _Cell:
+    """A cell whose format is not known, so that 1 may show as 100%. That still does for an id."""
+    if isinstance(value, str):
+        return _Cell(value, value)
+    digits = _shown_number(value, "General") if type(value) in (int, float) else ""
+    return _Cell(digits or str(value), digits, f"not text; save the file as .xlsx, or {_AS_TEXT}")
+
+
+def _xlsx(source: Source, data: bytes, wanted: str | None, has_formulas: bool) -> dict[str, _Rows]:
+    """calamine is faster, but it has no formats or formulas, and one far cell exhausts memory."""
+    from openpyxl import load_workbook
+
+    book = load_workbook(BytesIO(data), read_only=True, data_only=True)
+    is_visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
+    # openpyxl gives either formulas or their results, so formulas cost a second reading.
+    formulas = load_workbook(BytesIO(data), read_only=True) if has_formulas else None
+    chosen = _chosen(source, is_visible, wanted)
+    return {name: _rows(book[name], formulas and formulas[name]) for name in chosen}
 
 
 def _rows(sheet: Any, formulas: Any) -> _Rows:
@@ -123,7 +161,7 @@ def _rows(sheet: Any, formulas: Any) -> _Rows:
         if cell.data_type == "f" and (cell.row, cell.column) in unsure:
             fault = "a formula with no saved result; open and save the file, or type the text"
             row = rows.setdefault(cell.row, {})
-            row[cell.column - 1] = row.get(cell.column - 1, _EMPTY)._replace(fault=fault)
+            row[cell.column - 1] = row.get(cell.column - 1, _EMPTY)._replace(shown="", fault=fault)
     return dict(sorted(rows.items()))
 
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from math import inf
 from typing import Any
 
 from misheard.data.segments import Partial, Segment
@@ -13,6 +12,8 @@ from misheard.formats.sniffing import PARTIAL_KEYS
 from misheard.formats.source import Source
 from misheard.formats.tables.jsonl import describe
 
+# In seconds: thousands of years.
+_LATEST = 1e11
 _LAYOUT = 'each line is like {"id": "u1", "time": 0.48, "text": "the cat", "final": false}'
 
 
@@ -55,7 +56,7 @@ def _result(record: Any) -> tuple[str, Partial]:
     if not (isinstance(record, dict) and record.keys() >= PARTIAL_KEYS):
         raise InputError(f"a key is missing; {_LAYOUT}")
     key, time, text, final = record["id"], record["time"], record["text"], record["final"]
-    if type(time) not in (int, float) or not 0 <= time < inf:
+    if type(time) not in (int, float) or not 0 <= time <= _LATEST:
         raise InputError(f"{quote(time)} is not a time; write the seconds since the audio began")
     if not (type(key) in (str, int) and isinstance(text, str) and isinstance(final, bool)):
         raise InputError(f"a value has the wrong type; {_LAYOUT}")

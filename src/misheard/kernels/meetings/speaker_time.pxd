@@ -13,8 +13,8 @@ cdef class SpeakerSweep:
     cdef int64_t* events
     cdef int32_t* depths
     cdef int32_t* talking
-    cdef Py_ssize_t refs, hyps, collars, count, refs_talking, hyps_talking, ref_turns
-    cdef readonly Py_ssize_t outside
+    cdef Py_ssize_t refs, hyps, count, refs_talking, hyps_talking, ref_turns
+    cdef readonly Py_ssize_t outside, collars
     cdef readonly int64_t last_speech, checksum
 
     cpdef int add(self, int64_t layer, int64_t start, int64_t end) except -1
