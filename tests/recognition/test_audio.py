@@ -341,3 +341,13 @@ def test_a_codec_with_no_decoder_is_one_failed_clip(write):
     write("set/bad.sph", header.encode().ljust(1024) + b"ajkg" + bytes(800))
     heard = misheard.transcribe("set", lambda samples: "a", cache=False)
     assert (len(heard), "cannot decode its codec" in heard.failed["bad"]) == (1, True)
+
+
+@pytest.mark.parametrize("rate", [8000, 22050, 44100])
+@pytest.mark.parametrize("tag", [b"", b"ID3\4\0\0\0\0\1\0" + bytes(128)])
+def test_an_mp3_that_is_shorter_than_its_header_says_fails(write, rate, tag):
+    soundfile.write("a.mp3", tone(440, 4, rate), rate)
+    whole = tag + Path("a.mp3").read_bytes()
+    assert len(samples_of(write("a.mp3", whole))) / RATE == pytest.approx(4, abs=0.1)
+    with pytest.raises(ClipError, match="cut short"):
+        samples_of(write("a.mp3", whole[: len(whole) * 3 // 4]))

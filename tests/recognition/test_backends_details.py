@@ -188,6 +188,15 @@ def test_mms_takes_its_language(transformers, english, tmp_path):
 
 
 @slow
+def test_ctc_text_has_no_special_tokens_and_keeps_double_letters(transformers, tmp_path):
+    tiny_ctc(transformers, tmp_path, vocabulary("a"))
+    recognizer = parse_model(f"transformers:{tmp_path}").load("cpu")
+    frames = [(token, 1.0) for token in (1, 4, 4, 0, 4, 3, 2)]
+    recognizer._alone = lambda clip: frames
+    assert recognizer.decode([np.zeros(16000, "float32")]) == ["aa"]
+
+
+@slow
 def test_a_models_own_language_model_is_not_skipped_silently(transformers, tmp_path):
     tiny_ctc(transformers, tmp_path, vocabulary("a"))
     (tmp_path / "alphabet.json").write_text("{}")

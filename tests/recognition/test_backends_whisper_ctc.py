@@ -196,7 +196,7 @@ def test_other_libraries_names_reach_whisper_under_its_own(whisper, faster):
     assert faster.options == {"beam_size": 3, "hotwords": "kine", "temperature": 0}
 
 
-def test_only_whisper_takes_hotwords(wav2vec2):
+def test_a_ctc_model_takes_no_hotwords(wav2vec2):
     with pytest.raises(InputError, match="cannot take hotwords"):
         parse_model(WAV2VEC2).hotword_settings(["kine"])
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import stat
 import subprocess
 from collections.abc import Iterator
@@ -34,12 +35,18 @@ _OPTIONS = {
 }
 _BLOCK_SAMPLES = 1 << 16
 _MP3_BAD_PACKETS = 2
+_MP3_PADDING_FRAMES = 4  # the decoder drops what the encoder added at each end
+# The count of frames in an MP3 file's first one. Without it, the length is only an estimate.
+_MP3_FRAME_COUNT = re.compile(
+    rb"(?:(?:Xing|Info)\0{3}[\1\3\5\7\11\13\15\17]|VBRI.{10})(.{4})", re.S
+)
 _EXACT_LENGTHS = ("aiff", "flac", "nistsphere")
 # A WAV file that was written to a pipe claims at least this many bytes.
 _UNKNOWN_WAV_SIZE = 0x7FFF0000
 _CUT_SHORT = "it is cut short of the length in its header; copy it again"
 # As in Kaldi, a segment may end this many seconds after its recording does.
 _OVERSHOOT = 0.5
+_PAUSE = RATE * 3 // 10  # longer than the silence inside a word
 
 
 class ClipError(Exception):
@@ -107,11 +114,12 @@ def load(recording: Recording, channel: int | None = None) -> tuple[Samples, str
             # A command cannot go back to put the true length in its header.
             if recording.run_in is None and _is_short_wav(file):
                 raise ClipError(_CUT_SHORT)
+            mp3_frames = _mp3_frames(file)
             file.seek(0)
             # PyAV 18 refuses a tag that is not UTF-8 unless told otherwise; 19 has no such keyword.
             lenient = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
             with av.open(file, options=_OPTIONS, **lenient) as container:
-                return _decode(container, channel), digest
+                return _decode(container, channel, mp3_frames), digest
         except (av.FFmpegError, OSError) as error:
             problem = f"it is damaged, or not audio ({error.strerror})"
         except ClipError as error:
@@ -128,7 +136,29 @@ def _is_short_wav(file: BinaryIO) -> bool:
     return header.startswith(b"RIFF") and size + 1024 < promised < _UNKNOWN_WAV_SIZE
 
 
-def _decode(container: Any, channel: int | None) -> Samples:
+def _mp3_frames(file: BinaryIO) -> int:
+    """The frames that an MP3 file's header promises, or 0."""
+    file.seek(0)
+    while (start := file.read(10)).startswith(b"ID3"):
+        size = sum(byte << 7 * place for place, byte in enumerate(reversed(start[6:])))
+        file.seek(size, os.SEEK_CUR)
+    found = _MP3_FRAME_COUNT.search(file.read(48))
+    return int.from_bytes(found[1]) if found else 0
+
+
+def _promised_seconds(container: Any, mp3_frames: int) -> float:
+    """The least that a whole file holds, by its header."""
+    stream = container.streams.audio[0]
+    if container.format.name == "mp3":
+        rate = stream.codec_context.sample_rate
+        frame_samples = 1152 if rate >= 32_000 else 576
+        return float((mp3_frames - _MP3_PADDING_FRAMES) * frame_samples / rate)
+    if container.format.name in _EXACT_LENGTHS:
+        return float((stream.duration or 0) * stream.time_base) - 0.1
+    return 0.0
+
+
+def _decode(container: Any, channel: int | None, mp3_frames: int) -> Samples:
     numpy = library("numpy")
     if not container.streams.audio:
         raise ClipError("it has no sound track")
@@ -152,9 +182,7 @@ def _decode(container: Any, channel: int | None) -> Samples:
     samples: Samples = numpy.concatenate(pieces)
     if not numpy.isfinite(samples).all():
         raise ClipError("some of its samples are not numbers")
-    stream = container.streams.audio[0]
-    promised = (stream.duration or 0) * stream.time_base
-    if container.format.name in _EXACT_LENGTHS and len(samples) / RATE < promised - 0.1:
+    if len(samples) / RATE < _promised_seconds(container, mp3_frames):
         raise ClipError(_CUT_SHORT)
     return samples
 
@@ -218,6 +246,21 @@ def _cut(samples: Samples, clip: Clip) -> Samples:
     if last <= first:
         raise ClipError(f"{span} is an empty segment")
     return samples[first:last].copy()
+
+
+def cut_at_pauses(samples: Samples, longest: int) -> list[tuple[int, Samples]]:
+    """Pieces of at most `longest` samples, each with its start. Together they are the clip."""
+    numpy = library("numpy")
+    pieces, start = [], 0
+    while len(samples) - start > longest:
+        # No piece is left so short that a model would make up its words.
+        first, last = start + longest // 2, min(start + longest, len(samples) - longest // 10)
+        energy = numpy.square(samples[first:last], dtype="float64").cumsum()
+        quietest = int((energy[_PAUSE:] - energy[:-_PAUSE]).argmin())
+        end = first + quietest + _PAUSE // 2
+        pieces.append((start, samples[start:end]))
+        start = end
+    return [*pieces, (start, samples[start:])]
 
 
 def as_pcm16(samples: Samples) -> tuple[Any, float]:

@@ -53,7 +53,7 @@ class Folder:
     def file(self, name: str, download: bool = True) -> Path:
         return self.path / name
 
-    def complete(self, *more: str) -> Path:
+    def complete(self, *more: str, weights: bool = True) -> Path:
         return self.path
 
 
@@ -81,7 +81,7 @@ class HuggingFace:
         path = self._snapshot() / name
         return path if path.exists() or not download else self.complete() / name
 
-    def complete(self, *more: str) -> Path:
+    def complete(self, *more: str, weights: bool = True) -> Path:
         """The folder, after downloading what it lacks. `more` are patterns for further files."""
         snapshot = self._snapshot()
         cached = [pattern for pattern in self.weights if any(snapshot.glob(pattern))]
@@ -89,9 +89,9 @@ class HuggingFace:
         bars = library("huggingface_hub.utils", self.backend)
         with (
             loading(self.repository, _REMEDY),
-            bars.disable_progress_bars() if cached else nullcontext(),
+            bars.disable_progress_bars() if cached or not weights else nullcontext(),
         ):
-            for pattern in cached or self.weights:
+            for pattern in (cached or self.weights) if weights else [self.config]:
                 try:
                     hub.snapshot_download(
                         self.repository,

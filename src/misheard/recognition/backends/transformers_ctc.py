@@ -71,6 +71,12 @@ class Ctc:
 
     def _output(self, frames: Frames, samples: int) -> Output:
         tokenizer = self.checkpoint.tokenizer
+        # Special tokens become blanks. Told to skip them, the library would merge double letters.
+        special = set(tokenizer.all_special_ids) - {
+            getattr(tokenizer, "word_delimiter_token_id", None)
+        }
+        blank = tokenizer.pad_token_id
+        frames = [(blank if token in special else token, chance) for token, chance in frames]
         text: str = tokenizer.decode([token for token, _ in frames]).strip()
         if not self.with_words:
             return text
@@ -78,7 +84,7 @@ class Ctc:
         for token, run in groupby(frames, lambda frame: frame[0]):
             chances = [chance for _, chance in run]
             start, end = end, end + len(chances)
-            if token != tokenizer.pad_token_id:  # the blank
+            if token != blank:
                 tokens.append(Token(token, start * step, end * step, max(chances)))
         return with_words(
             text, words_of(tokens, lambda ids: tokenizer.decode(ids, group_tokens=False))

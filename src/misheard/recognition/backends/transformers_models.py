@@ -1,22 +1,30 @@
-"""Models in the format of Hugging Face transformers: Whisper, and any with a CTC head."""
+"""Any speech recogniser in the format of Hugging Face transformers."""
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from misheard.errors import InputError
 from misheard.recognition.backends import fingerprints
 from misheard.recognition.backends.protocol import Backend, ModelName, Recognizer
-from misheard.recognition.backends.transformers_checkpoint import Checkpoint, is_whisper, locate
+from misheard.recognition.backends.transformers_checkpoint import (
+    CTC,
+    Checkpoint,
+    is_whisper,
+    locate,
+)
 from misheard.recognition.backends.transformers_ctc import Ctc
+from misheard.recognition.backends.transformers_generating import Generating, Request
 from misheard.recognition.backends.transformers_whisper import Whisper
 
 
 def _load(source: ModelName, device: str | None) -> Recognizer:
     checkpoint = Checkpoint(source, device)
-    recognizer = Whisper(checkpoint) if checkpoint.is_whisper else Ctc(checkpoint)
     checkpoint.read_weights({})
-    return recognizer
+    if checkpoint.is_whisper:
+        return Whisper(checkpoint)
+    return Ctc(checkpoint) if checkpoint.kind == CTC else Generating(checkpoint)
 
 
 def _fingerprint(source: ModelName) -> object:
@@ -24,13 +32,17 @@ def _fingerprint(source: ModelName) -> object:
     found = location.fingerprint(), fingerprints.versions("transformers", "torch")
     # Earlier releases stored wrong texts for these, which must not be reused.
     config = location.file("config.json", download=False)
-    return (*found, "whole clips") if config.is_file() and b"lasr" in config.read_bytes() else found
+    is_ctc = config.is_file() and re.search(rb"lasr|ForCTC", config.read_bytes())
+    return (*found, "no special tokens") if is_ctc else found
 
 
 def _hotword_settings(source: ModelName, words: list[str]) -> dict[str, Any]:
-    if not is_whisper(source):
-        raise InputError(f"transformers:{source} cannot take hotwords; only Whisper has a prompt")
-    return {"prompt": ", ".join(words)}
+    if is_whisper(source):
+        return {"prompt": ", ".join(words)}
+    checkpoint = Checkpoint(source, "cpu")
+    if checkpoint.kind == CTC or "hotwords" not in Request(checkpoint).kinds:
+        raise InputError(f"transformers:{source} cannot take hotwords, since it has no prompt")
+    return {"hotwords": words}
 
 
 BACKEND = Backend(_load, _fingerprint, _hotword_settings, own_settings=lambda source: ())
