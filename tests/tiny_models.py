@@ -40,6 +40,16 @@ TIMED = {
     "predictor": "CifPredictorV3",
     "predictor_conf": {**PREDICTOR, "upsample_times": 3, "use_cif1_cnn": False},
 }
+SANM = {"encoder": "SANMEncoder", "encoder_conf": ENCODER}
+TRANSDUCER = {
+    **COMMON,
+    **SANM,
+    "decoder": "rnnt_decoder",
+    "decoder_conf": {"embed_size": WIDTH, "hidden_size": WIDTH},
+    "joint_network": "joint_network",
+    "joint_network_conf": {"joint_space_size": WIDTH},
+    "model_conf": {},
+}
 CONFIGS = {
     "Paraformer": PARAFORMER,
     "BiCifParaformer": TIMED,
@@ -70,6 +80,15 @@ CONFIGS = {
         "decoder": "TransformerDecoder",
         "decoder_conf": BLOCKS,
     },
+    "EParaformer": {
+        **PARAFORMER,
+        "predictor": "PifPredictor",
+        "predictor_conf": {"idim": WIDTH, "l_order": 1, "r_order": 1, "sigma_heads": 2},
+    },
+    "SANM": {**COMMON, **SANM, "decoder": "FsmnDecoder", "decoder_conf": DECODER},
+    "CTC": {**COMMON, **SANM, "encoder": "SenseVoiceEncoderSmall", "model_conf": {}},
+    "Transducer": TRANSDUCER,
+    "BAT": TRANSDUCER,
     "SenseVoiceSmall": {
         **COMMON,
         "encoder": "SenseVoiceEncoderSmall",
@@ -121,6 +140,10 @@ def funasr_model(folder, kind, **changes):
     size = 80 * config["frontend_conf"]["lfr_m"]
     sizes = {"input_size": size, "vocab_size": len(TOKENS)}
     model = tables.model_classes[kind](**config, **config["model_conf"], **sizes)
+    if hasattr(model, "joint_network"):  # or the likeliest text is always the empty one
+        model.joint_network.lin_out.weight.data *= 12
+        model.joint_network.lin_dec.weight.data *= 12
+        model.joint_network.lin_out.bias.data[0] = 0
     folder.mkdir(parents=True, exist_ok=True)
     torch.save(model.state_dict(), folder / "model.pt")
     (folder / "config.yaml").write_text(

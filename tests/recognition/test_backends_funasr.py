@@ -3,16 +3,18 @@
 import json
 import logging
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
-from tiny_models import TOKENS, funasr_model, read_clips
+from tiny_models import funasr_model, read_clips
 
 from misheard import InputError
 from misheard.recognition.backends.models import parse_model
 
 pytestmark = pytest.mark.slow
 SEARCH = {"decoding_ctc_weight": 0.5}
+SLOW_SEARCH = "Branchformer", "SANM", "EParaformer", "Transducer", "BAT"
 WIDE = {"beam_size": 25}  # wide enough to hold early endings, among which the penalty chooses
 
 
@@ -59,13 +61,18 @@ def directly(folder, clips, **settings):
         ),
         ("SeacoParaformer", [{"hotword": "京 海"}]),
         ("Branchformer", [{"decoding_ctc_weight": 0.9}, WIDE, {**WIDE, "penalty": 50}]),
+        ("EParaformer", [SEARCH]),
+        ("SANM", [{"decoding_ctc_weight": 0.9}]),
+        ("CTC", []),
+        ("Transducer", [{"beam_size": 1}]),
+        ("BAT", []),
         ("SenseVoiceSmall", [{"language": "zh"}, {"use_itn": True}]),
         ("UniASR", [{"beam_size": 1}, {"decoding_model": "fast"}, {"token_num_relax": 0}]),
     ],
 )
 def test_each_change_of_settings_gives_what_a_fresh_model_gives(kind, changes, load, folder, clips):
     backend, seen = load(kind), []
-    clips = [clips[0][8000:16000]] if kind == "Branchformer" else clips  # its search is slow
+    clips = [clips[0][8000:16000]] if kind in SLOW_SEARCH else clips
     for settings in [{}, *changes, {}]:
         backend.configure(settings)
         seen.append(tuple(backend.decode(clips)))
@@ -138,19 +145,18 @@ def test_other_libraries_names_reach_funasr_under_its_own(load):
     plain.configure({"ctc_weight": 0.3, "num_beams": 2, "length_penalty": 1})
     assert plain.options == {"decoding_ctc_weight": 0.3, "beam_size": 2, "penalty": 1}
     contextual.configure({"hotwords": "北京"})
-    assert contextual.hotwords[0] == [TOKENS.index(token) for token in "北京"]
+    assert Path(contextual.options["hotword"]).read_text() == "北 京\n"
 
 
 def test_hotwords_in_any_form_are_spelled_out_and_never_fetched(load, folder, write):
     backend = load("ContextualParaformer")
-    expected = [[TOKENS.index(token) for token in word] for word in (["http"], "北京", ["<s>"])]
     mined = parse_model(f"funasr:{folder('ContextualParaformer')}").hotword_settings(
         ["http", "北京"]
     )
     file = write("words.txt", "\ufeffhttp\r\n\r\n北京\r\n")
     for hotword in ("http 北京", "http，北京", ["http", "北 京"], file, mined["hotword"]):
         backend.configure({"hotword": hotword})
-        assert backend.hotwords == expected
+        assert Path(backend.options["hotword"]).read_text() == "http\n北 京\n"
     with pytest.raises(InputError, match="cannot take hotwords"):
         parse_model(f"funasr:{folder('Paraformer')}").hotword_settings(["北京"])
 

@@ -44,7 +44,7 @@ def build(source: ModelName, device: str | None, classes: Collection[str], **ove
         if config["model"] not in classes:
             raise InputError(
                 f"{name} is a {config['model']} model, not one of {', '.join(classes)}; "
-                "call it from a function, with python:MODULE:FUNCTION"
+                "try it with transformers:, or call it from a function, with python:MODULE:FUNCTION"
             )
         # After fine-tuning, the configuration still names the weights that training began with.
         if not str(config.get("init_param")).startswith(f"{folder}{os.sep}"):

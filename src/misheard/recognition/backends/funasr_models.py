@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+import weakref
 from collections.abc import Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from misheard.data.segments import Candidate, Word
@@ -37,10 +40,10 @@ from misheard.recognition.backends.protocol import (
     distinct,
 )
 from misheard.recognition.backends.timed_tokens import with_words
-from misheard.recognition.waveforms import RATE, Samples
+from misheard.recognition.waveforms import RATE, Samples, library
 
-PARAFORMERS = "Paraformer", "BiCifParaformer", *CONTEXTUAL
-ATTENTION = "Branchformer", "EBranchformer", "Conformer", "Transformer"
+PARAFORMERS = "Paraformer", "BiCifParaformer", "EParaformer", *CONTEXTUAL
+ATTENTION = "Branchformer", "EBranchformer", "Conformer", "Transformer", "SANM"
 
 BEAM = {"beam_size": whole(1), "penalty": NUMBER, "nbest": whole(2)}
 CTC_BEAM = {**BEAM, "decoding_ctc_weight": FRACTION}
@@ -58,6 +61,8 @@ SETTINGS: dict[str, dict[str, SettingKind]] = {
         "language": one_of("auto", "zh", "en", "yue", "ja", "ko"),
         "use_itn": SWITCH,
     },
+    **{kind: {"beam_size": whole(1)} for kind in ("Transducer", "BAT")},
+    "CTC": {},
 }
 # The models that can time their words, and the options that make them do it.
 TIMED: dict[str, dict[str, bool]] = {
@@ -89,28 +94,9 @@ class FunAsr:
         if self.together:
             self.model.encoder.register_forward_hook(_silence_padding)
         self.batch_size = 8 if self.together else 1
-        if self.kind in CONTEXTUAL:
-            # The library's own reader runs again for every clip, and fetches what looks like a URL.
-            self.spell = self.model.generate_hotwords_list
-            self.model.generate_hotwords_list = lambda *_, **__: self.hotwords
-        if "nbest" in SETTINGS[self.kind]:
-            self._keep_search_scores()
         self.vad: Any = None
         self.vad_settings: dict[str, Any] = {}
         self.configure({})
-
-    def _keep_search_scores(self) -> None:
-        """Keep the scores of each beam search's results, for which the library gives only texts."""
-        start_search = self.model.init_beam_search
-
-        def keep(search: Any, inputs: Any, found: Any) -> None:
-            self.scores = [float(each.score) for each in found]
-
-        def init_beam_search(**options: Any) -> None:
-            start_search(**options)
-            self.model.beam_search.register_forward_hook(keep)
-
-        self.model.init_beam_search = init_beam_search
 
     def configure(self, settings: Mapping[str, Any]) -> None:
         settings = under_own_names(settings, SETTINGS[self.kind])
@@ -118,12 +104,21 @@ class FunAsr:
         options = dict(settings)
         with_times = options.pop("word_timestamps", False)
         options.update(TIMED[self.kind] if with_times else {})
-        hotwords = self._hotword_ids(options.pop("hotword", ""))
-        if not hotwords:
+        if hotwords := phrases(options.pop("hotword", ""), split=True):
+            options["hotword"] = self._hotword_file(hotwords)
+        else:
             refuse(settings, ["clas_scale"], "without hotword")
         self._use_vad({n: options.pop(n) for n in ("vad_model", *VAD_TIMES) if n in options})
-        self.hotwords, self.options, self.with_times = hotwords, options, with_times
+        self.options, self.with_times = options, with_times
         self.model.beam_search = None  # or the first search's settings stay for good
+        if "nbest" in options:
+            with quiet():  # the search is built on first use
+                self._generate([library("numpy").zeros(RATE // 2, "float32")])
+            self.model.beam_search.register_forward_hook(self._keep_scores)
+
+    def _keep_scores(self, search: Any, inputs: Any, found: Any) -> None:
+        """Keep the scores of a beam search's results, for which the library gives only texts."""
+        self.scores = [float(each.score) for each in found]
 
     def decode(self, batch: Sequence[Samples]) -> list[Output]:
         if not self.vad and any(len(clip) > LONGEST_SECONDS * RATE for clip in batch):
@@ -201,23 +196,25 @@ class FunAsr:
         if not settings.get("vad_model"):
             refuse(settings, VAD_TIMES, "without vad_model")
 
-    def _hotword_ids(self, hotword: Any) -> list[list[int]] | None:
-        spelled = {phrase: HAN_OR_OTHER.findall(phrase) for phrase in phrases(hotword, split=True)}
-        if not spelled:
-            return None
+    def _hotword_file(self, hotwords: list[str]) -> str:
+        """A file of the hotwords. In a string, a phrase would be split and a URL fetched."""
+        spelled = {phrase: HAN_OR_OTHER.findall(phrase) for phrase in hotwords}
         tokenizer, frontend = self.auto.kwargs["tokenizer"], self.auto.kwargs["frontend"]
-        # Between spaces, the text can be taken for neither a URL nor a file.
-        units = f" {' '.join(chain.from_iterable(spelled.values()))} "
-        with quiet():
-            *each, end = self.spell(units, tokenizer=tokenizer, frontend=frontend)
-        rest = iter(each)
-        ids = {word: [*chain(*islice(rest, len(parts)))] for word, parts in spelled.items()}
-        if unknown := [word for word in ids if tokenizer.unk_id in ids[word]]:
+        lines = "".join(f"{' '.join(units)}\n" for units in spelled.values())
+        with loading(f"the hotwords of {self.name}", "set PYTHONUTF8=1"):
+            folder = TemporaryDirectory()
+            path = Path(folder.name, "hotwords.txt")
+            path.write_text(lines)  # in the locale's encoding, as the library reads it
+            *ids, _ = self.model.generate_hotwords_list(str(path), tokenizer, frontend)
+        pairs = zip(spelled, ids, strict=True)
+        if unknown := [word for word, own in pairs if tokenizer.unk_id in own]:
+            folder.cleanup()
             raise InputError(
                 f"{self.name} cannot spell the hotwords {examples(unknown)} with its vocabulary "
                 "and seg_dict; leave them out"
             )
-        return [*ids.values(), end]
+        weakref.finalize(self, folder.cleanup)
+        return str(path)
 
     def _use_vad(self, settings: dict[str, Any]) -> None:
         if settings != self.vad_settings:
