@@ -273,3 +273,11 @@ def test_hotwords_come_from_a_file_of_any_name(write):
         phrases("lists/mistyped")
     with pytest.raises(InputError, match=r"line 1: this is not valid utf-8; save it as UTF-8$"):
         phrases(write("gbk.txt", "北京".encode("gbk")))
+
+
+def test_a_command_that_prints_no_utf_8_is_told_the_remedy(write):
+    write("gbk.py", "import sys; sys.stdout.buffer.write('北京'.encode('gbk'))")
+    recognizer = parse_model(f"command:{shlex.quote(sys.executable)} gbk.py").load()
+    recognizer.configure({})
+    with pytest.raises(ValueError, match=r"is not UTF-8; make it print UTF-8"):
+        recognizer.decode([np.zeros(1600, "float32")])

@@ -3,6 +3,8 @@
 import io
 import json
 import os
+import re
+import shlex
 import signal
 import socket
 import subprocess
@@ -47,6 +49,7 @@ class Handler(BaseHTTPRequestHandler):
                 "Authorization": self.headers["Authorization"],
                 "at": time.time(),
                 "hertz": hertz,
+                "body": body,
             }
         )
         status, answer, headers = self.server.answer(hertz) or (200, {"text": f"hertz {hertz}"}, {})
@@ -55,7 +58,11 @@ class Handler(BaseHTTPRequestHandler):
         for name, value in {**headers, "Content-Length": len(content)}.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(content)
+        for byte in content if self.server.seconds_a_byte else ():
+            time.sleep(self.server.seconds_a_byte)
+            self.wfile.write(bytes([byte]))
+        if not self.server.seconds_a_byte:
+            self.wfile.write(content)
 
     def log_message(self, *message):
         pass
@@ -63,6 +70,7 @@ class Handler(BaseHTTPRequestHandler):
 
 class Server(ThreadingHTTPServer):
     request_queue_size = 64
+    seconds_a_byte = 0
 
     def answer(self, hertz):
         return None
@@ -103,7 +111,7 @@ def test_a_server_is_named_before_it_hears_anything_and_scored(server, cli):
     result, request = json.loads(out), server.requests[0]
     assert (status, result["rate"], "latency of a request" in err) == (0, 0, True)
     assert 0 < result["latency"]["median"] <= result["latency"]["p95"]
-    assert f"sending audio to {server.url}\n" in said[0]
+    assert f"sending audio to {server.url}, with the key in OPENAI_API_KEY\n" in said[0]
     assert [request[name] for name in ("model", "language", "prompt")] == [b"tiny", b"en", b"Kine"]
     assert request["Authorization"] == f"Bearer {KEY}"
 
@@ -143,6 +151,83 @@ def test_a_request_that_fails_or_hangs_is_one_failed_clip_and_shows_no_key(serve
     assert KEY.encode() not in Path("cache/transcriptions.sqlite").read_bytes()
     answers.clear()
     assert "3 decoded, 3 reused" in cli(*RUN, "--resume")[2]
+
+
+def at(server):
+    return f"--set=base_url={server.url}"
+
+
+def test_gpt_transcribe_gets_lists_of_languages_and_keywords(write, server, cli):
+    terms = write("terms.txt", "Ventolin\nfolic acid\n")
+    words = "--model=openai:gpt-transcribe", "--set=language=en,de", "--hotwords", terms
+    assert cli("transcribe", "set/u1.wav", at(server), *words)[0] == 0
+    [request] = server.requests
+    assert re.findall(r'name="(\w+)\[\]"\r\n\r\n(.*)\r', request["body"].decode("latin-1")) == [
+        ("keywords", "Ventolin"),
+        ("keywords", "folic acid"),
+        ("languages", "en"),
+        ("languages", "de"),
+    ]
+    assert not {"language", "prompt"} & set(request)
+
+
+@pytest.mark.parametrize("answer", [{"error": "busy"}, {"text": "", "error": {"message": "busy"}}])
+def test_an_error_with_status_200_is_a_failed_clip(server, answer):
+    server.answer = lambda hertz: hertz == 200 and (200, answer, {})
+    failed = transcribe(base_url=server.url).failed
+    assert (list(failed), "busy" in failed["u2"]) == (["u2"], True)
+
+
+def test_a_400_stops_the_run_only_if_any_clip_would_get_it(server, cli):
+    refusal = 400, {"error": {"message": "no such language"}}, {}
+    server.answer = lambda hertz: hertz not in (0, 300) and refusal
+    assert len(transcribe(base_url=server.url, concurrency=1).failed) == 5
+    server.requests.clear()
+    server.answer = lambda hertz: refusal
+    status, _, err = cli(*RUN, at(server), "--concurrency=1")
+    assert (status, "no such language" in err, len(server.requests)) == (2, True, 2)
+
+
+def test_the_timeout_bounds_an_answer_that_trickles(server):
+    server.seconds_a_byte = 0.2
+    server.answer = lambda hertz: (200, {"text": "a" * 1000}, {})
+    with pytest.raises(InputError, match=r"no answer in 0\.5 s"):
+        transcribe("set/u1.wav", base_url=server.url, timeout=0.5, max_retries=1)
+    assert len(server.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("setting", "what"), [("word_timestamps", "word times"), ("diarize", "speakers")]
+)
+def test_times_or_speakers_that_do_not_come_are_noted(server, cli, setting, what):
+    assert f"gave no {what} for 6 clips" in cli(*RUN, at(server), f"--set={setting}=true")[2]
+
+
+@pytest.mark.parametrize("echo", [KEY, KEY[:15], KEY[3:]])
+@pytest.mark.parametrize("status", [200, 500])
+def test_a_key_that_the_server_echoes_reaches_no_output(server, cli, status, echo):
+    answer = {"text": f"a {echo}", "words": [{"word": echo, "start": 0, "end": 1}]}
+    server.answer = lambda hertz: (status, answer, {})
+    words = "--model=openai:tiny", at(server), "--set=max_retries=0", "-o", "hyp.jsonl", "--json"
+    _, out, err = cli("transcribe", "set", *words)
+    files = [*Path().glob("hyp.*"), *Path("cache").iterdir()]
+    written = out + err + "".join(path.read_text("latin-1") for path in files)
+    assert ("[key]" in written, KEY[3:15] in written) == (True, False)
+
+
+def test_mined_hotwords_go_into_a_file_that_the_tuned_command_names(write, server, cli):
+    write("set/ref.txt", "".join(f"u{number} take ventolin\n" for number in range(1, 7)))
+    server.answer = lambda hertz: (
+        200,
+        {"text": "take ventolin" if "keywords[]" in server.requests[-1] else "take bent"},
+        {},
+    )
+    words = "--model=openai:gpt-transcribe", at(server), "--concurrency=1", "--mine-hotwords=5"
+    _, out, err = cli("tune", "set", *words, "--json")
+    command = shlex.split(json.loads(out)["hotwords"]["command"])
+    assert Path(command[command.index("--hotwords") + 1]).read_text() == "ventolin\n"
+    assert ("ventolin" in " ".join(command), "starting on 3 utterances" in err) == (False, True)
+    assert "%WER 0.00" in cli(*command[1:])[1]
 
 
 def test_a_server_error_is_tried_again_a_limited_number_of_times(server):

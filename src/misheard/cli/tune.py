@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import json
 import shlex
+import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from typing import Any
 
@@ -15,8 +18,11 @@ from misheard.data.escape import for_terminal
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, plural, quote
 from misheard.formats.output import write_lines
+from misheard.recognition.backends.fingerprints import digest
+from misheard.recognition.backends.models import parse_model
 from misheard.recognition.clips import AudioSet
 from misheard.recognition.rescoring.rescorer import read_lists
+from misheard.recognition.tuning.chapters import Tuning
 from misheard.recognition.tuning.running import tune
 from misheard.recognition.tuning.search_space import DEFAULT_TRIALS, Settings
 from misheard.report.runs import write_tuning
@@ -63,7 +69,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     recognizing.add_condition(group, **repeated)
     flags.add_seed(group)
     group = recognizing.add_outputs(parser)
-    group.add_argument("--hotwords-out", metavar="FILE", help="write the hotwords that were tried")
+    group.add_argument(
+        "--hotwords-out",
+        metavar="FILE",
+        help="where to write mined hotwords (default: hotwords-HASH.txt)",
+    )
     outputs.add_top(group, 20)
     flags.add_speakers(recognizing.add_audio(parser))
     recognizing.add_running(parser)
@@ -102,23 +112,33 @@ def run(args: Namespace) -> int:
             speakers=args.speakers_file,
             condition=next(iter(args.condition), None),
             seed=args.seed,
-            progress=recognizing.progress,
+            progress=_progress,
             **recognizing.running_options(args),
             **flags.given(args, Options),
         )
-    usage = partial(_command, args)
+    words = result.hotwords.words if result.hotwords else []
+    if words and args.hotwords_out is None:
+        # A name that follows from the words cannot replace another list.
+        args.hotwords_out = f"hotwords-{digest(words)[:8]}.txt"
+    usage = partial(_command, args, result)
     recognizing.note_failures(result.failed)
     note_profile(result.confirmation.runs[0].score)
     sections = partial(result.sections, usage, args.top)
     outputs.show_result(args, None, partial(result.fields, usage), sections)
     if args.hotwords_out is not None:
-        words = result.hotwords.words if result.hotwords else []
         write_lines(args.hotwords_out, words, ())
         note(f"wrote {plural(len(words), 'hotword')} to {args.hotwords_out}")
     if args.html is not None:
         write_tuning(result, args.html, usage, lang=args.lang)
         note(f"wrote {args.html}")
     return 1 if result.failed else 0
+
+
+def _progress(stage: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
+    """In a log each stage gets a line, since a long search may be made of short ones."""
+    if not sys.stderr.isatty():
+        note(f"{stage}: starting on {plural(total, 'utterance')}")
+    return recognizing.progress(stage, total)
 
 
 def _by_name(option: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -151,7 +171,7 @@ def _range(text: str) -> tuple[str, tuple[Any, ...]]:
     return name, (*map(kind, numbers), ends.endswith(":log"))
 
 
-def _command(args: Namespace, settings: Settings) -> str:
+def _command(args: Namespace, result: Tuning, settings: Settings) -> str:
     """The command that uses these settings on the same data, unchanged, and scores it alike."""
     if args.nbest is None:
         words = ["misheard", "transcribe", args.audio, "--model", args.model]
@@ -160,8 +180,10 @@ def _command(args: Namespace, settings: Settings) -> str:
         words = ["misheard", "rescore", args.nbest]
         words += ["--scores", args.scores] if args.scores else []
         words += [] if args.ref else ["--ref", args.audio]
-    for name, value in settings.items():
-        words += "--set", f"{name}={_spelled(value)}"
+    if result.hotwords and settings == result.hotwords.settings:
+        words += _with_hotword_file(args, result.hotwords.words, settings)
+    else:
+        words += _set_options(settings)
     usual = ArgumentParser()
     recognizing.add_audio(usual)
     flags.add_plain_scoring(usual)
@@ -169,6 +191,23 @@ def _command(args: Namespace, settings: Settings) -> str:
         if name != "audio" and (value := getattr(args, name)) != default:
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]
     return shlex.join([*words, "-o", "tuned.txt"])
+
+
+def _with_hotword_file(args: Namespace, hotwords: list[str], settings: Settings) -> list[str]:
+    """The options for settings that hold mined hotwords, with their file in their place."""
+    own: Settings = {}
+    if args.model is not None and "hotword_bonus" not in settings:
+        with suppress(InputError):
+            own = parse_model(args.model).hotword_settings(hotwords)
+    if own and own.items() <= settings.items():
+        others = {name: value for name, value in settings.items() if name not in own}
+        return [*_set_options(others), "--hotwords", args.hotwords_out]
+    path = args.hotwords_out
+    return _set_options({name: path if v == hotwords else v for name, v in settings.items()})
+
+
+def _set_options(settings: Settings) -> list[str]:
+    return [word for name, v in settings.items() for word in ("--set", f"{name}={_spelled(v)}")]
 
 
 def _spelled(value: Any) -> str:

@@ -111,7 +111,13 @@ class Command:
         if status := process.returncode:
             last = errors.decode(errors="replace").strip().rpartition("\n")[2]
             raise RuntimeError(f"{program} ended with status {status}: {quote(last, 200)}")
-        return " ".join(printed.decode("utf-8-sig").split())
+        try:
+            return " ".join(printed.decode("utf-8-sig").split())
+        except UnicodeDecodeError:
+            raise ValueError(
+                f"what {program} printed is not UTF-8; make it print UTF-8 (for Python, set "
+                "PYTHONUTF8=1), or run it from a script that pipes its output through iconv"
+            ) from None
 
     def _arguments(self, path: str) -> list[str]:
         values = {**self.settings, "audio": path}

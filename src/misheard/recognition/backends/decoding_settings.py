@@ -95,12 +95,13 @@ def with_paths_from(folder: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings, with their paths starting from `folder`. A bare word stays a word."""
 
     def located(name: str, value: object) -> object:
-        if isinstance(value, list) and name not in HOTWORD_NAMES:
+        are_words = name in (*HOTWORD_NAMES, "keywords")
+        if isinstance(value, list) and not are_words:
             return [located(name, item) for item in value]
         if not (isinstance(value, str) and re.search(r"\w", value)):
             return value
         path = os.path.join(folder, value)
-        if name in HOTWORD_NAMES:
+        if are_words:
             return path if os.path.isfile(path) or value.lower().endswith(".txt") else value
         is_path = name == "vad_model" or re.search(r"[./\\]", value)
         return path if is_path and os.path.exists(path) else value

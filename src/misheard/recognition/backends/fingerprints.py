@@ -40,7 +40,7 @@ def of_setting(name: str, value: object, start: str = "") -> object:
     if isinstance(value, str | os.PathLike):
         text = os.fspath(value)
         # Test sets are often in folders named after their language.
-        content = None if name == "language" else _of_path(text, start)
+        content = None if name in ("language", "languages") else _of_path(text, start)
         return {"path": text, "content": content} if content else text
     if value is None or isinstance(value, bool | int | float):
         return value

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from misheard.data.transcripts import as_number
@@ -25,8 +27,9 @@ from misheard.recognition.backends.decoding_settings import (
     under_own_names,
     whole,
 )
+from misheard.recognition.backends.http_deadlines import client_with_deadline
 from misheard.recognition.backends.protocol import Backend, FatalError, Hypothesis, ModelName
-from misheard.recognition.waveforms import RATE, Samples, as_pcm16, encode
+from misheard.recognition.waveforms import RATE, Samples, as_pcm16, encode, library
 
 DEFAULT_URL = "https://api.openai.com/v1"
 # These say how a request is made, and cannot change its text.
@@ -39,7 +42,9 @@ TRANSPORT = {
 SETTINGS = {
     "base_url": TEXT,
     "language": TEXT,
+    "languages": WORDS,
     "prompt": WORDS,
+    "keywords": WORDS,
     "temperature": FRACTION,
     "word_timestamps": SWITCH,
     "diarize": SWITCH,
@@ -51,6 +56,9 @@ SETTINGS = {
 _LONGEST_WAIT = 120  # the client does not try again after a longer Retry-After
 _LAST_PORT = 65535  # the system would wrap a higher one round to another port
 _FORM_BYTES = 10_000  # room for a request's other fields, within the upload limit
+_KEY_PART = 12  # so many characters of a key are no coincidence
+# A server of one's own is often given a word or a short number for a key.
+_PLACEHOLDER = re.compile(r".{0,7}|[A-Za-z]{8,11}")
 
 
 class Server:
@@ -64,7 +72,7 @@ class Server:
         self.client: Any = None
 
     def configure(self, settings: Mapping[str, Any]) -> None:
-        settings = under_own_names(settings, SETTINGS)
+        settings = _as_the_model_takes(self.model, settings)
         self.url, self.variable = _base_url(settings), _key_variable(settings)
         check(f"openai:{self.model}", settings, SETTINGS)
         self.key = os.environ.get(self.variable, "").strip()
@@ -81,11 +89,11 @@ class Server:
             base_url=self.url,
             api_key=self.key or "none",
             max_retries=settings.get("max_retries", 5),
-            # A redirect would send the audio to a place that the user was not told of.
-            http_client=self.openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=client_with_deadline(self.openai),
         )
         self.send = self.client.audio.transcriptions.with_raw_response.create
         self.stopped = ""
+        self.takes_settings = False
 
     def close(self) -> None:
         self.stopped = "the run has ended"
@@ -96,22 +104,41 @@ class Server:
         return [self._request(clip) for clip in batch]
 
     def _request(self, clip: Samples) -> Hypothesis:
-        file = _upload(clip, self.settings.get("max_upload_mb", 25))
         seconds = self.settings.get("timeout", 120 + len(clip) / RATE)
-        timeout = self.openai.Timeout(seconds, connect=min(seconds, 10))
-        if self.stopped:
-            raise FatalError(self.stopped)
         try:
-            response = self.send(file=file, model=self.model, timeout=timeout, **self.fields)
+            response = self._post(clip, seconds)
         except self.openai.APIError as error:
             raise self._explained(error, seconds) from None
         try:
+            answer = response.http_response.json()
+            if not _PLACEHOLDER.fullmatch(self.key):  # which may well have been spoken
+                answer = without_key(answer, self.key)
             # The time is that of the request that succeeded, without earlier tries or waits.
-            return _hypothesis(response.http_response.json(), response.elapsed.total_seconds())
+            hypothesis = _hypothesis(answer, response.elapsed.total_seconds())
         except (ValueError, LookupError, TypeError):
             raise ValueError(
                 f"the answer is no transcription: {self._shown(response.text)}"
             ) from None
+        self.takes_settings = True
+        return hypothesis
+
+    def _post(self, clip: Samples, seconds: float) -> Any:
+        file = _upload(clip, self.settings.get("max_upload_mb", 25))
+        timeout = self.openai.Timeout(seconds, connect=min(seconds / 2, 10))
+        if self.stopped:
+            raise FatalError(self.stopped)
+        return self.send(file=file, model=self.model, timeout=timeout, **self.fields)
+
+    def _refuses_any_clip(self, error: Any, seconds: float) -> bool:
+        """Whether a second of silence gets the same refusal, which is then not the clip's fault."""
+        if self.takes_settings:
+            return False
+        try:
+            self._post(library("numpy").zeros(RATE, "float32"), seconds)
+        except self.openai.APIError as other:
+            return _complaint(other) == _complaint(error)
+        self.takes_settings = True
+        return False
 
     def _explained(self, error: Any, seconds: float) -> Exception:
         """The error to raise: a FatalError if every other request would meet it too."""
@@ -128,7 +155,10 @@ class Server:
         elif status == 402 or error.code == "insufficient_quota":
             self.stopped = f"{self.url} says that the account has no credit left ({said}); buy some"
         elif (asked := as_number(wait)) is None or asked > _LONGEST_WAIT:  # None for a date
-            self.stopped = f"{self.url} takes no requests for now (Retry-After {quote(wait)}); wait"
+            wait = self._shown(wait)
+            self.stopped = f"{self.url} takes no requests for now (Retry-After {wait}); wait"
+        elif status in (400, 422) and self._refuses_any_clip(error, seconds):
+            self.stopped = f"{self.url} refuses any clip ({said}); check the model and its settings"
         elif type(error.__cause__).__name__ in ("ConnectError", "ConnectTimeout"):
             self.stopped = f"cannot connect to {self.url} ({said}); check base_url and the server"
         elif isinstance(error, self.openai.APITimeoutError):
@@ -138,7 +168,55 @@ class Server:
         return FatalError(self.stopped)
 
     def _shown(self, text: str) -> str:
-        return quote(text.replace(self.key, "[key]") if self.key else text, 200)
+        with suppress(ValueError):  # JSON can spell the key with escapes
+            text = json.dumps(without_key(json.loads(text), self.key), ensure_ascii=False)
+        return quote(without_key(text, self.key), 200)
+
+
+def without_key(said: Any, key: str) -> Any:
+    """A server's text or JSON, with the key, and any long part of it, replaced."""
+    if isinstance(said, dict):
+        return {name: without_key(value, key) for name, value in said.items()}
+    if isinstance(said, list):
+        return [without_key(value, key) for value in said]
+    if not (key and isinstance(said, str)):
+        return said
+    said = said.replace(key, "[key]")
+    for start in range(len(key) - _KEY_PART + 1):
+        if (part := key[start : start + _KEY_PART]) in said:
+            said = re.sub(rf"{re.escape(part)}[!-~]*", "[key]", said)
+    return said
+
+
+def _complaint(error: Any) -> object:
+    """What a refusal says, without the request's own id beside it."""
+    return error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
+
+
+def _takes_lists(model: str) -> bool:
+    """Whether the model has `languages` and `keywords`, as the client says of this one."""
+    return model.rpartition("/")[2].startswith("gpt-transcribe")
+
+
+def _as_the_model_takes(model: str, settings: Mapping[str, Any]) -> dict[str, Any]:
+    if "language" in settings and "languages" in settings:
+        raise InputError("the interface takes either language or languages; keep one")
+    if not _takes_lists(model):
+        return under_own_names(settings, SETTINGS)
+    if "hotwords" in settings and "keywords" in settings:
+        raise InputError("hotwords and keywords are one setting on this model; keep one")
+    own = {"language": "languages", "hotwords": "keywords"}
+    return under_own_names({own.get(name, name): settings[name] for name in settings}, SETTINGS)
+
+
+def _hotword_settings(source: ModelName, words: list[str]) -> dict[str, Any]:
+    return {"keywords": words} if _takes_lists(source.text) else {"prompt": ", ".join(words)}
+
+
+def _destination(settings: Mapping[str, Any]) -> str:
+    variable = _key_variable(settings)
+    key = f"the key in {variable}" if os.environ.get(variable, "").strip() else "no key"
+    return f"{_base_url(settings)}, with {key}"
 
 
 def _base_url(settings: Mapping[str, Any]) -> str:
@@ -169,6 +247,12 @@ def _fields(settings: Mapping[str, Any]) -> dict[str, Any]:
     fields = {n: settings[n] for n in ("language", "temperature", "extra_body") if n in settings}
     if prompt := ", ".join(phrases(settings.get("prompt", ""))):
         fields["prompt"] = prompt
+    if keywords := phrases(settings.get("keywords", ""), split=True):
+        fields["keywords"] = keywords
+    if languages := settings.get("languages"):
+        fields["languages"] = (
+            re.findall(r"[\w-]+", languages) if TEXT.accepts(languages) else languages
+        )
     if settings.get("diarize") and settings.get("word_timestamps"):
         raise InputError("the interface gives either diarize or word_timestamps; keep one")
     if settings.get("diarize"):
@@ -193,7 +277,7 @@ def _upload(clip: Samples, most_mb: float) -> tuple[str, bytes, str]:
 
 def _hypothesis(answer: Any, latency: float) -> Hypothesis:
     """The text, with any words and speakers, read as a saved response would be."""
-    if not isinstance(answer["text"], str):
+    if not isinstance(answer["text"], str) or answer.get("error"):
         raise TypeError("text")
     segments = segments_of(answer, WHISPER)
     text = find_text(answer, WHISPER.text) or " ".join(each.text for each in segments)
@@ -203,9 +287,9 @@ def _hypothesis(answer: Any, latency: float) -> Hypothesis:
 
 BACKEND = Backend(
     Server,
-    hotword_settings=lambda source, words: {"prompt": ", ".join(words)},
+    hotword_settings=_hotword_settings,
     in_key=lambda source, settings: {**dict.fromkeys(TRANSPORT), "base_url": _base_url(settings)},
     takes_device=False,
     concurrency=4,
-    destination=_base_url,
+    destination=_destination,
 )

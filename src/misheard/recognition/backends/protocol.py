@@ -68,7 +68,7 @@ class Backend(NamedTuple):
             for a setting that names a model, or None for one that cannot change the text.
         takes_device: Whether the user can choose the device.
         concurrency: If several threads may call `decode` at once, how many do by default.
-        destination: Gives the address to which these settings send the audio.
+        destination: Gives the address to which these settings send the audio, and with what key.
         own_settings: Gives those names of settings for rescoring or hotwords that a model keeps
             for itself when it has `nbest`. Only a model that leaves some can be rescored.
     """
