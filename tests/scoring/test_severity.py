@@ -1,6 +1,7 @@
 import csv
 import json
 import pickle
+from statistics import fmean
 
 import pytest
 
@@ -47,6 +48,45 @@ def test_a_missed_keyword_adds_one(keywords):
     assert utterance.severity == pytest.approx(misheard.severity(SAID, hyp) + 1)
 
 
+@pytest.mark.parametrize(
+    ("ref", "lost", "kept"),
+    [
+        # A rare word, or a common one that is as long.
+        (
+            "my brother takes lithium at night",
+            "my brother takes at night",
+            "my takes lithium at night",
+        ),
+        # Gone altogether, or still to be guessed.
+        ("she takes warfarin at night", "she takes at night", "she takes wxrfxrin at night night"),
+        # Lost, or said twice and written once.
+        (
+            "the insulin insulin lithium dose",
+            "the insulin insulin dose",
+            "the insulin lithium dose",
+        ),
+        # Another word, or another form of it.
+        ("we saw the cats", "we saw the mice", "we saw a cat"),
+        # A word, or a sound of agreement.
+        ("mhm the flu is back", "mhm the is back", "the flu is back"),
+        # Another sound, or the same one.
+        ("他吃了蜈蚣", "他吃了苹果", "他吃了吴工"),
+    ],
+)
+def test_lost_content_weighs_more_than_as_many_wrong_letters(ref, lost, kept):
+    language = "en" if ref.isascii() else "zh"
+    worse, better = (misheard.severity(ref, hyp, language=language) for hyp in (lost, kept))
+    assert worse > better + 0.1
+
+
+def test_an_error_does_not_fade_in_a_long_recording():
+    def within(repeats):
+        rest = "and then we talked about the weather for a while " * repeats
+        return misheard.severity(f"{rest}take warfarin", f"{rest}take water")
+
+    assert within(300) == pytest.approx(within(3), abs=0.01)
+
+
 def test_empty_and_short_texts():
     assert misheard.severity("", "") == 0 < misheard.severity("", "thank you")
     assert 0 < misheard.severity("yeah", "") < misheard.severity("we sold the old house", "")
@@ -79,7 +119,7 @@ def test_the_worst_by_severity(write, cli):
 
 
 @pytest.mark.parametrize(
-    ("model", "least"), [(None, 0.87), pytest.param(MODEL, 0.91, marks=pytest.mark.slow)]
+    ("model", "least"), [(None, 0.88), pytest.param(MODEL, 0.91, marks=pytest.mark.slow)]
 )
 def test_agreement_with_unanimous_votes(data, model, least):
     if model:
@@ -92,3 +132,21 @@ def test_agreement_with_unanimous_votes(data, model, least):
             a, b = (misheard.severity(row["reference"], row[x], model) for x in ("hypA", "hypB"))
             agreed.append(a < b if row["nbrB"] == "0" else b < a)
     assert sum(agreed) >= least * len(agreed)
+
+
+@pytest.mark.slow
+def test_severity_finds_the_major_errors_of_voice_agents(data):
+    areas = []
+    for language in ("en", "es", "vi", "zh"):
+        folder = data / "voice_agents" / language
+        with open(folder / "published-metadata.tsv", encoding="utf-8", newline="") as file:
+            rows = list(csv.DictReader(file, delimiter="\t"))
+        labels = {(x["system"], x["id"]): x["major_errors"] for x in rows}
+        major, minor = [], []
+        for system in {system for system, _ in labels}:
+            score = misheard.score(folder / "ref.txt", folder / f"{system}.txt", normalize=language)
+            for each in score.utterances:
+                if each.errors and (label := labels.get((system, each.id))):
+                    (major if int(label) else minor).append(each.severity)
+        areas.append(fmean((a > b) + (a == b) / 2 for a in major for b in minor))
+    assert fmean(areas) >= 0.77

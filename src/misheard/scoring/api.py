@@ -144,8 +144,7 @@ def align(ref: str, hyp: str, **options: Unpack[AlignOptions]) -> Alignment:
 def severity(ref: str, hyp: str, model: "Model | None" = None, **options: Unpack[Options]) -> float:
     """How bad one hypothesis is for a reader: 0 if it is right, and higher if it is worse.
 
-    Each negation lost or gained, number changed and keyword missed adds 1, which is about what
-    a wholly wrong sentence scores.
+    A rare word that is lost adds about 1, a missed keyword 1 more, and a change of meaning 1.5.
 
     Args:
         model: A sentence-embedding model, which improves the ranking: its name on Hugging Face,

@@ -6,8 +6,8 @@ from typing import Any
 
 from misheard.data.transcripts import Transcripts
 from misheard.pairing.matching import Settings
-from misheard.scoring.judging.judge import Judge
-from misheard.scoring.judging.severity import Severity
+from misheard.scoring.judging.judge import Heard, Judge
+from misheard.scoring.judging.severity import Severity, Weighed
 from misheard.scoring.languages import is_taken_for_english, row_languages
 from misheard.scoring.options import OPTIONS
 from misheard.scoring.settings import make_settings
@@ -60,6 +60,9 @@ class Judges:
 
     def severity(self, key: Hashable, ref: str, hyp: str, errors: int) -> float:
         return self._severity(self.of(key)).of(key, ref, hyp, errors)
+
+    def weigh(self, key: Hashable, heard: Heard) -> list[Weighed]:
+        return self._severity(heard.judge).weigh(key, heard)
 
     @cached_property
     def _row_languages(self) -> Mapping[Hashable, str | None]:
