@@ -143,6 +143,7 @@ METRICS: Registry[Metric] = Registry(
         "der": "misheard.metrics.der:DER",
         "timing": "misheard.metrics.timing:TIMING",
         "confidence": "misheard.metrics.confidence:CONFIDENCE",
+        "switching": "misheard.metrics.switching:SWITCHING",
         "streaming": "misheard.metrics.streaming:STREAMING",
         "entities": "misheard.metrics.entities:ENTITIES",
         "meaning": "misheard.metrics.meaning:MEANING",

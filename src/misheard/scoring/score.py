@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 
 # These stand in the JSON under their own names too.
 _TOP_LEVEL_METRICS = ("attribution", "punctuation", "capitalization")
+# References really mix scripts if the second commonest has this share of their tokens.
+_SECOND_SCRIPT = 0.01
 
 
 class Score(Result):
@@ -85,6 +87,21 @@ class Score(Result):
         known = _by_script(self._totals)
         is_code_switched = ("han" in known or "kana" in known) and "latin" in self.scripts
         return is_code_switched or self.base_metric == "MixedER"
+
+    @property
+    def _has_two_scripts(self) -> bool:
+        """Whether the references have more than the odd word in a second script."""
+        tokens = dict(zip(SCRIPTS, self._totals.by_script[::ROW], strict=False))
+        _, second, _ = sorted((tokens["han"] + tokens["kana"], tokens["latin"], tokens["other"]))
+        return second > _SECOND_SCRIPT * self.ref_len
+
+    @cached_property
+    def _unasked_metrics(self) -> dict[str, MetricResult]:
+        """Those that are shown where they matter. No verdict or gate depends on them."""
+        if not (self._shards and self._has_two_scripts) or "switching" in self.metrics:
+            return {}
+        switching = self._measure(METRICS["switching"])
+        return {"switching": switching} if switching.mixed_utterances else {}
 
     def _settled(self) -> Totals:
         if self._totals.postponed:
@@ -319,11 +336,14 @@ class Score(Result):
 
     def summary(self) -> FixedForm:
         """The totals. In a terminal they open with Kaldi's familiar lines."""
+        # Beside other scripts than Latin, MER often stands for the mixed error rate.
+        is_ambiguous = _by_script(self._totals).keys() - {"latin", "digits"}
+        mer = f"{percent(self.mer)}%" + (" (match error rate)" if is_ambiguous else "")
         facts = [
             f"%SER {percent(self.ser)} [ {self.sentence_errors} / {self.sentences} ]",
             f"Scored {self.sentences} sentences, {len(self.missing)} not present in hyp.",
             f"Signature: {self.signature}",
-            f"MER {percent(self.mer)}%, WIL {percent(self.wil)}%, WIP {percent(self.wip)}%",
+            f"MER {mer}, WIL {percent(self.wil)}%, WIP {percent(self.wip)}%",
         ]
         if self.sentences and not self.ref_len:
             tokens = "characters" if self.settings.tokenization.unit == "char" else "words"
@@ -346,6 +366,8 @@ class Score(Result):
 
     def sections(self) -> list[Section]:
         summary, *details = super().sections()
+        for each in self._unasked_metrics.values():
+            details += each.sections(self.metric)
         if "failures" in self.metrics or not self.failures_note:
             return [summary, *details]
         return [summary, f"{self.failures_note}\n--metric failures names them.", *details]
@@ -366,6 +388,7 @@ class Score(Result):
 
     def fields(self) -> Fields:
         fields = super().fields() | {"failures_note": self.failures_note}
+        fields["metrics"] = self.metrics | self._unasked_metrics
         if spoken := self.as_spoken:
             profile = spoken.settings.normalization.profile
             fields["as_spoken"] = {"normalize": profile, **spoken.count_fields()}
