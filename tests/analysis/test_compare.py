@@ -308,7 +308,7 @@ def test_a_figure_that_is_no_ratio_does_not_depend_on_the_order_of_rows():
     found = []
     for step in (1, -1):
         results = {name: result_of(metric, own[::step], {}) for name, own in rows.items()}
-        found.append(compare_metric(results, ids[::step], Units(), (), 0))
+        found.append(compare_metric(results, ids[::step], Units(), (), 0)[0])
     assert found[0] == found[1]
     assert found[0][1].difference_interval
 
@@ -321,6 +321,8 @@ def test_a_declared_ratio_is_the_figure(name):
         keys = [(x, field) for x in (",", "?", "capital") for field in Detection._fields]
     elif name == "failures":
         keys += ["empty", "runaway", "wrong_language", "utterances"]
+    elif name == "switching":
+        keys += ["wrong_at_switches", "tokens_at_switches"]
     elif name == "streaming":
         keys += [(x, ms) for x in ("first_word", "word_delay", "finalization") for ms in (80, 300)]
     statistics = Counter({key: number for number, key in enumerate(keys, 2)})

@@ -363,3 +363,47 @@ def test_a_silent_set_shows_its_errors_and_is_not_averaged(write, tmp_path):
     column = board.table().header.index("silence errors")
     assert [row[column] for row in board.table().rows] == ["4", "0"]
     assert "Not in the average, as the references are silent: silence." in str(board)
+
+
+def punctuated():
+    """`wordy` has the better words, and `tidy` and its twin have the better marks."""
+
+    def marked(texts, lacking):
+        return {x: texts[x] + ("" if n % lacking == 0 else ".") for n, x in enumerate(texts)}
+
+    systems = {"wordy": marked(heard(0.02, 1), 2), "tidy": marked(heard(0.2, 2), 20)}
+    systems["twin"] = marked(heard(0.3, 3), 15)
+    return {"ref": {key: f"{text}." for key, text in heard(0, 0).items()}, **systems}
+
+
+def test_ranking_by_a_metric_agrees_with_its_comparison():
+    texts = punctuated()
+    board = misheard.leaderboard({"talks": texts}, rank_by="punctuation")
+    assert [(x.name, x.rank, x.tied_with) for x in board.systems] == [
+        ("tidy", 1, ["twin"]),
+        ("twin", 2, ["tidy"]),
+        ("wordy", 3, []),
+    ]
+    ref = texts.pop("ref")
+    compared = misheard.compare(ref, texts, baseline="tidy", metrics=["punctuation"])
+    found = {each.name: each.metrics["punctuation"] for each in compared.systems}
+    assert (found["twin"].verdict, found["wordy"].verdict) == ("unclear", "worse")
+    assert {x.name: x.metric_average for x in board.systems} == {x: found[x].value for x in found}
+    assert board.fields()["rank_by"] == "punctuation"
+    assert "tidy has the best average for punctuation" in str(board)
+
+
+def test_a_set_without_the_metric_is_not_in_its_average():
+    mixed = {
+        "ref": ["请把 report 发给我们大家"],
+        "a": ["请把发给我们大家"],
+        "b": ["请把 report 发"],
+    }
+    plain = {"ref": ["one two"], "a": ["one two"], "b": ["three"]}
+    board = misheard.leaderboard({"mixed": mixed, "plain": plain}, rank_by="switching")
+    assert [(x.name, x.metric_average) for x in board.systems] == [("b", 0), ("a", 1 / 3)]
+    assert "with no figure for switching: plain." in str(board)
+    with pytest.raises(InputError, match="no set has a figure for switching"):
+        misheard.leaderboard({"plain": plain}, rank_by="switching")
+    with pytest.raises(InputError, match="unknown metric 'speed'"):
+        misheard.leaderboard({"plain": plain}, rank_by="speed")

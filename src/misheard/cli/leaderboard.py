@@ -14,6 +14,7 @@ USAGE = "FOLDER | RESULT... | CONFIG.toml"
 EXAMPLES = """\
 misheard leaderboard results/    # results/SET/ref.txt and results/SET/SYSTEM.txt, in any format
 misheard leaderboard results/ -o report.html
+misheard leaderboard results/ --rank-by punctuation
 misheard leaderboard results/ --price small=0.10 --price large=0.36 --markdown
 misheard leaderboard stored/*.result --csv table.csv
 misheard leaderboard leaderboard.toml --latex"""
@@ -26,6 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("systems")
     group.add_argument(
         "--without", action="append", default=[], metavar="NAME", help="leave out a set or a system"
+    )
+    group.add_argument(
+        "--rank-by", metavar="METRIC", help="rank by this --metric, and not by the error rate"
     )
     for name, meaning in (("rtfx", "seconds of audio it does in a second"), ("price", "price")):
         group.add_argument(
@@ -54,6 +58,7 @@ def run(args: Namespace) -> int:
             rtfx=dict(args.rtfx),
             price=dict(args.price),
             without=args.without,
+            rank_by=args.rank_by,
             **input_files.scoring_options(args),
             **flags.given(args, ReadingOptions),
         )

@@ -19,7 +19,7 @@ RESERVED = """
     model_version name nbest no_alternatives no_cache no_ignore_spacing other_ref output partials
     path paths price punctuation ref results resume rtfx save scheduler seed set severity_model
     shards sort sources speakers_file systems title top train train_speakers_file utt2spk
-    utterance_keywords vocabulary width without worst max_increase shared
+    utterance_keywords vocabulary width without worst max_increase shared rank_by
 """.split()
 
 

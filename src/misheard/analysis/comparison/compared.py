@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Self
 
 from misheard.analysis.comparison.groups import GroupComparison
-from misheard.analysis.comparison.samples import Rates
+from misheard.analysis.comparison.samples import Rates, Sample
 from misheard.analysis.comparison.verdicts import System, judge, with_spoken
 from misheard.errors import require_choice
 from misheard.scoring.settings import Signature
@@ -52,6 +52,7 @@ class Compared:
     failures_notes: Mapping[str, str] = field(default_factory=dict, repr=False)
     # The rates as written and, if there is a second rate, as spoken.
     samples: Sequence[Rates] = field(default=(), repr=False, compare=False)
+    metric_samples: Mapping[str, Sample] = field(default_factory=dict, repr=False, compare=False)
 
     def against(self, baseline: str) -> Self:
         """The same tests of the rates from another baseline, without changes, metrics or groups."""

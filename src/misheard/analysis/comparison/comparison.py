@@ -21,7 +21,7 @@ from misheard.analysis.comparison.compared import MAX_INCREASE
 from misheard.analysis.comparison.groups import compare_groups
 from misheard.analysis.comparison.metrics import MetricComparison, compare_metric
 from misheard.analysis.comparison.results import Comparison
-from misheard.analysis.comparison.samples import Rates, Units
+from misheard.analysis.comparison.samples import Rates, Sample, Units
 from misheard.analysis.comparison.verdicts import System, judge, with_spoken
 from misheard.analysis.timeline import in_time_order
 from misheard.data.transcripts import Transcripts
@@ -131,7 +131,7 @@ def compare_scores(
         rows = spoken_rows if deciding else rows
     if known is not None:
         systems = _with_changes(systems, deciding or scores, list(rows.values()), known)
-    found = _compare_metrics(scores, deciding, ids, units, seed)
+    found, metric_samples = _compare_metrics(scores, deciding, ids, units, seed)
     systems = [each._replace(metrics=own) for each, own in zip(systems, found, strict=True)]
     groups = {}
     if by:
@@ -156,6 +156,7 @@ def compare_scores(
         uncompared=sorted({x for each in scores.values() for x in each.metrics} - {*found[0]}),
         failures_notes={name: x.failures_note for name, x in scores.items() if x.failures_note},
         samples=samples,
+        metric_samples=metric_samples,
     )
 
 
@@ -201,22 +202,26 @@ def _compare_metrics(
     ids: list[Hashable],
     units: Units,
     seed: int,
-) -> list[dict[str, MetricComparison]]:
-    """For each system, the metrics that all have. `spoken` is given if those scores decide."""
+) -> tuple[list[dict[str, MetricComparison]], dict[str, Sample]]:
+    """For each system, the metrics that all have; and each metric's sample.
+
+    `spoken` is given if those scores decide.
+    """
     base = next(iter(scores.values()))
     skipped = set(map(str, skipped_ids(scores.values())))
     # Some metrics count by recording.
     skipped |= {name for key in skipped if (name := base.ref.recordings.get(key))}
     systems: list[dict[str, MetricComparison]] = [{} for _ in scores]
+    samples = {}
     for metric in base.metrics:
         if not all(metric in each.metrics for each in scores.values()):
             continue
         again = _measured_as_spoken(scores, spoken, metric) if spoken else None
         results = again or {name: each.metrics[metric] for name, each in scores.items()}
-        found = compare_metric(results, ids, units, skipped, seed, as_spoken=bool(again))
+        found, samples[metric] = compare_metric(results, ids, units, skipped, seed, bool(again))
         for system, own in zip(systems, found, strict=True):
             system[metric] = own
-    return systems
+    return systems, samples
 
 
 def _measured_as_spoken(

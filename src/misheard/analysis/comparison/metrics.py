@@ -60,8 +60,11 @@ def compare_metric(
     skipped: Collection[str],
     seed: int,
     as_spoken: bool = False,
-) -> list[MetricComparison]:
-    """The baseline is first. `units` are those of `ids`; any other id, as a recording's, is one."""
+) -> tuple[list[MetricComparison], Sample]:
+    """Each system's result, the baseline's first, and the sample of their headlines.
+
+    `units` are those of `ids`; any other id, as a recording's, is one.
+    """
     base, *others = results.values()
     metric = base.metric
     for other in others:
@@ -71,11 +74,11 @@ def compare_metric(
         name: metric.values(add_up(own) if skipped else results[name].totals)
         for name, own in rows.systems.items()
     }
-    found = _tested(metric.judged_by(metric.headline_of(base)[0]), values, rows, as_spoken)
+    found, sample = _tested(metric.judged_by(metric.headline_of(base)[0]), values, rows, as_spoken)
     if not metric.cost:
-        return found
-    costs = _tested(metric.judged_by(metric.cost), values, rows, as_spoken)
-    return [each._replace(cost=cost) for each, cost in zip(found, costs, strict=True)]
+        return found, sample
+    costs, _ = _tested(metric.judged_by(metric.cost), values, rows, as_spoken)
+    return [each._replace(cost=cost) for each, cost in zip(found, costs, strict=True)], sample
 
 
 def _line_up(
@@ -113,7 +116,7 @@ def _blocks(labels: Sequence[Hashable], most: int, seed: int) -> list[int]:
 
 def _tested(
     metric: Metric, values: Mapping[str, dict[str, Any]], rows: _Rows, as_spoken: bool
-) -> list[MetricComparison]:
+) -> tuple[list[MetricComparison], Sample]:
     found, figures = {}, {}
     for name, own in values.items():
         headline, value = metric.headline_of(own)
@@ -130,7 +133,7 @@ def _tested(
             ours, theirs = found[name].value, found[baseline].value
             difference = None if ours is None or theirs is None else ours - theirs
             found[name] = found[name]._replace(difference=difference, verdict="unclear")
-    return list(found.values())
+    return list(found.values()), sample
 
 
 def _figure(metric: Metric, name: str, own: list[Counter[Any]], rows: _Rows) -> Figure | None:

@@ -21,7 +21,7 @@ def leaderboard_data(board: Leaderboard) -> Fields:
         }
         for name, scores, comparison in board.sets.values()
     ]
-    systems = []
+    by, systems = board.rank_by, []
     for standing in board.systems:
         fields = standing._asdict()
         own = fields.pop("sets")
@@ -32,11 +32,12 @@ def leaderboard_data(board: Leaderboard) -> Fields:
             | {"metrics": {name: headline_data(name, x) for name, x in cell.metrics.items()}}
             for cell in map(own.get, board.sets)
         ]
-        systems.append(fields | {"cells": cells})
+        systems.append(fields | {"cells": cells, "shown": by and by.show(standing.metric_average)})
     return {
         "sets": sets,
         "systems": systems,
         "has_average": board.has_average,
+        "rank_by": by and {"name": by.name, "unit": by.unit},
         "pareto": board.pareto,
         "judged_as_spoken": board.judged_as_spoken,
     }

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import TypeAlias
 
-from misheard.analysis.comparison.leaderboard.ranking import SetResult, Standing, pareto_front
+from misheard.analysis.comparison.leaderboard.ranking import (
+    SetResult,
+    Standing,
+    figures_of,
+    pareto_front,
+)
 from misheard.analysis.comparison.results import Comparison
 from misheard.analysis.comparison.verdicts import System
 from misheard.data.description import Described, Fields, flattened
@@ -14,8 +20,10 @@ from misheard.data.escape import for_terminal
 from misheard.data.tables import Best, Section, Table, in_pieces, percent
 from misheard.errors import plural
 from misheard.formats.audio.audio_files import is_audio
-from misheard.scoring.metric import METRICS
+from misheard.scoring.metric import METRICS, Metric
 from misheard.scoring.result import Result
+
+Columns: TypeAlias = dict[str, Callable[[Standing], object]]
 
 _OF_A_SET = "metric signature language resampled units speakers as_spoken judged_as_spoken".split()
 
@@ -30,6 +38,7 @@ class Leaderboard(Described):
         averaged: The names of the sets that the averages and ranks are of.
         files: The files and folders that it was read from, and those that were left out.
         ignored: Notes, metadata and whatever else was found among the results, and not read.
+        rank_by: The metric whose headline gives the ranks, if the error rate does not.
     """
 
     systems: list[Standing]
@@ -38,6 +47,7 @@ class Leaderboard(Described):
     title: str = "Leaderboard"
     files: Sequence[str] = ()
     ignored: Sequence[str] = ()
+    rank_by: Metric | None = None
 
     def __getitem__(self, name: str) -> Standing:
         return {each.name: each for each in self.systems}[name]
@@ -54,7 +64,8 @@ class Leaderboard(Described):
     @property
     def has_average(self) -> bool:
         """Whether the systems are ranked, and by rates: silent sets have only counts of errors."""
-        return bool(self.systems[0].rank) and not self.sets[self.averaged[0]].comparison.is_silent
+        is_by_rate = self.systems[0].rank is not None and self.rank_by is None
+        return is_by_rate and not self.sets[self.averaged[0]].comparison.is_silent
 
     @property
     def pareto(self) -> dict[str, list[str]]:
@@ -71,37 +82,47 @@ class Leaderboard(Described):
             tables.append(self.other_table())
         paragraphs = (self.conclusions(), self.failures(), self.gaps(), self.method())
         conclusions, *notes = ("\n".join(map(for_terminal, each)) for each in paragraphs)
-        first, *others = map(in_pieces, [*tables, *self.metric_tables()])
+        further = self.metric_tables()
+        if by := self.rank_by:
+            tables.insert(0, further.pop((by.name, str(by.headline))))
+        first, *others = map(in_pieces, [*tables, *further.values()])
         parts: list[Section] = [first, conclusions, *others, *notes]
         return [part for part in parts if part]
 
     def table(self) -> Table:
-        """The ranking, with the rates that decide it."""
-        columns: dict[str, Callable[[Standing], object]] = {}
+        """The deciding rates; with the ranking, unless a metric gives that."""
+        columns: Columns = {}
+        if self.has_average:
+            columns["Average"] = lambda each: _percent(each.average_as_spoken, each.average)
+        title = "System, as spoken" if self.judged_as_spoken else "System"
+        columns = columns if self.rank_by else self._with_ranking(columns)
+        return self._table(title, columns, Comparison.deciding)
+
+    def _with_ranking(self, average: Columns) -> Columns:
+        """The columns of ranks, that of the average that gives them, and those of costs."""
+        columns: Columns = {}
         if self.systems[0].rank:
             columns["Rank"] = lambda each: each.rank or "-"
             if any(each.tied_with for each in self.systems):
                 columns["Tied with"] = lambda x: _ranges([self[y].rank or 0 for y in x.tied_with])
-            if self.has_average:
-                columns["Average"] = lambda each: _percent(each.average_as_spoken, each.average)
+            columns |= average
         if "speed" in self.pareto:
             columns["RTFx"] = lambda each: _figure(each.rtfx)
         if "price" in self.pareto:
             columns["Price"] = lambda each: _figure(each.price)
-        title = "System, as spoken" if self.judged_as_spoken else "System"
-        return self._table(title, columns, Comparison.deciding)
+        return columns
 
     def other_table(self) -> Table:
         """The rates that do not decide: as written; or as spoken, if a profile was named."""
         if not self.judged_as_spoken:
             return self._table("System, as spoken", {}, lambda _, cell: cell.as_spoken or cell)
-        columns = {"Average": lambda each: _percent(each.average)} if self.has_average else {}
+        columns: Columns = {"Average": lambda x: _percent(x.average)} if self.has_average else {}
         return self._table("System, as written", columns, lambda _, cell: cell)
 
     def _table(
         self,
         title: str,
-        columns: Mapping[str, Callable[[Standing], object]],
+        columns: Columns,
         form: Callable[[Comparison, System], System],
     ) -> Table:
         header = [title, *columns]
@@ -120,40 +141,51 @@ class Leaderboard(Described):
                     row.append(kind(_with_interval(cell.rate, cell.interval) if cell else "-"))
         return Table(header, rows, "<".ljust(len(header), ">"))
 
-    def metric_tables(self) -> Iterator[Table]:
+    def metric_tables(self) -> dict[tuple[str, str], Table]:
         """Each further metric's headline and cost, for the systems and sets that have them."""
         figures: dict[tuple[str, str], dict[tuple[str, str], str]] = {}
         for each in self.systems:
             for name, cell in each.sets.items():
-                further = cell.metrics.items() if self.sets[name].comparison.metric != "DER" else ()
-                for metric, found in further:
+                repeats_rate = self.sets[name].comparison.metric == "DER" and not self.rank_by
+                for metric, found in () if repeats_rate else cell.metrics.items():
                     for own in filter(None, (found, found.cost)):
                         show = METRICS[metric].judged_by(own.headline).show
                         cells = figures.setdefault((metric, own.headline), {})
                         cells[each.name, name] = _with_interval(own.value, own.interval, show)
-        for (metric, headline), cells in figures.items():
-            header = f"{METRICS[metric].heading}, {headline}", *map(for_terminal, self.sets)
-            rows = [
-                [each.name, *(cells.get((each.name, name), "-") for name in self.sets)]
-                for each in self.systems
+        return {key: self._metric_table(*key, cells) for key, cells in figures.items()}
+
+    def _metric_table(self, metric: str, headline: str, cells: dict[tuple[str, str], str]) -> Table:
+        by, columns = self.rank_by, {}
+        if by and (by.name, by.headline) == (metric, headline):
+            columns = self._with_ranking({"Average": lambda each: by.show(each.metric_average)})
+        header = f"{METRICS[metric].heading}, {headline}", *columns, *map(for_terminal, self.sets)
+        rows = [
+            [
+                each.name,
+                *(cell(each) for cell in columns.values()),
+                *(cells.get((each.name, name), "-") for name in self.sets),
             ]
-            yield Table(header, rows, "<".ljust(len(header), ">"))
+            for each in self.systems
+        ]
+        return Table(header, rows, "<".ljust(len(header), ">"))
 
     def conclusions(self) -> Iterator[str]:
         best, *others = self.systems
         if best.rank is None:
             yield "No system has every set, so none is ranked."
         elif others and others[0].rank:
-            spoken = " as spoken" if self.judged_as_spoken else ""
+            average = "lowest average" + (" as spoken" if self.judged_as_spoken else "")
+            average = f"best average for {self.rank_by.name}" if self.rank_by else average
             doubt = f"but it cannot be told apart from {', '.join(best.tied_with)}"
             lead = doubt if best.tied_with else "and its lead is beyond chance"
-            yield f"{best.name} has the lowest average{spoken}, {lead}."
+            yield f"{best.name} has the {average}, {lead}."
             first = min((x for x in self.systems if x.rank), key=lambda x: x.average or 0.0)
-            if first.average != best.average:
+            if first.average != best.average and not self.rank_by:
                 yield f"As written, which counts mere spelling too, {first.name} would be first."
+        merit = self.rank_by.name if self.rank_by else "errors"
         for name, front in self.pareto.items():
             if front and others:
-                yield f"Not beaten on both errors and {name}: {', '.join(front)}."
+                yield f"Not beaten on both {merit} and {name}: {', '.join(front)}."
 
     def failures(self) -> Iterator[str]:
         for each in self.systems:
@@ -165,7 +197,7 @@ class Leaderboard(Described):
 
     def gaps(self) -> Iterator[str]:
         for each in self.systems if self.systems[0].rank else ():
-            if lacking := [name for name in self.averaged if name not in each.sets]:
+            if lacking := [name for name in self.averaged if each.name not in self._figures(name)]:
                 yield f"{each.name} is not ranked, as it lacks {', '.join(lacking)}."
         for name, _, comparison in self.sets.values():
             yield from (f"{name}: {line}" for line in comparison.gaps())
@@ -175,9 +207,16 @@ class Leaderboard(Described):
                 named.append(plural(clips, "audio file"))
             yield f"Not read, as they seem to be no results: {', '.join(named)}."
 
+    def _figures(self, name: str) -> dict[str, float]:
+        """Each system's figure in the set with this name, of the kind that gives the ranks."""
+        return figures_of(self.sets[name].comparison, self.rank_by)
+
     def method(self) -> Iterator[str]:
         yield "In brackets are 95% intervals. Every set weighs the same in the average."
-        apart = [each for name, each in self.sets.items() if name not in self.averaged]
+        unmeasured = [name for name in self.sets if not self._figures(name)]
+        if unmeasured and (by := self.rank_by):
+            yield f"Not in the average, with no figure for {by.name}: {', '.join(unmeasured)}."
+        apart = [x for name, x in self.sets.items() if name not in (*self.averaged, *unmeasured)]
         if silent := [each.name for each in apart if each.comparison.is_silent]:
             yield f"Not in the average, as the references are silent: {', '.join(silent)}."
         if of_time := [each.name for each in apart if not each.comparison.is_silent]:
@@ -202,6 +241,7 @@ class Leaderboard(Described):
                 for name, _, comparison in self.sets.values()
             ],
             "averaged": self.averaged,
+            "rank_by": self.rank_by and self.rank_by.name,
             "pareto": self.pareto,
             "ignored": self.ignored,
         }

@@ -14,7 +14,12 @@ from typing import Any, TypeAlias, Unpack, cast
 from misheard.analysis.comparison.comparison import compare_scores
 from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.comparison.leaderboard.folders import name_of
-from misheard.analysis.comparison.leaderboard.ranking import SetResult, Standing, rank_systems
+from misheard.analysis.comparison.leaderboard.ranking import (
+    SetResult,
+    Standing,
+    figures_of,
+    rank_systems,
+)
 from misheard.analysis.comparison.leaderboard.sources import SetSource, Sources
 from misheard.analysis.comparison.verdicts import System
 from misheard.data.transcripts import Transcripts
@@ -24,9 +29,11 @@ from misheard.formats.configuration import within
 from misheard.formats.reading import read_sides
 from misheard.pairing.inputs import Texts
 from misheard.pairing.speakers import Speakers, with_speakers
+from misheard.scoring.metric import METRICS, Metric
 from misheard.scoring.metric_options import installed_options
 from misheard.scoring.options import ReadingOptions, ScoreOptions, among, spelled_out, table_of
 from misheard.scoring.result import Result
+from misheard.scoring.settings import read_metrics
 from misheard.scoring.systems import as_score, score_systems
 
 Sets: TypeAlias = Mapping[str, Mapping[str, Texts | Result]]
@@ -43,6 +50,7 @@ def leaderboard(
     rtfx: Mapping[str, float] | None = None,
     price: Mapping[str, float] | None = None,
     without: Collection[str] = (),
+    rank_by: str | None = None,
     **options: Unpack[LeaderboardOptions],
 ) -> Leaderboard:
     """Rank systems over several test sets.
@@ -53,6 +61,7 @@ def leaderboard(
         rtfx: Each system's speed, in seconds of audio for each second of work.
         price: Each system's price, in any one unit.
         without: The names of sets and systems to leave out.
+        rank_by: A further metric, such as "punctuation", to measure and to rank by.
 
     >>> board = leaderboard({"news": {"ref": ["a b"], "old": ["a x"], "new": ["a b"]}})
     >>> [(each.name, each.rank, each.average) for each in board.systems]
@@ -61,6 +70,7 @@ def leaderboard(
     not_ours = options.keys() - table_of(LeaderboardOptions).keys()
     if not_ours and (unknown := not_ours - installed_options().keys()):
         raise TypeError(f"unknown keyword {min(unknown)!r}; see help(misheard.leaderboard)")
+    metric = None if rank_by is None else METRICS.require(rank_by)._replace(name=rank_by)
     without = [without] if isinstance(without, str) else without
     found = Sources(without)
     is_several = isinstance(results, Iterable) and not isinstance(results, str | Mapping)
@@ -83,21 +93,28 @@ def leaderboard(
         own.systems = {key: each for key, each in own.systems.items() if key not in without}
         if own.systems and name not in without:
             read.update(paths)
+            chosen = {**found.options, **options, **own.options}
             with within(name):
-                sets.append(_score_set(name, own, {**found.options, **options, **own.options}))
+                if rank_by:
+                    chosen["metrics"] = {rank_by: {}} | read_metrics(chosen.get("metrics") or ())
+                sets.append(_score_set(name, own, chosen))
     if not sets:
         raise InputError("there is no system to rank; put each one's hypotheses beside its ref")
-    board = ranked(sets, **figures)
+    board = ranked(sets, **figures, by=metric)
     ignored = [str(path) for path in dict.fromkeys(found.ignored) if path not in read]
     return replace(board, title=found.title or board.title, files=found.files, ignored=ignored)
 
 
 def ranked(
-    sets: list[SetResult], rtfx: Mapping[str, float], price: Mapping[str, float]
+    sets: list[SetResult],
+    rtfx: Mapping[str, float],
+    price: Mapping[str, float],
+    by: Metric | None = None,
 ) -> Leaderboard:
-    """The leaderboard of sets that are scored already."""
-    averaged = _of_one_kind(sets)
-    standings = {each.name: each for each in rank_systems(averaged)}
+    """The leaderboard of sets that are scored already, `by` a metric or else the deciding rate."""
+    averaged = _of_one_kind([each for each in sets if figures_of(each.comparison, by)])
+    by = by and _with_one_headline(by, averaged)
+    standings = {each.name: each for each in rank_systems(averaged, by)}
     cells: dict[str, dict[str, System]] = {name: {} for name in standings}
     for each in sets:
         for system in each.comparison.systems:
@@ -106,7 +123,19 @@ def ranked(
     for name, own in cells.items():
         standing = standings.get(name) or Standing(name, None, None, None, [], {})
         systems.append(standing._replace(sets=own, rtfx=rtfx.get(name), price=price.get(name)))
-    return Leaderboard(systems, {each.name: each for each in sets}, [x.name for x in averaged])
+    names = [each.name for each in averaged]
+    return Leaderboard(systems, {each.name: each for each in sets}, names, rank_by=by)
+
+
+def _with_one_headline(metric: Metric, sets: list[SetResult]) -> Metric:
+    """The metric with the headline that it has in all these sets."""
+    headlines = {x.comparison.systems[0].metrics[metric.name].headline: x.name for x in sets}
+    if not headlines:
+        raise InputError(f"no set has a figure for {metric.name}; rank by another metric")
+    if len(headlines) > 1:
+        found = " and ".join(f"{headline} in {name}" for headline, name in headlines.items())
+        raise InputError(f"{metric.name} gives {found}, which have no average; use --without SET")
+    return metric.judged_by(*headlines)
 
 
 def _of_one_kind(sets: list[SetResult]) -> list[SetResult]:

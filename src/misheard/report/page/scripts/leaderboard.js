@@ -25,7 +25,8 @@ const averageOf = (system) => system.average_as_spoken ?? system.average;
 const decidingIn = (set, cell) => (set.judged_as_spoken ? cell.as_spoken : cell);
 const cellAddress = (set, system, view = "overview") => address({ view, set, system });
 
-function leaderboardAnswer({ systems: [best, second], sets, judged_as_spoken: isSpoken, has_average: hasAverage }) {
+function leaderboardAnswer(board) {
+  const { systems: [best, second], sets, judged_as_spoken: isSpoken, has_average: hasAverage, rank_by: by } = board;
   if (!best.rank) return el("p.verdict", {}, t("board.unranked"));
   const averaged = sets.filter((set) => set.averaged);
   const units = new Set(averaged.map((set) => set.unit));
@@ -36,8 +37,9 @@ function leaderboardAnswer({ systems: [best, second], sets, judged_as_spoken: is
   return [
     hasAverage && el("p.plain", { id: "plain" }, t("board.average", { name: best.name }), average),
     second?.rank && el(`p.verdict.${outcome === "clear" ? "better" : outcome}`, { id: "choice" },
-      t(`board.${outcome}`, { best: best.name, others: listed(best.tied_with) }),
-      isSpoken && [" ", el("span.faint", {}, term("spoken", t("spoken.judged")))]),
+      t(by ? `board.by.${outcome}` : `board.${outcome}`,
+        { best: best.name, others: listed(best.tied_with), metric: by && metricName(by.name) }),
+      isSpoken && !by && [" ", el("span.faint", {}, term("spoken", t("spoken.judged")))]),
     el("p", { id: "next" }, el("b", {}, t("next.step")), t("board.next"), " ",
       link(cellAddress(hardest.name, best.name), t("board.hardest", { best: best.name, set: hardest.name }))),
   ];
@@ -56,7 +58,7 @@ function setColumns({ sets }, content, view) {
 }
 
 function standingsCard(board) {
-  const { systems, pareto } = board;
+  const { systems, pareto, rank_by: by } = board;
   const hasBoth = systems.some(({ cells }) => cells.some((cell) => cell?.as_spoken));
   const decides = board.judged_as_spoken ? "spoken" : "written";
   const form = hasBoth && ["spoken", "written"].includes(state.rates) ? state.rates : decides;
@@ -79,9 +81,10 @@ function standingsCard(board) {
   return wideCard(null,
     hasBoth && el(".controls", {},
       choice("rates", ["spoken", "written"], form, (rates) => go({ rates })),
-      el("span.faint", {}, term("spoken", t(`board.ranked.${decides}`)))),
+      !by && el("span.faint", {}, term("spoken", t(`board.ranked.${decides}`)))),
     table([
       [t("system"), ({ rank, name }) => el("span.named", {}, el("span.key.system", {}, rank ?? "–"), isolated(name))],
+      by && [metricName(by.name), (system) => el("b", {}, system.shown)],
       board.has_average && [term("average"), (system) => el("b", {}, percent(average(system)))],
       systems.some((system) => system.tied_with.length) && [term("tied"), ties],
       pareto.speed && [term("rtfx"), figure("rtfx")],
@@ -89,7 +92,8 @@ function standingsCard(board) {
       ...setColumns(board, rateCell),
     ], systems, Infinity),
     note(t("board.legend"), " ", term("interval"), t("board.legend.end")),
-    apart.length > 0 && note(t("board.apart", { sets: listed(apart) })),
+    by && note(t("board.ranked.metric", { metric: metricName(by.name) })),
+    apart.length > 0 && note(t(by ? "board.by.apart" : "board.apart", { sets: listed(apart) })),
     isRanked && systems.at(-1).rank === null && note(t("board.lacking")));
 }
 
@@ -99,11 +103,11 @@ function inRuns(numbers) {
   return [...runs.values()].map((run) => (run.length > 1 ? `${run[0]}–${run.at(-1)}` : run[0])).join(", ") || "–";
 }
 
-function costCard({ systems, pareto }, cost) {
+function costCard({ systems, pareto, rank_by: by }, cost) {
   const points = systems.filter((system) => system.rank && system[COSTS[cost]] !== null).map((system) => ({
     x: system[COSTS[cost]],
-    y: averageOf(system),
-    title: `${system.name} · ${percent(averageOf(system))}`,
+    y: system.metric_average ?? averageOf(system),
+    title: `${system.name} · ${system.shown ?? percent(averageOf(system))}`,
     label: pareto[cost].includes(system.name) && system.name,
   }));
   const series = [
@@ -112,7 +116,9 @@ function costCard({ systems, pareto }, cost) {
   ];
   if (points.length < 2) return null;
   const across = roundAxis(t(COSTS[cost]), points.map(({ x }) => x));
-  return card(t(`board.${cost}`), chart(series, across, rateAxis(t("average"), points.map(({ y }) => y))));
+  const axis = by && by.unit !== "%" ? roundAxis : rateAxis;
+  const up = axis(by ? metricName(by.name) : t("average"), points.map(({ y }) => y));
+  return card(t(by ? COSTS[cost] : `board.${cost}`), chart(series, across, up));
 }
 
 /** Each model's rate as one condition grows more severe. Clean audio stands before the scale. */
