@@ -16,7 +16,7 @@ OURS = [name for name in COMMANDS if name != "compat"]
 HELPS = [[], *([name] for name in COMMANDS), *(["compat", tool] for tool in _TOOLS)]
 # These do one job, with a default or a description that depends on the command's result.
 OWN_DEFAULT = {"--top", "--csv-table", "--condition", "--sort"}
-OWN_WORDING = {"--csv", "--html", "--hotwords-out", "--language", "--output", "--scheduler"}
+OWN_WORDING = {*"--csv --html --hotwords-out --language --output --scheduler --worst".split()}
 
 
 def parser_of(command):

@@ -172,7 +172,15 @@ def test_hostile_text_stays_text(page):
     misheard.write_report(
         refs, systems, "report.html", normalize="none", title=texts[0], by=[refs], keywords=texts
     )
-    for view in ("overview", "errors", "breakdown", "compare", "audit", "utterances&show=all"):
+    for view in (
+        "overview",
+        "errors",
+        "worst",
+        "breakdown",
+        "compare",
+        "audit",
+        "utterances&show=all",
+    ):
         visit(page, f"view={view}")
         assert (page.locator("img").count(), page.locator("script").count()) == (0, 3)
     assert (page.title(), sorted(ids_shown(page))) == (texts[0], sorted(texts))

@@ -1,11 +1,12 @@
 """The views of leaderboards, benchmarks, searches and metrics; and all views on a phone."""
 
+import csv
 import json
 import re
 from pathlib import Path
 
 import pytest
-from browsers import follow, ids_shown, marked, texts, visit
+from browsers import downloaded, follow, ids_shown, marked, texts, visit
 from meeting_files import CHINESE, heard, stm, turns
 
 import misheard
@@ -280,3 +281,28 @@ def test_a_cell_and_the_page_that_it_opens_lead_with_the_same_rate(page, cli, wr
         page.inner_text("#other") == "As written: There are about 7 errors for every 10 characters."
     )
     assert texts(page, ".card.wide tbody b") == ["10.00%", "20.00%"]
+
+
+def test_a_leaderboard_that_is_ranked_by_a_metric(page):
+    mixed = {
+        "ref": ["请把 report 发给我们大家"],
+        "a": ["请把发给我们大家"],
+        "b": ["请把 report 发"],
+    }
+    board = misheard.leaderboard({"mixed": mixed}, rank_by="switching", price={"a": 1, "b": 2})
+    misheard.write_report(board, "report.html")
+    visit(page)
+    assert page.inner_text("#choice").startswith("b has the best average for Language switches")
+    assert "33.33%" in page.inner_text("tbody tr:nth-child(2)")
+
+
+def test_the_worst_errors_open_and_export(page):
+    refs = {"u1": "I saw the doctor", "u2": "It is not safe to drive"}
+    hyps = {"u1": "I saw a doctor", "u2": "It is safe to drive"}
+    misheard.write_report(refs, {"x": hyps}, "report.html")
+    visit(page, "view=worst")
+    assert page.inner_text("tbody td") == "It is not → ∗ safe to drive"
+    rows = list(csv.DictReader(downloaded(page, "#csv").lstrip("\ufeff").splitlines()))
+    assert [(x["id"], x["meaning"]) for x in rows] == [("u2", "negation_lost"), ("u1", "")]
+    follow(page, "tbody a")
+    assert ids_shown(page) == ["u2"]

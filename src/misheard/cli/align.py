@@ -23,6 +23,10 @@ from misheard.scoring.utterances import ORDERS, Utterance, worst_first
 
 Severities: TypeAlias = Mapping[Hashable, float]
 
+# Among the worst by severity, a longer utterance shows only its worst errors.
+_LONGEST_SHOWN = 100
+_ERRORS_SHOWN = 5
+
 USAGE = "REF [HYP]"
 EXAMPLES = """\
 misheard align ref.txt hyp.txt --worst 10
@@ -95,7 +99,12 @@ def run(args: Namespace) -> int:
         else:
             metric, color = score.metric, wants_color(args.color)
             width = args.width or terminal_width()
-            show(_shown(each, metric, severities, width, color) for each in utterances)
+            excerpts = _excerpts(score, chosen) if severities and args.worst else {}
+            show(
+                f"{_heading(each, metric, severities, color)}\n"
+                f"{excerpts.get(each.id) or _aligned(each, width, color)}\n"
+                for each in utterances
+            )
             show(
                 [as_text(score.detail_sections(score.groups))]
                 if args.metrics or args.keywords
@@ -118,14 +127,30 @@ def _choose(score: Score, args: Namespace) -> Sequence[Utterance]:
     return [found[key] for key in args.ids]
 
 
-def _shown(
-    utterance: Utterance, metric: str, severities: Severities, width: int, color: bool
-) -> str:
-    name, alignment = for_terminal(str(utterance.id)), utterance.alignment
-    rows = format_alignment(alignment.ref, alignment.hyp, alignment.ops, width, color)
+def _excerpts(score: Score, chosen: Sequence[Utterance]) -> dict[Hashable, str]:
+    """The worst errors of each utterance that is too long to read."""
+    long = [each.id for each in chosen if each.ref_len + each.insertions > _LONGEST_SHOWN]
+    if not long:
+        return {}
+    from misheard.analysis.errors.findings import Findings
+    from misheard.analysis.errors.worst import worst_lines
+
+    note("long utterances show only their worst errors; --id ID shows all of one")
+    worst = Findings(score).by_severity
+    found = {key: [error for error, _ in worst.first(_ERRORS_SHOWN, key)] for key in long}
+    return {key: "\n".join(worst_lines(errors)) for key, errors in found.items()}
+
+
+def _aligned(utterance: Utterance, width: int, color: bool) -> str:
+    alignment = utterance.alignment
+    return format_alignment(alignment.ref, alignment.hyp, alignment.ops, width, color)
+
+
+def _heading(utterance: Utterance, metric: str, severities: Severities, color: bool) -> str:
+    name = for_terminal(str(utterance.id))
     figures = f"%{metric} {format_counts(utterance)}"
     figures += f"  severity {severities[utterance.id]:.2f}" if severities else ""
-    return f"{bold(name) if color else name}  {figures}\n{rows}\n"
+    return f"{bold(name) if color else name}  {figures}"
 
 
 def _json_lines(

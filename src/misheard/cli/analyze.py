@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from misheard.analysis.errors.analysis import TABLES, Analysis, analyze
+from misheard.analysis.errors.worst import describe_worst
 from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.notes import note_gaps
@@ -21,6 +22,7 @@ from misheard.scoring.systems import is_stored
 USAGE = "REF [HYP]"
 EXAMPLES = """\
 misheard analyze ref.txt hyp.txt --by speaker
+misheard analyze ref.txt hyp.txt --worst 20
 misheard analyze ref.txt hyp.txt --keywords names.txt --hotwords-out hotwords.txt
 misheard analyze ref.txt --nbest nbest.txt"""
 
@@ -37,6 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=("count", "rate"),
         default="count",
         help="the order of confusions (default: count)",
+    )
+    group.add_argument(
+        "--worst", type=flags.positive, metavar="N", help="show just the N most severe errors"
     )
     group.add_argument("--hotwords-out", metavar="FILE", help="write the words most worth boosting")
     flags.add_test_set(parser)
@@ -63,9 +68,24 @@ def run(args: Namespace) -> int:
         outputs.write_table(args.csv, analysis.rows(args.csv_table))
     if args.hotwords_out is not None:
         _write_hotwords(analysis, args.hotwords_out)
+    if args.worst:
+        _show_worst(analysis, args)
+        return 0
     sections = partial(analysis.sections, args.top, by_rate=args.sort == "rate")
     outputs.show_result(args, analysis.score.ref, analysis.fields, sections)
     return 0
+
+
+def _show_worst(analysis: Analysis, args: Namespace) -> None:
+    if not isinstance(analysis.score, Score):
+        raise InputError("RTTM has no words to rank; leave out --worst")
+    worst = analysis.worst(args.worst)
+    outputs.show_result(
+        args,
+        analysis.score.ref,
+        lambda: analysis.fields() | {"worst": [each._asdict() for each in worst]},
+        lambda: [describe_worst(worst) if worst else "No word is wrong as spoken."],
+    )
 
 
 def _filled(command: str, args: Namespace) -> str:

@@ -32,7 +32,7 @@ from misheard.scoring.systems import as_score, score_systems
 
 Confusion = TypeVar("Confusion", Substitution, TokenErrors)
 
-TABLES = ("confusions", "errors", "forgiven", "keywords", "groups")
+TABLES = ("confusions", "errors", "worst", "forgiven", "keywords", "groups")
 _LISTS = (
     "diagnosis causes forgiven substitutions deletions insertions phrases flips hotwords".split()
 )
@@ -84,6 +84,8 @@ class Analysis(Findings, Described):
     def rows(self, table: str) -> list[Fields]:
         if table in ("errors", "forgiven"):
             return _each(getattr(self, table))
+        if table == "worst":
+            return _each(self.worst())
         if table == "keywords":
             return list(self.score.metrics["keywords"]["each"]) if self.keywords else []
         if table == "groups":

@@ -23,6 +23,7 @@ from misheard.analysis.errors.oracle import Oracle
 from misheard.analysis.errors.out_of_vocabulary import KnownWords, OutOfVocabulary
 from misheard.analysis.errors.phrases import Phrase
 from misheard.analysis.errors.receivers import Move
+from misheard.analysis.errors.worst import WorstError, WorstErrors
 from misheard.data.alignment import Alignment
 from misheard.metrics.keywords import keywords_of
 from misheard.scoring.groups import Group
@@ -149,6 +150,14 @@ class Findings:
             for wrong, followed in zip(self._wrong, self._followed, strict=True)
             for flip in find_flips(wrong, self._explainer.judged(wrong.utterance), followed)
         ]
+
+    def worst(self, count: int | None = None) -> list[WorstError]:
+        """The differences as spoken, the most severe first: all, or the first `count`."""
+        return [error for error, _ in self.by_severity.first(count)] if self.errors else []
+
+    @cached_property
+    def by_severity(self) -> WorstErrors:
+        return WorstErrors(self._wrong, self._followed, self._explainer, self.score.judges)
 
     @cached_property
     def hotwords(self) -> list[Hotword]:

@@ -16,6 +16,8 @@ from misheard.scoring.judging.differences import Difference
 
 Places: TypeAlias = Mapping[Hashable, int]
 
+_MOST_WORST = 200
+
 
 def system_data(analysis: Analysis, places: Places) -> Fields:
     score = analysis.score
@@ -46,6 +48,7 @@ def system_data(analysis: Analysis, places: Places) -> Fields:
             for each in analysis.causes
         ],
         "flips": _flips(analysis, places),
+        "worst": _worst(analysis, places),
         "forgiven": [
             [ref, hyp, count, [places[key] for key in ids], kind]
             for ref, hyp, kind, count, ids in analysis.forgiven
@@ -94,6 +97,16 @@ def _flips(analysis: Analysis, places: Places) -> list[list[Any]]:
         [ref, hyp, len(spans[ref, hyp, kind]), _flat_spans(places, spans[ref, hyp, kind]), kind]
         for ref, hyp, kind in most_frequent_first(spans)
     ]
+
+
+def _worst(analysis: Analysis, places: Places) -> list[list[Any]]:
+    """Like the phrases, with a severity for the count, and then the context and the reasons."""
+    rows = []
+    for error, span in analysis.by_severity.first(_MOST_WORST):
+        _, severity, before, ref, hyp, after, cause, meaning = error
+        where = _flat_spans(places, [span])
+        rows.append([ref, hyp, round(severity, 2), where, before, after, cause, meaning])
+    return rows
 
 
 def _confusions(analysis: Analysis) -> list[list[Any]]:

@@ -108,6 +108,17 @@ class Trace:
             " ".join(self._hyp.written.words[hyp.start : hyp.stop]),
         )
 
+    def in_context(self, difference: Difference, size: int) -> tuple[str, str, str, str]:
+        """The reference's `size` words before a difference, its two sides, and those after."""
+        ref, hyp, _ = self.of_difference(difference)
+        said, heard = self._ref.spoken, self._hyp.spoken
+        if not ref:
+            gap = min(said.words_of(difference.ref.start).start, len(said.words))
+            ref = range(gap, gap)
+        before = range(max(0, ref.start - size), ref.start)
+        after = range(ref.stop, min(ref.stop + size, len(said.words)))
+        return said.text_of(before), said.text_of(ref), heard.text_of(hyp), said.text_of(after)
+
     def _around(self, side: _Side, token: int) -> Stretch:
         words = side.written.words_of(token)
         last = self._last[side]

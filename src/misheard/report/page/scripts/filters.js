@@ -28,6 +28,7 @@ const FILTERS = {
     const rows = system.entities.filter((row) => row[1] === ref && row[2] === hyp);
     return { label: arrow(ref, hyp), ...stretchFilter(system, rows.flatMap((row) => row.slice(3))) };
   },
+  worst: (system, parts) => pairFilter(system, system.worst, parts),
   forgiven(system, { ref = "", hyp = "" }) {
     const places = system.forgiven.filter((row) => row[0] === ref && row[1] === hyp).flatMap((row) => row[3]);
     return { label: arrow(ref, hyp), places };

@@ -8,6 +8,7 @@ function views() {
     tuning: report.tuning && tuningView,
     overview,
     errors: hasText && errorsView,
+    worst: hasText && worstView,
     breakdown: hasText && breakdownView,
     metrics: hasText && Object.keys(data.systems[0].metrics).length > 0 && metricsView,
     timeline: data.timeline && timelineView,

@@ -95,14 +95,11 @@ function listLegend() {
 }
 
 function exportCsv(places) {
-  // As in escape.py: an apostrophe keeps a spreadsheet from running a text as a formula.
-  const cell = (value) =>
-    typeof value === "number" ? value : `"${value.replace(/^(?=\s*[=+\-@])/, "'").replaceAll('"', '""')}"`;
   const ownLength = (value) => (isSeveral() && data.tested === "errors" ? [value] : []);
   const header = ["id", "ref_len", "ref"].concat(
     data.systems.flatMap(({ name }) => [`${name} errors`, ...ownLength(`${name} ref_len`), name]));
   const rows = places.map((place) => [data.ids[place], lengthOf(data.systems[0], place), data.refs[place]].concat(
     data.systems.flatMap((each) =>
       [each.utterance_errors[place], ...ownLength(lengthOf(each, place)), hypOf(each, place)])));
-  download("utterances.csv", "text/csv", `\ufeff${[header, ...rows].map((row) => row.map(cell)).join("\r\n")}\r\n`);
+  downloadCsv("utterances.csv", [header, ...rows]);
 }

@@ -129,3 +129,10 @@ function download(name, type, text) {
   el("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+function downloadCsv(name, rows) {
+  // As in escape.py: an apostrophe keeps a spreadsheet from running a text as a formula.
+  const cell = (value) =>
+    typeof value === "number" ? value : `"${value.replace(/^(?=\s*[=+\-@])/, "'").replaceAll('"', '""')}"`;
+  download(name, "text/csv", `\ufeff${rows.map((row) => row.map(cell)).join("\r\n")}\r\n`);
+}
