@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from misheard.recognition.benchmark.benchmarking import benchmark
     from misheard.recognition.clips import read_audio
     from misheard.recognition.conditions import parse_condition
+    from misheard.recognition.correction.api import correct
     from misheard.recognition.outcomes import Transcription
     from misheard.recognition.rescoring.rescorer import rescore
     from misheard.recognition.transcription import Transcriber, transcribe
@@ -70,6 +71,7 @@ _NAMES = {
     "recognition.benchmark.benchmarking": "benchmark",
     "recognition.clips": "read_audio",
     "recognition.conditions": "parse_condition",
+    "recognition.correction.api": "correct",
     "recognition.outcomes": "Transcription",
     "recognition.rescoring.rescorer": "rescore",
     "scoring.shard_files": "score_shards",
@@ -122,6 +124,7 @@ __all__ = [
     "benchmark",
     "cer",
     "compare",
+    "correct",
     "distance",
     "leaderboard",
     "leakage",

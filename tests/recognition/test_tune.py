@@ -331,7 +331,6 @@ def test_hotwords_are_cut_to_what_the_back_end_takes(cli, monkeypatch, write):
         ("--range penalty=0:1:log", "must start above 0"),
         ("--grid beam=2 --set nonsense=1", "has no setting 'nonsense'"),
         ("--grid beam=2 --missing skip", "failing could win"),
-        ("--grid beam=2 --mine-hotwords 5", "cannot take hotwords"),
         ("--grid beam=2 --html tones/ref.txt", "one of the inputs"),
         (f"--grid beam={','.join('1' * 40)} --grid penalty={','.join('1' * 40)}", "limit of 1000"),
     ],

@@ -48,11 +48,15 @@ def check(
     if args.output not in (None, STDOUT):
         require_writable(args.output)
         paths["output"] = args.output
-    read = inputs() if paths else []
-    # Where references are a folder's files, the next run would take an output for one of them.
+    check_paths(args, inputs() if paths else [], paths)
+
+
+def check_paths(args: Namespace, read: list[str], paths: dict[str, str]) -> None:
+    """Refuse an output that is one of the inputs, or that would lie among them."""
+    # Where inputs are a folder's files, the next run would take an output for one of them.
     for folder, path in product(filter(os.path.isdir, read), paths.values()):
         if Path(path).resolve().is_relative_to(Path(folder).resolve()):
-            raise InputError(f"{folder} holds the references; write {path} outside it")
+            raise InputError(f"{folder} holds the inputs; write {path} outside it")
     recognizing.check_outputs(args, read, **paths)
 
 

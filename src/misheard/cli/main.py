@@ -26,6 +26,7 @@ COMMANDS = {
     "compat": "stand in for sclite, or the scorer of FunASR, WeNet, Kaldi or jiwer",
     "transcribe": "run a recogniser on audio, and write what it heard",
     "rescore": "rank N-best lists again, with a language model or hotwords",
+    "correct": "mend near misses of your terms in transcripts, by their sound",
     "benchmark": "run models on test sets under conditions, and give one table",
     "tune": "search a recogniser's settings, and confirm the gain on other speakers",
     "augment": "write audio with noise, another speed, the telephone band or masks",

@@ -20,6 +20,7 @@ from misheard.errors import InputError, plural, quote
 from misheard.formats.output import write_lines
 from misheard.recognition.backends.fingerprints import digest
 from misheard.recognition.backends.models import parse_model
+from misheard.formats.reading import read_sides
 from misheard.recognition.clips import AudioSet
 from misheard.recognition.rescoring.rescorer import read_lists
 from misheard.recognition.tuning.chapters import Tuning
@@ -28,12 +29,13 @@ from misheard.recognition.tuning.search_space import DEFAULT_TRIALS, Settings
 from misheard.report.runs import write_tuning
 from misheard.scoring.options import Options
 
-USAGE = "(AUDIO --model BACKEND:NAME | REF --nbest FILE) (--grid NAME=A,B | --range NAME=LOW:HIGH)"
+USAGE = "(AUDIO --model BACKEND:NAME | REF --nbest FILE | REF --hyp FILE) --grid NAME=A,B"
 EXAMPLES = """\
 misheard tune data/dev --model transformers:openai/whisper-tiny --grid num_beams=2,3,5
 misheard tune data/dev --model faster-whisper:small --range beam_size=2:8 \\
     --range length_penalty=0.5:1.5 --trials 30 --html tuning.html
 misheard tune data/dev --model faster-whisper:small --set beam_size=3 --mine-hotwords 30
+misheard tune ref.txt --hyp hyp.txt --grid correct=names.txt
 misheard tune ref.txt --nbest 5best.txt --scores 5best.scores \\
     --set lm=openai-community/gpt2 --grid lm_weight=0.2,0.5,1 --grid length_bonus=0,1,2"""
 
@@ -42,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group = recognizing.add_model(parser, required=False)
     flags.add_nbest(group)
     recognizing.add_scores(group)
+    group.add_argument("--hyp", metavar="FILE", help="transcripts, to try the setting correct on")
     group = parser.add_argument_group("what to try, against the baseline that --set gives")
     repeated: dict[str, Any] = {"action": "append", "default": []}
     group.add_argument(
@@ -85,13 +88,22 @@ def run(args: Namespace) -> int:
         raise InputError("give one --condition; join steps with +")
     if args.hotwords_out is not None and not args.mine_hotwords:
         raise InputError("--hotwords-out writes mined hotwords; add --mine-hotwords N")
-    if (args.model is None) == (args.nbest is None):
-        raise InputError("give either --model BACKEND:NAME, or the references and --nbest FILE")
+    if sum(each is not None for each in (args.model, args.nbest, args.hyp)) != 1:
+        raise InputError(
+            "give either --model BACKEND:NAME, or the references and --nbest FILE or --hyp FILE"
+        )
     settings = recognizing.settings(args)
     grid, ranges = _by_name("--grid", args.grid), _by_name("--range", args.range)
     values = [*settings.values(), *(value for each in grid.values() for value in each)]
     data: AudioSet | Transcripts
-    if args.nbest is None:
+    if args.hyp is not None:
+        reading = {name: getattr(args, name) for name in ("ref_column", "id_column", "split")}
+        data, [hyp] = read_sides(
+            args.ref or args.audio, [args.hyp], encoding=args.encoding, **reading
+        )
+        lists = {"hyp": hyp, "scores": args.scores}
+        read = recognizing.named_files([args.audio, *values])
+    elif args.nbest is None:
         data = recognizing.audio_set(args)
         lists, read = {"scores": args.scores}, recognizing.inputs(args, data, values)
     else:
@@ -173,6 +185,8 @@ def _range(text: str) -> tuple[str, tuple[Any, ...]]:
 
 def _command(args: Namespace, result: Tuning, settings: Settings) -> str:
     """The command that uses these settings on the same data, unchanged, and scores it alike."""
+    if args.hyp is not None:
+        return _correcting_command(args, settings)
     if args.nbest is None:
         words = ["misheard", "transcribe", args.audio, "--model", args.model]
         words += ["--model-version", args.model_version] if args.model_version else []
@@ -208,6 +222,17 @@ def _with_hotword_file(args: Namespace, hotwords: list[str], settings: Settings)
 
 def _set_options(settings: Settings) -> list[str]:
     return [word for name, v in settings.items() for word in ("--set", f"{name}={_spelled(v)}")]
+
+
+def _correcting_command(args: Namespace, settings: Settings) -> str:
+    if not settings:
+        return shlex.join(["misheard", "score", args.ref or args.audio, args.hyp])
+    words = ["misheard", "correct", args.hyp]
+    for name, value in settings.items():
+        option = "--terms" if name == "correct" else f"--{name.replace('_', '-')}"
+        is_named = name != "correct" or recognizing.named_files([value])
+        words += option, value if is_named else args.hotwords_out
+    return shlex.join([*words, "-o", "tuned.txt"])
 
 
 def _spelled(value: Any) -> str:

@@ -53,14 +53,14 @@ def _of_records(texts: Any, name: str) -> Any:
 def refuse_file_names(ref: object, hyp: object) -> None:
     """Refuse two names of files, which would otherwise be scored as if they had been said."""
     is_text = isinstance(ref, str) or isinstance(hyp, str)
-    if is_text and _names_a_file(ref) and _names_a_file(hyp):
+    if is_text and names_a_file(ref) and names_a_file(hyp):
         raise InputError(
             f"{quote(str(ref))} and {quote(str(hyp))} look like the names of files; to score the "
             "files, give each as a pathlib.Path, or to score the names, put each in a list"
         )
 
 
-def _names_a_file(text: object) -> bool:
+def names_a_file(text: object) -> bool:
     if not isinstance(text, str):
         return isinstance(text, os.PathLike)
     if len(text) > _LONGEST_PATH or not ("." in text[-9:-1] or "/" in text or "\\" in text):

@@ -3,13 +3,28 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
+from misheard.data import columns
 from misheard.data.segments import Segment, Word
+from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.formats.timed.parsing import checked_word
-from misheard.recognition.outcomes import Transcription
+from misheard.recognition.outcomes import Transcription, results_of
 from misheard.recognition.store import ClipResult
+
+
+def rows(texts: Transcripts) -> Iterator[dict[str, Any]]:
+    """Transcripts of any format as rows, with their own columns, times, speakers and words."""
+    stale = columns.matching(texts.fields, ["words", "alignment"]) if texts.words else []
+    for key, result in results_of(texts).items():
+        row = {texts.id_column or "id": key} if texts.keyed or texts.is_recording else {}
+        row[texts.column or "text"] = result.text
+        own = {name: cell for name, cell in texts.metadata[key].items() if name not in stale}
+        # An utterance's own times and speaker are among its columns.
+        has_parts = key in texts.words or texts.lists_recordings
+        yield row | _known(**(details(result) if has_parts else {}) | own)
 
 
 def details(result: ClipResult) -> dict[str, Any]:

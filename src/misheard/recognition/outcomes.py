@@ -8,7 +8,7 @@ from math import ceil
 from statistics import median
 from typing import Any, TypeAlias
 
-from misheard.data.segments import Segment
+from misheard.data.segments import Segment, grouped
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, plural, quote
 from misheard.recognition.store import ClipResult
@@ -59,6 +59,12 @@ class Transcription(Transcripts):
         # Each clip is an utterance, however its recogniser cut it up.
         self._listing("utterance", segments)
 
+    def with_results(self, results: dict[str, ClipResult]) -> Transcription:
+        """The same run, with other results for its clips."""
+        changed = Transcription(results, self.failed, self.reused)
+        changed.keyed = self.keyed
+        return changed
+
     @property
     def audio_seconds(self) -> float:
         return sum(each.audio_seconds for each in self.heard.values())
@@ -85,6 +91,15 @@ class Transcription(Transcripts):
         return (
             f"<Transcription: {len(self)} texts, {self.reused} reused, {len(self.failed)} failed>"
         )
+
+
+def results_of(texts: Transcripts) -> dict[str, ClipResult]:
+    """Each text as a clip's result, with its segments if they tell more than the text."""
+    parts = grouped((x for x in texts.segments if not x.ignored), lambda segment: segment.id)
+    return {
+        key: ClipResult(text, 0, 0, () if parts[key] == [Segment(key, text=text)] else parts[key])
+        for key, text in texts.items()
+    }
 
 
 def score_heard(refs: Transcripts, heard: Transcription, options: Mapping[str, Any]) -> Score:

@@ -14,7 +14,7 @@ from typing import Any, Self
 from misheard.errors import InputError, quote
 from misheard.formats.audio.lists import Clip
 from misheard.formats.source import Path
-from misheard.recognition.backends.decoding_settings import RESCORING
+from misheard.recognition.backends.decoding_settings import CORRECTING, RESCORING
 from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.models import Model, parse_model
 from misheard.recognition.clips import AudioSet, as_audio
@@ -132,12 +132,14 @@ class Transcriber:
         return "nbest" in names and any(name not in self.own_settings for name in asked)
 
     def split(self, settings: Mapping[str, Any] | None) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The settings for decoding, and those for rescoring, which are checked."""
+        """The settings for decoding, and those for rescoring and correcting, which are checked."""
         if not isinstance(settings, Mapping | None):
             raise InputError(f"settings must map names to values, not {quote(settings)}")
         decoding, ranking = self.model.located(settings or {}), {}
         if self.rescores(decoding):
             ranking = {name: decoding.pop(name) for name in RESCORING if name in decoding}
+        if "correct" in decoding:
+            ranking |= {name: decoding.pop(name) for name in CORRECTING if name in decoding}
         self.rescorer.check(ranking)
         return decoding, ranking
 

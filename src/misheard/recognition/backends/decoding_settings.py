@@ -73,6 +73,8 @@ RESCORING = {
     "hotwords": WORDS,
     "hotword_bonus": NUMBER,
 }
+# With any model, these mend near misses of the terms that `correct` lists.
+CORRECTING = {"correct": WORDS, "lm": PATH, "lm_dtype": DTYPE}
 SHARED_NAMES = frozenset((*RESCORING, *HOTWORD_NAMES))
 
 
@@ -95,7 +97,7 @@ def with_paths_from(folder: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings, with their paths starting from `folder`. A bare word stays a word."""
 
     def located(name: str, value: object) -> object:
-        are_words = name in (*HOTWORD_NAMES, "keywords")
+        are_words = name in (*HOTWORD_NAMES, "keywords", "correct")
         if isinstance(value, list) and not are_words:
             return [located(name, item) for item in value]
         if not (isinstance(value, str) and re.search(r"\w", value)):

@@ -1,4 +1,4 @@
-"""Choose each list's best text by its score, a language model's score and two bonuses."""
+"""Choose each list's best text by its scores and two bonuses, and then correct the texts."""
 
 from __future__ import annotations
 
@@ -11,16 +11,26 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from misheard.data.segments import Candidate
+from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.formats.nbest import NBest, Scores, read_nbest
 from misheard.formats.source import Path
-from misheard.recognition.backends.decoding_settings import RESCORING, check, phrases, refuse
+from misheard.recognition.backends.decoding_settings import (
+    CORRECTING,
+    RESCORING,
+    check,
+    phrases,
+    refuse,
+)
 from misheard.recognition.backends.protocol import ModelName
 from misheard.recognition.backends.transformers_checkpoint import locate
-from misheard.recognition.outcomes import Stages, Transcription, reporting_to
+from misheard.recognition.correction.correcting import Correction, mend
+from misheard.recognition.correction.corrector import Corrector, language_of
+from misheard.recognition.outcomes import Stages, Transcription, reporting_to, results_of
 from misheard.recognition.store import ClipResult, Store, result_key
 from misheard.scoring.engine import Progress
 from misheard.text.basic import BASIC
+from misheard.text.keyword_index import KeywordIndex
 from misheard.text.scanning import scan
 
 if TYPE_CHECKING:
@@ -58,13 +68,15 @@ class Rescorer:
 
     def check(self, settings: Settings) -> None:
         """Refuse bad settings. It finds the language model, but does not load it."""
-        check("rescoring", settings, RESCORING)
+        check("rescoring", settings, RESCORING | CORRECTING)
         for weight, weighed in _WEIGHED.items():
             if settings.get(weight) and weighed not in settings:
                 refuse(settings, [weight], f"without {weighed}")
-            if weighed in settings and weight not in settings:
+            is_used = weight in settings or (weighed in CORRECTING and "correct" in settings)
+            if weighed in settings and not is_used:
                 raise InputError(f"{weighed} needs {weight}; set it, or let `tune` search for it")
-        phrases(settings.get("hotwords", ()))
+        for name in ("hotwords", "correct"):
+            phrases(settings.get(name, ()))
         if "lm" in settings:
             _ModelFiles.of(settings)
         else:
@@ -78,14 +90,50 @@ class Rescorer:
         The language model's work is a stage of the run that is called `name`.
         """
         self.check(settings)
+        ranked = self._reordered(heard, settings, name, stages)
+        if not (ranked and "correct" in settings):
+            return ranked
+        mended = results_of(self.correct(ranked, settings, None, name, stages).transcripts)
+        results = {
+            key: result._replace(text=mended[key].text, segments=mended[key].segments)
+            for key, result in ranked.heard.items()
+        }
+        return ranked.with_results(results)
+
+    def correct(
+        self,
+        hyp: Transcripts,
+        settings: Settings,
+        language: str | None,
+        name: str = "",
+        stages: Stages | None = None,
+    ) -> Correction:
+        """Mend near misses of the terms in the setting `correct`. Any `lm` decides the doubtful."""
+        self.check(settings)
+        terms = phrases(settings["correct"], split=True)
+        corrector = Corrector(terms, language or language_of(hyp.texts, terms))
+
+        def scores(lists: list[list[str]]) -> list[list[float]]:
+            texts = {str(number): own for number, own in enumerate(lists)}
+            stage = f"{name}, correcting" if name else "correcting"
+            with (stages or reporting_to(None))(stage, len(texts)) as advance:
+                scored = self._model_scores(texts, settings, advance)
+            return [[each.score for each in own.nbest] for own in scored.values()]
+
+        return mend(hyp, corrector, scores if "lm" in settings else None)
+
+    def _reordered(
+        self, heard: Transcription, settings: Settings, name: str, stages: Stages | None
+    ) -> Transcription:
         lm_weight, length_bonus, hotword_bonus = (settings.get(name, 0) for name in WEIGHTS)
         if not (heard and (lm_weight or length_bonus or hotword_bonus)):
             return heard
         listed = _with_scored_lists(heard)
         from_model = {}
         if lm_weight:
+            texts = {key: [each.text for each in result.nbest] for key, result in listed.items()}
             with (stages or reporting_to(None))(f"{name}, rescoring", len(listed)) as advance:
-                from_model = self._model_scores(listed, settings, advance)
+                from_model = self._model_scores(texts, settings, advance)
         hotwords = self._counter(phrases(settings.get("hotwords", ()), split=True))
         results = dict(heard.heard)
         for key, result in listed.items():
@@ -98,32 +146,22 @@ class Rescorer:
                     x + lm_weight * y.score for x, y in zip(totals, scored.nbest, strict=True)
                 ]
             results[key] = _in_order(result, totals, scored.decode_seconds if scored else 0)
-        ranked = Transcription(results, heard.failed, heard.reused)
-        ranked.keyed = heard.keyed
-        return ranked
+        return heard.with_results(results)
 
     def _counter(self, hotwords: Iterable[str]) -> Callable[[str], int]:
         """A function that counts the hotwords in a text."""
-        wanted = set(filter(None, map(self._tokens, hotwords)))
-        sizes = set(map(len, wanted))
-
-        def count(text: str) -> int:
-            tokens = self._tokens(text)
-            spans = (tokens[x : x + size] for size in sizes for x in range(len(tokens) - size + 1))
-            return sum(span in wanted for span in spans)
-
-        return count
+        index = KeywordIndex((self._tokens(word), word) for word in hotwords)
+        return lambda text: sum(1 for _ in index.find(list(self._tokens(text))))
 
     def _model_scores(
-        self, listed: dict[str, ClipResult], settings: Settings, advance: Progress
+        self, texts: dict[str, list[str]], settings: Settings, advance: Progress
     ) -> dict[str, ClipResult]:
         """For each id, its list with the language model's scores, and the time that they took."""
         lm = _ModelFiles.of(settings)
-        texts = {key: [each.text for each in result.nbest] for key, result in listed.items()}
         keys = {key: result_key("lm", lm.fingerprint, lm.dtype, own) for key, own in texts.items()}
         known = self._store.find(keys.values())
         new = list({keys[key]: texts[key] for key in keys if keys[key] not in known}.items())
-        advance(len(listed) - len(new))
+        advance(len(texts) - len(new))
         for start in range(0, len(new), _LISTS_AT_ONCE):
             some, model = dict(new[start : start + _LISTS_AT_ONCE]), self._load(lm)
             began = time.perf_counter()
@@ -136,7 +174,7 @@ class Rescorer:
             self._store.add(found)
             known |= found
             advance(len(some))
-        return {key: known[keys[key]] for key in listed}
+        return {key: known[keys[key]] for key in texts}
 
     def _load(self, lm: _ModelFiles) -> LanguageModel:
         if lm not in self._loaded:
@@ -210,7 +248,8 @@ def rescore(
         nbest: Each id's list of (text, score); a result of `transcribe`; or the path of its JSON
             Lines, or of `id-rank text` lines. A higher score is better.
         scores: For `id-rank text` lines, the path of `id-rank score` lines.
-        settings: `lm`, `lm_weight`, `lm_dtype`, `length_bonus`, `hotwords` or `hotword_bonus`.
+        settings: `lm`, `lm_weight`, `lm_dtype`, `length_bonus`, `hotwords`, `hotword_bonus`
+            or `correct`.
         cache, device: As for `transcribe`. They apply to the language model.
         progress: A function, called with each number of lists that the language model has scored.
     """

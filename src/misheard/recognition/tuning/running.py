@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
+from os import PathLike
 from typing import Any, Unpack, cast
 
 from misheard.analysis.errors.analysis import Analysis
 from misheard.errors import InputError, examples, quote
 from misheard.formats.nbest import NBest, Scores
+from misheard.formats.reading import read_hypotheses
 from misheard.formats.source import Path
+from misheard.pairing.inputs import HYPOTHESES, as_transcripts
 from misheard.pairing.speakers import Speakers
 from misheard.recognition.backends.models import Model
 from misheard.recognition.clips import AudioSet, as_audio, without_audio
 from misheard.recognition.conditions import Condition, as_condition
 from misheard.recognition.measuring import labelled
-from misheard.recognition.outcomes import Stages
+from misheard.recognition.outcomes import Stages, Transcription
 from misheard.recognition.rescoring.rescorer import Rescorer, read_lists
-from misheard.recognition.store import Store
+from misheard.recognition.store import ClipResult, Store
 from misheard.recognition.transcription import Transcriber
 from misheard.recognition.tuning.chapters import Tuning
 from misheard.recognition.tuning.held_out import HeldOut
@@ -25,7 +28,7 @@ from misheard.recognition.tuning.search_space import SearchSpace, Settings
 from misheard.recognition.tuning.split import split_in_two
 from misheard.recognition.tuning.trial_results import ranked
 from misheard.recognition.tuning.trials import Trials
-from misheard.recognition.tuning.tunables import Decoder, SavedLists, Tunable
+from misheard.recognition.tuning.tunables import Decoder, SavedLists, SavedTexts, Tunable
 from misheard.scoring.api import score
 from misheard.scoring.options import PairOptions
 from misheard.scoring.score import Score
@@ -37,6 +40,7 @@ def tune(
     *,
     nbest: NBest | None = None,
     scores: Scores | None = None,
+    hyp: Mapping[str, str] | Path | None = None,
     settings: Mapping[str, Any] | None = None,
     grid: Mapping[str, Iterable[Any]] | None = None,
     ranges: Mapping[str, tuple[Any, ...]] | None = None,
@@ -62,6 +66,7 @@ def tune(
             scheduler: As for `transcribe`.
         nbest, scores: In place of a model, N-best lists as for `rescore`. The first argument is
             then their references.
+        hyp: In place of a model, transcripts by id or their path, to try the setting `correct` on.
         settings: The baseline, which each trial changes.
         grid: Each setting's values. With no ranges or trials, every combination is tried.
         ranges: Each setting's `(low, high)` or `(low, high, "log")`, for Optuna to search.
@@ -75,17 +80,22 @@ def tune(
     _check_arguments({"settings": settings, "grid": grid, "ranges": ranges}, mine_hotwords, seed)
     search = SearchSpace(grid or {}, ranges or {}, trials, seed)
     applied = as_condition(condition, seed)
-    if (model is None) == (nbest is None) or (nbest is None and scores is not None):
-        raise InputError("give either a model, or N-best lists and any file of their scores")
+    if sum(x is not None for x in (model, nbest, hyp)) != 1 or (
+        nbest is None and scores is not None
+    ):
+        raise InputError(
+            "give either a model, or transcripts, or N-best lists and any file of their scores"
+        )
     with ExitStack() as opened:
         system: Tunable
-        if nbest is not None:
+        if model is None:
             if applied.name != "clean":
-                raise InputError("a condition changes audio, and N-best lists have none; omit it")
-            lists, store = read_lists(nbest, scores), opened.enter_context(closing(Store(cache)))
+                raise InputError("a condition changes audio, and these texts have none; omit it")
+            lists = _read_texts(hyp) if nbest is None else read_lists(nbest, scores)
             data = without_audio(lists, audio)
-            system = SavedLists(lists, Rescorer(store, device), progress)
-        elif model is not None:
+            rescorer = Rescorer(opened.enter_context(closing(Store(cache))), device)
+            system = (SavedTexts if nbest is None else SavedLists)(lists, rescorer, progress)
+        else:
             data = as_audio(cast("AudioSet | Path", audio))
             runner = Transcriber(
                 model,
@@ -134,6 +144,15 @@ def tune(
         mined=mined,
         hotwords=hotwords,
     )
+
+
+def _read_texts(hyp: Any) -> Transcription:
+    """Transcripts as the run that made them."""
+    found = read_hypotheses(hyp, None) if isinstance(hyp, str | PathLike) else hyp
+    texts = as_transcripts(found, None, HYPOTHESES)
+    heard = Transcription({str(key): ClipResult(text, 0, 0) for key, text in texts.items()}, {}, 0)
+    heard.source, heard.keyed = texts.source, texts.keyed
+    return heard
 
 
 def _check_arguments(mappings: dict[str, object], mine_hotwords: object, seed: object) -> None:

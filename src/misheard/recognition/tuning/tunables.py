@@ -1,4 +1,4 @@
-"""What a search tunes: a recogniser on audio, or the N-best lists that one has left in a file."""
+"""What a search tunes: a recogniser on audio, or the texts that one has left in a file."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 
-from misheard.recognition.backends.decoding_settings import HOTWORD_NAMES
+from misheard.errors import InputError
+from misheard.recognition.backends.decoding_settings import CORRECTING, HOTWORD_NAMES, check, refuse
 from misheard.recognition.conditions import Condition
 from misheard.recognition.measuring import Labelled, Measurement
 from misheard.recognition.outcomes import Stages, Transcription
@@ -50,7 +51,7 @@ class Tunable(ABC):
 
 
 class Decoder(Tunable):
-    """A recogniser. Trials that differ only in rescoring share one decoding."""
+    """A recogniser. Trials that differ only in rescoring or correcting share one decoding."""
 
     def __init__(self, runner: Transcriber, condition: Condition, stages: Stages | None) -> None:
         self.name = runner.model.name
@@ -70,8 +71,6 @@ class Decoder(Tunable):
             clips.check(self._runner, settings, self._condition)
 
     def measure(self, clips: Labelled, settings: Settings, stage: str) -> Measurement:
-        if "nbest" not in settings:
-            return clips.measure(self._runner, settings, self._condition, stage, self._stages)
         decoding, ranking = self._runner.split(settings)
         if (key := (self.key(decoding), *clips.audio.ids)) not in self._lists:
             run = clips.measure(self._runner, decoding, self._condition, stage, self._stages)
@@ -84,7 +83,10 @@ class Decoder(Tunable):
             self.rescores(settings) or set(HOTWORD_NAMES).isdisjoint(self._runner.own_settings)
         ):
             return super().hotword_settings(words, settings)
-        return self._runner.model.hotword_settings(words)
+        try:
+            return self._runner.model.hotword_settings(words)
+        except InputError:  # it takes no hotwords
+            return {"correct": words}
 
 
 class SavedLists(Tunable):
@@ -106,3 +108,19 @@ class SavedLists(Tunable):
     def measure(self, clips: Labelled, settings: Settings, stage: str) -> Measurement:
         heard = Transcription({key: self._lists.heard[key] for key in clips.audio.ids}, {}, 0)
         return clips.scored(self._rescorer.rank(heard, settings, stage, self._stages))
+
+
+class SavedTexts(SavedLists):
+    """Transcripts without their audio or their lists, which can only be corrected."""
+
+    def rescores(self, names: Collection[str]) -> bool:
+        return False
+
+    def check(self, settings: Settings, clips: Labelled | None = None) -> None:
+        check("correcting", settings, CORRECTING)
+        if "correct" not in settings:
+            refuse(settings, CORRECTING, "without correct")
+        super().check(settings)
+
+    def hotword_settings(self, words: list[str], settings: Settings) -> Settings:
+        return {"correct": words}
