@@ -286,7 +286,8 @@ def test_changes_by_cause_add_up(seed):
     names, fixed, introduced = zip(*new.changes.causes, strict=True)
     assert set(names) <= set(CAUSES)
     assert (sum(fixed), sum(introduced)) == (new.fixed, new.introduced)
-    assert new.fixed - new.introduced == old.counts.errors - new.counts.errors
+    before, after = ((each.as_spoken or each).counts.errors for each in (old, new))
+    assert new.fixed - new.introduced == before - after
 
 
 @pytest.mark.slow

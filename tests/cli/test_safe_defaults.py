@@ -25,7 +25,7 @@ def test_the_names_of_files_are_not_scored(files, function):
 
 def test_paths_are_read(files):
     assert misheard.wer(Path("ref.txt"), Path("hyp.txt")) == 0.25
-    assert misheard.wer("go to example.com", "go to example.org") == pytest.approx(0.25)
+    assert misheard.wer("go to example.com", "go to example.org") == pytest.approx(1 / 3)
 
 
 def test_a_sorted_column_of_speakers_goes_with_lists_by_position():

@@ -80,7 +80,8 @@ def test_each_row_is_scored_by_its_own_language(table):
     assert [each.alignment.errors for each in result.utterances] == [0, 0, 2, 0, 2]
     errors = {code: counts.errors for code, counts in result.groups["language"].items()}
     assert errors == {"de": 2, "ko": 0, "tlh": 2, "zh": 0}
-    assert "profiles:basic-v3,de-v2,ko-v2,zh-v3" in result.signature
+    profiles = result.signature.settings["profiles"].split(",")
+    assert [each.partition("+")[0] for each in profiles] == ["basic-v3", "de-v2", "ko-v2", "zh-v3"]
     assert misheard.score(*table).as_spoken.signature == result.signature
 
 

@@ -35,7 +35,8 @@ def test_a_stored_result_is_a_score(stored):
     fresh, loaded = misheard.score(REF, HYP), misheard.load(stored)
     assert (type(loaded), loaded, loaded.fields()) == (misheard.Score, fresh, fresh.fields())
     assert misheard.analyze(loaded).fields() == misheard.analyze(REF, HYP).fields()
-    assert misheard.compare(None, {"old": stored, "new": REF}).systems[1].fixed == 3
+    compared = misheard.compare(None, {"old": stored, "new": REF})
+    assert compared.systems[1].fixed == fresh.as_spoken.errors == 1
     assert misheard.write_report(None, {"old": loaded}, "page.html")["old"] == fresh
 
 

@@ -81,7 +81,8 @@ def select_pairs(
     if settings.matching.aligns_recordings:
         tokenizers = shard.settings.tokenizer(), settings.tokenizer()
         for place, position in enumerate(positions):
-            if turn := carried_over(shard.aligned[position], *tokenizers):
+            aligned = shard.aligned.get(position)
+            if aligned and (turn := carried_over(aligned, *tokenizers)):
                 known[place] = turn
     inputs = Inputs(shard.ref, shard.hyp, other_refs, is_paired=True)
     markup = _markup(shard.ref, settings), _markup(shard.ref if segments else shard.hyp, settings)
