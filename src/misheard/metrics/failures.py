@@ -13,21 +13,14 @@ from misheard.errors import examples, plural
 from misheard.scoring.engine import ROW
 from misheard.scoring.judging.judge import Heard
 from misheard.scoring.judging.loops import is_loop
+from misheard.scoring.judging.wrong_language import SHORTEST_FOREIGN, is_wrong_language
 from misheard.scoring.metric import Metric, Row, Statistics, measure
 from misheard.scoring.utterances import Shard, Utterance
 from misheard.text.basic import BASIC
-from misheard.text.characters import classify
-from misheard.text.languages.detection import detect_language
 from misheard.text.scanning import scan
-from misheard.text.sounds import have_like_consonants, script_of
 
 # In words. Anything shorter is a wrong answer like any other.
 _SHORTEST_RUNAWAY = 8
-_SHORTEST_FOREIGN = 3
-# Whether two texts are one speech in two scripts shows in their first tokens.
-_COMPARED_TOKENS = 200
-# A sentence of either may have no word that the other lacks.
-_CHINESE = {"zh", "yue"}
 # Failures are told unasked if they have this share of the errors, and this many.
 _NOTABLE_SHARE = 0.2
 _NOTABLE_ERRORS = 20
@@ -38,7 +31,7 @@ def _may_have_failed(counts: Counts) -> bool:
     if not counts.hyp_len:
         return counts.ref_len > 0
     wrong = counts.substitutions + counts.insertions
-    is_mostly_wrong = wrong >= _SHORTEST_FOREIGN and 2 * wrong > counts.hyp_len
+    is_mostly_wrong = wrong >= SHORTEST_FOREIGN and 2 * wrong > counts.hyp_len
     has_grown = counts.insertions >= _SHORTEST_RUNAWAY and 2 * counts.insertions > counts.errors
     return is_mostly_wrong or has_grown
 
@@ -56,37 +49,6 @@ def is_runaway(heard: Heard, text: str) -> bool:
         return True
     looped = sum(len(each.hyp) for each in heard.differences if is_loop(each, alignment.hyp))
     return looped >= shortest and 2 * looped > alignment.errors
-
-
-def is_wrong_language(heard: Heard, text: str) -> bool:
-    """Most of the hypothesis is in another script or language, and is not the same speech."""
-    alignment, lexicon = heard.alignment, heard.judge.lexicon
-    ref, hyp = ([x for x in side if x[0].isalpha()] for side in (alignment.ref, alignment.hyp))
-    if len(ref) < _SHORTEST_FOREIGN * lexicon.tokens_per_word or len(hyp) < _SHORTEST_FOREIGN:
-        return False
-    if 2 * alignment.hits >= min(alignment.ref_len, alignment.hyp_len):
-        return False
-    own = _scripts(ref)
-    if 2 * sum(_script(token) not in own for token in hyp) > len(hyp):
-        # Any language may be written in Roman letters, but Urdu's letters make Hindi Urdu.
-        may_be_romanized = "LATIN" in own | _scripts(hyp)
-        ref_opening, hyp_opening = ("".join(side[:_COMPARED_TOKENS]) for side in (ref, hyp))
-        return not (may_be_romanized and have_like_consonants(ref_opening, hyp_opening, share=0.5))
-    if (written := detect_language([text])) is None:
-        return False
-    said = detect_language([" ".join(ref)]) or lexicon.code
-    return said not in (None, written) and {said, written} != _CHINESE
-
-
-def _scripts(tokens: list[str]) -> set[str]:
-    """The scripts of a text, leaving out that of the odd name."""
-    counts = Counter(map(_script, tokens))
-    return {script for script, count in counts.items() if 10 * count >= len(tokens)}
-
-
-def _script(token: str) -> str:
-    """Han and kana are one, since Japanese may be written in either."""
-    return "CJK" if classify(token[0])[1] in ("han", "kana") else script_of(token[0])
 
 
 # An utterance has the kind of the first rule that holds. Each is given the hypothesis's text too.

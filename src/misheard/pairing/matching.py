@@ -83,6 +83,10 @@ class Settings(NamedTuple):
             return Tokenizer(self.normalization, self.tokenization, self.aligner)
         return _cached_tokenizer(self.normalization, self.tokenization, self.aligner)
 
+    @property
+    def strips_wrappers(self) -> bool:
+        return bool(self.options.get("strip_wrappers"))
+
     def fields(self) -> dict[str, str]:
         """What a signature says of them."""
         return {
@@ -91,6 +95,7 @@ class Settings(NamedTuple):
             "aligner": self.aligner,
             "missing": self.missing,
             **self.matching.fields(),
+            **({"wrappers": "stripped"} if self.strips_wrappers else {}),
         }
 
 

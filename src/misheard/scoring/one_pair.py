@@ -56,7 +56,7 @@ def _settings_for_pairs(unit: str | None, options: Mapping[str, Any]) -> Setting
     without_markup = settings.matching._replace(
         alternatives=None, optional_words=False, fragments=False
     )
-    if without_markup != PLAIN:
+    if without_markup != PLAIN or settings.strips_wrappers:
         return None
     if settings.normalization.profile != AUTO:
         return settings

@@ -222,6 +222,10 @@ class Options(AlignOptions, MetricOptions, total=False):
             MISSING_POLICIES,
         ),
     ]
+    strip_wrappers: Annotated[
+        bool,
+        _switch("scoring", "remove what a model keeps writing around the speech, as `Here it is:`"),
+    ]
     other_refs: Annotated[
         Sequence[Texts],
         Option(

@@ -39,11 +39,34 @@ def pair(
                 f"{source} has several languages, which cannot be scored together with "
                 "alternatives, times or speakers; score each language on its own"
             )
+        if settings.strips_wrappers:
+            raise InputError(
+                "--strip-wrappers needs plain texts, with no alternatives, times or speakers; "
+                "leave it out, or give `id text` lines"
+            )
         return pair_matched(settings, ref, hyp, other_refs)
     batches, missing, extra = pair_up(ref, hyp, settings.missing)
+    if settings.strips_wrappers:
+        return Shards([_stripped_shard(list(batches), settings, ref, hyp)], missing, extra)
     if keep_utterances:
         batches = map(Batch.copy, batches)
     return Shards((_plain_shard(each, settings, ref, hyp) for each in batches), missing, extra)
+
+
+def _stripped_shard(batches: list[Batch], settings: Settings, ref: Texts, hyp: Texts) -> Shard:
+    """One shard of all the pairs, since wrappers show only in all of a system's hypotheses."""
+    from misheard.scoring.wrappers import strip_wrappers
+
+    ids = [key for each in batches for key in each.ids]
+    whole = Batch(
+        range(len(ids)) if isinstance(batches[0].ids, range) else ids,
+        [text for each in batches for text in each.refs],
+        [text for each in batches for text in each.hyps],
+    )
+    stripped, removed = strip_wrappers(whole)
+    shard = _plain_shard(stripped, settings, ref, hyp)
+    shard.wrappers = removed
+    return shard
 
 
 def _plain_shard(batch: Batch, settings: Settings, ref: Texts, hyp: Texts) -> Shard:
@@ -90,7 +113,7 @@ def rate_by_distance(
 ) -> float | None:
     """The error rate, if the edit distance alone gives it. That is quicker than counting."""
     tokenizer = settings.tokenizer()
-    is_settled = settings.normalization.profile != AUTO
+    is_settled = settings.normalization.profile != AUTO and not settings.strips_wrappers
     if not (is_settled and tokenizer.rule.fewest_errors and _are_plain(settings, ref, hyp)):
         return None
     ref, hyp = with_ids_joined(settings, ref, hyp)

@@ -1,5 +1,6 @@
 """The result of scoring a corpus."""
 
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property, reduce
 from operator import add
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from misheard.data.counts import Counts, format_counts, format_rate
 from misheard.data.description import Fields
+from misheard.data.escape import for_terminal
 from misheard.data.tables import FixedForm, Section, Table, percent
 from misheard.errors import InputError
 from misheard.kernels.tally import SCRIPTS
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
 _TOP_LEVEL_METRICS = ("attribution", "punctuation", "capitalization")
 # References really mix scripts if the second commonest has this share of their tokens.
 _SECOND_SCRIPT = 0.01
+_WRAPPERS_SHOWN = 3
 
 
 class Score(Result):
@@ -198,6 +201,12 @@ class Score(Result):
                 return {"language": found}
         return {}
 
+    @property
+    def wrappers(self) -> dict[str, int]:
+        """With `strip_wrappers`: how often each wrapper was removed, the commonest first."""
+        removed = sum((Counter(shard.wrappers) for shard in self._shards or ()), Counter[str]())
+        return dict(sorted(removed.items(), key=lambda item: (-item[1], item[0])))
+
     @cached_property
     def attribution(self) -> "Attribution | None":
         """With `speakers`: who was matched with whom, and the errors that come from that."""
@@ -351,6 +360,11 @@ class Score(Result):
                 "The references are silent, so the rate means nothing: "
                 f"{self.insertions / self.sentences:.1f} {tokens} were invented per clip."
             )
+        if wrappers := self.wrappers:
+            named = [f'"{for_terminal(x)}" ({count})' for x, count in wrappers.items()]
+            rest = named[_WRAPPERS_SHOWN:]
+            shown = named[:_WRAPPERS_SHOWN] + ([f"and {len(rest)} more"] if rest else [])
+            facts.append(f"Wrappers stripped: {', '.join(shown)}")
         if spoken := self.as_spoken:
             facts.append(
                 f"As spoken (--normalize {spoken.settings.normalization.profile}): "
@@ -392,6 +406,8 @@ class Score(Result):
         if spoken := self.as_spoken:
             profile = spoken.settings.normalization.profile
             fields["as_spoken"] = {"normalize": profile, **spoken.count_fields()}
+        if self.settings.strips_wrappers:
+            fields["wrappers"] = self.wrappers
         if self.groups:
             fields["groups"] = {
                 by: [{"name": name, **counts.count_fields()} for name, counts in found.items()]

@@ -80,6 +80,8 @@ class _Job:
 
     def score(self, sides: _Sides) -> _Part:
         refs, hyps = sides
+        if self.scoring.get("strip_wrappers"):
+            raise InputError("--strip-wrappers needs all the hypotheses at once; join the shards")
         if refs is None or hyps is None:
             part = _Part(None, (refs.ids if refs else (), hyps.ids if hyps else ()), sides)
         elif self._are_whole(refs, hyps) or meet_by_recording(refs, hyps):

@@ -50,6 +50,7 @@ class Shard:
         row_settings: Each pair's own, if each is scored by its own language.
         fingerprint: That of the references, if it is of more than their tokens.
         chosen_paths: Whether the references offer choices.
+        wrappers: How often each wrapper was stripped from its hypotheses.
         memory: What the profile has made of its phrases and windows, for its alignments.
         rows: Once they are counted, each pair's reference tokens, S, D and I.
     """
@@ -57,6 +58,7 @@ class Shard:
     row_settings: Sequence[Settings] = ()
     fingerprint: int | None = None
     chosen_paths = False
+    wrappers: Mapping[str, int] = {}
 
     def __init__(
         self,

@@ -1,0 +1,48 @@
+"""Whether a hypothesis is in another language than its reference."""
+
+from collections import Counter
+from functools import cache
+
+from misheard.scoring.judging.judge import Heard
+from misheard.text.characters import classify
+from misheard.text.languages.detection import detect_language
+from misheard.text.sounds import have_like_consonants, script_of
+
+# In words. Anything shorter is a wrong answer like any other.
+SHORTEST_FOREIGN = 3
+# Whether two texts are one speech in two scripts shows in their first tokens.
+_COMPARED_TOKENS = 200
+# A sentence of either may have no word that the other lacks.
+_CHINESE = {"zh", "yue"}
+
+
+def is_wrong_language(heard: Heard, text: str) -> bool:
+    """Most of the hypothesis is in another script or language, and is not the same speech."""
+    alignment, lexicon = heard.alignment, heard.judge.lexicon
+    if 2 * alignment.hits >= min(alignment.ref_len, alignment.hyp_len):
+        return False
+    ref, hyp = ([x for x in side if x[0].isalpha()] for side in (alignment.ref, alignment.hyp))
+    if len(ref) < SHORTEST_FOREIGN * lexicon.tokens_per_word or len(hyp) < SHORTEST_FOREIGN:
+        return False
+    own = _scripts(ref)
+    if 2 * sum(_script(token[0]) not in own for token in hyp) > len(hyp):
+        # Any language may be written in Roman letters, but Urdu's letters make Hindi Urdu.
+        may_be_romanized = "LATIN" in own | _scripts(hyp)
+        ref_opening, hyp_opening = ("".join(side[:_COMPARED_TOKENS]) for side in (ref, hyp))
+        return not (may_be_romanized and have_like_consonants(ref_opening, hyp_opening, share=0.5))
+    if (written := detect_language([text])) is None:
+        return False
+    said = detect_language([" ".join(ref)]) or lexicon.code
+    return said not in (None, written) and {said, written} != _CHINESE
+
+
+def _scripts(tokens: list[str]) -> set[str]:
+    """The scripts of a text, leaving out that of the odd name."""
+    counts = Counter([_script(token[0]) for token in tokens])
+    return {script for script, count in counts.items() if 10 * count >= len(tokens)}
+
+
+@cache
+def _script(letter: str) -> str:
+    """Han and kana are one, since Japanese may be written in either."""
+    return "CJK" if classify(letter)[1] in ("han", "kana") else script_of(letter)
