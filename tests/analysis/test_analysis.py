@@ -54,7 +54,7 @@ def test_every_part_adds_up_to_the_score(seed):
         for key in each.utterances:
             assert ("S", each.ref, each.hyp) in list(score.utterances[key].alignment)
     assert sum(cause.errors for cause in analysis.causes) == score.errors
-    assert sum(finding.errors for finding in analysis.diagnosis) <= score.errors
+    assert sum(finding.errors for finding in analysis.diagnosis) <= score.deciding.errors
     parts = [[each.counts for each in groups] for groups in analysis.groups.values()]
     for split in [*parts, analysis.keywords[:2]]:
         assert tuple(map(sum, zip(*map(counts, split), strict=True))) == counts(score)

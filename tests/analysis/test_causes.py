@@ -7,8 +7,8 @@ import pytest
 from oracles import garble
 
 import misheard
+from misheard.analysis.errors.advice import LEVERS
 from misheard.analysis.errors.causes import CAUSES
-from misheard.analysis.errors.diagnosis import LEVERS
 
 SPEECH = "we need a new approach to the financing of development in these countries"
 

@@ -9,8 +9,9 @@ from misheard.analysis.comparison.changes import Explained, explain
 from misheard.analysis.comparison.comparable import line_up, skipped_ids
 from misheard.analysis.comparison.comparison import compare_scores, deciding_as_spoken
 from misheard.analysis.comparison.results import Comparison
-from misheard.analysis.errors.analysis import Analysis, analyze
+from misheard.analysis.errors.analysis import Analysis, add_groups
 from misheard.analysis.errors.audit import Audit, audit
+from misheard.analysis.errors.witnesses import Witnesses
 from misheard.data import columns
 from misheard.errors import InputError
 from misheard.pairing.speakers import Speakers, find_speakers
@@ -57,7 +58,11 @@ def study(
     speakers = speakers or (
         first.ref.speakers if len(first.ref.speakers) == len(first.ref) else None
     )
-    analyses = [analyze(each, by=groupings, utt2spk=speakers) for each in scores.values()]
+    worded = with_words(scores).values()
+    witnesses = Witnesses(worded)
+    analyses = [Analysis(each, speakers=speakers, witnesses=witnesses) for each in worded]
+    for analysis in analyses:
+        add_groups(analysis, groupings, speakers)
     deciding = deciding_as_spoken(scores) if len(scores) > 1 else None
     spoken = explain(list(deciding.values()), line_up(deciding)) if deciding else []
     explained = spoken or [analysis.wrong for analysis in analyses]

@@ -112,8 +112,8 @@ def _with_files(command: str, name: str, args: Namespace) -> str:
         return command.replace("REF HYP", shlex.join([args.ref, args.hyp]), 1)
     if args.nbest and name != "analyze":
         return command.replace("REF", shlex.quote(args.ref), 1)
-    # One file has both sides. An audit needs them apart, and a stored result is not scored again.
-    if name == "audit" or (name == "score" and is_stored(args.ref)):
+    # One file has both sides. A stored result is not scored again.
+    if name == "score" and is_stored(args.ref):
         return command
     return command.replace("REF HYP", shlex.quote(args.ref), 1)
 

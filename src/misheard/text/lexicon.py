@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from misheard.lazy import lazy_pattern
 from misheard.registry import load
+from misheard.text.backchannels import is_backchannel
 from misheard.text.capitals import is_everyday, names_in
 from misheard.text.characters import HAN_OR_KANA
 from misheard.text.frequency import Frequencies, frequencies
@@ -62,6 +63,7 @@ class Lexicon:
         self.opposites = cache(self._opposites)
         self.is_rare = cache(self._is_rare)
         self.is_function_word = cache(lambda word: is_function_word(word, self.code))
+        self.is_backchannel = cache(lambda word: is_backchannel(word, self.code))
         # The same references come up for each system.
         self.word_starts = cache(self._word_starts)
 
@@ -93,6 +95,10 @@ class Lexicon:
         """Whether a recogniser that splits this word must have spelled it from pieces."""
         known = self.frequencies
         return known is not None and not (self.language.ignore_spacing or known.zipf(word))
+
+    def is_misspelling(self, word: str, proper: str) -> bool:
+        """Whether a word is surely a slip for another. That takes a dictionary with rare words."""
+        return False
 
     def likeness(self, ref: Tokens, hyp: Tokens) -> str:
         """How two runs of tokens sound alike, such as "homophone" or "tone only"; or nothing."""

@@ -16,6 +16,7 @@ from misheard.analysis.comparison.distributions import normal_p, sign_test_p
 from misheard.analysis.comparison.paths import shared_tokens
 from misheard.analysis.errors.explanation import Explainer, Wrong
 from misheard.analysis.errors.misplaced import find_moves, moved_errors
+from misheard.analysis.errors.witnesses import Witnesses
 from misheard.data.alignment import Alignment
 from misheard.scoring.judging.differences import Difference, Error
 from misheard.scoring.score import Score
@@ -89,8 +90,9 @@ def explain(scores: Sequence[Score], rows: Sequence[Rows]) -> list[Explained]:
         for row in zip(*rows, strict=True)
     ]
     known: list[Explained] = []
+    witnesses = Witnesses(scores)
     for score, own in zip(scores, rows, strict=True):
-        explainer = Explainer(score)
+        explainer = Explainer(score, witnesses)
         wrong = [explainer.wrong(each, each.alignment) for each in own if each.errors]
         differing = {each.position for each in compress(own, changed)}
         misplaced = moved_errors(find_moves(score, wrong))

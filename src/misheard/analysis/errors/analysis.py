@@ -154,7 +154,22 @@ def analyze(
         given, lists = with_lists(texts, given, nbest)
     [result] = score_systems(texts, {"the score": given}, scoring).values()
     known = None if vocabulary is None else read_vocabulary(vocabulary)
-    analysis = Analysis(result, known) if isinstance(result, Score) else _WithoutWords(result)
+    if isinstance(result, Score):
+        analysis = Analysis(result, known, speakers, has_nbest=lists is not None)
+    else:
+        analysis = _WithoutWords(result)
+    add_groups(analysis, by, speakers)
+    if lists is not None:
+        if not isinstance(result, Score):
+            raise InputError("RTTM has no words to set against N-best lists; leave out --nbest")
+        analysis.oracle = oracle(result, lists)
+    return analysis
+
+
+def add_groups(
+    analysis: Analysis, by: Grouping | Sequence[Grouping] | None, speakers: Speakers | None
+) -> None:
+    result = analysis.score
     utterances = list(result.units) if by else []
     groupings = [by] if isinstance(by, str | Mapping) else by or ()
     labels = None
@@ -163,11 +178,6 @@ def analyze(
     for number, each in enumerate(groupings, 1):
         name = each if isinstance(each, str) else f"group {number}"
         analysis.groups[name] = group(utterances, each, result.ref, labels, result.metrics)
-    if lists is not None:
-        if not isinstance(result, Score):
-            raise InputError("RTTM has no words to set against N-best lists; leave out --nbest")
-        analysis.oracle = oracle(result, lists)
-    return analysis
 
 
 def _on_silence(score: Score) -> str:

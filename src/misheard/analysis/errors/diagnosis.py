@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
+from misheard.analysis.errors.advice import EVIDENCE, LEVERS, SCORE, WITH_NBEST, WITHOUT_CARRY_OVER
 from misheard.analysis.errors.explanation import FORGIVEN, Wrong
+from misheard.analysis.errors.hotwords import Gain
 from misheard.analysis.errors.phrases import in_whole_words, side_texts
 from misheard.data.counts import error_rate
 from misheard.errors import plural
 from misheard.scoring.judging.differences import Difference, Error
 from misheard.scoring.judging.judges import Judges
 from misheard.scoring.score import Score
+from misheard.scoring.utterances import Utterance
 from misheard.text.pronunciation import CONFUSED_PAIRS
 
 _MOST_FINDINGS = 6
@@ -24,9 +27,11 @@ _CLIPS_TO_HEAR = 3
 # These come from the audio's preparation or from the decoder. One fix removes all such errors,
 # where better data removes only some, so each error counts double when findings are chosen.
 _FAULTS = (
-    *("misplaced", "no_output", "words_on_silence", "loop"),
-    *("hallucination", "dropped_stretch", "clipped_start", "clipped_end"),
+    *("misplaced", "no_output", "words_on_silence", "wrapper", "loop", "wrong_language"),
+    *("reworded", "hallucination", "dropped_stretch", "clipped_start", "clipped_end"),
 )
+# Hotwords that cover less than this share of a new speaker's rare words are not worth mining.
+_LEAST_CARRY_OVER = 0.1
 # If this share of the silent clips get words, that comes first, however few such clips there are.
 _MANY_SILENT_CLIPS = 0.25
 # No profile forgives these kinds of formatting everywhere, so they have findings of their own.
@@ -34,78 +39,6 @@ _KINDS_OF_FORMATTING = {
     "brackets": "unspoken_notes",
     "script": "other_spelling",
     "spelling": "other_spelling",
-}
-
-_EVIDENCE = {
-    "misplaced": "Right words went to another speaker or time, in {utterances}",
-    "no_output": "The recogniser wrote nothing for {utterances}",
-    "words_on_silence": "The recogniser invented {detail} {tokens} per silent clip",
-    "loop": "The recogniser repeated itself, in {utterances}",
-    "hallucination": "The recogniser wrote words that are unlike the speech, in {utterances}",
-    "dropped_stretch": "Several words in a row are missing, in {utterances}",
-    "clipped_start": "The first words are missing, in {utterances}",
-    "clipped_end": "The last words are missing, in {utterances}",
-    "hesitation": "One side writes hesitations that the other leaves out",
-    "disfluency": "One side writes repeats, restarts and fillers that the other leaves out",
-    "word_boundary": "The letters are right, but words are split or joined differently",
-    "formatting": "The same speech is written in two ways",
-    "other_spelling": "The same word is written in another script or spelling",
-    "unspoken_notes": "The references have notes in brackets that the recogniser left out",
-    "out_of_vocabulary": "Words outside the recogniser's vocabulary were misheard",
-    "number": "Numbers were misheard",
-    "word_ending": "The right word was written with the wrong ending",
-    "rare_word": "Names and other rare words were misheard",
-    "confused_sounds": "The sounds {detail} were confused",
-    "sound_alike": "Common words were replaced by others that sound alike",
-    "function_word": "Short grammatical words were lost, added or swapped",
-}
-_SCORE, _ANALYZE = "misheard score REF HYP", "misheard analyze REF HYP"
-_CLIPS = "misheard align REF HYP {clips}"
-_HOTWORDS = f"{_ANALYZE} --hotwords-out hotwords.txt"
-_RESCORE = (
-    "misheard tune REF --nbest NBEST --scores SCORES --set lm=MODEL --grid lm_weight=0.3,0.6,1"
-)
-# One thing to try for each finding, and a command that helps with it.
-LEVERS = {
-    "misplaced": ("Improve the diarisation, or the times of the words.", ""),
-    "no_output": ("Look for failed requests, and lower the voice detector's threshold.", ""),
-    "words_on_silence": ("Put a voice detector before the recogniser.", ""),
-    "loop": ("Decode again when the output repeats, or add a repetition penalty.", _CLIPS),
-    "hallucination": (
-        "Listen to these clips. If the references are right, decode again when confidence is low.",
-        _CLIPS,
-    ),
-    "dropped_stretch": ("Listen to these clips. If they are long, cut them at pauses.", _CLIPS),
-    "clipped_start": ("Keep more audio before the speech when you cut the clips.", ""),
-    "clipped_end": ("Keep more audio after the speech when you cut the clips.", ""),
-    "hesitation": ("Leave hesitations out of the score.", f"{_SCORE} --normalize {{profile}}"),
-    "disfluency": (
-        "If you want tidy text, leave them out of the score.",
-        f"{_SCORE} --normalize {{profile}} --ignore-disfluencies",
-    ),
-    "word_boundary": ("Accept both spellings.", f"{_SCORE} --ignore-spacing"),
-    "formatting": ("Score the words as spoken.", f"{_SCORE} --normalize {{profile}}"),
-    "other_spelling": (
-        "List the words that may be written both ways, in lines such as `okay = ok`.",
-        f"{_SCORE} --rules rules.txt",
-    ),
-    "unspoken_notes": ("If they were not read aloud, remove them from the references.", _CLIPS),
-    "out_of_vocabulary": ("Add them to the recogniser's vocabulary.", _HOTWORDS),
-    "number": (
-        "Read the worst cases. If the recogniser writes digits, check the step that makes them.",
-        "misheard align REF HYP --worst 10 --sort severity",
-    ),
-    "word_ending": (
-        "Rescore N-best lists with a language model, which knows which form fits.",
-        _RESCORE,
-    ),
-    "rare_word": ("Give the recogniser these words as hotwords.", _HOTWORDS),
-    "confused_sounds": ("Train on speakers who have this accent.", f"{_ANALYZE} --by speaker"),
-    "sound_alike": ("Rescore N-best lists with a language model of this field.", _RESCORE),
-    "function_word": (
-        "References often have these wrong. Check yours with two more systems, HYP2 and HYP3.",
-        "misheard audit REF HYP HYP2 HYP3",
-    ),
 }
 
 
@@ -123,7 +56,8 @@ class Finding(NamedTuple):
 
     Attributes:
         name: The cause, or a kind of it: "confused_sounds", "other_spelling" or "unspoken_notes".
-        detail: The confused pair, such as "n/l"; for "words_on_silence", the tokens per clip.
+        detail: The confused pair, such as "n/l"; for "words_on_silence", the tokens per clip;
+            for "rare_word", the share that hotwords from other speakers cover.
         rate_without: The error rate if these errors were gone. None if nothing was said at all.
         evidence, lever, command: What happened, one thing to try, and any command for it.
         example: The commonest case; or for a fault of the decoder or the audio, the longest.
@@ -141,7 +75,17 @@ class Finding(NamedTuple):
     utterances: list[Hashable]
 
 
-def diagnose(score: Score, wrong: list[Wrong], judges: Judges) -> list[Finding]:
+class Means(NamedTuple):
+    """What the user has to act with.
+
+    `hotword_gain` is given the utterances with misheard rare words.
+    """
+
+    has_nbest: bool
+    hotword_gain: Callable[[list[Utterance]], Gain | None]
+
+
+def diagnose(score: Score, wrong: list[Wrong], judges: Judges, means: Means) -> list[Finding]:
     """The findings, weightiest first. No error is in two."""
     errors = [error for each in wrong for error in each.errors]
     by_id = {each.utterance.id: each for each in wrong}
@@ -163,8 +107,16 @@ def diagnose(score: Score, wrong: list[Wrong], judges: Judges) -> list[Finding]:
         ids = list(dict.fromkeys([error.id for error in found]))
         if name == "words_on_silence":
             detail = f"{len(found) / silent:.1f}"
+        lever, command = _lever(name, found, score, judges)
+        if means.has_nbest:
+            lever, command = WITH_NBEST.get(name, (lever, command))
+        if name == "rare_word" and (gain := means.hotword_gain([by_id[x].utterance for x in ids])):
+            detail = f"{gain.share:.0%}"
+            if gain.share < _LEAST_CARRY_OVER:
+                lever = WITHOUT_CARRY_OVER
+            lever += f" Those mined from other {gain.held_out}s cover {detail} of these errors."
         tokens = "words" if score.base_metric == "WER" else "characters"
-        evidence = _EVIDENCE[name].format(
+        evidence = EVIDENCE[name].format(
             utterances=plural(len(ids), "utterance"), detail=detail, tokens=tokens
         )
         finding = Finding(
@@ -174,12 +126,14 @@ def diagnose(score: Score, wrong: list[Wrong], judges: Judges) -> list[Finding]:
             len(found) / len(errors),
             error_rate(len(errors) - len(found), score.ref_len) if score.ref_len else None,
             f"{evidence}.",
-            *_lever(name, found, score, judges),
+            lever,
+            command,
             _example(name, found, by_id, judges),
             ids,
         )
         findings.append(finding)
-    return findings
+    # There is little to do about these, however many they are.
+    return sorted(findings, key=lambda finding: finding.name == "function_word")
 
 
 def remaining_errors(
@@ -222,7 +176,7 @@ def _lever(name: str, found: list[Error], score: Score, judges: Judges) -> tuple
     options = score.settings.normalization
     language = judges.of(found[0].id).lexicon.language
     if name == "other_spelling" and "by_reading" in language.options and not options.by_reading:
-        command = f"{_SCORE} --normalize {language.code} --by-reading"
+        command = f"{SCORE} --normalize {language.code} --by-reading"
         return "Score the words by their readings.", command
     if name == "hesitation" and options.keep_hesitations:
         return "Score without --keep-hesitations.", ""

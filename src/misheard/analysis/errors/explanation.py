@@ -1,14 +1,14 @@
 """A score's errors with their causes, which are those of the same words as spoken."""
 
-import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from misheard.analysis.errors.causes import CAUSES, reasons_for
+from misheard.analysis.errors.circumstances import Circumstances, Habits
 from misheard.analysis.errors.confusions import most_frequent_first
-from misheard.analysis.errors.run_causes import clipped_edges
+from misheard.analysis.errors.witnesses import Witnesses
 from misheard.data.alignment import Alignment
 from misheard.scoring.judging.differences import Difference, Error, find_differences
 from misheard.scoring.judging.forgiven import describe_forgiven
@@ -22,8 +22,6 @@ from misheard.scoring.utterances import Utterance
 FORGIVEN = "forgiven"
 _OF_KINDS = {"hesitation": "hesitation", "spacing": "word_boundary"}
 _RANK = {name: rank for rank, name in enumerate(CAUSES)}
-_IN_BRACKETS = re.compile("[(（]([^()（）]{1,200})[)）]")
-_MOST_NOTES = 100
 _MOST_COMPARED = 20
 
 
@@ -66,15 +64,11 @@ class Followed(NamedTuple):
 class Judged:
     """One utterance as spoken, with the cause of each of its errors there."""
 
-    def __init__(self, heard: Heard, texts: tuple[str, str], edges: Collection[str]) -> None:
+    def __init__(self, heard: Heard, texts: tuple[str, str], habits: Habits) -> None:
         self.heard, self.texts = heard, texts
         self.errors = [error for each in heard.differences for error in each.errors]
-        reasons, by_words = reasons_for(heard, edges)
-        if "(" in texts[0] or "（" in texts[0]:
-            unspoken = set(self._unspoken())
-            for number, error in enumerate(self.errors):
-                if error in unspoken:
-                    reasons[number] = _first(reasons[number], Reason("formatting", "brackets"))
+        self.around = Circumstances(heard, texts, habits)
+        reasons, by_words = reasons_for(self.around)
         self.reasons = list(zip(reasons, by_words, strict=True))
         self.followed = Followed(
             [range(at, at + 1) for at in range(len(reasons))], self.reasons, []
@@ -88,34 +82,21 @@ class Judged:
     def trace(self, wrong: Wrong) -> Trace:
         return Trace(self.texts, wrong.alignment, wrong.utterance.settings.tokenizer(), self.heard)
 
-    def _unspoken(self) -> Iterator[Error]:
-        """The errors in runs that lose all of a note in brackets, which is seldom said aloud."""
-        judge, alignment, differences = self.heard
-        for note in _IN_BRACKETS.findall(self.texts[0])[:_MOST_NOTES]:
-            tokens = judge.tokenizer.mixed_tokens(note)
-            spaced = f" {' '.join(tokens)} "
-            for each in differences if tokens else ():
-                ref, hyp = each.tokens(alignment)
-                said = f" {' '.join(ref)} "
-                if spaced in said and len(hyp) <= len(ref) - len(tokens):
-                    # The note also keeps a word apart from its ending, which the hypothesis joins.
-                    is_all = said.replace(spaced, "", 1).replace(" ", "") == "".join(hyp)
-                    yield from (x for x in each.errors if is_all or x.ref in tokens)
-
 
 class Explainer:
     """Explains a score, and the same texts scored in other ways, by one set of judgements."""
 
-    def __init__(self, score: Score) -> None:
+    def __init__(self, score: Score, witnesses: Witnesses | None = None) -> None:
         self._judges, self._spoken = score.judges, score.judged
         self._heard = {x.position: self._hear(x) for x in self._spoken.utterances if x.errors}
         self._judged: dict[tuple[int, str, str], Judged] = {}
         self._describe = cache(describe_forgiven)
-        by_judge: defaultdict[Judge, list[Alignment]] = defaultdict(list)
-        for _, heard in self._heard.values():
-            by_judge[heard.judge].append(heard.alignment)
-        sizes = self._spoken.ref_len, self._spoken.sentences
-        self._edges = {judge: clipped_edges(own, *sizes) for judge, own in by_judge.items()}
+        self._witnesses = witnesses or Witnesses()
+        self._habits = cache(self._find_habits)
+
+    def _find_habits(self, judge: Judge) -> Habits:
+        wrong = [(heard, x.chosen[1]) for x, heard in self._heard.values() if heard.judge is judge]
+        return Habits(wrong, self._spoken.ref_len, self._spoken.sentences, self._witnesses)
 
     def _hear(self, spoken: Utterance) -> tuple[Utterance, Heard]:
         return spoken, self._judges.of(spoken.id).hear(spoken.id, spoken.alignment)
@@ -147,7 +128,7 @@ class Explainer:
                 # As spoken, it took another share of a recording.
                 texts = utterance.chosen
                 heard = heard.judge.hear(utterance.id, heard.judge.align(*texts))
-            self._judged[key] = Judged(heard, texts, self._edges.get(heard.judge, ()))
+            self._judged[key] = Judged(heard, texts, self._habits(heard.judge))
         return self._judged[key]
 
     def explain(

@@ -17,15 +17,17 @@ from misheard.analysis.errors.explanation import (
     count_forgiven,
 )
 from misheard.analysis.errors.flips import Flip, find_flips
-from misheard.analysis.errors.hotwords import Hotword, rank_hotwords
+from misheard.analysis.errors.hotwords import Gain, Hotword, held_out_share, rank_hotwords
 from misheard.analysis.errors.misplaced import find_moves, moved_errors
 from misheard.analysis.errors.oracle import Oracle
 from misheard.analysis.errors.out_of_vocabulary import KnownWords, OutOfVocabulary
 from misheard.analysis.errors.phrases import Phrase
 from misheard.analysis.errors.receivers import Move
+from misheard.analysis.errors.witnesses import Witnesses
 from misheard.analysis.errors.worst import WorstError, WorstErrors
 from misheard.data.alignment import Alignment
 from misheard.metrics.keywords import keywords_of
+from misheard.pairing.speakers import Speakers, find_speakers
 from misheard.scoring.groups import Group
 from misheard.scoring.judging.differences import Difference, Error
 from misheard.scoring.score import Score
@@ -51,12 +53,19 @@ class _Explained(NamedTuple):
 class Findings:
     """What is found in a score's errors. docs/reference/analysis.md describes each part."""
 
-    def __init__(self, result: Score, vocabulary: Sequence[str] | None = None) -> None:
-        self.score = result
+    def __init__(
+        self,
+        result: Score,
+        vocabulary: Sequence[str] | None = None,
+        speakers: Speakers | None = None,
+        has_nbest: bool = False,
+        witnesses: Witnesses | None = None,
+    ) -> None:
+        self.score, self._speakers = result, speakers
         self.groups: dict[str, list[Group]] = {}
         self.oracle: list[Oracle] = []
         self._unit = result.settings.tokenization.unit
-        self._explainer, self._vocabulary = Explainer(result), vocabulary
+        self._explainer, self._vocabulary = Explainer(result, witnesses), vocabulary
         self._in_refs, in_hyps, wrong = _gather(result.utterances, self._explainer)
         keywords = result.metrics.get("keywords")
         self.keywords = None if keywords is None else keywords_of(keywords)
@@ -72,7 +81,19 @@ class Findings:
         deciding, remaining = result.deciding, self._wrong
         if deciding is not result:
             remaining = self._explain(deciding, self._explainer.wrong_in(deciding)).wrong
-        self.diagnosis = diagnosis.diagnose(deciding, remaining, result.judges)
+        means = diagnosis.Means(has_nbest, self._hotword_gain)
+        self.diagnosis = diagnosis.diagnose(deciding, remaining, result.judges, means)
+
+    def _hotword_gain(self, utterances: list[Utterance]) -> Gain | None:
+        """Speakers are held out if several are known, and else utterances."""
+        every = self.score.utterances.ids
+        if len(every) < 2:
+            return None
+        speakers = find_speakers(every, self.score.ref, self._speakers) or []
+        owners = dict(zip(every, speakers, strict=True)) if len(set(speakers)) > 1 else {}
+        heard = ((x.id, self._explainer.judged(x).around) for x in utterances)
+        share = held_out_share((owners.get(key) or key, each) for key, each in heard)
+        return Gain(share, "speaker" if owners else "utterance")
 
     def _explain(self, score: Score, wrong: list[Wrong]) -> _Explained:
         moves = find_moves(score, wrong)

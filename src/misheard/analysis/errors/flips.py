@@ -28,7 +28,7 @@ def find_flips(
 ) -> Iterator[tuple[Flip, Difference]]:
     """Each change of meaning, with the errors that make it in the scored alignment."""
     heard = judged.heard
-    if not (changes := heard.changes()):
+    if not (changes := judged.around.changes):
         return
     trace = judged.trace(wrong)
     # For each error as spoken, the scored errors that are part of it.

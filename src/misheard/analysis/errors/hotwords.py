@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
+from misheard.analysis.errors.circumstances import Circumstances
 from misheard.analysis.errors.explanation import Wrong
 from misheard.metrics.keywords import Keywords
 from misheard.scoring.score import Score
@@ -35,6 +36,13 @@ class Hotword(NamedTuple):
     is_name: bool
 
 
+class Gain(NamedTuple):
+    """The `share` of the errors on rare words that hotwords cover, and what was `held_out`."""
+
+    share: float
+    held_out: str
+
+
 def rank_hotwords(
     result: Score,
     wrong: Sequence[Wrong],
@@ -55,6 +63,27 @@ def rank_hotwords(
         if own.hits < own.ref_count:
             chosen[name.casefold()] = Hotword(name, own.ref_count - own.hits, own.ref_count, True)
     return _ranked([*chosen.values()])
+
+
+def held_out_share(heard: Iterable[tuple[Hashable, Circumstances]]) -> float:
+    """The share of the errors on rare words that hotwords would cover for a new speaker.
+
+    Each utterance comes with its speaker. Every speaker is held out in turn, and gains only on the
+    words that the others' errors would have put on the list.
+    """
+    errors: Counter[tuple[Hashable, str]] = Counter()
+    misses: Counter[tuple[Hashable, str]] = Counter()
+    for speaker, each in heard:
+        for part, reason in chain.from_iterable(parts for _, parts in each.mishearings):
+            if reason.cause == "rare_word":
+                term = " ".join(filter(each.heard.judge.lexicon.is_rare, part.words or part.ref))
+                errors[speaker, term] += part.size
+                misses[speaker, term] += 1
+    of_all = Counter(term for _, term in misses.elements())
+    # A word must be missed more often than the first one that the list has no room for.
+    bar = max(sorted(of_all.values(), reverse=True)[_LONGEST_LIST:], default=0)
+    listed = (key for key, own in misses.items() if of_all[key[1]] - own > bar)
+    return sum(errors[key] for key in listed) / max(1, errors.total())
 
 
 def _candidates(
@@ -108,7 +137,7 @@ def _missed_words(wrong: Wrong, lexicon: Lexicon) -> Iterator[tuple[str, bool]]:
     """The words that were heard as something else, and whether each is known to be a name."""
     tokens = wrong.alignment.ref
     missed = {x.ref_at for x in wrong.errors if x.op == "S" and x.cause in _BOOSTABLE}
-    for word in (tokens[at] for at in missed):
+    for word in (tokens[at] for at in missed if not lexicon.is_backchannel(tokens[at])):
         if len(word) > 2 and not (re.search(r"[\d']", word) or _UNSPACED_TERM.search(word)):
             yield word, False
     if missed and lexicon.is_unspaced:

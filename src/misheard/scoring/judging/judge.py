@@ -47,7 +47,8 @@ class Judge:
         self.lexicon = lexicon = lexicon_of(code)
         self.quantities = Quantities(lexicon)
         self.meaning = Meaning(lexicon, self.quantities)
-        self.reason = cache(lambda *fields: Mishearing(lexicon, *fields).reason())
+        keeps = settings.normalization.keep_hesitations
+        self.reason = cache(lambda *fields: Mishearing(lexicon, keeps, *fields).reason())
         self._judgements: dict[tuple[Any, ...], Judgement] = {}
         self._memory: dict[Any, Any] = {}
 

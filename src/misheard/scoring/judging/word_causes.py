@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from misheard.text.lexicon import Lexicon, Tokens
-from misheard.text.sounds import HOMOPHONE, NEAR
+from misheard.text.sounds import HOMOPHONE, NEAR, is_transliterated, script_of
 
 _DIGIT = re.compile(r"\d")
 
@@ -29,11 +29,19 @@ class Mishearing:
     """
 
     def __init__(
-        self, lexicon: Lexicon, ref: Tokens, hyp: Tokens, words: Tokens = (), heard: str = ""
+        self,
+        lexicon: Lexicon,
+        keeps_hesitations: bool,
+        ref: Tokens,
+        hyp: Tokens,
+        words: Tokens = (),
+        heard: str = "",
     ) -> None:
         self.letters = "".join([*ref, *hyp])
         self.is_in_letters = not words and self.letters.isascii()
         self.lexicon = lexicon.for_letters() if self.is_in_letters else lexicon
+        # One that outlasts a profile that drops them is a word: "metformin ER".
+        self.hesitations = self.lexicon.language.hesitations if keeps_hesitations else ()
         self.ref, self.hyp = ref, hyp
         self.words = words or ref
         self.heard = ([heard] if heard else []) if words else hyp
@@ -54,16 +62,38 @@ class Mishearing:
             self._likeness = self.lexicon.likeness(ref, hyp) if ref and hyp else ""
         return self._likeness
 
+    def is_rare(self, word: str) -> bool:
+        """Everyday English is not rare for standing inside Chinese, nor is a drawn-out "ohh"."""
+        lexicon = self.lexicon.for_letters() if word.isascii() else self.lexicon
+        return lexicon.is_rare(word) and not lexicon.is_backchannel(word)
+
 
 def _hesitation(each: Mishearing) -> Reason | None:
     """One side has only hesitations, and the other no word that could matter."""
-    sounds = each.lexicon.language.hesitations
+    if not (sounds := each.hesitations):
+        return None
     words = [word for word in (*each.ref, *each.hyp) if word not in sounds]
     if len(words) == len(each.ref) + len(each.hyp):
         return None
     if not any(side and all(word in sounds for word in side) for side in (each.ref, each.hyp)):
         return None
     return Reason("hesitation") if all(map(each.lexicon.is_function_word, words)) else None
+
+
+def _backchannel(each: Mishearing) -> Reason | None:
+    """One side has only sounds such as "mhm", and the other no word that could matter."""
+    lexicon = each.lexicon
+    if not any(map(lexicon.is_backchannel, (*each.words, *each.hyp))):
+        return None
+    sides = [
+        [word for word in side if word not in each.hesitations]
+        for side in (each.words if each.ref else (), each.hyp)
+    ]
+    sounds = {word for side in sides for word in side if lexicon.is_backchannel(word)}
+    if not any(side and sounds.issuperset(side) for side in sides):
+        return None
+    others = (word for side in sides for word in side if word not in sounds)
+    return Reason("backchannel") if all(map(lexicon.is_function_word, others)) else None
 
 
 def _other_number(each: Mishearing) -> Reason | None:
@@ -96,6 +126,26 @@ def _other_spelling(each: Mishearing) -> Reason | None:
     return Reason("formatting", kind, True) if kind else None
 
 
+def _translated(each: Mishearing) -> Reason | None:
+    """An everyday word is in Roman letters on one side only, and is not the same word."""
+    said, heard = "".join(each.ref), "".join(each.hyp)
+    if said.isascii() == heard.isascii() or min(len(said), len(heard)) < 2:
+        return None
+    other = heard if said.isascii() else said
+    if not each.letters.isalpha() or any(script_of(letter) == "LATIN" for letter in other):
+        return None
+    if any(map(each.is_rare, each.words)) or is_transliterated(said, heard):
+        return None
+    return Reason("wrong_language", "word")
+
+
+def _typing_slip(each: Mishearing) -> Reason | None:
+    """The reference has a word that no dictionary does, and the hypothesis spells it properly."""
+    if len(each.ref) == len(each.hyp) == 1 and each.lexicon.is_misspelling(*each.ref, *each.hyp):
+        return Reason("reference", "typing slip", True)
+    return None
+
+
 def _figure(each: Mishearing) -> Reason | None:
     if each.is_in_characters or not _DIGIT.search(each.letters):
         return None
@@ -117,12 +167,14 @@ def _word_ending(each: Mishearing) -> Reason | None:
     lexicon = each.lexicon
     if not lexicon.has_other_ending(each.words, each.heard):
         return None
-    is_rare = lexicon.rare_forms_are_rare_words and any(map(lexicon.is_rare, each.words))
+    is_rare = lexicon.rare_forms_are_rare_words and all(
+        map(lexicon.is_rare, [*each.words, *each.hyp])
+    )
     return Reason("rare_word" if is_rare else "word_ending", was_heard=True)
 
 
 def _rare_word(each: Mishearing) -> Reason | None:
-    if not any(map(each.lexicon.is_rare, each.words)):
+    if not any(map(each.is_rare, each.words)):
         return None
     return Reason("rare_word", was_heard=bool(each.likeness))
 
@@ -139,9 +191,12 @@ def _number_for_a_word(each: Mishearing) -> Reason | None:
 
 RULES: list[Callable[[Mishearing], Reason | None]] = [
     _hesitation,
+    _backchannel,
     _other_number,
     _word_boundary,
     _other_spelling,
+    _translated,
+    _typing_slip,
     _figure,
     _function_word,
     _word_ending,
