@@ -9,6 +9,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[1]
@@ -90,3 +91,34 @@ def test_a_failed_compilation_is_fatal_when_kernels_must_be_compiled(built, tmp_
     result = install(tmp_path, next(built.glob("*.tar.gz")), check=False, **variables)
     assert result.returncode != 0
     assert "no-such-compiler" in result.stderr
+
+
+# Each has uv's name for it, `sys_platform`, `platform_machine`, and Darwin's release.
+PLATFORMS = [
+    ("x86_64-manylinux_2_28", "linux", "x86_64", 0),
+    ("aarch64-manylinux_2_28", "linux", "aarch64", 0),
+    ("x86_64-pc-windows-msvc", "win32", "AMD64", 0),
+    *(("x86_64-apple-darwin", "darwin", "x86_64", darwin) for darwin in (22, 23, 24)),
+    *(("aarch64-apple-darwin", "darwin", "arm64", darwin) for darwin in (22, 23, 24)),
+]
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14"])
+@pytest.mark.parametrize(("target", "system", "machine", "darwin"), PLATFORMS)
+def test_a_plain_install_resolves_from_wheels(target, system, machine, darwin, python, tmp_path):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    # uv does not know the release of another system, so the markers are evaluated here.
+    facts = {"sys_platform": system, "platform_machine": machine, "python_version": python}
+    facts["platform_release"] = f"{darwin}.6.0"
+    needed = [
+        f"{each.name}{each.specifier}"
+        for each in map(Requirement, project["dependencies"])
+        if each.marker is None or each.marker.evaluate(facts)
+    ]
+    (tmp_path / "needed.txt").write_text("\n".join(needed))
+    uv = [sys.executable, "-m", "uv", "pip", "compile", "--only-binary=:all:"]
+    options = [f"--python-platform={target}", f"--python-version={python}"]
+    macos = f"{darwin - 9}.0" if darwin else "13.0"
+    resolved = run(*uv, *options, tmp_path / "needed.txt", MACOSX_DEPLOYMENT_TARGET=macos)
+    is_old_mac = darwin in (22, 23) and (python == "3.14" or (darwin, machine) == (22, "arm64"))
+    assert ("pyicu-wheels" in resolved.stdout) != is_old_mac

@@ -15,7 +15,7 @@ from misheard.analysis.errors.witnesses import Witnesses
 from misheard.data import columns
 from misheard.errors import InputError
 from misheard.pairing.speakers import Speakers, find_speakers
-from misheard.scoring.groups import Grouping
+from misheard.scoring.groups import Grouping, groupings
 from misheard.scoring.result import Result
 from misheard.scoring.systems import with_words
 
@@ -50,11 +50,11 @@ def study(
     if not with_words(scores):
         return Study(scores, comparison or compare_scores(scores, speakers, known=None), [], None)
     first = next(iter(scores.values()))
-    asked = [by] if isinstance(by, str | Mapping) else list(by or ())
+    asked = groupings(by)
     usual = ["length", *_columns_of_few_values(scores.values())]
     if find_speakers(first.ids, first.ref, speakers) is not None:
         usual.insert(0, "speaker")
-    groupings = [*usual, *(each for each in asked if each not in usual)]
+    titled = {each.title: each for each in [*groupings(usual), *asked]}
     speakers = speakers or (
         first.ref.speakers if len(first.ref.speakers) == len(first.ref) else None
     )
@@ -62,7 +62,7 @@ def study(
     witnesses = Witnesses(worded)
     analyses = [Analysis(each, speakers=speakers, witnesses=witnesses) for each in worded]
     for analysis in analyses:
-        add_groups(analysis, groupings, speakers)
+        add_groups(analysis, list(titled.values()), speakers)
     deciding = deciding_as_spoken(scores) if len(scores) > 1 else None
     spoken = explain(list(deciding.values()), line_up(deciding)) if deciding else []
     explained = spoken or [analysis.wrong for analysis in analyses]

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from functools import partial
 
-from misheard.analysis.errors.analysis import TABLES, Analysis, analyze
+from misheard.analysis.errors.analysis import Analysis, analyze
 from misheard.analysis.errors.worst import describe_worst
 from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_by(group)
     group.add_argument("--vocabulary", metavar="FILE", help="the recogniser's words, one a line")
     flags.add_nbest(group)
-    group = outputs.add_tables(parser, TABLES, top=10)
+    group = outputs.add_tables(parser, Analysis.TABLES, top=10)
     group.add_argument(
         "--sort",
         choices=("count", "rate"),

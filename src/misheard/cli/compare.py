@@ -7,19 +7,23 @@ from functools import partial
 
 from misheard.analysis.comparison.compared import MAX_INCREASE
 from misheard.analysis.comparison.comparison import compare
-from misheard.analysis.comparison.results import TABLES
+from misheard.analysis.comparison.results import Comparison
 from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
 from misheard.cli.score import parse_rate
+from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
+from misheard.formats.format_table import is_table
+from misheard.scoring.result import Result
 from misheard.scoring.systems import is_stored
 
 USAGE = "[REF] BASELINE OTHER..."
 EXAMPLES = """\
 misheard compare ref.txt baseline.txt new.txt --speakers-file utt2spk
 misheard compare ref.txt old=exp1/hyp.txt new=exp2/hyp.txt --fail-on-regression
-misheard compare baseline.result new.txt"""
+misheard compare baseline.result new.txt
+misheard compare systems.csv"""
 _THREE_FILES = "compare takes REF BASELINE OTHER, or two files that each hold both sides"
 
 
@@ -33,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="if the test set has changed, compare on the utterances that all systems have",
     )
-    group = outputs.add_tables(parser, TABLES, top=5)
+    group = outputs.add_tables(parser, Comparison.TABLES, top=5)
     flags.add_by(group)
     group.add_argument(
         "--fail-on-regression",
@@ -57,21 +61,7 @@ def run(args: Namespace) -> int:
     outputs.check(args, csv=args.csv)
     if args.csv_table == "groups" and not args.by:
         raise InputError("the table of groups needs --by")
-    if len(named) < 2:
-        raise InputError("compare needs references, a baseline and another system")
-    # Without references first, they are a stored result's, or each file holds both sides.
-    ref = None if len(named) == 2 or is_stored(named[0][1]) else named.pop(0)[1]
-    try:
-        scores = input_files.score_files(args, ref, named)
-    except InputError as error:
-        if ref is not None or any(map(is_stored, args.paths)):
-            raise
-        raise InputError(f"{_THREE_FILES} ({error})") from None
-    refs = (
-        input_files.read_references(args, ref)
-        if ref and all(map(is_stored, args.paths[1:]))
-        else None
-    )
+    refs, scores = _scores(args, named)
     with ProgressBar() as bar:
         bar.begin("comparing")
         comparison = compare(
@@ -95,3 +85,23 @@ def run(args: Namespace) -> int:
     for breach in comparison.breaches:
         note(f"regression: {breach.sentence}")
     return 1
+
+
+def _scores(
+    args: Namespace, named: list[input_files.Named]
+) -> tuple[Transcripts | None, dict[str, Result]]:
+    """The scores; and the references, if they were given but all systems are scored already."""
+    if len(named) == 1:
+        if not is_table(named[0][1]):
+            raise InputError("compare needs references, a baseline and another system")
+        return None, input_files.score_table(args, named[0][1])
+    # Without references first, they are a stored result's, or each file holds both sides.
+    ref = None if len(named) == 2 or is_stored(named[0][1]) else named.pop(0)[1]
+    try:
+        scores = input_files.score_files(args, ref, named)
+    except InputError as error:
+        if ref is not None or any(map(is_stored, args.paths)):
+            raise
+        raise InputError(f"{_THREE_FILES} ({error})") from None
+    is_unused = ref and all(map(is_stored, args.paths[1:]))
+    return input_files.read_references(args, str(ref)) if is_unused else None, scores

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from misheard.cli import flags
+from misheard.cli.console import note
 from misheard.cli.notes import note_inputs
 from misheard.cli.progress import ProgressBar
 from misheard.data.transcripts import Transcripts
-from misheard.errors import InputError
+from misheard.errors import InputError, examples
 from misheard.formats.format_table import Request
 from misheard.formats.one_recording import recording_name
 from misheard.formats.reading import read, read_hypotheses, read_sides, read_source
@@ -87,6 +88,17 @@ def score_files(args: Namespace, ref: str | None, named: Sequence[Named]) -> dic
         if path in fresh:
             note_inputs(args, score)
     return scores
+
+
+def score_table(args: Namespace, path: str) -> dict[str, Result]:
+    """Each system's score, from one table that has a column for each."""
+    from misheard.formats.tables.system_columns import read_system_table
+
+    refs, systems = read_system_table(path, flags.given(args, ReadingOptions))
+    note(f"read references from {refs.column!r}, and the systems {examples(systems, 12)}")
+    with ProgressBar() as bar:
+        bar.begin("scoring", len(refs) * len(systems))
+        return score_systems(refs, systems, scoring_options(args) | {"progress": bar.advance})
 
 
 def _load(path: str) -> Result:

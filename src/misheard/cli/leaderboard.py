@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.comparison.leaderboard.building import leaderboard
 from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
@@ -40,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             metavar="NAME=NUMBER",
             help=f"a system's {meaning}; may be repeated",
         )
-    group = outputs.add_tables(parser, ("systems", "cells"))
+    group = outputs.add_tables(parser, Leaderboard.TABLES)
     group.add_argument("--latex", action="store_true", help="print LaTeX tables, for a paper")
     group.add_argument(
         "-o", "--output", "--html", metavar="FILE", help="also write the report, with every error"

@@ -7,6 +7,8 @@ from argparse import ArgumentParser, Namespace
 from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
+from misheard.data import columns
+from misheard.formats.format_table import is_table
 from misheard.report.html_report import write_report
 from misheard.scoring.systems import is_stored
 
@@ -55,7 +57,10 @@ def run(args: Namespace) -> int:
             ref, named = None, [(name, path), *named]
     args.paths = [*(path for _, path in named), args.audio]
     outputs.check(args, output=args.output)
-    scores = input_files.score_files(args, ref, named)
+    if not args.hyps and _has_several_systems(args):
+        scores = input_files.score_table(args, args.ref)
+    else:
+        scores = input_files.score_files(args, ref, named)
     with ProgressBar() as bar:
         bar.begin("analysing")
         write_report(
@@ -71,3 +76,13 @@ def run(args: Namespace) -> int:
         )
     note(f"wrote {args.output}")
     return 0
+
+
+def _has_several_systems(args: Namespace) -> bool:
+    """Whether the one file is a table that has no single column of hypotheses."""
+    if args.hyp_column is not None:
+        return "," in args.hyp_column
+    if not is_table(args.ref) or is_stored(args.ref) or args.hyp_sheet:
+        return False
+    others = input_files.read_references(args, args.ref).fields
+    return not columns.matching(others, columns.HYP + columns.TEXT)

@@ -18,9 +18,9 @@ from misheard.data.escape import for_terminal
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, plural, quote
 from misheard.formats.output import write_lines
+from misheard.formats.reading import read_sides
 from misheard.recognition.backends.fingerprints import digest
 from misheard.recognition.backends.models import parse_model
-from misheard.formats.reading import read_sides
 from misheard.recognition.clips import AudioSet
 from misheard.recognition.rescoring.rescorer import read_lists
 from misheard.recognition.tuning.chapters import Tuning

@@ -1,15 +1,17 @@
 """A result that describes itself once, for the terminal, Markdown, notebooks, JSON and CSV."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from misheard.data.tables import Section, as_text
+from misheard.errors import require_choice
+from misheard.extras import import_extra
 
 Fields: TypeAlias = dict[str, Any]
 
 
 class Described:
-    """The base of every result. Each form in which it is shown comes from these three methods."""
+    """The base of every result. Each form in which it is shown comes from these two methods."""
 
     __slots__ = ()
 
@@ -19,10 +21,6 @@ class Described:
 
     def fields(self) -> Fields:
         """All its figures, as `--json` prints them. Rates are fractions."""
-        raise NotImplementedError
-
-    def rows(self, table: str) -> Iterable[Fields]:
-        """One of its tables in full, as `--csv` writes it."""
         raise NotImplementedError
 
     def __str__(self) -> str:
@@ -38,6 +36,25 @@ class Described:
         from misheard.data.html_and_markdown import as_markdown
 
         return as_markdown(self.sections())
+
+
+class Tabular(Described):
+    """A result that also has tables too long to show. `TABLES` names them."""
+
+    __slots__ = ()
+
+    TABLES: ClassVar[tuple[str, ...]]
+
+    def rows(self, table: str = "") -> Iterable[Fields]:
+        """One of its tables in full, as `--csv` writes it. By default it is the main one."""
+        raise NotImplementedError
+
+    def to_pandas(self, table: str | None = None) -> Any:
+        """The same rows as a DataFrame."""
+        if table is not None:
+            require_choice("table", table, self.TABLES)
+        rows = self.rows() if table is None else self.rows(table)
+        return import_extra("pandas", "pandas", "a DataFrame").DataFrame(rows)
 
 
 def flattened(fields: Fields, prefix: str = "") -> Fields:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from misheard.data.transcripts import Transcripts
-from misheard.formats.source import Source
+from misheard.formats.source import Source, extension_of
 from misheard.registry import Registry, load
 
 Role: TypeAlias = Literal["ref", "hyp"]
@@ -160,3 +160,9 @@ def formats_for(extension: str) -> list[Format]:
     """The formats that a file with this extension could be in, other packages' first."""
     is_usual = extension in BY_EXTENSION or extension in TEXT_EXTENSIONS
     return [*(FORMATS[name] for name in (() if is_usual else FORMATS.plugins)), *_BUILT_IN]
+
+
+def is_table(path: str) -> bool:
+    """Whether a file's name is that of a format with columns."""
+    format = BY_EXTENSION.get(extension_of(path))
+    return format is not None and FORMATS[format].has_columns

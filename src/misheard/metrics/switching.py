@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -13,8 +12,7 @@ from misheard.data.tables import Section, Table, percent
 from misheard.scoring.judging.differences import find_differences
 from misheard.scoring.metric import Metric, Row, Statistics
 from misheard.scoring.utterances import Shard
-from misheard.text.characters import classify
-from misheard.text.sounds import script_of
+from misheard.text.sounds import writing_of
 
 # Each figure's title, and the statistics that it is the ratio of.
 _SHARES = {
@@ -24,16 +22,9 @@ _SHARES = {
 }
 
 
-@lru_cache(1 << 16)
 def _script(token: str) -> str:
-    """That of the first letter; a figure has none. Han and kana are one, as Japanese has both."""
-    letter = next(filter(str.isalpha, token), None)
-    if letter is None:
-        return ""
-    script = classify(letter)[1]
-    if script == "other":
-        return script_of(letter)
-    return "han" if script == "kana" else script
+    """That of the first letter; a figure has none."""
+    return next(map(writing_of, filter(str.isalpha, token)), "")
 
 
 def _beside_switches(tokens: list[str]) -> set[int]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from misheard.data.frames import is_frame, is_series
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 
@@ -24,7 +25,7 @@ class Side(NamedTuple):
 
 
 def read_paths(ref: Any, hyps: list[Any]) -> tuple[Texts, list[Texts]]:
-    """The inputs, with each `Path`, and each list of SegLST's dictionaries, read as its file is."""
+    """The inputs, with each `Path`, dataset and list of SegLST's dictionaries read as a file is."""
     for hyp in hyps:
         refuse_file_names(ref, hyp)
     paths = [hyp for hyp in hyps if isinstance(hyp, os.PathLike)]
@@ -43,6 +44,11 @@ def read_paths(ref: Any, hyps: list[Any]) -> tuple[Texts, list[Texts]]:
 
 
 def _of_records(texts: Any, name: str) -> Any:
+    # A DataFrame's index could be ids or row numbers, which only two of its columns show.
+    if is_frame(texts) and not hasattr(texts, "iloc"):
+        from misheard.formats.tables.frames import read_frame
+
+        return read_frame(texts, "ref" if name == REFERENCES else "hyp", name)
     if not (type(texts) is list and texts and type(texts[0]) is dict):
         return texts
     from misheard.formats.timed import seglst
@@ -81,9 +87,9 @@ def as_side(texts: Any, other: object, name: str) -> Side:
         return Side(texts.source, texts.ids if texts.keyed else None, texts.texts)
     if isinstance(texts, Mapping):
         return Side(name, list(texts), list(texts.values()))
-    if _is_series(texts):
+    if is_series(texts):
         return Side(name, _series_ids(texts, other, name), texts.tolist())
-    if hasattr(texts, "columns"):
+    if is_frame(texts):
         raise InputError(f"{name} are a whole table; pass its column of texts")
     if isinstance(texts, bytes | set | frozenset) or not _is_iterable(texts):
         raise InputError(
@@ -125,14 +131,10 @@ def _is_iterable(texts: object) -> bool:
     return isinstance(texts, Iterable) or hasattr(texts, "__getitem__")
 
 
-def _is_series(texts: object) -> bool:
-    return hasattr(texts, "iloc") and hasattr(texts, "tolist")
-
-
 def _series_ids(series: Any, other: Any, name: str) -> list[Any] | None:
     """A pandas index gives ids, unless it may be only row numbers."""
     index = series.index
-    if _is_series(other):
+    if is_series(other):
         if index.equals(other.index):
             return index.tolist() if index.is_unique else None
         if index.dtype.kind in "iu" and other.index.dtype.kind in "iu":

@@ -9,6 +9,7 @@ from os import PathLike
 from typing import Any, TypeAlias, cast
 
 from misheard.data import columns
+from misheard.data.frames import as_label
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
 from misheard.formats.reading import read
@@ -74,13 +75,8 @@ def _given(ids: Sequence[Hashable], given: Speakers, in_order: bool) -> list[str
     if not hasattr(given, "keys") or (hasattr(given, "iloc") and (in_order or ids[0] not in given)):
         if len(given) != len(ids):
             raise InputError(f"{len(given)} speakers for {len(ids)} utterances; give one for each")
-        return list(map(_label, given))
+        return list(map(as_label, given))
     by_id: Any = given
     if absent := [key for key in ids if key not in by_id]:
         raise InputError(f"{name} has no speaker for {examples(absent)}; add one for each id")
-    return [_label(by_id[key]) for key in ids]
-
-
-def _label(speaker: object) -> str | None:
-    """A table's gap is not a speaker."""
-    return None if speaker is None or str(speaker) in ("", "nan", "<NA>") else str(speaker)
+    return [as_label(by_id[key]) for key in ids]

@@ -12,7 +12,7 @@ from misheard.data.description import Fields
 from misheard.errors import InputError, quote
 from misheard.formats.output import refuse_overwriting
 from misheard.formats.source import Path
-from misheard.pairing.inputs import Texts, reusable
+from misheard.pairing.inputs import Texts
 from misheard.pairing.speakers import Speakers, split_speakers
 from misheard.report.audio_links import Audio, audio_data
 from misheard.report.document import SMALLER, require_language, write_document
@@ -21,7 +21,7 @@ from misheard.report.page_data.whole import set_data
 from misheard.scoring.groups import Grouping
 from misheard.scoring.options import Options, spelled_out
 from misheard.scoring.result import Result
-from misheard.scoring.systems import Systems, score_systems
+from misheard.scoring.systems import Systems, by_name, score_systems
 
 _MOST_UTTERANCES = 1_000_000
 _MOST_CHARACTERS = 300_000_000
@@ -45,7 +45,7 @@ def write_report(
     """Write a report that needs no other file and no network, and return each system's score.
 
     `write_report(leaderboard, path)` writes that of a leaderboard, which holds its own scores. It
-    takes only `lang` and `title`.
+    takes only `lang` and `title`. `write_report(table, path)` takes one table, as `compare` does.
 
     Args:
         ref: The references, as for `score`. None will do if any system is scored already.
@@ -64,11 +64,14 @@ def write_report(
             raise InputError("a leaderboard's report takes only a path, lang and title")
         write_leaderboard(ref, _as_path(path or systems), lang, title)
         return {}
+    if path is None and isinstance(systems, str | os.PathLike):
+        systems, path = None, systems
     output = _as_path(path)
+    ref, systems = by_name(ref, systems)
     speakers, scoring = split_speakers(speakers, utt2spk, options)
-    if isinstance(ref := reusable(ref), Mapping | list) and isinstance(systems, Mapping):
+    if isinstance(ref, Mapping | list) and isinstance(systems, Mapping):
         _require_small(ref, 1 + len(systems))
-    scores = score_systems(ref, systems, scoring)  # type: ignore[arg-type]  # it checks
+    scores = score_systems(ref, systems, scoring)
     require_reportable(scores, output)
     studied = study(scores, by, speakers)
     write_document(output, lang, title, {"": with_audio(studied, output, audio, embed_audio)})

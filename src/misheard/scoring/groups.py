@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from misheard.data import columns
 from misheard.data.counts import Counts, pool
+from misheard.data.frames import as_label, columns_of, is_frame, is_series
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
@@ -15,7 +16,39 @@ from misheard.scoring.languages import UNKNOWN, row_languages
 from misheard.scoring.metric import MetricResult, Statistics, add_up
 from misheard.scoring.utterances import Utterance
 
-Grouping: TypeAlias = str | Mapping[Any, object]
+# "speaker", "length" or a column's name; each id's label; or the labels in order, as in a Series.
+Grouping: TypeAlias = str | Mapping[Any, object] | Iterable[object]
+
+
+class Titled(NamedTuple):
+    title: str
+    by: Grouping
+
+
+def groupings(by: Any) -> list[Titled]:
+    """What `by` asks for: one grouping, a list of them, or a mapping or table of titled ones."""
+    if by is None:
+        return []
+    if is_frame(by):
+        by = columns_of(by)
+    if isinstance(by, Mapping) and by and all(map(_are_labels, by.values())):
+        return [Titled(str(title), labels) for title, labels in by.items()]
+    several = by if isinstance(by, list | tuple) else [by]
+    return [_titled(each, number) for number, each in enumerate(several, 1)]
+
+
+def _are_labels(value: object) -> bool:
+    # A tuple may be one label, such as an accent and a gender.
+    return isinstance(value, Iterable) and not isinstance(value, str | tuple)
+
+
+def _titled(by: Any, number: int) -> Titled:
+    if not (isinstance(by, str) or _are_labels(by)):
+        raise InputError(
+            f"cannot group by {quote(by)}; give a column's name, or a label for each id"
+        )
+    title = by if isinstance(by, str) else getattr(by, "name", None)
+    return Titled(str(title or f"group {number}"), by)
 
 
 class Group(NamedTuple):
@@ -43,11 +76,9 @@ def group(
 
     Lengths are in their own order.
     """
-    labels = (
-        UNKNOWN if x in (None, "") else str(x) for x in _labels(utterances, by, ref, speakers)
-    )
+    labels = (as_label(x) or UNKNOWN for x in _labels(utterances, by, ref, speakers))
     groups = _groups(zip(labels, utterances, strict=True), metrics, ref.recordings)
-    if by == "length":
+    if isinstance(by, str) and by == "length":
         return sorted(groups, key=lambda each: each.counts.ref_len / each.utterances)
     return sorted(groups, key=lambda each: (-each.counts.rate, each.name))
 
@@ -109,8 +140,8 @@ def _labels(
     speakers: Sequence[str | None] | None,
 ) -> Sequence[object]:
     ids: list[Hashable] = [utterance.id for utterance in utterances]
-    if isinstance(by, Mapping):
-        return [by.get(key) for key in ids]
+    if not isinstance(by, str):
+        return _given_labels(ids, by, ref)
     if by == "length":
         return [_length_band(utterance.ref_len) for utterance in utterances]
     if by == "speaker":
@@ -128,6 +159,21 @@ def _labels(
         raise InputError(f"cannot group by {quote(by)}; choose from {choices}")
     values: dict[Hashable, object] = dict(zip(ref.ids, fields[names[0]], strict=True))
     return [values.get(key) for key in ids]
+
+
+def _given_labels(ids: list[Hashable], labels: Any, ref: Transcripts) -> list[object]:
+    """By id; or in the references' order, where the labels or the references have no ids."""
+    if not isinstance(labels, Mapping):
+        is_by_id = is_series(labels) and ref.keyed and ids[0] in labels.index
+        if not is_by_id and len(labels := list(labels)) != len(ref):
+            raise InputError(f"{len(labels)} labels for {len(ref)} utterances; give one for each")
+        labels = dict(labels.items() if is_by_id else zip(ref.ids, labels, strict=True))
+    if ids and not any(key in labels for key in ids):
+        raise InputError(
+            f"the groups are of {examples(labels) or 'nothing'}, but the utterances are "
+            f"{examples(ids)}; give each utterance's label under its id"
+        )
+    return [labels.get(key) for key in ids]
 
 
 def _length_band(tokens: int) -> str:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from misheard.data.counts import Counts, error_rate
-from misheard.data.description import Described, Fields
+from misheard.data.description import Fields, Tabular
 from misheard.data.tables import FixedForm, Section, merge_tables
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _FIGURES = "hyp_len ser sentences sentence_errors mer wil wip signature".split()
 
 
-class Result(Counts, Described):
+class Result(Counts, Tabular):
     """One system's errors on one test set. The results of its shards add up, with `+` or `sum`.
 
     Attributes:
@@ -31,6 +31,8 @@ class Result(Counts, Described):
         extra: The ids of hypotheses without a reference.
         name, dataset, language: The labels that it was given, when it was scored or stored.
     """
+
+    TABLES = ("utterances",)
 
     settings: Settings
     missing: list[Hashable]

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from os import PathLike
 from typing import Any, TypeAlias
 
+from misheard.data.frames import columns_of, is_frame
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.formats.source import STDIN, Path, Source
@@ -18,6 +19,17 @@ from misheard.scoring.settings import OF_A_CALL
 from misheard.text.normalization import AUTO
 
 Systems: TypeAlias = Mapping[str, Texts | Result]
+
+
+def by_name(ref: Any, systems: Any) -> tuple[Texts | None, Systems]:
+    """The references and the systems, of which the second or both may come as one table."""
+    if is_frame(systems):
+        return reusable(ref), columns_of(systems)
+    if systems is not None or not (is_frame(ref) or isinstance(ref, PathLike | Transcripts)):
+        return reusable(ref), systems
+    from misheard.formats.tables.system_columns import read_system_table
+
+    return read_system_table(ref, {})
 
 
 def score_systems(

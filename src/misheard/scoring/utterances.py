@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, overload
 
@@ -179,11 +179,24 @@ class Utterance(Counts):
             return 0.0
         return self._owner.judges.severity(self.id, *self.chosen, self.errors)
 
+    @property
+    def __dataclass_fields__(self) -> dict[str, Any]:
+        """Its columns in `pd.DataFrame(utterances)`. A real dataclass would slow every import."""
+        return _columns()
+
     def _identity(self) -> tuple[object, ...]:
         return self.id, self.ref, self.hyp, self._counts
 
     def _describe(self) -> str:
         return f"id={self.id!r}, {super()._describe()}"
+
+
+@cache
+def _columns() -> dict[str, Any]:
+    from dataclasses import fields, make_dataclass
+
+    names = ["id", *Counts(0, 0, 0, 0).count_fields(), "ref", "hyp"]
+    return {each.name: each for each in fields(make_dataclass("Row", names))}
 
 
 def worst_first(size: float, utterance: Utterance) -> tuple[float, float, str]:

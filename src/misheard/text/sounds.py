@@ -5,7 +5,9 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from misheard.extras import has_icu, import_icu
 from misheard.kernels.calls import text_distance
+from misheard.text.characters import classify
 
 HOMOPHONE = "homophone"
 NEAR = "near sound"
@@ -60,10 +62,17 @@ def script_of(letter: str) -> str:
 
 
 @cache
-def _to_latin() -> Callable[[str], str]:
-    from icu import Transliterator
+def writing_of(letter: str) -> str:
+    """A letter's script; but Han and kana are one, since Japanese may be written in either."""
+    return "CJK" if classify(letter)[1] in ("han", "kana") else script_of(letter)
 
-    to_latin: Callable[[str], str] = Transliterator.createInstance("Any-Latin").transliterate
+
+@cache
+def _to_latin() -> Callable[[str], str]:
+    if not has_icu():
+        return str
+    to_latin: Callable[[str], str]
+    to_latin = import_icu().Transliterator.createInstance("Any-Latin").transliterate
     return to_latin
 
 

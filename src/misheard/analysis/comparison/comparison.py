@@ -26,14 +26,14 @@ from misheard.analysis.comparison.verdicts import System, judge, with_spoken
 from misheard.analysis.timeline import in_time_order
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote, require_choice
-from misheard.pairing.inputs import Texts, read_paths, reusable
+from misheard.pairing.inputs import Texts, read_paths
 from misheard.pairing.speakers import Speakers, find_speakers, split_speakers
-from misheard.scoring.groups import Grouping
+from misheard.scoring.groups import Grouping, Titled, groupings
 from misheard.scoring.metric import MetricResult
 from misheard.scoring.options import Options, spelled_out
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
-from misheard.scoring.systems import Systems, score_systems, with_words
+from misheard.scoring.systems import Systems, by_name, score_systems, with_words
 
 # A meeting is cut into about this many stretches of time.
 _STRETCHES = 8
@@ -43,7 +43,7 @@ _FEWEST_TURNS = 2
 @spelled_out(Options)
 def compare(
     ref: Texts | None,
-    systems: Systems,
+    systems: Systems | None = None,
     *,
     baseline: str | None = None,
     speakers: Speakers | None = None,
@@ -58,7 +58,8 @@ def compare(
 
     Args:
         ref: As for `score`. None will do if any system is scored already.
-        systems: For each name, its hypotheses, its `Score`, or a stored result from `load`.
+        systems: For each name, its hypotheses, its `Score`, or a stored result from `load`. Or a
+            table with a column for each. Without it, `ref` is such a table, with the references.
         baseline: The name of the system to test the others against. By default it is the first.
         speakers: Each utterance's speaker, by id, in order, or as the path of a utt2spk file. By
             default they come from a column, or from ids in LibriSpeech's or AISHELL's form.
@@ -71,7 +72,7 @@ def compare(
             the test set has grown since one was stored.
         seed: For sharing very many units among blocks, for a metric that is no ratio.
     """
-    ref = reusable(ref)
+    ref, systems = by_name(ref, systems)
     speakers, scoring = split_speakers(speakers, utt2spk, options)
     if not isinstance(seed, int | None):
         raise InputError(f"the seed must be a whole number, not {quote(seed)}")
@@ -93,7 +94,7 @@ def compare(
             labels = zip(base.ids, find_speakers(base.ids, given, None) or (), strict=True)
             speakers = {key: label or "" for key, label in labels}
         table = given if isinstance(given, Transcripts) else None
-        comparison = compare_scores(scores, speakers, seed or 0, by=by or (), ref=table)
+        comparison = compare_scores(scores, speakers, seed or 0, by=groupings(by), ref=table)
     except DifferentReferences as error:
         remedy = "" if shared else ", or add --shared to compare on the utterances that both have"
         raise InputError(f"{error}{remedy}") from None
@@ -105,7 +106,7 @@ def compare_scores(
     speakers: Speakers | None = None,
     seed: int = 0,
     known: Sequence[Explained] | None = (),
-    by: Grouping | Sequence[Grouping] = (),
+    by: Sequence[Titled] = (),
     ref: Transcripts | None = None,
 ) -> Comparison:
     """Compare scores with the first of them. One alone gets its interval.

@@ -13,7 +13,7 @@ from misheard.data.counts import Counts
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.pairing.batches import Batch
-from misheard.scoring.groups import Grouping, group
+from misheard.scoring.groups import Grouping, Titled, group
 from misheard.scoring.languages import row_languages
 from misheard.scoring.score import score_of
 from misheard.scoring.utterances import Shard, Utterance
@@ -40,17 +40,15 @@ class _Members(NamedTuple):
 
 def compare_groups(
     rows: Mapping[str, Rows],
-    by: Grouping | Sequence[Grouping],
+    by: Sequence[Titled],
     ref: Transcripts,
     speakers: Sequence[str | None] | None,
     units: Units,
 ) -> dict[str, list[GroupComparison]]:
     """Each grouping's groups, the most harmed first. All their tests are corrected together."""
     found = {}
-    groupings = [by] if isinstance(by, str | Mapping) else by
-    for number, grouping in enumerate(groupings, 1):
-        title = grouping if isinstance(grouping, str) else f"group {number}"
-        if grouping == "script" and grouping not in ref.fields:
+    for title, grouping in by:
+        if isinstance(grouping, str) and grouping == "script" and grouping not in ref.fields:
             found[title] = _by_script(rows)
         else:
             found[title] = _by_label(rows, grouping, ref, speakers)
@@ -86,7 +84,7 @@ def _by_label(
     position_of: dict[Hashable, int] = {key: at for at, key in enumerate(ids)}
     if len(position_of) < len(ids):
         raise InputError("utterances that share an id cannot be grouped; give each its own")
-    if by == "language" and ref.languages:
+    if isinstance(by, str) and by == "language" and ref.languages:
         by = dict(zip(ids, row_languages(ref, ids), strict=True))
     found = {}
     for each in group(base, by, ref, speakers, {}):

@@ -11,21 +11,22 @@ from misheard.analysis.comparison.compared import Compared
 from misheard.analysis.comparison.gate import Breach, find_breaches
 from misheard.analysis.comparison.groups import GroupComparison
 from misheard.analysis.comparison.verdicts import System
-from misheard.data.description import Described, Fields, flattened
+from misheard.data.description import Fields, Tabular, flattened
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Section, Table, percent
 from misheard.errors import plural
 
 _OF_CHANGES = ("utterances", "words", "causes")
-TABLES = ("systems", *_OF_CHANGES, "groups")
 _BY_ERRORS = [
     "Tokens are those of the alternatives that each system chose, so error counts are tested:",
     "Change is the difference in errors, per 100 of the baseline's tokens.",
 ]
 
 
-class Comparison(Compared, Described):
+class Comparison(Compared, Tabular):
     """Systems beside a baseline, which is the first. `Compared` describes the attributes."""
+
+    TABLES = ("systems", *_OF_CHANGES, "groups")
 
     def lead(self) -> str:
         """One sentence that names the best system, and says whether its lead is real."""
@@ -206,7 +207,7 @@ class Comparison(Compared, Described):
             fields["metrics"] = {name: each.fields() for name, each in system.metrics.items()}
         return fields
 
-    def rows(self, table: str) -> list[Fields]:
+    def rows(self, table: str = "systems") -> list[Fields]:
         if table == "systems":
             return [flattened(self.system_fields(system)) for system in self.systems]
         if table == "groups":

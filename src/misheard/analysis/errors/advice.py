@@ -84,7 +84,11 @@ LEVERS = {
         _WORST,
     ),
     "word_ending": ("If endings matter to you, compare another recogniser on these clips.", _CLIPS),
-    "rare_word": ("Give the recogniser these words as hotwords.", _HOTWORDS),
+    "rare_word": (
+        "Give the recogniser these words as hotwords. If it takes none, mend its output with "
+        "`misheard correct`.",
+        _HOTWORDS,
+    ),
     "confused_sounds": ("See which speakers have this accent.", f"{_ANALYZE} --by speaker"),
     "sound_alike": ("If the recogniser takes a prompt or a domain, tell it the subject.", ""),
     "function_word": ("These do little harm. Read the errors that do most.", _WORST),
@@ -94,4 +98,4 @@ WITH_NBEST = {
     "word_ending": ("Rescore the lists with a language model, which knows the forms.", _RESCORE),
     "sound_alike": ("Rescore the lists with a language model of this field.", _RESCORE),
 }
-WITHOUT_CARRY_OVER = "Few of these words recur, so take hotwords from your own lists of names."
+WITHOUT_CARRY_OVER = "Few of these words recur, so give your own names as hotwords, or to `misheard correct`."

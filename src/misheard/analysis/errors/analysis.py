@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import ceil
 from typing import Any, TypeVar, Unpack
 
@@ -15,7 +15,7 @@ from misheard.analysis.errors.flips import Flip
 from misheard.analysis.errors.oracle import oracle, with_lists
 from misheard.analysis.errors.out_of_vocabulary import read_vocabulary
 from misheard.data.counts import format_rate
-from misheard.data.description import Described, Fields
+from misheard.data.description import Fields, Tabular
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Section, Table, percent
 from misheard.errors import InputError, plural
@@ -24,7 +24,7 @@ from misheard.formats.source import Path
 from misheard.metrics.keywords import describe_keywords
 from misheard.pairing.inputs import Texts, read_paths, reusable
 from misheard.pairing.speakers import Speakers, find_speakers, split_speakers
-from misheard.scoring.groups import Grouping, group
+from misheard.scoring.groups import Grouping, Titled, group, groupings
 from misheard.scoring.options import Options, spelled_out
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
@@ -32,14 +32,15 @@ from misheard.scoring.systems import as_score, score_systems
 
 Confusion = TypeVar("Confusion", Substitution, TokenErrors)
 
-TABLES = ("confusions", "errors", "worst", "forgiven", "keywords", "groups")
 _LISTS = (
     "diagnosis causes forgiven substitutions deletions insertions phrases flips hotwords".split()
 )
 
 
-class Analysis(Findings, Described):
+class Analysis(Findings, Tabular):
     """Why a score is what it is. docs/reference/analysis.md describes each part."""
+
+    TABLES = ("confusions", "errors", "worst", "forgiven", "keywords", "groups")
 
     def sections(self, top: int = 10, by_rate: bool = False) -> list[Section]:
         score = self.score
@@ -81,7 +82,7 @@ class Analysis(Findings, Described):
             fields["oracle"] = _each(self.oracle)
         return fields
 
-    def rows(self, table: str) -> list[Fields]:
+    def rows(self, table: str = "errors") -> list[Fields]:
         if table in ("errors", "forgiven"):
             return _each(getattr(self, table))
         if table == "worst":
@@ -140,7 +141,7 @@ def analyze(
         ref, hyp: As for `score`; or a `Score` alone. With `nbest` and no `hyp`, each list's first
             is the hypothesis.
         by: What to group by, or a list of those: "speaker", "length", a column of the references,
-            or a mapping from id to group.
+            a mapping from id to group, or a Series. Or titles for such, as in {"kind": kinds}.
         speakers, utt2spk: As for `compare`.
         vocabulary: The recogniser's words, or the path of a file whose lines start with them.
         nbest: Each utterance's hypotheses, best first; or texts, or a file, with ids <id>-<rank>.
@@ -158,7 +159,7 @@ def analyze(
         analysis = Analysis(result, known, speakers, has_nbest=lists is not None)
     else:
         analysis = _WithoutWords(result)
-    add_groups(analysis, by, speakers)
+    add_groups(analysis, groupings(by), speakers)
     if lists is not None:
         if not isinstance(result, Score):
             raise InputError("RTTM has no words to set against N-best lists; leave out --nbest")
@@ -166,18 +167,14 @@ def analyze(
     return analysis
 
 
-def add_groups(
-    analysis: Analysis, by: Grouping | Sequence[Grouping] | None, speakers: Speakers | None
-) -> None:
+def add_groups(analysis: Analysis, by: Sequence[Titled], speakers: Speakers | None) -> None:
     result = analysis.score
     utterances = list(result.units) if by else []
-    groupings = [by] if isinstance(by, str | Mapping) else by or ()
     labels = None
-    if speakers is not None or "speaker" in groupings:
+    if speakers is not None or any(each.title == "speaker" for each in by):
         labels = find_speakers(result.ids, result.ref, speakers)
-    for number, each in enumerate(groupings, 1):
-        name = each if isinstance(each, str) else f"group {number}"
-        analysis.groups[name] = group(utterances, each, result.ref, labels, result.metrics)
+    for title, grouping in by:
+        analysis.groups[title] = group(utterances, grouping, result.ref, labels, result.metrics)
 
 
 def _on_silence(score: Score) -> str:

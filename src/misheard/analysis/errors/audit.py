@@ -11,26 +11,25 @@ from misheard.analysis.comparison.comparable import line_up, require_references
 from misheard.analysis.errors.votes import FEWEST_VOTES, Change, Vote, agreed_changes, changed
 from misheard.data.alignment import Alignment
 from misheard.data.counts import error_rate, pool
-from misheard.data.description import Described, Fields
+from misheard.data.description import Fields, Tabular
 from misheard.data.escape import for_terminal
 from misheard.data.tables import FixedForm, Section, Table, percent
 from misheard.errors import InputError, plural
 from misheard.kernels.calls import text_distance
-from misheard.pairing.inputs import Texts, read_paths, reusable
+from misheard.pairing.inputs import Texts, read_paths
 from misheard.scoring.judging.judge import Judge
 from misheard.scoring.judging.trace import Trace
 from misheard.scoring.options import ScoreOptions, spelled_out
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 from misheard.scoring.settings import Signature, make_settings
-from misheard.scoring.systems import Systems, score_systems
+from misheard.scoring.systems import Systems, by_name, score_systems
 from misheard.scoring.utterances import Utterance
 from misheard.text.basic import BASIC
 from misheard.text.scanning import scan
 from misheard.text.spacing import as_text
 from misheard.text.tokenizer import Tokenization
 
-TABLES = ("corrections", "systems")
 # Tokens shown on each side of a suspect.
 _CONTEXT = 5
 _LONGEST_RESTART = 4
@@ -68,8 +67,10 @@ class Movement(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Audit(Described):
+class Audit(Tabular):
     """The `suspects` in the references, surest first, and how the `systems`' rates would move."""
+
+    TABLES = ("corrections", "systems")
 
     suspects: list[Suspect]
     systems: list[Movement]
@@ -126,19 +127,20 @@ class Audit(Described):
 
 
 @spelled_out(ScoreOptions)
-def audit(ref: Texts | None, systems: Systems, **options: Unpack[ScoreOptions]) -> Audit:
+def audit(
+    ref: Texts | None, systems: Systems | None = None, **options: Unpack[ScoreOptions]
+) -> Audit:
     """List the likely slips in the references: where three or more systems agree against them.
 
     Args:
-        ref: As for `score`. None will do if any system is scored already.
-        systems: For each name, its hypotheses, its `Score`, or a stored result from `load`.
+        ref, systems: As for `compare`.
 
     >>> heard = dict.fromkeys("abc", "turn left at the bridge")
     >>> [(each.ref, each.suggested) for each in audit("turn right at the bridge", heard).suspects]
     [('right', 'left')]
     """
+    ref, systems = by_name(ref, systems)
     require_enough_systems(len(systems) if isinstance(systems, Mapping) else 0)
-    ref = reusable(ref)
     scores = score_systems(ref, systems, options)
     name, first = next(iter(scores.items()))
     if not isinstance(first, Score):

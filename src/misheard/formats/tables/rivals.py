@@ -11,7 +11,7 @@ from misheard.data import columns
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import quote
 from misheard.formats.format_table import Request
-from misheard.formats.guessing import LOOKS, decide
+from misheard.formats.guessing import LAYOUT, LOOKS, PROOF, USUAL, decide
 from misheard.formats.plain.id_detection import looks_like_id
 from misheard.formats.tables.headers import ChosenColumns, which_column
 
@@ -45,6 +45,19 @@ def refuse_copied_references(hyps: Transcripts, refs: Transcripts) -> None:
         )
 
 
+def clues_to_output(name: str, refs: Transcripts) -> Iterator[tuple[int, bool]]:
+    """The clues to whether one of the references' other columns holds what a system heard."""
+    cells = refs.fields[name]
+    yield USUAL, False
+    if columns.plain(name) in (*columns.HYP, *_KNOWN):
+        yield PROOF, columns.plain(name) in columns.HYP
+    if _are_alike(cells, refs.texts) and _copies(cells, refs) < len(refs):
+        yield LAYOUT, True
+    # Notes look like a system that failed, and a copy of the references like a perfect one.
+    if _are_varied_sentences(cells) or _are_alike(cells, refs.texts):
+        yield from ((LOOKS, True), (LOOKS, False))
+
+
 def _is_label(name: str, cells: list[Any], rival: list[Any]) -> bool:
     is_class = any(cells) and not any(map(_is_sentence, cells)) and _are_sentences(rival)
     return is_class or (columns.plain(name) == "target" and cells != rival)
@@ -65,8 +78,11 @@ def _is_shared_label(name: str, cells: list[Any], refs: Transcripts) -> bool:
     """Whether the references have this column too, and it is not of varied sentences."""
     values = {*map(str, cells)}
     is_shared = any(values <= {*map(str, x)} for x in (refs.ids, *refs.fields.values()))
-    is_varied = _are_sentences(cells) and 2 * len(values) > len(cells)
-    return (name in refs.fields or is_shared) and not is_varied
+    return (name in refs.fields or is_shared) and not _are_varied_sentences(cells)
+
+
+def _are_varied_sentences(cells: list[Any]) -> bool:
+    return _are_sentences(cells) and 2 * len({*map(str, cells)}) > len(cells)
 
 
 def _copies(cells: list[Any], refs: Transcripts) -> int:

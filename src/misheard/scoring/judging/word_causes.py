@@ -81,8 +81,13 @@ def _hesitation(each: Mishearing) -> Reason | None:
 
 
 def _backchannel(each: Mishearing) -> Reason | None:
-    """One side has only sounds such as "mhm", and the other no word that could matter."""
+    """One side has only sounds such as "mhm", and the other no word that could matter.
+
+    So is one way to say yes in place of another.
+    """
     lexicon = each.lexicon
+    if each.ref and each.hyp and lexicon.language.affirmations.issuperset((*each.words, *each.hyp)):
+        return Reason("backchannel")
     if not any(map(lexicon.is_backchannel, (*each.words, *each.hyp))):
         return None
     sides = [

@@ -1,12 +1,10 @@
 """Whether a hypothesis is in another language than its reference."""
 
 from collections import Counter
-from functools import cache
 
 from misheard.scoring.judging.judge import Heard
-from misheard.text.characters import classify
 from misheard.text.languages.detection import detect_language
-from misheard.text.sounds import have_like_consonants, script_of
+from misheard.text.sounds import have_like_consonants, writing_of
 
 # In words. Anything shorter is a wrong answer like any other.
 SHORTEST_FOREIGN = 3
@@ -25,7 +23,7 @@ def is_wrong_language(heard: Heard, text: str) -> bool:
     if len(ref) < SHORTEST_FOREIGN * lexicon.tokens_per_word or len(hyp) < SHORTEST_FOREIGN:
         return False
     own = _scripts(ref)
-    if 2 * sum(_script(token[0]) not in own for token in hyp) > len(hyp):
+    if 2 * sum(writing_of(token[0]) not in own for token in hyp) > len(hyp):
         # Any language may be written in Roman letters, but Urdu's letters make Hindi Urdu.
         may_be_romanized = "LATIN" in own | _scripts(hyp)
         ref_opening, hyp_opening = ("".join(side[:_COMPARED_TOKENS]) for side in (ref, hyp))
@@ -38,11 +36,5 @@ def is_wrong_language(heard: Heard, text: str) -> bool:
 
 def _scripts(tokens: list[str]) -> set[str]:
     """The scripts of a text, leaving out that of the odd name."""
-    counts = Counter([_script(token[0]) for token in tokens])
+    counts = Counter([writing_of(token[0]) for token in tokens])
     return {script for script, count in counts.items() if 10 * count >= len(tokens)}
-
-
-@cache
-def _script(letter: str) -> str:
-    """Han and kana are one, since Japanese may be written in either."""
-    return "CJK" if classify(letter)[1] in ("han", "kana") else script_of(letter)

@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import icu
-
+from misheard.extras import import_icu
 from misheard.text.languages import symbols
 from misheard.text.languages.separators import Separators
 from misheard.text.languages.symbols import usual_names
+
+icu = import_icu()
 
 UNITS = usual_names("cldr", symbols.UNITS)
 CURRENCIES = usual_names("cldr", symbols.CURRENCIES)

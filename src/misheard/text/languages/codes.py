@@ -7,6 +7,10 @@ from misheard.text.languages import LANGUAGES
 
 # Common Voice's zh-HK is Cantonese.
 _SPECIAL = {"zh-hk": "yue", "zh-yue": "yue", "mandarin": "zh", "cantonese": "yue"}
+# These profiles work without ICU, which knows the names of the others.
+_SPECIAL |= {"english": "en", "eng": "en", "chinese": "zh", "zho": "zh", "cmn": "zh"}
+_SPECIAL |= {"japanese": "ja", "jpn": "ja"}
+_UNDETERMINED = "und"
 
 
 @lru_cache(1024)
@@ -17,6 +21,8 @@ def language_code(label: str) -> str | None:
     for code in (label, _SPECIAL.get(label, first)):
         if code in LANGUAGES:
             return code
+    if label == _UNDETERMINED:
+        return None
     from misheard.text.languages import cldr
 
     if re.fullmatch("[a-z]{2,3}", first):

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from operator import add
 from typing import NamedTuple
 
+from misheard.extras import has_icu
 from misheard.text.basic import BASIC
 from misheard.text.languages import LANGUAGES
 from misheard.text.scanning import scan
@@ -247,7 +248,7 @@ def _has_foreign_letters(evidence: Evidence, code: str) -> bool:
     """Whether the texts use letters of a language's script, if not Latin, that it does not use."""
     letters = {letter for letter in evidence.letters if ord(letter) in _OTHER_ALPHABETS}
     most = _MOST_FOREIGN_LETTERS * (evidence.letters.total() + evidence.ascii_letters)
-    if _total(evidence.letters, letters) <= most:
+    if _total(evidence.letters, letters) <= most or not has_icu():
         return False
     from misheard.text.languages import cldr
 
@@ -302,7 +303,7 @@ def _total(counts: Counter[str], words: set[str]) -> int:
 
 def _writes(code: str, letters: set[str]) -> bool:
     """Whether a language's alphabet has those of the letters that are not ASCII."""
-    if not (marked := [letter for letter in letters if not letter.isascii()]):
+    if not (marked := [letter for letter in letters if not letter.isascii()]) or not has_icu():
         return True
     from misheard.text.languages import cldr
 

@@ -14,7 +14,7 @@ from threading import Lock
 from typing import Any, TypeAlias
 
 from misheard.errors import InputError, quote
-from misheard.extras import import_extra
+from misheard.extras import import_extra, import_icu
 from misheard.lazy import lazy_pattern
 from misheard.text.characters import HAN_OR_KANA, LAO_KHMER_OR_MYANMAR, RARE_UNSPACED, THAI
 from misheard.text.segmentation import sudachi
@@ -153,8 +153,7 @@ def _pythainlp() -> Any:
 
 
 def _icu(run: str) -> list[str]:
-    import icu
-
+    icu = import_icu()
     boundaries = icu.BreakIterator.createWordInstance(icu.Locale.getRoot())
     boundaries.setText(run)
     return [run[start:end] for start, end in pairwise([0, *boundaries])]

@@ -15,7 +15,7 @@ from misheard.analysis.comparison.leaderboard.ranking import (
 )
 from misheard.analysis.comparison.results import Comparison
 from misheard.analysis.comparison.verdicts import System
-from misheard.data.description import Described, Fields, flattened
+from misheard.data.description import Fields, Tabular, flattened
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Best, Section, Table, in_pieces, percent
 from misheard.errors import plural
@@ -29,7 +29,7 @@ _OF_A_SET = "metric signature language resampled units speakers as_spoken judged
 
 
 @dataclass(frozen=True, repr=False)
-class Leaderboard(Described):
+class Leaderboard(Tabular):
     """Systems by test sets. `board["whisper"]` is a system's row.
 
     Attributes:
@@ -40,6 +40,8 @@ class Leaderboard(Described):
         ignored: Notes, metadata and whatever else was found among the results, and not read.
         rank_by: The metric whose headline gives the ranks, if the error rate does not.
     """
+
+    TABLES = ("systems", "cells")
 
     systems: list[Standing]
     sets: dict[str, SetResult]

@@ -22,11 +22,13 @@ from misheard.analysis.comparison.leaderboard.ranking import (
 )
 from misheard.analysis.comparison.leaderboard.sources import SetSource, Sources
 from misheard.analysis.comparison.verdicts import System
+from misheard.data.frames import is_frame
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote, require_choice
 from misheard.formats import source
 from misheard.formats.configuration import within
 from misheard.formats.reading import read_sides
+from misheard.formats.tables.system_columns import read_system_table
 from misheard.pairing.inputs import Texts
 from misheard.pairing.speakers import Speakers, with_speakers
 from misheard.scoring.metric import METRICS, Metric
@@ -57,7 +59,8 @@ def leaderboard(
 
     Args:
         results: A folder of `SET/ref` and `SET/SYSTEM` files in any format; a TOML file; a list
-            of folders or stored results; or `{SET: {"ref": refs, SYSTEM: hyps or Score}}`.
+            of folders or stored results; or `{SET: {"ref": refs, SYSTEM: hyps or Score}}`. A table
+            with the references and a column for each system is one set.
         rtfx: Each system's speed, in seconds of audio for each second of work.
         price: Each system's price, in any one unit.
         without: The names of sets and systems to leave out.
@@ -74,8 +77,12 @@ def leaderboard(
     without = [without] if isinstance(without, str) else without
     found = Sources(without)
     is_several = isinstance(results, Iterable) and not isinstance(results, str | Mapping)
+    is_several = is_several and not is_frame(results)
     for each in cast("Iterable[Any]", results if is_several else [results]):
         found.add(each)
+    for own in found.sets.values():
+        if own.table is not None:
+            own.ref, own.systems = read_system_table(own.table, among(ReadingOptions, options))
     systems = dict.fromkeys(name for each in found.sets.values() for name in each.systems)
     figures = {"rtfx": {**found.figures["rtfx"], **(rtfx or {})}}
     figures["price"] = {**found.figures["price"], **(price or {})}
@@ -87,7 +94,13 @@ def leaderboard(
     for name, own in found.sets.items():
         if not own.systems and isinstance(own.ref, Path):
             found.ignored.append(own.ref)
-        given = [own.ref, *own.systems.values(), *found.options.values(), *own.options.values()]
+        given = [
+            own.table,
+            own.ref,
+            *own.systems.values(),
+            *found.options.values(),
+            *own.options.values(),
+        ]
         paths = [each for each in given if isinstance(each, Path)]
         found.files += map(str, paths)
         own.systems = {key: each for key, each in own.systems.items() if key not in without}

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from misheard.analysis.comparison.leaderboard import folders
+from misheard.data.frames import is_frame
 from misheard.errors import InputError, quote
 from misheard.formats.configuration import (
     NUMBER,
@@ -20,6 +21,7 @@ from misheard.formats.configuration import (
     read_toml,
     within,
 )
+from misheard.formats.format_table import is_table
 from misheard.scoring.metric_options import installed_options
 from misheard.scoring.options import ReadingOptions, ScoreOptions, toml_kind, toml_kinds
 from misheard.scoring.result import Result
@@ -34,8 +36,12 @@ _SYSTEM = {"rtfx": NUMBER, "price": NUMBER}
 
 @dataclass
 class SetSource:
-    """One test set: its references, each system's hypotheses or score, and its own options."""
+    """One test set: its references, each system's hypotheses or score, and its own options.
 
+    `table` has a column for each system, beside the references, if it is given in their place.
+    """
+
+    table: Any = None
     ref: Any = None
     systems: dict[str, Any] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=dict)
@@ -64,6 +70,8 @@ class Sources:
         if isinstance(source, Mapping):
             for name, entries in source.items():
                 self._add_mapping(str(name), entries)
+        elif is_frame(source):
+            self._add_mapping("table", source)
         elif isinstance(source, Result):
             self._add_result(source, None)
         elif not isinstance(source, str | os.PathLike):
@@ -77,14 +85,19 @@ class Sources:
             self.files.append(str(path))
         elif is_stored(path):
             self._add_result(load(path), path)
+        elif path.is_file() and is_table(str(path)):
+            self._add_mapping(folders.name_of(path), path)
         else:
             problem = "is not a stored result" if path.exists() else "does not exist"
             raise InputError(
                 f"{path} {problem}; give a folder with SET/ref.txt and SET/SYSTEM.txt files, "
-                "results from score --save, or a TOML file"
+                "a table with a column for each system, results from score --save, or a TOML file"
             )
 
     def _add_mapping(self, name: str, entries: Any) -> None:
+        if is_frame(entries) or isinstance(entries, Path):
+            self._new_set(name).table = entries
+            return
         if not isinstance(entries, Mapping):
             raise InputError(f'give the set {quote(name)} as {{"ref": refs, "SYSTEM": hyps, ...}}')
         systems = {str(system): each for system, each in entries.items()}

@@ -9,10 +9,11 @@ from functools import cache, lru_cache
 from itertools import accumulate, product
 from typing import Any
 
-import icu
-
+from misheard.extras import import_icu
 from misheard.text.languages.standard.conventions import Conventions
 from misheard.text.languages.standard.indic_sounds import Saying, native_sounds, sayings
+
+icu = import_icu()
 
 _LATIN = re.compile("[a-z]")
 _LATIN_WORD = re.compile("[a-z][a-z']*")
