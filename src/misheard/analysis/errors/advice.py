@@ -98,4 +98,6 @@ WITH_NBEST = {
     "word_ending": ("Rescore the lists with a language model, which knows the forms.", _RESCORE),
     "sound_alike": ("Rescore the lists with a language model of this field.", _RESCORE),
 }
-WITHOUT_CARRY_OVER = "Few of these words recur, so give your own names as hotwords, or to `misheard correct`."
+WITHOUT_CARRY_OVER = (
+    "Few of these words recur, so give your own names as hotwords, or to `misheard correct`."
+)
