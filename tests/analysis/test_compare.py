@@ -321,6 +321,10 @@ def test_a_declared_ratio_is_the_figure(name):
         keys = [(x, field) for x in (",", "?", "capital") for field in Detection._fields]
     elif name == "failures":
         keys += ["empty", "runaway", "wrong_language", "utterances"]
+    elif name == "entities":
+        keys = [("wrong", "digits"), ("count", "digits"), ("count", "name")]
+    elif name == "meaning":
+        keys += ["changed", "utterances"]
     elif name == "switching":
         keys += ["wrong_at_switches", "tokens_at_switches"]
     elif name == "streaming":

@@ -18,6 +18,8 @@ REFUSED = {
     "numbered-lines": "--format prefixed",
     "one-plain-line": "--format lines",
     "late-wrapped-line": "h, line 516: 'thanks' does not look like the ids",
+    "azure-failed-part": "part 2: the service reported a failure",
+    "one-line-with-a-code": "--format lines",
     "tts-list": "meta.lst",
     "unsaved-formula": "row 2: 'hypothesis' is a formula with no saved result",
 }

@@ -89,7 +89,8 @@ def test_every_view_counts_as_score_does(form, options, metric, write, cli):
         compared = as_json(cli, "compare", *files, *options)
         first, second = compared["systems"]
         assert [(each["errors"], each["ref_len"]) for each in (first, second)] == counts
-        assert second["fixed"] - second["introduced"] == first["errors"] - second["errors"]
+        before, after = (each.get("as_spoken", each)["errors"] for each in (first, second))
+        assert second["fixed"] - second["introduced"] == before - after
         assert (compared["metric"], compared["signature"]) == (
             scores[0]["metric"],
             scores[0]["signature"],

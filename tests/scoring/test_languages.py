@@ -64,7 +64,7 @@ def test_english_is_not_advised_for_other_languages():
 @pytest.mark.parametrize("ref", ["er kommt um acht", "eu tenho um carro", "det er godt"])
 def test_a_short_sentence_is_not_taken_for_english(ref):
     hyp = " ".join(word for word in ref.split() if word not in ("er", "um"))
-    assert [cause.name for cause in misheard.analyze(ref, hyp).causes] == ["other"]
+    assert [cause.name for cause in misheard.analyze(ref, hyp).causes] == ["dropped_words"]
 
 
 def test_advice_on_several_languages_is_for_each_of_them(write):

@@ -36,7 +36,9 @@ def corpus(chance):
 
 def comparable(output):
     fields = json.loads(output)
-    del fields["failures_note"]  # It needs the utterances, which shards do not keep.
+    # What is shown unasked needs the utterances, which shards do not keep.
+    del fields["failures_note"]
+    fields["metrics"].pop("switching", None)
     return {**fields, "missing": sorted(fields["missing"]), "extra": sorted(fields["extra"])}
 
 

@@ -50,8 +50,8 @@ def test_a_phrase_that_was_said_stays():
 
 
 def test_stripping_is_in_the_signature_and_in_a_stored_result(write, cli):
-    ref = write("ref", "\n".join(SPEECH))
-    hyp = write("hyp", "\n".join(f"Transcript: {each}" for each in SPEECH))
+    ref = write("ref", "".join(f"u{at} {each}\n" for at, each in enumerate(SPEECH)))
+    hyp = write("hyp", "".join(f"u{at} Transcript: {each}\n" for at, each in enumerate(SPEECH)))
     assert '"transcript" (4)' in cli("score", ref, hyp, "--strip-wrappers", "--save", "a.result")[1]
     score = json.loads(cli("analyze", "a.result", "--json")[1])["score"]
     assert (score["errors"], "wrappers:stripped" in score["signature"]) == (0, True)

@@ -84,11 +84,7 @@ LEVERS = {
         _WORST,
     ),
     "word_ending": ("If endings matter to you, compare another recogniser on these clips.", _CLIPS),
-    "rare_word": (
-        "Give the recogniser these words as hotwords. If it takes none, mend its output with "
-        "`misheard correct`.",
-        _HOTWORDS,
-    ),
+    "rare_word": ("Give these words to the recogniser, or to `misheard correct`.", _HOTWORDS),
     "confused_sounds": ("See which speakers have this accent.", f"{_ANALYZE} --by speaker"),
     "sound_alike": ("If the recogniser takes a prompt or a domain, tell it the subject.", ""),
     "function_word": ("These do little harm. Read the errors that do most.", _WORST),

@@ -114,7 +114,7 @@ def diagnose(score: Score, wrong: list[Wrong], judges: Judges, means: Means) -> 
             detail = f"{gain.share:.0%}"
             if gain.share < _LEAST_CARRY_OVER:
                 lever = WITHOUT_CARRY_OVER
-            lever += f" Those mined from other {gain.held_out}s cover {detail} of these errors."
+            lever += f" Hotwords from other {gain.held_out}s cover {detail} of these errors."
         tokens = "words" if score.base_metric == "WER" else "characters"
         evidence = EVIDENCE[name].format(
             utterances=plural(len(ids), "utterance"), detail=detail, tokens=tokens
