@@ -2,6 +2,7 @@
 
 import csv
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -211,3 +212,30 @@ def test_drug_names_on_real_consultations(data, cli):
     words = "compare", *files, "--keywords", folder / "keywords/drugs.txt", "--fail-on-regression"
     status, _, err = cli(*words)
     assert (status, "is worse in keywords" in err) == (1, True)
+
+
+def test_a_disaster_in_one_small_group_fails():
+    speakers = {f"u{n}": f"s{n // 5}" for n in range(500)}
+    options = {"speakers": speakers, "by": "speaker"}
+    old = [2] * 500
+    assert broken(compared(old, [20] * 5 + old[5:], **options)) == [("max_increase", "speaker=s0")]
+    assert broken(compared(old, [6] * 5 + old[5:], **options)) == []
+
+
+def test_a_disaster_on_the_keywords_of_a_few_recordings_fails():
+    ref = ["take warfarin and then rest for a good long while " * 20] * 5
+    old = [text.replace("rest", "best").replace("long", "wrong") for text in ref]
+    new = [text.replace("warfarin", "wharf", 12) for text in old]
+    comparison = misheard.compare(ref, {"old": old, "new": new}, keywords=["warfarin"])
+    assert ("max_increase", "keywords.biased_rate") in broken(comparison)
+
+
+def test_an_unchanged_system_seldom_fails_in_any_of_many_groups():
+    rng = random.Random(0)
+    speakers = {f"u{n}": f"s{n // 10}" for n in range(400)}
+
+    def errors():
+        return [min(20, int(rng.expovariate(1 / 2))) for _ in speakers]
+
+    runs = [compared(errors(), errors(), speakers=speakers, by="speaker") for _ in range(10)]
+    assert not [x for each in runs for x in each.breaches if x.rule == "max_increase"]

@@ -243,3 +243,27 @@ def test_chunks_are_joined_in_their_order_whatever_the_rows_are(write):
     assert (dict(refs), dict(hyps)) == ({"x": "a b c", "y": "d"}, {"x": "a b c", "y": "e"})
     with pytest.raises(misheard.InputError, match="each chunk of 'x' its own chunk_index"):
         misheard.read_pair(write("m.jsonl", "\n".join(rows + rows[:1])))
+
+
+@pytest.mark.parametrize(
+    ("ref", "hyp", "expected"),
+    [
+        (
+            "A001 call my sister\nA002 10:30\nA003 11:45",
+            "A001 call my sister\nA002 9:30\nA003 8",
+            2,
+        ),
+        ("Monday 10:30", "Tuesday 11:45", 2),
+        (
+            "lights on\nplay jazz\n" + "Reminder: buy milk\nMessage: running late\n" * 2,
+            "lights off\nplay chess\n" + "Reminder: buy milk\nMessage: running late\n" * 2,
+            2,
+        ),
+        ("Interviewer: Ann\nLocation: Leeds\n\nInterviewer: Hello.\n\nGuest: Hi.", "hello hi", 0),
+        ("c1 Agent: good morning Customer: hello", "c1 good morning hello", 0),
+        ("c1 Patient: aged forty\nc2 yes", "c1 aged forty\nc2 yes", 1),
+    ],
+)
+def test_speech_is_not_taken_for_the_layout_nor_the_layout_for_speech(ref, hyp, expected, write):
+    paths = Path(write("ref.txt", ref)), Path(write("hyp.txt", hyp))
+    assert misheard.score(*paths).errors == expected

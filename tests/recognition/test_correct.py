@@ -261,3 +261,19 @@ def test_drugs(data):
     changes = []
     correct(data / "librispeech/test-clean/rnnt_baseline.txt", drugs, on_change=changes.append)
     assert sum(len(change.written.split()) for change in changes) <= 5
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("our Phase III trial", "Phase II"),
+        ("He has hepatitus C", "hepatitis B"),
+        ("他在第四人民医院", "第十人民医院"),
+        ("He has hypomagnesaemia", "hypermagnesaemia"),
+        ("adjusted EBITA rose", "Obama"),
+        ("这将影响房价", "浙江"),
+        ("Eversource has grown", "Eversource Gas"),
+    ],
+)
+def test_no_value_opposite_acronym_or_function_word_is_overwritten(text, term):
+    assert misheard.correct(text, [term]) == text

@@ -21,6 +21,7 @@ _ROLES = frozenset(
     "司会 質問者 回答者 사회자 상담원 고객".split()
 )
 _SPEAKER = "speaker|spk|sprecher|locuteur|hablante|说话人|說話人|发言人|發言人|讲话人|話者|화자"
+ROLE = "|".join(sorted(map(str.capitalize, _ROLES)))
 NUMBERED = rf"(?i:{_SPEAKER})[ _-]?(?:\d{{1,3}}|[A-Z])"
 # In a script without capitals, these show that a phrase introduces what follows.
 _CLAUSE_ENDS = tuple("说說道问問是为為有下了的はがをで")

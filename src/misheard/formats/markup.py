@@ -11,12 +11,12 @@ from misheard.data import columns
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
-from misheard.formats.labels import NUMBERED
+from misheard.formats.labels import NUMBERED, ROLE
 from misheard.formats.timed.parsing import CLOCK, as_seconds, span
 from misheard.lazy import lazy_pattern
 
 LEFT_OUT = "the marks of speakers and times"
-_SPEAKER = rf"[\[(<]\|?(?P<speaker>S\d\d|{NUMBERED})\|?[\])>]:?|\b(?P<label>{NUMBERED})[:：]"
+_SPEAKER = rf"[\[(<]\|?(?P<speaker>S\d\d|{NUMBERED})\|?[\])>]:?|\b(?P<label>{NUMBERED}|{ROLE})[:：]"
 _MARK = rf"{_SPEAKER}|\[(?P<time>\d{{1,6}}(?:\.\d+)?|{CLOCK})\]"
 # An answer may come with the model's role, and in a block of code.
 _ROLE = r"\s*(?:<\|\w+\|>)??(?:assistant\s*)?"
@@ -30,7 +30,9 @@ def turns(text: str) -> list[Segment] | None:
     if opening := _JSON.match(text):
         return of_json(_listed(text[opening.end() :]))
     marks = list(re.finditer(_MARK, text)) if _OPENING.match(text) else []
-    if all(mark["time"] for mark in marks):
+    names = {mark["speaker"] or mark["label"] for mark in marks} - {None}
+    # A role alone may have been said, as in a dictation's "Patient: Ann Lee".
+    if not names or (len(names) == 1 and re.fullmatch(ROLE, min(names))):
         return None
     found: list[Segment] = []
     speaker = time = None

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from math import sqrt
 from typing import NamedTuple, TypeAlias
 
 from misheard.analysis.comparison.compared import Compared
+from misheard.analysis.comparison.metrics import MetricComparison
 from misheard.analysis.comparison.tables import figure_title, p_text
 from misheard.analysis.comparison.verdicts import System
 from misheard.data.tables import percent
@@ -14,6 +16,8 @@ from misheard.scoring.metric import METRICS
 
 # On a small or easy test set, a few errors are a large share.
 _FEWEST_ERRORS = 10
+# Among many groups some rise a lot by chance, but not by this many standard deviations of a count.
+_BEYOND_NOISE = 5
 
 # Each figure that breaks a rule, with what to say after the system's name.
 _Found: TypeAlias = Iterator[tuple[str, str]]
@@ -28,43 +32,66 @@ class Breach(NamedTuple):
     sentence: str
 
 
-def _worse_rate(comparison: Compared, system: System) -> _Found:
+class _Change(NamedTuple):
+    """One figure of the baseline's and a system's: as text, and as any counts of errors."""
+
+    figure: str
+    title: str
+    shown: tuple[str, str]
+    errors: tuple[float | None, float | None]
+    tested: System | MetricComparison
+
+
+def _of_rates(figure: str, title: str, before: System, after: System) -> _Change:
+    errors = before.counts.errors, after.counts.errors
+    return _Change(figure, title, (_rate(before), _rate(after)), errors, after)
+
+
+def _whole(comparison: Compared, system: System) -> _Change:
     before, after = map(comparison.deciding, (comparison.systems[0], system))
-    if after.verdict == "worse":
-        figure = comparison.deciding_rate
-        yield figure, _is_worse(figure, _rate(before), _rate(after), after.p_value)
+    return _of_rates(comparison.deciding_rate, comparison.deciding_rate, before, after)
 
 
-def _worse_metric(comparison: Compared, system: System) -> _Found:
+def _parts(comparison: Compared, system: System) -> Iterator[_Change]:
+    """Each further metric's figures, and then each group's rate."""
     for name in comparison.further_metrics:
         base, own = comparison.systems[0].metrics[name], system.metrics.get(name)
         for before, after in ((base, own), (base.cost, own and own.cost)):
-            if before and after and after.verdict == "worse":
+            if before and after:
                 show = METRICS[name].judged_by(after.headline).show
                 title = f"{name} ({figure_title(name, after).lower()})"
-                sentence = _is_worse(title, show(before.value), show(after.value), after.p_value)
-                yield f"{name}.{after.headline}", sentence
-
-
-def _worse_group(comparison: Compared, system: System) -> _Found:
+                shown, wrong = (show(before.value), show(after.value)), (before.wrong, after.wrong)
+                yield _Change(f"{name}.{after.headline}", title, shown, wrong, after)
     for by, groups in comparison.groups.items():
         for group in groups:
-            before = group.systems[0]
-            after = next(each for each in group.systems if each.name == system.name)
-            if after.verdict == "worse":
-                title = f"{comparison.deciding_rate} for {by} {group.name}"
-                sentence = _is_worse(title, _rate(before), _rate(after), after.p_value)
-                yield f"{by}={group.name}", sentence
+            in_group = next(each for each in group.systems if each.name == system.name)
+            title = f"{comparison.deciding_rate} for {by} {group.name}"
+            yield _of_rates(f"{by}={group.name}", title, group.systems[0], in_group)
+
+
+def _worse(comparison: Compared, system: System) -> _Found:
+    for change in (_whole(comparison, system), *_parts(comparison, system)):
+        if change.tested.verdict == "worse":
+            (before, after), p = change.shown, p_text(change.tested.p_value)
+            yield change.figure, f"is worse in {change.title}: from {before} to {after}, p {p}"
 
 
 def _large_increase(comparison: Compared, system: System) -> _Found:
-    """Whatever p is: a disaster in a few utterances cannot be told from chance."""
-    before, after = map(comparison.deciding, (comparison.systems[0], system))
-    more, errors = after.counts.errors - before.counts.errors, before.counts.errors
-    if more >= _FEWEST_ERRORS and (not errors or more / errors > comparison.max_increase):
-        figure, allowed = comparison.deciding_rate, f"{100 * comparison.max_increase:g}%"
-        change = f"{figure} from {_rate(before)} to {_rate(after)}"
-        yield figure, f"raises {change}, by more than {allowed} of itself (--max-increase)"
+    """Whatever p is: a disaster in a few utterances or speakers cannot be told from chance."""
+    whole, allowed = _whole(comparison, system), f"{100 * comparison.max_increase:g}%"
+    for change in (whole, *_parts(comparison, system)):
+        before, after = change.errors
+        if before is None or after is None:
+            continue
+        noise = 0 if change is whole else _BEYOND_NOISE * sqrt(before + after)
+        is_large = not before or (after - before) / before > comparison.max_increase
+        if is_large and after - before >= max(_FEWEST_ERRORS, noise):
+            moved = f"from {change.shown[0]} to {change.shown[1]}"
+            if change is whole:
+                rise = f"raises {change.title} {moved}, by more than {allowed} of itself"
+            else:
+                rise = f"moves {change.title} {moved}, with over {allowed} more errors"
+            yield change.figure, f"{rise} (--max-increase)"
 
 
 def _lacking(comparison: Compared, system: System) -> _Found:
@@ -77,9 +104,7 @@ def _lacking(comparison: Compared, system: System) -> _Found:
 
 
 RULES: list[tuple[str, Callable[[Compared, System], _Found]]] = [
-    ("worse", _worse_rate),
-    ("worse", _worse_metric),
-    ("worse", _worse_group),
+    ("worse", _worse),
     ("max_increase", _large_increase),
     ("missing", _lacking),
 ]
@@ -93,10 +118,6 @@ def find_breaches(comparison: Compared) -> list[Breach]:
         for name, rule in RULES
         for figure, predicate in rule(comparison, system)
     ]
-
-
-def _is_worse(figure: str, before: str, after: str, p_value: float | None) -> str:
-    return f"is worse in {figure}: from {before} to {after}, p {p_text(p_value)}"
 
 
 def _rate(system: System) -> str:

@@ -24,7 +24,8 @@ class MetricComparison(NamedTuple):
 
     `values` has all the metric's figures. The rest are as in `System`, and None if not known.
     `cost` is the same for the metric's figure of that name, if it has one. `as_spoken` tells
-    whether it was measured again for the comparison, on the tokens as spoken.
+    whether it was measured again for the comparison, on the tokens as spoken. `wrong` counts
+    the things that are wrong, if the figure is a share of things in the texts.
     """
 
     headline: str
@@ -39,6 +40,7 @@ class MetricComparison(NamedTuple):
     units_needed: int | None = None
     detectable: float | None = None
     as_spoken: bool = False
+    wrong: float | None = None
 
     def fields(self) -> dict[str, Any]:
         own = {key: value for key, value in self._asdict().items() if key != "cost"}
@@ -124,6 +126,7 @@ def _tested(
             figures[name] = figure
         interval = figure.interval if figure else None
         found[name] = MetricComparison(headline, value, interval, own, as_spoken=as_spoken)
+        found[name] = found[name]._replace(wrong=_wrong(metric, headline, rows.systems[name]))
     sample = Sample(figures, metric.higher_is_better)
     baseline, *others = found
     for name in others:
@@ -134,6 +137,13 @@ def _tested(
             difference = None if ours is None or theirs is None else ours - theirs
             found[name] = found[name]._replace(difference=difference, verdict="unclear")
     return list(found.values()), sample
+
+
+def _wrong(metric: Metric, name: str, own: list[Counter[Any]]) -> float | None:
+    if metric.needs or metric.unit != "%" or name not in metric.ratios:
+        return None
+    part, whole = metric.ratios[name](add_up(own))
+    return whole - part if metric.higher_is_better else part
 
 
 def _figure(metric: Metric, name: str, own: list[Counter[Any]], rows: _Rows) -> Figure | None:

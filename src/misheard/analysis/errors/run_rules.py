@@ -116,11 +116,8 @@ def _wrapper(run: Run) -> Claims | None:
     inside, hyp = run.around.inside, run.difference.hyp
     if inside.start <= hyp.start and hyp.stop <= inside.stop:
         return None
-    return {
-        number: Reason("wrapper")
-        for number, error in enumerate(run.errors)
-        if error.op == "I" or (error.op == "S" and error.hyp_at not in inside)
-    }
+    # Where a wrapper's word stands against one of the speech, that word is missing without it too.
+    return {number: Reason("wrapper") for number, error in enumerate(run.errors) if error.op == "I"}
 
 
 def _added_by_others(run: Run) -> Claims | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from misheard.data.segments import SENTENCE_ENDS, Segment
@@ -13,6 +13,7 @@ from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.formats import labels, markup, one_recording
 from misheard.formats.format_table import Request
+from misheard.formats.plain.id_detection import Starts
 from misheard.formats.source import Source
 from misheard.formats.timed.parsing import CLOCK, as_seconds
 
@@ -57,6 +58,7 @@ class _Line(NamedTuple):
     time: str
     text: str
     opens_paragraph: bool = False
+    follows_blank: bool = False
 
 
 _NO_LINE = _Line("", "", "", "")
@@ -65,12 +67,19 @@ _NO_LINE = _Line("", "", "", "")
 def sniff(source: Source, request: Request) -> bool:
     if _marked_turns(source) is not None:
         return True
-    if not _may_have_turns(source):
+    if not _may_have_turns(source) or _has_ids(source):
         return False
     lines = _lines(source.lines())
     names = _speakers(lines, request.spoken)
     labelled = sum(line.name in names for line in lines)
     return _MOST_LINES_A_LABEL * labelled >= max(1, len(lines)) or _is_timed(lines)
+
+
+def _has_ids(source: Source) -> bool:
+    """Whether each line starts with an id of its own, which is neither a label nor a time."""
+    starts = Starts(source)
+    marked = (token.endswith((":", "：")) or _TIME_FIRST.match(token) for token in starts.tokens)
+    return len(starts.tokens) > 1 and starts.are_clearly_ids() and not any(marked)
 
 
 def _may_have_turns(source: Source) -> bool:
@@ -116,9 +125,14 @@ def of_lines(
     lines = _lines(written)
     names = _speakers(lines, spoken)
     has_times = _is_timed(lines)
-    titles = _titles(lines, names, has_times)
-    lines = [line for line in lines if line.written in spoken or line.written not in titles]
-    left_out = [labels.label(title, "", True) for title in titles if title not in spoken]
+    heading = _heading(lines, names, has_times)
+    titles = {
+        place: line.written
+        for place, line in enumerate(lines)
+        if (place < heading or _is_marked_title(line)) and line.written not in spoken
+    }
+    lines = [line for place, line in enumerate(lines) if place not in titles]
+    left_out = [labels.label(title, "", True) for title in titles.values()]
     turns, speaker = [Segment()], None
     pieces: list[list[str]] = [[]]
     for line, following in pairwise([*lines, _NO_LINE]):
@@ -148,7 +162,7 @@ def _lines(written: Sequence[str]) -> list[_Line]:
     is_spaced = "\n\n" in text
     stripped = map(str.strip, _F4_TIME.sub(r"\n[\1.\2]\n", text).split("\n"))
     lines = [
-        _parse(line)._replace(opens_paragraph=not (is_spaced and before))
+        _parse(line)._replace(opens_paragraph=not (is_spaced and before), follows_blank=not before)
         for before, line in pairwise(["", *stripped])
         if line
     ]
@@ -197,14 +211,25 @@ def _unnamed(written: str, has_times: bool) -> _Line:
 
 def _speakers(lines: list[_Line], spoken: Collection[str]) -> dict[str, bool]:
     named = []
-    for before, line in pairwise([_NO_LINE, *lines]):
+    padded = [_NO_LINE, *lines, _NO_LINE]
+    for before, line, after in zip(padded, lines, padded[2:], strict=False):
         is_below_label = not before.text and labels.is_like_a_name(before.name)
-        if not (is_below_label or line.name in spoken or line.name.casefold() in _FIELDS):
+        # With no speech after it, "Monday 10:30" is what was said.
+        lacks_speech = line.time and not (line.text or after.text)
+        if not (is_below_label or lacks_speech or line.name in spoken or _is_field(line)):
             named.append(line)
     worded = (line for line in lines if line.name or line.text)
     paragraphs = sum(line.opens_paragraph or labels.is_like_a_name(line.name) for line in worded)
-    timed = {line.name for line in named if line.time and not line.text}
+    timed = {x.name for x in named if x.time and not x.text} if _is_timed(lines) else ()
     return labels.speakers([line.name for line in named], paragraphs, timed)
+
+
+def _is_marked_title(line: _Line) -> bool:
+    return _NOT_SPEECH.fullmatch(line.written) is not None
+
+
+def _is_field(line: _Line) -> bool:
+    return line.name.casefold() in _FIELDS
 
 
 def _is_timed(lines: list[_Line]) -> bool:
@@ -218,17 +243,21 @@ def _is_timed(lines: list[_Line]) -> bool:
     if is_bracketed:
         return are_many or bool(lines[0].time)
     stand_alone = not any(line.text for line in timed)
-    return len(timed) > 1 and (stand_alone or (are_many and starts[0] < _LATEST_START))
+    are_enough = are_many or (stand_alone and _MOST_LINES_A_LABEL * len(timed) >= len(lines))
+    return len(timed) > 1 and are_enough and starts[0] < _LATEST_START
 
 
-def _titles(lines: list[_Line], names: Collection[str], has_times: bool) -> dict[str, None]:
-    """The headings; and the lines above the first turn, unless they could be its speech."""
-    headings = [line.written for line in lines if _NOT_SPEECH.fullmatch(line.written)]
-    opens_turn = (line.name in names or bool(has_times and line.time) for line in lines)
-    above = lines[: next((place for place, opens in enumerate(opens_turn) if opens), 0)]
-    texts = [line.written for line in above if not _NOT_SPEECH.fullmatch(line.written)]
+def _heading(lines: list[_Line], names: Collection[str], has_times: bool) -> int:
+    """How many lines stand above the first turn, unless they could be its speech."""
+    # A paragraph of fields may name the speakers too: "Interviewer: Ann".
+    first = 1 + sum(1 for _ in takewhile(lambda line: not line.opens_paragraph, lines[1:]))
+    fields = first if first < len(lines) and any(map(_is_field, lines[:first])) else 0
+    opens_turn = (line.name in names or bool(has_times and line.time) for line in lines[fields:])
+    count = next((place for place, opens in enumerate(opens_turn, fields) if opens), 0)
+    texts = [x.written for x in lines[fields:count] if not (_is_field(x) or _is_marked_title(x))]
     are_titles = all(len(x) <= _LONGEST_TITLE and not x.endswith(SENTENCE_ENDS) for x in texts)
-    return dict.fromkeys(texts + headings if are_titles else headings)
+    is_set_off = len(texts) <= 1 or lines[count].follows_blank
+    return count if are_titles and is_set_off else fields
 
 
 def _times(written: str) -> tuple[float | None, float | None]:

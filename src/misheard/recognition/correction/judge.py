@@ -1,5 +1,6 @@
 """Whether a span that sounds like a term is that term misheard."""
 
+import re
 from enum import Enum
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ _EVERYDAY = 5
 _CERTAIN = 9
 # A doubtful span differs from its term by this much of a sound more than a sure one may.
 _DOUBT = 0.5
+# These tell one of a series from the next, as in "hepatitis B" and "phase III".
+_LABEL = re.compile("[a-z]|[ivx]{2,4}")
 
 
 class Verdict(Enum):
@@ -63,8 +66,29 @@ def judge(evidence: Evidence) -> Verdict:
 
 
 def evidence_for(match: Match, tokens: Tokens, lexicon: Lexicon) -> Evidence:
+    if _must_stay(match, tokens, lexicon):
+        return Evidence(match.distance, match.syllables, Written.ORDINARY)
     written = _characters_as_written if lexicon.is_unspaced else _words_as_written
     return Evidence(match.distance, match.syllables, written(match, tokens, lexicon))
+
+
+def _must_stay(match: Match, tokens: Tokens, lexicon: Lexicon) -> bool:
+    """Whether the change is of a kind that would do harm if it were wrong, or is seldom right."""
+    words, term = tokens.forms[match.span.start : match.span.stop], match.term.forms
+    lost = [word for word in words if word not in term]
+    gained = [word for word in term if word not in words]
+    numbered = [any(lexicon.is_number(x) or _LABEL.fullmatch(x) for x in y) for y in (lost, gained)]
+    if lexicon.is_unspaced:
+        # A numeral on one side alone is a name's syllable that sounds like one.
+        changes_value = all(numbered)
+    else:
+        changes_value = numbered[1] or any(map(lexicon.is_number, lost))
+        changes_value |= any(map(lexicon.is_negation, [*lost, *gained]))
+    is_opposite = any(not lexicon.opposites(word).isdisjoint(gained) for word in lost)
+    is_grammar = bool(lost) and all(map(lexicon.is_function_word, lost))
+    is_acronym = len(words) == 1 and tokens.written(match.span).isupper()
+    is_acronym = is_acronym and not (tokens.text.isupper() or match.term.text.isupper())
+    return changes_value or is_opposite or is_grammar or (is_acronym and match.distance > 0)
 
 
 def _words_as_written(match: Match, tokens: Tokens, lexicon: Lexicon) -> Written:
@@ -73,10 +97,7 @@ def _words_as_written(match: Match, tokens: Tokens, lexicon: Lexicon) -> Written
 
     words, term = tokens.forms[match.span.start : match.span.stop], match.term.forms
     lost = [word for word in words if word not in term]
-    gained = [word for word in term if word not in words]
     zipfs = {word: zipf_frequency(word, lexicon.language.code) for word in words}
-    if any(lexicon.is_number(word) or lexicon.is_negation(word) for word in [*lost, *gained]):
-        return Written.ORDINARY
     if match.distance and (not lost or _is_other_form("".join(words), "".join(term), lexicon)):
         return Written.ORDINARY
     # "Pain killers" and "co-codamol" were heard rightly, even if the list has each as one word.

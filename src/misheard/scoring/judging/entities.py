@@ -22,6 +22,8 @@ _NUMERAL_ROLES = ("small", "year", "other")
 _ROLES = (*_NUMERAL_ROLES, "date", "time", *ROLES)
 # With a character for each role, a pattern of roles is a regular expression.
 _CHARACTERS = dict(zip(_ROLES, ascii_letters, strict=False))
+# A month is written on either side of its day, and a currency of its amount. Values have one order.
+_LAST = {"month": 1, "doubtful_month": 1, "year": 2, "currency": 3}
 
 # Each pattern matches the roles of `Piece`s in a row, and the first that fits is taken.
 _NUMERAL = f"({' | '.join(_NUMERAL_ROLES)})"
@@ -157,8 +159,7 @@ def _matches(patterns: tuple[str, ...], text: Text, name: str) -> Iterator[Entit
         roles = [" " if piece.start in text.taken else _CHARACTERS[piece.role] for piece in row]
         for found in _compiled(patterns).finditer("".join(roles)):
             pieces = row[found.start() : found.end()]
-            # A currency is written on either side of its amount.
-            ordered = sorted(pieces, key=lambda piece: piece.role == "currency")
+            ordered = sorted(pieces, key=lambda piece: _LAST.get(piece.role, 0))
             values = tuple(value for piece in ordered for value in piece.values)
             tokens = range(pieces[0].start, pieces[-1].stop)
             yield Entity(name, tokens, values, _is_doubtful(text, pieces))

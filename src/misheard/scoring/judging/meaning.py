@@ -40,12 +40,7 @@ def _values(entities: list[Entity], as_string: bool) -> list[str]:
         # Anything before a plus is a false start.
         return ["".join(value for each in entities for value in each.values).rpartition("+")[2]]
     # A speaker may say a number twice, and a recogniser write it once.
-    return list(dict.fromkeys(value for each in entities for value in _in_order(each)))
-
-
-def _in_order(entity: Entity) -> list[str]:
-    """A date's day and month may come in either order."""
-    return sorted(entity.values) if entity.type == "date" else list(entity.values)
+    return list(dict.fromkeys(value for each in entities for value in each.values))
 
 
 def _may_be_a_word(entity: Entity) -> bool:

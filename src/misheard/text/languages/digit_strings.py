@@ -39,13 +39,17 @@ _IN_STRINGS = frozenset([*"+.-0123456789", *_REPEATS])
 
 
 class Group(NamedTuple):
-    """The tokens from `start` to `stop`, their value, and the numbers that are written in them."""
+    """The tokens from `start` to `stop`, their value, and the numbers that are written in them.
+
+    `follows_comma` tells whether a comma stands between it and the group before it.
+    """
 
     start: int
     stop: int
     value: str
     numbers: tuple[str, ...] = ()
     in_words: bool = False
+    follows_comma: bool = False
 
 
 class Run(NamedTuple):
@@ -69,6 +73,13 @@ class Run(NamedTuple):
         return not others and len(first.numbers) == 1 and first.value[0] != "0"
 
     @property
+    def is_list(self) -> bool:
+        """Whether it is numbers of several digits with commas between them: "125, 250, 375"."""
+        first, *others = self.groups
+        are_apart = all(each.follows_comma and len(each.value) > 1 for each in others)
+        return bool(others) and are_apart and len(first.value) > 1
+
+    @property
     def tokens(self) -> range:
         return range(self.groups[0].start, self.groups[-1].stop)
 
@@ -86,7 +97,7 @@ class Run(NamedTuple):
     def shape(self) -> str:
         """A character for each number, "1" for a digit and else "N", and for each other group."""
         shapes = []
-        for _, _, value, numbers, _ in self.groups:
+        for _, _, value, numbers, *_ in self.groups:
             if numbers:
                 shapes += ["1" if len(number) == 1 else "N" for number in numbers]
             elif value.isalpha():
@@ -128,6 +139,9 @@ class DigitStrings:
         for run in hyp_runs:
             if len(run.value) > min(longest, _LONGEST_STRING):
                 continue
+            # A recogniser may put commas in a telephone number, but two lists are just lists.
+            if run.is_list and any(each.is_list for each in ref_runs):
+                continue
             if _is_string(run):
                 yield from _cuts(run, ref_runs, ref.tokens)
             elif alike := [each for each in ref_runs if each in strings or _is_misheard(each, run)]:
@@ -147,7 +161,8 @@ class DigitStrings:
             if group.value == "-" and _HYPHEN.search(other):
                 group = group._replace(value="")
             if runs and runs[-1].groups[-1].stop == at:
-                runs[-1].groups.append(group)
+                is_apart = f"{side.tokens[at - 1]}, {side.tokens[at]}" in side.written.casefold()
+                runs[-1].groups.append(group._replace(follows_comma=is_apart))
             else:
                 runs.append(Run([group], side.written))
             done = group.stop
@@ -203,7 +218,8 @@ def _is_code(run: Run) -> bool:
 
 def _is_said_in_pairs(run: Run) -> bool:
     groups = run.groups
-    return len(groups) > 1 and all(group.in_words and len(group.value) == 2 for group in groups)
+    are_enough = len(groups) > (2 if run.is_list else 1)
+    return are_enough and all(group.in_words and len(group.value) == 2 for group in groups)
 
 
 def _is_written_in_blocks(run: Run) -> bool:
