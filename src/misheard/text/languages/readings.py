@@ -144,7 +144,7 @@ class WindowReader(NamedTuple):
         """How often punctuation stands between two of its numbers: "vingt, deux"."""
         if self.is_number_word is None or len(span.tokens) < 2:
             return 0
-        pauses = set(_PAUSE.findall(span.written.lower())).intersection(pairwise(span.tokens))
+        pauses = set(_PAUSE.findall(span.written.casefold())).intersection(pairwise(span.tokens))
         return sum(all(map(self.is_number_word, words)) for words in pauses)
 
 
