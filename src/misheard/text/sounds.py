@@ -71,8 +71,8 @@ def writing_of(letter: str) -> str:
 def _to_latin() -> Callable[[str], str]:
     if not has_icu():
         return str
-    to_latin: Callable[[str], str]
-    to_latin = import_icu().Transliterator.createInstance("Any-Latin").transliterate
+    transliterator = import_icu().Transliterator.createInstance("Any-Latin")
+    to_latin: Callable[[str], str] = transliterator.transliterate
     return to_latin
 
 

@@ -76,7 +76,7 @@ class Language(_Fields):
         written_readings: Like `readings`, but given those words as they were written. It is for
             profiles that rewrite figures, which then can no longer be told from words.
         lexicon: The class that knows its words, for the causes of errors, as "module:Class".
-        dictated: Its names, separated by "|", for the marks of addresses and strings, as in
+        dictated: Its names, separated by `|`, for the marks of addresses and strings, as in
             {"@": "arroba"}. The English names count in any language.
         regroupings: Each gives other ways to write a hypothesis, for when it is wrong.
         is_number_word: Whether a word is a number's, other than a scale such as "thousand".
@@ -84,7 +84,7 @@ class Language(_Fields):
         libraries: Gives the name and version of each library that can move a rate, as in "icu77.1".
         affirmations: The words that answer yes.
         refusals: The words that answer no. They deny as `negations` do, but never move a rate.
-        opposites: Pairs of words, as in "left|right", or of beginnings, as in "hyper-|hypo-".
+        opposites: Pairs of words, as in `left|right`, or of beginnings, as in `hyper-|hypo-`.
         number_at: Gives the number in words that starts at one of some normalised tokens.
         number_terms: Gives its units, currencies, months and other words that go with numbers.
     """
