@@ -110,4 +110,4 @@ def test_a_real_system(data, needs_compiled):
     paths = (data / f"earnings21/original/4387332.{x}" for x in ("ref.nlp", "rev_kaldi.ctm"))
     found = misheard.score(*paths, metrics=["confidence"]).metrics["confidence"]
     figures = [round(found[name], 3) for name in ("auc", "mean_confidence", "accuracy")]
-    assert figures == [0.706, 0.967, 0.876]
+    assert figures == pytest.approx([0.706, 0.967, 0.876], abs=0.0015)

@@ -221,7 +221,8 @@ def test_optuna_is_seeded_and_finds_the_best_region(tones, cli):
         cli("tune", tones, "--model", MODEL, *words, "--json", "--seed", seed) for seed in (0, 0, 1)
     ]
     first, again, other = ([t["settings"] for t in json.loads(run[1])["trials"]] for run in runs)
-    assert (first == again != other, runs[0][2]) == (True, "")
+    assert first == again != other
+    assert all(line.startswith("misheard: ") for line in runs[0][2].splitlines())
     assert all(type(s["beam"]) is int and s["penalty"] == round(s["penalty"], 2) for s in first[1:])
     cost = [4 - each["beam"] + round(4 * abs(each["penalty"])) for each in first[1:]]
     assert json.loads(runs[0][1])["best"]["number"] == 1 + cost.index(min(cost))

@@ -182,8 +182,8 @@ def test_the_diagnosis_finds_a_planted_fault_and_no_other(
     }
 
     def faults(texts):
-        names = {each.detail or each.name for each in misheard.analyze(refs.texts, texts).diagnosis}
-        return names - usual
+        findings = misheard.analyze(refs.texts, texts).diagnosis
+        return {each.detail or each.name for each in findings if each.name not in usual}
 
     refs, hyps = misheard.read_pair(data / folder / "ref.txt", data / folder / f"{system}.txt")
     every = 3 if finding == "n/l" else 12
