@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from misheard.data.transcripts import Transcripts
 from misheard.text.corpus_marks import CORPUS_MARKS, CorpusMarks, has_sign
 
+_AFTER_A_CAPITALISED_WORD = "|".join(f"(?<=[A-Z][a-z]{{{count}}}:)" for count in range(2, 12))
 # Signs of what `markup` reads, which most files are spared from loading.
 _MODEL_SIGNS = (
     r'\[(?:\s*\{\s*"|S\d|[Ss][Pp]|[说发]\w人)',
     r"\([Ss][Pp]",
     r"<\|?[Ss][Pp]",
-    r":(?<=\w:)(?![\d/])",
+    r":(?<=[\dA-Z]:)(?!\d)",
+    f":(?:{_AFTER_A_CAPITALISED_WORD})",
     r"：(?<=\w：)",
 )
 _TEXTS_AT_A_TIME = 1000
