@@ -61,11 +61,35 @@ def ods(rows):
         return f'<table:table-cell office:value-type="{kind}">{text}</table:table-cell>'
 
     table = "".join(f"<table:table-row>{''.join(map(cell, x))}</table:table-row>" for x in rows)
+    return ods_of(table)
+
+
+def ods_of(rows):
+    prefixes = ("office", "table", "text")
+    spaces = " ".join(
+        f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{x}:1.0"' for x in prefixes
+    )
     with ZipFile("a.ods", "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        book.writestr("content.xml", f'<table:table table:name="scores">{table}</table:table>')
+        table = f'<table:table {spaces} table:name="scores">{rows}</table:table>'
+        book.writestr("content.xml", table)
     return "a.ods"
+
+
+def test_a_far_cell_of_an_ods_is_refused_but_empty_padding_is_not(write):
+    def row(cells, times=1):
+        return f'<table:table-row table:number-rows-repeated="{times}">{cells}</table:table-row>'
+
+    def filled(*texts):
+        start = '<table:table-cell office:value-type="string"><text:p>'
+        return "".join(f"{start}{text}</text:p></table:table-cell>" for text in texts)
+
+    gap = '<table:table-cell table:number-columns-repeated="16000"/>'
+    padded = row(filled("ref", "hyp") + gap) + row(filled("a", "b") + gap) + row(gap, 1_000_000)
+    assert misheard.read(ods_of(padded)).texts == ["a"]
+    with pytest.raises(misheard.InputError, match="row 1,000,003 and column 16,001"):
+        misheard.read(ods_of(padded + row(gap + filled("stray"))))
 
 
 @pytest.mark.parametrize("save", [xls, ods])

@@ -1,102 +1,30 @@
-"""The openai back end and concurrent commands, against servers on loopback only."""
+"""The openai back end, against servers on loopback only."""
 
-import io
 import json
 import os
 import re
 import shlex
-import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
-from email import message_from_bytes
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
-from audio_samples import pitch, tone, write_set, write_wav
+from audio_samples import tone, write_wav
+from mock_server import KEY, transcribe
 
 import misheard
 from misheard import InputError, Segment, Word
 
-pytest.importorskip("av")
-pytest.importorskip("openai")
+pytestmark = pytest.mark.usefixtures("server")
+
 soundfile = pytest.importorskip("soundfile")
 
-KEY = "sk-test-0123456789"
 SOON = {"Retry-After": "0.01"}
-
-
-class Handler(BaseHTTPRequestHandler):
-    """It hears a clip's pitch. The server's `answer` can give another status, body and headers."""
-
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        form = message_from_bytes(
-            f"Content-Type: {self.headers['Content-Type']}\n\n".encode() + body
-        )
-        fields = {
-            part.get_param("name", header="Content-Disposition"): part.get_payload(decode=True)
-            for part in form.get_payload()
-        }
-        hertz = pitch(soundfile.read(io.BytesIO(fields["file"]))[0])
-        self.server.requests.append(
-            {
-                **fields,
-                "Authorization": self.headers["Authorization"],
-                "at": time.time(),
-                "hertz": hertz,
-                "body": body,
-            }
-        )
-        status, answer, headers = self.server.answer(hertz) or (200, {"text": f"hertz {hertz}"}, {})
-        content = json.dumps(answer).encode()
-        self.send_response(status)
-        for name, value in {**headers, "Content-Length": len(content)}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        for byte in content if self.server.seconds_a_byte else ():
-            time.sleep(self.server.seconds_a_byte)
-            self.wfile.write(bytes([byte]))
-        if not self.server.seconds_a_byte:
-            self.wfile.write(content)
-
-    def log_message(self, *message):
-        pass
-
-
-class Server(ThreadingHTTPServer):
-    request_queue_size = 64
-    seconds_a_byte = 0
-
-    def answer(self, hertz):
-        return None
-
-    def handle_error(self, *request):
-        """A client that has stopped waiting has closed its connection."""
-
-
-@pytest.fixture(autouse=True)
-def server(write, monkeypatch):
-    with Server(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}/v1"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        monkeypatch.setenv("OPENAI_API_KEY", KEY)
-        monkeypatch.setenv("MISHEARD_CACHE", "cache")
-        write_set("set")
-        yield server
-        server.shutdown()
-
-
 RUN = "transcribe", "set", "--model", "openai:tiny", "-o", "hyp.txt"
-
-
-def transcribe(audio="set", concurrency=None, **settings):
-    return misheard.transcribe(audio, "openai:tiny", settings=settings, concurrency=concurrency)
 
 
 def free_port():
@@ -367,60 +295,6 @@ def test_an_impossible_time_or_confidence_leaves_the_output_readable(server, cli
     assert cli("transcribe", "set/u1.wav", "--model", model, "-o", "hyp.jsonl")[0] == 0
     found = misheard.read("hyp.jsonl").words["u1"]
     assert list(found) == [Word("a", confidence=0.5), Word("b", confidence=0.5), Word("c", 2, 3)]
-
-
-def test_eight_requests_at_once_wait_for_a_slow_server_an_eighth_as_often(server):
-    """The server answers only when it holds eight. Waits are counted, so load cannot matter."""
-    waits = []
-    together = threading.Barrier(8, lambda: waits.append(len(server.requests)), timeout=60)
-    server.answer = lambda hertz: together.wait() and None
-    heard = transcribe(write_set("many", 16), concurrency=8, max_retries=0)
-    assert dict(heard) == {f"u{number}": f"hertz {100 * number}" for number in range(1, 17)}
-    assert waits == [8, 16]
-
-
-def test_a_slow_request_does_not_hold_up_the_others(server):
-    all_sent, waited = threading.Event(), []
-
-    def answer(hertz):
-        if len(server.requests) == 6:
-            all_sent.set()
-        if hertz == server.requests[0]["hertz"]:
-            waited.append(all_sent.wait(60))
-
-    server.answer = answer
-    assert (len(transcribe(concurrency=2)), waited) == (6, [True])
-
-
-@pytest.mark.skipif(os.name == "nt", reason="needs sh")
-def test_commands_run_at_once(write):
-    os.mkdir("begun")
-    write(
-        "wait.sh", "touch begun/$$; until [ $(ls begun | wc -l) = 6 ]; do sleep 0.01; done; echo a"
-    )
-    heard = misheard.transcribe(
-        "set", "command:sh wait.sh", settings={"timeout": 20}, concurrency=6
-    )
-    assert list(heard.values()) == ["a"] * 6
-    with pytest.raises(InputError, match="for servers and commands"):
-        misheard.transcribe("set", lambda samples: "", concurrency=2)
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("concurrency", [1, 3])
-def test_an_interrupted_run_leaves_no_command_running(write, concurrency):
-    write("slow.sh", "sleep 60 & echo $! >> children; wait")
-    children = Path(write("children", ""))
-    words = "transcribe", "set", "--model=command:sh slow.sh", f"--concurrency={concurrency}"
-    with subprocess.Popen([sys.executable, "-m", "misheard", *words]) as run:
-        while len(children.read_text().split()) < concurrency and run.poll() is None:
-            time.sleep(0.05)
-        run.send_signal(signal.SIGTERM)
-        assert run.wait(20) == 130
-    for child in children.read_text().split():
-        status = Path("/proc", child, "stat")
-        assert not status.exists() or status.read_text().split()[2] == "Z"
 
 
 @pytest.mark.slow

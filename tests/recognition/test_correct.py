@@ -277,3 +277,10 @@ def test_drugs(data):
 )
 def test_no_value_opposite_acronym_or_function_word_is_overwritten(text, term):
     assert misheard.correct(text, [term]) == text
+
+
+def test_terms_that_cannot_be_sought_are_named(cli, write):
+    terms = write("terms.txt", "metformin\nNode.js\n5G网络\n")
+    _, out, err = cli("correct", write("hyp.txt", "she takes the met foreman\n"), "--terms", terms)
+    assert out == "she takes the metformin\n"
+    assert "'Node.js', '5G网络'" in err

@@ -51,5 +51,4 @@ def _scores(
     named = [each for each in dict.fromkeys(named) if each != (None, ref)]
     require_enough_systems(len(named))
     scores = input_files.score_files(args, ref, named)
-    all_stored = all(is_stored(path) for _, path in named)
-    return input_files.read_references(args, ref) if ref and all_stored else None, scores
+    return input_files.unused_references(args, ref, named), scores

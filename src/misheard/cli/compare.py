@@ -103,5 +103,4 @@ def _scores(
         if ref is not None or any(map(is_stored, args.paths)):
             raise
         raise InputError(f"{_THREE_FILES} ({error})") from None
-    is_unused = ref and all(map(is_stored, args.paths[1:]))
-    return input_files.read_references(args, str(ref)) if is_unused else None, scores
+    return input_files.unused_references(args, ref, named), scores

@@ -16,7 +16,7 @@ from misheard.data.escape import for_terminal
 from misheard.data.json_output import as_json
 from misheard.data.tables import Table, as_text
 from misheard.data.transcripts import Transcripts
-from misheard.errors import InputError, plural
+from misheard.errors import InputError, examples, plural
 from misheard.formats.output import STDOUT, atomic_output, write_lines
 from misheard.formats.reading import read_hypotheses
 from misheard.formats.writing import hypothesis_lines, names_json, require_writable
@@ -138,3 +138,5 @@ def _summary(result: Correction, has_model: bool) -> Iterator[str]:
     if result.left:
         remedy = "" if has_model else ", which --json lists and --lm can decide"
         yield f"{len(result.left)} left as doubtful{remedy}"
+    if result.unusable:
+        yield f"not sought, as their sounds are not known: {examples(result.unusable)}"

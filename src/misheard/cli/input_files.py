@@ -134,6 +134,14 @@ def read_references(args: Namespace, ref: str) -> Transcripts:
     return read(ref, column=args.ref_column, **flags.given(args, FileOptions))
 
 
+def unused_references(
+    args: Namespace, ref: str | None, named: Sequence[Named]
+) -> Transcripts | None:
+    """The references, if they were given but all systems are scored already."""
+    is_unused = ref is not None and all(is_stored(path) for _, path in named)
+    return read_references(args, str(ref)) if is_unused else None
+
+
 def name_and_path(word: str) -> Named:
     name, equals, path = word.partition("=")
     return (name, path) if equals and name and not os.path.exists(word) else (None, word)

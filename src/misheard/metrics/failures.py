@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from misheard.data.counts import Counts, error_rate
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Section, Table, percent
 from misheard.errors import examples, plural
 from misheard.scoring.engine import ROW
-from misheard.scoring.judging.judge import Heard
 from misheard.scoring.judging.loops import is_loop
 from misheard.scoring.judging.wrong_language import SHORTEST_FOREIGN, is_wrong_language
 from misheard.scoring.metric import Metric, Row, Statistics, measure
 from misheard.scoring.utterances import Shard, Utterance
 from misheard.text.basic import BASIC
 from misheard.text.scanning import scan
+
+# Every score asks about failures, and most need no judge.
+if TYPE_CHECKING:
+    from misheard.scoring.judging.judge import Heard
 
 # In words. Anything shorter is a wrong answer like any other.
 _SHORTEST_RUNAWAY = 8

@@ -17,6 +17,7 @@ from misheard.formats.format_table import Request
 from misheard.formats.source import Source, require_modest_growth
 from misheard.formats.tables import headers
 from misheard.formats.tables.named_rows import Records
+from misheard.formats.tables.ods_extent import require_modest_extent
 
 # A sign before, digits with or without commas, decimals, and a sign after: $#,##0.00, 0000 or 0%.
 _NUMBER_FORMAT = r'"?([$€£¥￥]?)"?(#,##0|#*0+|#+)(?:\.(0+))?(%?)(?:_.)?'
@@ -91,6 +92,7 @@ def _sheets(source: Source, wanted: str | None) -> dict[str, _Rows]:
                 unpacked = sum(part.file_size for part in archive.infolist())
                 require_modest_growth(source.name, len(data), unpacked)
                 if "content.xml" in archive.namelist():
+                    require_modest_extent(source.name, archive.read("content.xml"))
                     return _xls_or_ods(source, data, wanted)
                 parts = (archive.read(x) for x in archive.namelist() if "sheet" in x.lower())
                 return _xlsx(source, data, wanted, any(map(_FORMULA.search, parts)))

@@ -35,12 +35,14 @@ class Correction(NamedTuple):
     """The mended transcripts, the changes made, and the doubtful ones that were not made.
 
     `edits` has each text's tokens as they were, and what was written in place of some.
+    `unusable` is as in `Corrector`.
     """
 
     transcripts: Transcripts
     changes: list[Change]
     left: list[Change]
     edits: Sequence[tuple[Tokens, Sequence[Edit]]]
+    unusable: list[str]
 
 
 def mend(hyp: Transcripts, corrector: Corrector, scorer: Scorer | None = None) -> Correction:
@@ -79,7 +81,7 @@ def mend(hyp: Transcripts, corrector: Corrector, scorer: Scorer | None = None) -
         mended = mended.replace(fields={**hyp.fields, "turns": turns})
     if rows:
         mended = mended.replace(segments=list(filter(None, segments)))
-    return Correction(mended, changes, left, by_text)
+    return Correction(mended, changes, left, by_text, corrector.unusable)
 
 
 def _edited_turns(cell: Any, tokens: Tokens, edits: Sequence[Edit]) -> Any:

@@ -41,7 +41,10 @@ def language_of(texts: Sequence[str], terms: Sequence[str]) -> str:
 
 
 class Corrector:
-    """Finds the near misses of one list of terms in one language."""
+    """Finds the near misses of one list of terms in one language.
+
+    `unusable` has the terms that it cannot seek, such as those in two scripts.
+    """
 
     def __init__(self, terms: Sequence[str], language: str) -> None:
         require_choice("language", language, LANGUAGES)
@@ -51,10 +54,12 @@ class Corrector:
         listed = [term for term in distinct.values() if term.forms]
         in_han = [term for term in listed if all(map(_is_han, term.forms))]
         in_letters = [term for term in listed if _is_latin("".join(term.forms))]
+        sought = list(in_letters)
         self._indexes: list[SyllableIndex | WordIndex] = []
         if isinstance(lexicon, MandarinLexicon | CantoneseLexicon):
             if in_han:
                 self._indexes.append(SyllableIndex(in_han, lexicon))
+                sought += in_han
         elif lexicon.is_unspaced or not lexicon.frequencies:
             raise InputError(
                 f"cannot correct texts in the language {language}, whose sounds or words are not "
@@ -62,6 +67,8 @@ class Corrector:
             )
         if in_letters:
             self._indexes.append(WordIndex(in_letters, lexicon.for_letters()))
+        forms = {tuple(term.forms) for term in sought}
+        self.unusable = [x for x in terms if tuple(tokens_of(x).forms) not in forms]
         if not self._indexes:
             raise InputError(
                 f"no term can be found by its sound in texts in the language {language}; list "

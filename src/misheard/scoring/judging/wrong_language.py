@@ -1,10 +1,15 @@
 """Whether a hypothesis is in another language than its reference."""
 
-from collections import Counter
+from __future__ import annotations
 
-from misheard.scoring.judging.judge import Heard
+from collections import Counter
+from typing import TYPE_CHECKING
+
 from misheard.text.languages.detection import detect_language
 from misheard.text.sounds import have_like_consonants, writing_of
+
+if TYPE_CHECKING:
+    from misheard.scoring.judging.judge import Heard
 
 # In words. Anything shorter is a wrong answer like any other.
 SHORTEST_FOREIGN = 3
