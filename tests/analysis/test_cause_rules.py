@@ -233,7 +233,7 @@ def test_the_gain_of_hotwords_is_that_for_another_speaker():
         assert [each.word for each in analysis.hotwords] == ["metformin", "warfarin"]
         return analysis.diagnosis[0]
 
-    assert "other speakers cover 67%" in finding("xyyy").lever
+    assert "other speakers' errors covers 67%" in finding("xyyy").lever
     assert finding("xxyy").lever.startswith("Few of these words recur")
 
 

@@ -7,7 +7,6 @@ import pytest
 from oracles import garble
 
 import misheard
-from misheard.analysis.errors.advice import LEVERS
 from misheard.analysis.errors.causes import CAUSES
 
 SPEECH = "we need a new approach to the financing of development in these countries"
@@ -166,13 +165,6 @@ def test_kinds_of_sound_alike(ref, hyp, kind):
 )
 def test_causes_are_those_of_the_words_in_every_unit(ref, hyp, options, expected):
     assert causes(ref, hyp, **options) == expected
-
-
-def test_each_cause_but_other_has_its_own_lever():
-    assert LEVERS.keys() == {*CAUSES, "confused_sounds", "other_spelling", "unspoken_notes"} - {
-        "other"
-    }
-    assert len(set(LEVERS.values())) == len(LEVERS)
 
 
 def test_a_finding_gives_the_rate_that_its_command_then_gives():

@@ -2,19 +2,14 @@
 
 import json
 import re
-from collections import Counter
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
 import misheard
-from misheard.analysis.errors.causes import CAUSES
-from misheard.analysis.errors.diagnosis import LEVERS
 from misheard.data.json_output import json_pieces
-from misheard.scoring.metric import METRICS
 
-STRINGS = Path(misheard.__file__).with_name("report") / "page/strings"
 HOSTILE = "<img/src=x>|`*@all_[a](b)"
 
 
@@ -29,24 +24,6 @@ def test_the_same_input_gives_the_same_bytes(write):
             iter(["a b", "你好"]), {"x": ["a", "你号"], "y": iter(["b", ""])}, name
         )
     assert Path("first.html").read_bytes() == Path("second.html").read_bytes()
-
-
-def test_chinese_has_every_string_that_the_page_may_need():
-    english, chinese = (
-        json.loads((STRINGS / f"{lang}.json").read_text("utf-8")) for lang in ("en", "zh")
-    )
-    causes = {f"{kind}.{name}" for name in CAUSES for kind in ("cause", "explain.cause")}
-    assert causes <= english.keys() <= chinese.keys()
-    assert {f"{kind}.{name}" for name in LEVERS for kind in ("finding", "advice")} <= chinese.keys()
-    scripts = "".join(path.read_text("utf-8") for path in STRINGS.parent.glob("scripts/*.js"))
-    assert set(re.findall(r'\b(?:t|counted)\("([\w.]+)"', scripts)) <= chinese.keys()
-    explained = {f"explain.{name}" for name in re.findall(r'\bterm\("([\w.]+)"', scripts)}
-    assert explained <= english.keys()
-    for name in METRICS.built_in:
-        headline, _ = METRICS[name].headline_of(METRICS[name].values(Counter()))
-        assert {f"metric.{name}", f"label.{headline}"} <= english.keys()
-    for key, text in english.items():
-        assert set(re.findall(r"\{\w+\}", text)) == set(re.findall(r"\{\w+\}", chinese[key])), key
 
 
 def test_columns_of_few_values_are_grouped_by(write, cli):

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterator, Mapping
 from itertools import islice, product
 from os import PathLike
 from typing import Any, NamedTuple, Unpack
 
-from misheard.data.escape import for_terminal
+from misheard.data.catalogue import (
+    say,
+)
+from misheard.data.tables import paragraph
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
 from misheard.formats.format_table import Request
@@ -41,23 +44,22 @@ class Leakage(NamedTuple):
     def summary(self) -> str:
         """Lines for people."""
 
-        def found(items: list[object]) -> str:
-            return f"{len(items)} ({examples(items)})" if items else "none"
+        def found(items: Collection[object] | None, unknown: str = "") -> str:
+            if items is None:
+                return say(unknown)
+            return f"{len(items)} ({examples(items)})" if items else say("leaks.none")
 
-        speakers = "not known on both sides"
-        if self.speakers is not None:
-            spoken = sum(self.speakers.values())
-            speakers = found([*self.speakers])
-            if spoken:
-                speakers += f", who say {spoken} of them"
-        sentences = "not checked" if self.sentences is None else found([*self.sentences])
-        lines = [
-            f"Of {self.utterances} test utterances, also in the training set:",
-            f"  Speakers   {speakers}",
-            f"  Sentences  {sentences}",
-            f"  Ids        {found([*self.ids])}",
-        ]
-        return "\n".join(map(for_terminal, lines))
+        speakers = found(self.speakers, "leaks.unknown")
+        if self.speakers:
+            speakers += say("leaks.spoken", count=sum(self.speakers.values()))
+        return paragraph(
+            [
+                say("leaks", count=self.utterances),
+                say("leaks.speakers", found=speakers),
+                say("leaks.sentences", found=found(self.sentences, "leaks.unchecked")),
+                say("leaks.ids", found=found(self.ids)),
+            ]
+        )
 
 
 def leakage(

@@ -13,7 +13,10 @@ from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.notes import note_gaps
 from misheard.cli.progress import ProgressBar
-from misheard.errors import InputError, examples, plural
+from misheard.data.catalogue import (
+    say,
+)
+from misheard.errors import InputError, examples
 from misheard.formats.output import atomic_output
 from misheard.scoring.options import PairOptions, ReadingOptions, ScoreOptions
 from misheard.scoring.score import Score
@@ -34,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--vocabulary", metavar="FILE", help="the recogniser's words, one a line")
     flags.add_nbest(group)
     group = outputs.add_tables(parser, Analysis.TABLES, top=10)
+    outputs.add_lang(group, "the results")
     group.add_argument(
         "--sort",
         choices=("count", "rate"),
@@ -84,7 +88,7 @@ def _show_worst(analysis: Analysis, args: Namespace) -> None:
         args,
         analysis.score.ref,
         lambda: analysis.fields() | {"worst": [each._asdict() for each in worst]},
-        lambda: [describe_worst(worst) if worst else "No word is wrong as spoken."],
+        lambda: [describe_worst(worst) if worst else say("worst.none")],
     )
 
 
@@ -129,13 +133,10 @@ def _note_unknown_ids(score: Score) -> None:
     keywords = score.settings.options.get("keywords")
     scored = set(score.utterances.ids) if isinstance(keywords, Mapping) else None
     if scored and (unknown := [key for key in keywords or () if key not in scored]):
-        note(f"keywords for {plural(len(unknown), 'id')} with no utterance: {examples(unknown)}")
+        note(say("note.unknown_ids", count=len(unknown), ids=examples(unknown)))
 
 
 def _write_hotwords(analysis: Analysis, path: str) -> None:
     with atomic_output(path) as file:
         file.writelines(f"{hotword.word}\n" for hotword in analysis.hotwords)
-    note(
-        f"wrote {plural(len(analysis.hotwords), 'hotword')} to {path}, most worth boosting first; "
-        "they come from these references, so measure their gain on others"
-    )
+    note(say("note.hotwords", count=len(analysis.hotwords), path=path))

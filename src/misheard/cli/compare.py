@@ -12,6 +12,9 @@ from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
 from misheard.cli.score import parse_rate
+from misheard.data.catalogue import (
+    say,
+)
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.formats.format_table import is_table
@@ -38,6 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="if the test set has changed, compare on the utterances that all systems have",
     )
     group = outputs.add_tables(parser, Comparison.TABLES, top=5)
+    outputs.add_lang(group, "the results")
     flags.add_by(group)
     group.add_argument(
         "--fail-on-regression",
@@ -83,7 +87,7 @@ def run(args: Namespace) -> int:
     if not (gate and comparison.regressed):
         return 0
     for breach in comparison.breaches:
-        note(f"regression: {breach.sentence}")
+        note(say("note.regression", sentence=breach.sentence))
     return 1
 
 

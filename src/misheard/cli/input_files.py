@@ -10,6 +10,9 @@ from misheard.cli import flags
 from misheard.cli.console import note
 from misheard.cli.notes import note_inputs
 from misheard.cli.progress import ProgressBar
+from misheard.data.catalogue import (
+    say,
+)
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples
 from misheard.formats.format_table import Request
@@ -95,7 +98,7 @@ def score_table(args: Namespace, path: str) -> dict[str, Result]:
     from misheard.formats.tables.system_columns import read_system_table
 
     refs, systems = read_system_table(path, flags.given(args, ReadingOptions))
-    note(f"read references from {refs.column!r}, and the systems {examples(systems, 12)}")
+    note(say("note.read_table", column=repr(refs.column), systems=examples(systems, 12)))
     with ProgressBar() as bar:
         bar.begin("scoring", len(refs) * len(systems))
         return score_systems(refs, systems, scoring_options(args) | {"progress": bar.advance})

@@ -9,6 +9,9 @@ from misheard.analysis.comparison.leaderboard.building import leaderboard
 from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
+from misheard.data.catalogue import (
+    say,
+)
 from misheard.scoring.options import ReadingOptions
 
 USAGE = "FOLDER | RESULT... | CONFIG.toml"
@@ -46,7 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "-o", "--output", "--html", metavar="FILE", help="also write the report, with every error"
     )
-    outputs.add_lang(group)
+    outputs.add_lang(group, "the results and the report")
     flags.add_two_sides(parser)
 
 
@@ -74,9 +77,9 @@ def run(args: Namespace) -> int:
         with ProgressBar() as bar:
             bar.begin("analysing")
             write_report(board, args.output, lang=args.lang)
-        note(f"wrote {args.output}")
+        note(say("note.wrote", path=args.output))
     if not board.systems[0].rank:
-        note("to rank the systems, leave out the sets that some lack, with --without SET")
+        note(say("note.unranked"))
     return 0
 
 

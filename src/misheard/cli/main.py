@@ -10,6 +10,7 @@ from types import ModuleType
 
 from misheard.cli import console
 from misheard.cli.parser import Parser
+from misheard.data.catalogue import in_language
 from misheard.errors import InputError
 from misheard.version import VERSION
 
@@ -31,6 +32,8 @@ COMMANDS = {
     "tune": "search a recogniser's settings, and confirm the gain on other speakers",
     "augment": "write audio with noise, another speed, the telephone band or masks",
 }
+# In the other commands, any --lang is only that of their page.
+_TRANSLATED = ("score", "analyze", "compare", "leaderboard", "report")
 _START = """\
 Evaluate speech recognition, in English, Chinese and other languages.
 
@@ -53,7 +56,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = import_module(f"misheard.cli.{words[0]}")
         if words[0] == "compat":
             return int(command.run_tool(words[1:]))
-        status: int = command.run(parse_arguments(words[0], command, words[1:]))
+        args = parse_arguments(words[0], command, words[1:])
+        with in_language(args.lang if words[0] in _TRANSLATED else "en"):
+            status: int = command.run(args)
     except InputError as error:
         console.note(f"error: {error}")
         return 2

@@ -8,8 +8,13 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from misheard.cli.console import note
+from misheard.data.catalogue import (
+    counted,
+    listed,
+    say,
+)
 from misheard.data.transcripts import Transcripts
-from misheard.errors import examples, plural
+from misheard.errors import examples
 from misheard.formats.format_table import FORMATS
 from misheard.pairing.matching import BY_TIME, REALIGNED
 from misheard.scoring.result import Result
@@ -34,10 +39,10 @@ def note_inputs(args: Namespace, score: Result) -> None:
         note_left_out(texts)
     note_gaps(score, hyps.source)
     if score.rate > _HOPELESS_RATE and args.encoding != "utf-8" and not args.hyp_encoding:
-        note(f"both files were read as {args.encoding}; if they differ, add --hyp-encoding")
+        note(say("note.encoding", encoding=args.encoding))
     is_whole = score.settings.matching.segments == REALIGNED or refs.lists_recordings
     if is_whole and refs.has_speakers and len(_speakers(hyps)) > 1 and "der" not in score.metrics:
-        note("who spoke was not scored; for that, add --speakers cp, tcp or orc")
+        note(say("note.speakers_unscored"))
     if not isinstance(score, Score):
         return
     if refs.lists_turns or refs.has_alternatives:
@@ -52,25 +57,35 @@ def describe(texts: Transcripts) -> str:
     format = FORMATS[texts.format]
     title = format.title or format.name
     if texts.is_recording:
-        return f"one recording ({title})"
+        return say("read.recording", format=title)
     if format.is_corpus:
-        splits = ", ".join(dict.fromkeys(texts.splits.values())) or "every split"
+        splits = listed(dict.fromkeys(texts.splits.values())) or say("read.every_split")
         return f"{title} ({splits})"
-    ids = "" if texts.id_column is None else f", ids from {texts.id_column!r}"
-    return title + ("" if texts.column is None else f" (column {texts.column!r}{ids})")
+    if texts.column is None:
+        return title
+    ids = "" if texts.id_column is None else say("read.ids", column=repr(texts.id_column))
+    return say("read.column", format=title, column=repr(texts.column), ids=ids)
 
 
 def _note_reading(score: Result) -> None:
-    refs, hyps, matching = score.ref, score.hyp, score.settings.matching
-    paired = "paired by id" if refs.keyed else "paired by position"
-    if matching.speakers or matching.segments or not isinstance(score, Score):
-        paired = "paired by time" if matching.segments == BY_TIME else "paired by recording"
+    refs, hyps = score.ref, score.hyp
+    formats = {"ref_format": describe(refs), "hyp_format": describe(hyps)}
+    paired = say(f"paired.{_paired_by(score)}")
     if refs.source == hyps.source and refs.column != hyps.column:
-        note(f"read references from {refs.column!r} and hypotheses from {hyps.column!r}")
+        note(say("note.read_columns", ref=repr(refs.column), hyp=repr(hyps.column)))
     elif describe(refs) == describe(hyps):
-        note(f"read both files as {describe(refs)}, {paired}")
+        note(say("note.read_both", format=describe(refs), paired=paired))
     else:
-        note(f"read {refs.source} as {describe(refs)}, {hyps.source} as {describe(hyps)}, {paired}")
+        note(say("note.read_each", ref=refs.source, hyp=hyps.source, **formats, paired=paired))
+
+
+def _paired_by(score: Result) -> str:
+    matching = score.settings.matching
+    if matching.segments == BY_TIME:
+        return "time"
+    if matching.speakers or matching.segments or not isinstance(score, Score):
+        return "recording"
+    return "id" if score.ref.keyed else "position"
 
 
 def note_left_out(texts: Transcripts) -> None:
@@ -78,7 +93,7 @@ def note_left_out(texts: Transcripts) -> None:
     parts = [examples(names, 8)] if names else []
     parts += dict.fromkeys(texts.origin.left_out)
     if parts:
-        note(f"left out of {texts.source}, as not speech: {'; '.join(parts)}")
+        note(say("note.left_out", source=texts.source, parts="; ".join(parts)))
 
 
 def _note_languages(score: Score) -> None:
@@ -87,25 +102,23 @@ def _note_languages(score: Score) -> None:
     from misheard.text.languages.codes import language_code
 
     if unknown := sorted(x for x in {*score.ref.languages.values()} if not language_code(x)):
-        note(
-            f"no profile for {examples(unknown)} in the language column, so those rows have no "
-            "rules but basic's; if that is a slip, write the language's code, such as de"
-        )
+        note(say("note.unknown_languages", languages=examples(unknown)))
 
 
 def note_gaps(score: Result, source: str) -> None:
-    if score.missing:
-        fate = "counted as deletions" if score.settings.missing == "count" else "left out"
-        count = plural(len(score.missing), "reference")
-        note(f"{count} missing from {source}, {fate}: {examples(score.missing)}")
+    if missing := score.missing:
+        key = (
+            "note.missing_counted" if score.settings.missing == "count" else "note.missing_skipped"
+        )
+        references = counted("reference", len(missing))
+        note(say(key, references=references, source=source, ids=examples(missing)))
     if score.extra:
-        count = plural(len(score.extra), "extra hypothesis", "extra hypotheses")
-        note(f"{count} in {source}, not scored: {examples(score.extra)}")
+        note(say("note.extra", count=len(score.extra), source=source, ids=examples(score.extra)))
 
 
 def note_profile(score: Score) -> None:
     if profile := profile_worth_naming(score):
-        note(f"the sides write the same speech differently; --normalize {profile} forgives that")
+        note(say("note.profile", profile=profile))
 
 
 def profile_worth_naming(score: Score) -> str | None:
@@ -117,24 +130,18 @@ def profile_worth_naming(score: Score) -> str | None:
 def _recording_warnings(score: Score, refs: Transcripts, hyps: Transcripts) -> Iterator[str]:
     matching, turns, spoken = score.settings.matching, refs.segments, hyps.segments
     if matching.speakers in ("cp", "tcp") and not _speakers(hyps):
-        yield f"{hyps.source} names no speakers, so each of its channels was taken for one"
+        yield say("note.no_speakers", source=hyps.source)
     is_whole = matching.speakers or matching.segments == REALIGNED
     if is_whole and not (hyps.times or hyps.lists_words) and any(x.ignored for x in turns):
-        yield f"{hyps.source} is read without times, so its words for ignored turns were scored"
+        yield say("note.untimed", source=hyps.source)
     if matching.segments == BY_TIME:
         if count := _count_enclosed(turns):
-            yield (
-                f"{plural(count, 'turn')} inside another of the same channel: the earlier "
-                "takes the words, as in sclite; --speakers scores overlapped speech"
-            )
+            yield say("note.enclosed", count=count)
         if score.rate > _SUSPECT_RATE and _mostly_outside(turns, spoken):
-            yield (
-                f"most words of {hyps.source} are outside every turn; its times should be "
-                "seconds from the recording's start, and --resegment sets them aside"
-            )
+            yield say("note.outside", source=hyps.source)
     written = "\n".join(refs.texts)
     if not (matching.optional_words or matching.speakers) and re.search(r"\(\S+\)", written):
-        yield "words in parentheses were scored like any others; --optional-words lets them go"
+        yield say("note.parentheses")
 
 
 def _speakers(texts: Transcripts) -> set[str | None]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from misheard.cli import flags
 from misheard.cli.console import show
+from misheard.data.catalogue import INTERFACE_LANGUAGES
 from misheard.data.tables import Section, as_text
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
@@ -55,13 +57,22 @@ def add_top(group: _ArgumentGroup, top: int) -> None:
     )
 
 
-def add_lang(group: _ArgumentGroup) -> None:
+def add_lang(group: _ArgumentGroup, of: str = "the report") -> None:
     group.add_argument(
         "--lang",
-        choices=("en", "zh"),
+        type=_interface_language,
         default="en",
-        help="the language of the report's own words (default: en)",
+        metavar="{en,zh}",
+        help=f"write {of} in English or Chinese (default: en)",
     )
+
+
+def _interface_language(text: str) -> str:
+    if text not in INTERFACE_LANGUAGES:
+        raise ArgumentTypeError(
+            f"results are written in en or zh, not {text!r}; for the speech's, use --language"
+        )
+    return text
 
 
 def check(args: Namespace, **outputs: str | None) -> None:

@@ -8,6 +8,9 @@ from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
 from misheard.data import columns
+from misheard.data.catalogue import (
+    say,
+)
 from misheard.formats.format_table import is_table
 from misheard.report.html_report import write_report
 from misheard.scoring.systems import is_stored
@@ -74,7 +77,7 @@ def run(args: Namespace) -> int:
             audio=args.audio,
             embed_audio=args.embed_audio,
         )
-    note(f"wrote {args.output}")
+    note(say("note.wrote", path=args.output))
     return 0
 
 

@@ -6,7 +6,11 @@ from misheard.cli import flags, outputs
 from misheard.cli.console import note
 from misheard.cli.input_files import score_one
 from misheard.cli.progress import ProgressBar
-from misheard.errors import InputError, plural
+from misheard.data.catalogue import (
+    counted,
+    say,
+)
+from misheard.errors import InputError
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score
 
@@ -21,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_inputs(parser)
     group = parser.add_argument_group("output")
     outputs.add_forms(group)
+    outputs.add_lang(group, "the results")
     group.add_argument("--csv", metavar="FILE", help="also write a row for each utterance")
     group.add_argument(
         "--max-rate",
@@ -51,9 +56,7 @@ def run(args: Namespace) -> int:
     if args.save is None and (args.name or args.dataset):
         raise InputError("--name and --dataset label a stored result; add --save FILE")
     if args.speakers_file and not (args.save or args.train):
-        note(
-            "--speakers-file is for --save and --train; `analyze --by speaker` scores each speaker"
-        )
+        note(say("note.speakers_file"))
     if sharded:
         score = score_shard_files(args, shards, bool(args.csv or args.save or args.train))
     else:
@@ -74,22 +77,16 @@ def run(args: Namespace) -> int:
 
 def _gate(score: Result, most: float) -> int:
     if score.missing and score.settings.missing == "skip":
-        lacking = plural(len(score.missing), "utterance")
-        note(f"--max-rate fails, as the rate leaves out {lacking}; use --missing count")
+        note(say("max_rate.skipped", utterances=counted("utterance", len(score.missing))))
         return 1
+    outcome = "above" if score.rate > most else "within"
+    rates = {"rate": f"{100 * score.rate:g}%", "most": f"{100 * most:g}%"}
+    sentence = say(f"max_rate.{outcome}", metric=score.metric, **rates)
     if not score.ref_len:
-        outcome = "fails" if score.rate > most else "passes"
-        note(
-            f"--max-rate {outcome}: the references are silent, and the errors are {score.errors:g}"
-        )
-        return int(score.rate > most)
-    verdict = "above" if score.rate > most else "within"
-    sentence = f"{score.metric} {100 * score.rate:g}% is {verdict} --max-rate {100 * most:g}%"
-    if isinstance(score, Score) and (spoken := score.as_spoken):
-        sentence += (
-            f". That is the rate as written; to judge the {100 * spoken.rate:g}% as spoken, "
-            f"add --normalize {spoken.settings.normalization.profile}"
-        )
+        sentence = say(f"max_rate.silent.{outcome}", errors=f"{score.errors:g}")
+    elif isinstance(score, Score) and (spoken := score.as_spoken):
+        profile = spoken.settings.normalization.profile
+        sentence += say("max_rate.written", rate=f"{100 * spoken.rate:g}%", profile=profile)
     note(sentence)
     return int(score.rate > most)
 

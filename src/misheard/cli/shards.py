@@ -12,7 +12,10 @@ from misheard.cli.console import note
 from misheard.cli.input_files import scoring_options
 from misheard.cli.notes import note_gaps
 from misheard.cli.progress import ProgressBar
-from misheard.errors import InputError, examples, plural
+from misheard.data.catalogue import (
+    say,
+)
+from misheard.errors import InputError, examples
 from misheard.scoring.options import ReadingOptions
 from misheard.scoring.result import Result
 from misheard.scoring.shard_files import Files, score_shards
@@ -34,7 +37,7 @@ def find_shards(args: Namespace) -> list[Files]:
     if "" not in refs and "" not in hyps:
         for lacking, ours, theirs in ((args.hyp, refs, hyps), (args.ref, hyps, refs)):
             if absent := [name for name in ours if name not in theirs]:
-                note(f"{lacking} has no file for {examples(absent)}")
+                note(say("note.no_shard", pattern=lacking, shards=examples(absent)))
     return [(refs.get(name), hyps.get(name)) for name in refs | hyps]
 
 
@@ -59,6 +62,6 @@ def score_shard_files(args: Namespace, shards: list[Files], keep_utterances: boo
         score = score_shards(
             shards, args.scheduler, progress=bar.advance, keep_utterances=keep_utterances, **chosen
         )
-    note(f"read {plural(len(args.paths), 'file')}: {examples(args.paths)}")
+    note(say("note.read_shards", count=len(args.paths), files=examples(args.paths)))
     note_gaps(score, args.hyp or args.ref)
     return score

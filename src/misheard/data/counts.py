@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from misheard.data.tables import Table, percent
+from misheard.data.catalogue import (
+    headings,
+)
+from misheard.data.tables import Table, figures_table, percent
 
 
 class Counts:
@@ -183,4 +186,4 @@ def detection_table(title: str, rows: Iterable[tuple[str, Mapping[str, Any]]]) -
         )
         for name, each in rows
     ]
-    return Table((title, "Precision", "Recall", "F1", "In ref", "In hyp"), cells, "<>>>>>")
+    return figures_table([title, *headings("precision", "recall", "f1", "in_ref", "in_hyp")], cells)

@@ -88,7 +88,7 @@ def as_latex(sections: Iterable[Section]) -> str:
 def _latex_cell(cell: object) -> str:
     """An interval goes below its figure, since a page is narrower than a terminal."""
     text = for_terminal(str(cell)).translate(_LATEX)
-    estimate = re.fullmatch(r"([-\d.]+) \(([-\d.]+ to [-\d.]+)\)", text)
+    estimate = re.fullmatch(r"([-\d.]+) \(([-\d.]+ \w+ [-\d.]+)\)", text)
     figure = _bold(r"\textbf{{{}}}", cell, estimate[1] if estimate else text)
     if not estimate:
         return figure

@@ -39,6 +39,16 @@ def percent(fraction: float, sign: str = "") -> str:
     return f"{100 * fraction:{sign}.2f}"
 
 
+def figures_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> Table:
+    """A table with a name in its first column, and figures in the rest."""
+    return Table(header, rows, "<".ljust(len(header), ">"))
+
+
+def paragraph(lines: Iterable[str]) -> str:
+    """Lines that may hold users' text, as one section. The empty ones are left out."""
+    return "\n".join(for_terminal(line) for line in lines if line)
+
+
 def merge_tables(sections: Iterable[Section]) -> list[Section]:
     """The sections, with neighbouring tables joined where they have the same header."""
     merged: list[Section] = []
@@ -62,7 +72,8 @@ def in_pieces(table: Table) -> FixedForm:
 
     pieces: list[list[int]] = [[]]
     for column in range(1, len(table.header)):
-        if pieces[-1] and max(map(len, text([*pieces[-1], column]).split("\n"))) > _WIDEST_TABLE:
+        lines = text([*pieces[-1], column]).split("\n")
+        if pieces[-1] and max(map(display_width, lines)) > _WIDEST_TABLE:
             pieces.append([])
         pieces[-1].append(column)
     return FixedForm("\n\n".join(map(text, pieces)), [table])
@@ -84,14 +95,13 @@ def display_width(text: str) -> int:
 
 
 def as_text(sections: Iterable[Section]) -> str:
-    return "\n\n".join(
-        format_table(*each)
-        if isinstance(each, Table)
-        else each.text
-        if isinstance(each, FixedForm)
-        else each
-        for each in sections
-    )
+    return "\n\n".join(map(_text_of, sections))
+
+
+def _text_of(section: Section) -> str:
+    if isinstance(section, Table):
+        return format_table(*section)
+    return section.text if isinstance(section, FixedForm) else section
 
 
 def format_table(header: Sequence[str], rows: Iterable[Sequence[object]], layout: str) -> str:

@@ -6,9 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from misheard.data.catalogue import (
+    counted,
+    headings,
+    say,
+)
 from misheard.data.counts import error_rate
 from misheard.data.tables import Section, Table, percent
-from misheard.errors import InputError, plural
+from misheard.errors import InputError
 from misheard.scoring.metric import Metric, Row, Statistics
 from misheard.scoring.utterances import Shard
 
@@ -61,42 +66,42 @@ def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
     errors, with_speakers = values["speaker_errors"], values["errors_with_speakers"]
     if rate_name.startswith("ORC-"):
         rate = percent(error_rate(with_speakers, values["ref_len"]))
-        cost = (
-            f"Speaker attribution is not counted; it would add {plural(errors, 'error')} "
-            f"(%{rate_name.replace('ORC-', 'cp')} {rate})."
-        )
+        name = rate_name.replace("ORC-", "cp")
+        cost = [say("attribution.would_add", errors=counted("error", errors), name=name, rate=rate)]
         table = _segments_table(values)
     else:
         rate = percent(error_rate(values["errors_without_speakers"], values["ref_len"]))
-        cost = (
-            f"Speaker attribution causes {errors} of {plural(with_speakers, 'error')}; "
-            f"without it the rate is {rate}%.\n"
-            f"Speakers: {values['missed_speakers']} missed, {values['false_speakers']} false."
-        )
+        missed, false = values["missed_speakers"], values["false_speakers"]
+        total = counted("error", with_speakers)
+        cost = [
+            say("attribution.causes", errors=errors, total=total, rate=rate),
+            say("attribution.speakers", missed=missed, false=false),
+        ]
         table = _speakers_table(values)
-    sections: list[Section] = [cost, table._replace(rows=table.rows[:_MOST_ROWS])]
+    sections: list[Section] = ["\n".join(cost), table._replace(rows=table.rows[:_MOST_ROWS])]
     if len(table.rows) > _MOST_ROWS:
-        sections.append(f"{plural(len(table.rows) - _MOST_ROWS, 'more row')}; --json has them all.")
+        sections.append(say("attribution.more", count=len(table.rows) - _MOST_ROWS))
     return sections
 
 
 def _speakers_table(values: Mapping[str, Any]) -> Table:
+    false, missed = headings("attribution.no_ref", "attribution.no_hyp")
     rows = [
-        (name, "(false)" if ref is None else ref, "(missed)" if hyp is None else hyp)
+        (name, false if ref is None else ref, missed if hyp is None else hyp)
         for name, pairs in values["assignment"].items()
         for ref, hyp in pairs
     ]
-    return Table(("Assignment", "Reference", "Hypothesis"), rows, "<<<")
+    return Table(headings("assignment", "reference", "hypothesis"), rows, "<<<")
 
 
 def _segments_table(values: Mapping[str, Any]) -> Table:
     """Under ORC, how many of the reference's segments each hypothesis speaker was given."""
     rows = []
     for name, pairs in values["assignment"].items():
-        counts = Counter("(none)" if hyp is None else hyp for _, hyp in pairs)
+        counts = Counter(say("group.none") if hyp is None else hyp for _, hyp in pairs)
         counts.update(dict.fromkeys(values["unused"].get(name, ()), 0))
         rows += [(name, speaker, counts[speaker]) for speaker in sorted(counts)]
-    return Table(("Assignment", "Hypothesis", "Segments"), rows, "<<>")
+    return Table(headings("assignment", "hypothesis", "segments"), rows, "<<>")
 
 
 ATTRIBUTION = Metric(

@@ -8,6 +8,10 @@ from itertools import pairwise
 from math import inf
 from typing import Any
 
+from misheard.data.catalogue import (
+    headings,
+    say,
+)
 from misheard.data.tables import Section, Table, percent
 from misheard.metrics.cross_entropy import log_likelihood, normalized_cross_entropy
 from misheard.metrics.source_words import streams
@@ -102,10 +106,10 @@ def _details(statistics: Statistics) -> dict[str, Any]:
 
 
 def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
-    names = {"auc": "AUC", "nce": "NCE", "ece": "calibration error"}
+    names = {"auc": "AUC", "nce": "NCE", "ece": say("confidence.ece")}
     rows = [(name, "-" if values[x] is None else f"{values[x]:.3f}") for x, name in names.items()]
     rows += [
-        (f"errors in the least sure {share}", f"{percent(caught)}%")
+        (say("confidence.caught", share=share), f"{percent(caught)}%")
         for share, caught in values["caught"].items()
         if caught is not None
     ]
@@ -114,8 +118,12 @@ def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
         for each in values["reliability"]
     ]
     return [
-        Table(("Confidence", "Value"), [("words", values["words"]), *rows], "<>"),
-        Table(("Mean confidence", "Accuracy", "Words"), bins, "<>>"),
+        Table(
+            headings("metric.confidence", "value"),
+            [(say("row.words"), values["words"]), *rows],
+            "<>",
+        ),
+        Table(headings("confidence.mean", "plot.accuracy", "confidence.words"), bins, "<>>"),
     ]
 
 

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
+from misheard.data.catalogue import (
+    say,
+)
 from misheard.data.segments import Segment
 from misheard.data.tables import Section, Table, percent
 from misheard.errors import InputError
@@ -145,23 +148,21 @@ def _details(statistics: Statistics) -> dict[str, Any]:
 
 def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
     if values["rate"] is None:
-        return ["No DER: none of the reference's speech is scored."]
+        return [say("der.none")]
     scored = values["scored"]
     rows = [
-        (name.replace("_", " "), percent(values[name] / scored), f"{values[name]:.2f}")
+        (say(f"der.{name}").lower(), percent(values[name] / scored), f"{values[name]:.2f}")
         for name in PARTS
     ]
     wrong = sum(values[name] for name in PARTS)
-    rows += [("DER", percent(values["rate"]), f"{wrong:.2f}"), ("scored", "", f"{scored:.2f}")]
-    rows += [("JER", percent(values["jer"]), "")] if values["jer"] is not None else []
-    sections: list[Section] = [Table(("Diarization", "%", "Seconds"), rows, "<>>")]
+    rows.append(("DER", percent(values["rate"]), f"{wrong:.2f}"))
+    rows.append((say("der.scored"), "", f"{scored:.2f}"))
+    if values["jer"] is not None:
+        rows.append(("JER", percent(values["jer"]), ""))
+    sections: list[Section] = [Table((say("metric.der"), "%", say("seconds")), rows, "<>>")]
     outside = values["false_alarm_outside"]
     if (without := percent((wrong - outside) / scored)) != percent(wrong / scored):
-        sections.append(
-            f"{outside:.2f} s of the false alarms are before the reference's first turn or after "
-            f"its last.\nWithout them, as md-eval scores, the DER is {without}%. "
-            "--uem sets what is scored."
-        )
+        sections.append(say("der.outside", seconds=f"{outside:.2f}", rate=without))
     return sections
 
 
@@ -173,6 +174,5 @@ DER = Metric(
     unit="%",
     details=_details,
     describe=_describe,
-    title="Diarization",
     ratios={"rate": _wrong_and_scored},
 )

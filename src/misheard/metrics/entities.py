@@ -5,6 +5,11 @@ from collections.abc import Collection, Hashable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from misheard.data.catalogue import (
+    headings,
+    say,
+    title_of,
+)
 from misheard.data.tables import Section, Table, percent
 from misheard.scoring.judging.entities import RULES, Text, misheard_entities
 from misheard.scoring.judging.judge import Judge
@@ -87,22 +92,30 @@ def _details(statistics: Statistics) -> dict[str, Any]:
 def describe_types(values: Mapping[str, Any]) -> Section:
     """The table of each type's accuracy."""
     if not values["count"]:
-        return "No entity was found in the references."
+        return say("entities.none")
     rows = [
-        (name, percent(each["accuracy"]), each["right"], each["count"])
+        (title_of("entity", name), percent(each["accuracy"]), each["right"], each["count"])
         for name, each in {"all": values, **values["types"]}.items()
         if each["count"]
     ]
-    return Table(("Entities", "%Right", "Right", "Count"), rows, "<>>>")
+    return Table(
+        headings("metric.entities", "entities.accuracy", "entities.right", "entities.all"),
+        rows,
+        "<>>>",
+    )
 
 
 def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
     sections, wrong = [describe_types(values)], values["wrong"]
     if wrong:
-        rows = [(x["type"], x["id"], x["ref"], x["hyp"] or "-") for x in wrong[:_SHOWN]]
-        sections.append(Table(("Wrong", "Id", "Reference", "Hypothesis"), rows, "<<<<"))
+        rows = [
+            (title_of("entity", each["type"]), each["id"], each["ref"], each["hyp"] or "-")
+            for each in wrong[:_SHOWN]
+        ]
+        header = headings("entities.wrong", "in", "reference", "hypothesis")
+        sections.append(Table(header, rows, "<<<<"))
     if len(wrong) > _SHOWN:
-        sections.append(f"--json and the report list all {len(wrong)}.")
+        sections.append(say("entities.more", count=len(wrong)))
     return sections
 
 
@@ -114,7 +127,6 @@ ENTITIES = Metric(
     unit="%",
     details=_details,
     describe=_describe,
-    figure_titles={"accuracy": "Right"},
     options={
         "entity_types": Option(
             takes="TYPE",

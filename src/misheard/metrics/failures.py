@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from misheard.data.catalogue import headings, labelled, listed, rate_name, say
 from misheard.data.counts import Counts, error_rate
-from misheard.data.escape import for_terminal
-from misheard.data.tables import Section, Table, percent
-from misheard.errors import examples, plural
+from misheard.data.tables import Section, Table, paragraph, percent
+from misheard.errors import examples
 from misheard.scoring.engine import ROW
 from misheard.scoring.judging.loops import is_loop
 from misheard.scoring.judging.wrong_language import SHORTEST_FOREIGN, is_wrong_language
-from misheard.scoring.metric import Metric, Row, Statistics, measure
+from misheard.scoring.metric import Metric, MetricResult, Row, Statistics, measure
 from misheard.scoring.utterances import Shard, Utterance
 from misheard.text.basic import BASIC
 from misheard.text.scanning import scan
@@ -103,33 +103,37 @@ def _details(statistics: Statistics) -> dict[str, Any]:
     return {"ids": ids, "as_spoken": bool(statistics["as_spoken"])}
 
 
-def _sentence(values: Mapping[str, Any], rate_name: str) -> str:
+def failures_sentence(values: Mapping[str, Any], metric: str) -> str:
     if not (failed := sum(values[kind] for kind in RULES)):
-        return "No utterance is empty, runaway or in the wrong language."
-    kinds = ", ".join(f"{values[kind]} {kind.replace('_', ' ')}" for kind in RULES if values[kind])
-    sentence = (
-        f"{values['share']:.0%} of the errors are in {plural(failed, 'failed utterance')} ({kinds})"
+        return say("failures.none")
+    kinds = (
+        say("failures.of_kind", count=values[kind], kind=say(f"failure.{kind}"))
+        for kind in RULES
+        if values[kind]
     )
-    if values["rate_without"] is None:
-        return f"{sentence}."
-    name = f"{rate_name} as spoken" if values["as_spoken"] else rate_name
-    return f"{sentence}; in the rest, the {name} is {percent(values['rate_without'])}%."
+    rest = ""
+    if values["rate_without"] is not None:
+        name = rate_name(metric, values["as_spoken"])
+        rest = say("failures.rest", metric=name, rate=percent(values["rate_without"]))
+    share = f"{values['share']:.0%}"
+    return say("failures.share", share=share, count=failed, kinds=listed(kinds), rest=rest)
 
 
-def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
-    rows = [(kind.replace("_", " "), values[kind]) for kind in RULES]
-    named = (f"{x.replace('_', ' ')}: {examples(ids)}" for x, ids in values["ids"].items() if ids)
-    lines = [_sentence(values, rate_name), *map(for_terminal, named)]
-    return [Table(("Failures", "Utterances"), rows, "<>"), "\n".join(lines)]
+def _describe(values: Mapping[str, Any], metric: str) -> list[Section]:
+    ids = {say(f"failure.{kind}"): values["ids"][kind] for kind in RULES}
+    rows = [(say(f"failure.{kind}"), values[kind]) for kind in RULES]
+    named = (labelled(kind, examples(own)) for kind, own in ids.items() if own)
+    table = Table(headings("metric.failures", "utterances"), rows, "<>")
+    return [table, paragraph([failures_sentence(values, metric), *named])]
 
 
-def describe_if_notable(shards: Sequence[Shard], errors: int, rate_name: str) -> str | None:
-    """A sentence about the failures, if they explain much of these shards' `errors`."""
+def measure_if_notable(shards: Sequence[Shard], errors: int) -> MetricResult | None:
+    """The failures, if they explain much of these shards' `errors`."""
     least = max(_NOTABLE_ERRORS, _NOTABLE_SHARE * errors)
     if sum(map(_suspect_errors, shards)) < least:
         return None
     found = measure(FAILURES, shards)
-    return _sentence(found, rate_name) if found.totals["failed_errors"] >= least else None
+    return found if found.totals["failed_errors"] >= least else None
 
 
 def _suspect_errors(shard: Shard) -> int:
@@ -146,7 +150,6 @@ FAILURES = Metric(
     unit="%",
     details=_details,
     describe=_describe,
-    figure_titles={"rate": "Failed utterances"},
     ratios={"rate": _rate_terms},
     as_spoken=True,
 )

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
+from misheard.data.catalogue import say
 from misheard.data.counts import Counts, Detection, detection_table, format_counts
 from misheard.data.slots import hypothesis_slots
 from misheard.data.tables import Section
@@ -206,14 +207,14 @@ def _details(counts: Statistics) -> dict[str, Any]:
 
 def describe_keywords(values: Mapping[str, Any], rate_name: str, top: int = 10) -> list[Section]:
     if not values["each"]:
-        return ["No keyword occurs on either side. Each line of --keywords is one whole phrase."]
+        return [say("keywords.none")]
     fields = ("ref_len", "substitutions", "deletions", "insertions")
     rates = (
         f"%{letter}-{rate_name} {format_counts(Counts(*(values[kind][x] for x in fields)))}"
         for letter, kind in (("B", "biased"), ("U", "unbiased"))
     )
-    rows = [("all", values), *((each["keyword"], each) for each in values["each"][:top])]
-    return ["\n".join(rates), detection_table("Keywords", rows)]
+    rows = [(say("all"), values), *((each["keyword"], each) for each in values["each"][:top])]
+    return ["\n".join(rates), detection_table(say("keywords"), rows)]
 
 
 KEYWORDS = Metric(
@@ -224,7 +225,6 @@ KEYWORDS = Metric(
     details=_details,
     describe=describe_keywords,
     cost="unbiased_rate",
-    figure_titles={"biased_rate": "Rate on them", "unbiased_rate": "Rate elsewhere"},
     ratios={
         "biased_rate": partial(_rate_terms, "biased "),
         "unbiased_rate": partial(_rate_terms, ""),

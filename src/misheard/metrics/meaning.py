@@ -4,6 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from misheard.data.catalogue import (
+    headings,
+    say,
+    title_of,
+)
 from misheard.data.counts import error_rate
 from misheard.data.tables import Section, Table, percent
 from misheard.scoring.judging.meaning import VALUE_RULES, WORD_RULES
@@ -43,11 +48,11 @@ def _details(statistics: Statistics) -> dict[str, Any]:
 
 def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
     rows: list[tuple[str, object]] = [
-        ("% of utterances", percent(values["rate"])),
-        ("per 1,000 tokens", f"{values['per_thousand']:.2f}"),
+        (say("meaning.rate"), percent(values["rate"])),
+        (say("meaning.per_thousand"), f"{values['per_thousand']:.2f}"),
     ]
-    rows += [(kind.replace("_", " "), count) for kind, count in values["kinds"].items() if count]
-    return [Table(("Changes of meaning", "Value"), rows, "<>")]
+    rows += [(title_of("flip", kind), count) for kind, count in values["kinds"].items() if count]
+    return [Table(headings("flips", "value"), rows, "<>")]
 
 
 MEANING = Metric(
@@ -57,7 +62,6 @@ MEANING = Metric(
     unit="%",
     details=_details,
     describe=_describe,
-    figure_titles={"rate": "Utterances changed"},
     ratios={"rate": _rate_terms},
     as_spoken=True,
 )

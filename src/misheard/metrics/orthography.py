@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from misheard.data.catalogue import say
 from misheard.data.counts import Detection, detection_table
 from misheard.data.tables import Section
 from misheard.errors import InputError
@@ -29,16 +30,6 @@ class Orthography(NamedTuple):
 
 
 _ABSENT: Written = "", NO_MARKS
-_MARK_NAMES = {
-    ",": "comma",
-    ".": "full stop",
-    "?": "question mark",
-    "!": "exclamation mark",
-    ";": "semicolon",
-    ":": "colon",
-    "、": "enumeration comma",
-    "…": "ellipsis",
-}
 
 
 def _count(shard: Shard) -> Iterator[Row]:
@@ -87,8 +78,8 @@ def _f1_terms(names: Collection[str], counts: Statistics) -> tuple[float, float]
 
 
 def _describe_punctuation(values: Mapping[str, Any], rate_name: str) -> list[Section]:
-    marks = ((f"  {_MARK_NAMES[mark]}", each) for mark, each in values["marks"].items())
-    return [detection_table("", [("Punctuation", values), *marks])]
+    marks = ((f"  {say(f'mark.{mark}')}", each) for mark, each in values["marks"].items())
+    return [detection_table("", [(say("metric.punctuation"), values), *marks])]
 
 
 PUNCTUATION = Metric(
@@ -108,7 +99,7 @@ CAPITALIZATION = PUNCTUATION._replace(
     name="capitalization",
     values=lambda counts: orthography_of(counts).capitalization.fields(),
     details=None,
-    describe=lambda values, _: [detection_table("", [("Capitalisation", values)])],
+    describe=lambda values, _: [detection_table("", [(say("metric.capitalization"), values)])],
     ratios={"f1": partial(_f1_terms, ["capital"])},
 )
 

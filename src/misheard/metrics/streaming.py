@@ -6,6 +6,7 @@ from functools import partial
 from operator import eq, itemgetter, mul
 from typing import Any
 
+from misheard.data.catalogue import headings, say
 from misheard.data.segments import Partial, Word
 from misheard.data.tables import Section, Table, percent
 from misheard.kernels import calls
@@ -16,7 +17,7 @@ from misheard.scoring.utterances import Shard
 from misheard.text.basic import BASIC
 from misheard.text.scanning import scan
 
-_DELAYS = {"first_word": "first word", "word_delay": "word delay", "finalization": "final text"}
+_DELAYS = ("first_word", "word_delay", "finalization")
 
 
 def follow(results: Sequence[Partial]) -> tuple[list[Word], int]:
@@ -124,17 +125,21 @@ def _mean(statistics: Statistics, name: str) -> float | None:
     return seconds / count if count else None
 
 
+def _milliseconds(seconds: float | None) -> str:
+    return "-" if seconds is None else f"{1000 * seconds:.0f} ms"
+
+
 def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
     rows = [
-        (title, *("-" if x is None else f"{1000 * x:.0f} ms" for x in values[name].values()))
-        for name, title in _DELAYS.items()
+        (say(f"delay.{name}").lower(), *map(_milliseconds, values[name].values()))
+        for name in _DELAYS
     ]
-    sections: list[Section] = [Table(("Streaming", "Median", "95%"), rows, "<>>")]
+    sections: list[Section] = [Table([*headings("metric.streaming", "median"), "95%"], rows, "<>>")]
     if (unstable := values["unstable_words"]) is not None:
-        row = "shown and taken back", f"{percent(unstable)}%"
-        sections.append(Table(("Unstable words", "Share"), [row], "<>"))
+        row = say("streaming.taken_back"), f"{percent(unstable)}%"
+        sections.append(Table(headings("figure.streaming.unstable_words", "fraction"), [row], "<>"))
     if values["word_delay"]["median"] is None:
-        sections.append("Word delay needs a reference with word times, such as ctm.")
+        sections.append(say("streaming.untimed"))
     return sections
 
 

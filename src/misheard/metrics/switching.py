@@ -8,17 +8,21 @@ from itertools import pairwise
 from typing import Any
 
 from misheard.data.alignment import Alignment
+from misheard.data.catalogue import (
+    headings,
+    say,
+)
 from misheard.data.tables import Section, Table, percent
 from misheard.scoring.judging.differences import find_differences
 from misheard.scoring.metric import Metric, Row, Statistics
 from misheard.scoring.utterances import Shard
 from misheard.text.sounds import writing_of
 
-# Each figure's title, and the statistics that it is the ratio of.
+# The statistics that each figure is the ratio of.
 _SHARES = {
-    "at_switches": ("Wrong at switches", "wrong_at_switches", "tokens_at_switches"),
-    "elsewhere": ("Wrong elsewhere", "wrong_elsewhere", "tokens_elsewhere"),
-    "translated": ("Substitutions across scripts", "crossing", "substitutions"),
+    "at_switches": ("wrong_at_switches", "tokens_at_switches"),
+    "elsewhere": ("wrong_elsewhere", "tokens_elsewhere"),
+    "translated": ("crossing", "substitutions"),
 }
 
 
@@ -62,23 +66,23 @@ def _count(shard: Shard) -> Iterator[Row]:
 def _values(statistics: Statistics) -> dict[str, Any]:
     shares = {
         name: statistics[part] / statistics[whole] if statistics[whole] else None
-        for name, (_, part, whole) in _SHARES.items()
+        for name, (part, whole) in _SHARES.items()
     }
     return {**shares, "mixed_utterances": int(statistics["mixed_utterances"])}
 
 
 def _details(statistics: Statistics) -> dict[str, Any]:
-    return {"counts": {key: int(statistics[key]) for _, *keys in _SHARES.values() for key in keys}}
+    return {"counts": {key: int(statistics[key]) for keys in _SHARES.values() for key in keys}}
 
 
 def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
     counts = values["counts"]
     rows: list[tuple[object, ...]] = []
-    for name, (title, part, whole) in _SHARES.items():
+    for name, (part, whole) in _SHARES.items():
         share = "-" if values[name] is None else f"{percent(values[name])}%"
-        rows.append((title.lower(), share, counts[part], counts[whole]))
-    rows.append(("mixed utterances", "", values["mixed_utterances"], ""))
-    return [Table(("Switching", "Share", "Count", "Out of"), rows, "<>>>")]
+        rows.append((say(f"switching.{name}"), share, counts[part], counts[whole]))
+    rows.append((say("switching.mixed"), "", values["mixed_utterances"], ""))
+    return [Table(headings("metric.switching", "fraction", "count", "out_of"), rows, "<>>>")]
 
 
 SWITCHING = Metric(
@@ -90,6 +94,5 @@ SWITCHING = Metric(
     as_spoken=True,
     details=_details,
     describe=_describe,
-    figure_titles={"at_switches": "Errors at switches"},
     ratios={"at_switches": lambda x: (x["wrong_at_switches"], x["tokens_at_switches"])},
 )

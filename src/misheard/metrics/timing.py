@@ -6,6 +6,7 @@ from math import ceil
 from operator import itemgetter
 from typing import Any
 
+from misheard.data.catalogue import headings, say
 from misheard.data.tables import Section, Table, percent
 from misheard.metrics.source_words import Match, WordStream, streams
 from misheard.scoring.metric import Metric, Row, Statistics, quantile
@@ -110,16 +111,16 @@ def _details(statistics: Statistics) -> dict[str, Any]:
 
 def _describe(values: Mapping[str, Any], rate_name: str) -> list[Section]:
     if not values["words"]:
-        return ["No timing: no correctly recognised word has times on both sides."]
+        return [say("timing.none")]
     rows = [
-        ("words", values["words"]),
-        ("mean shift", f"{1000 * values['mean_shift']:.0f} ms"),
-        ("median offset", f"{1000 * values['median_offset']:+.0f} ms"),
-        ("within 200 ms", f"{percent(values['within_200ms'])}%"),
+        (say("row.words"), values["words"]),
+        (say("timing.mean_shift"), f"{1000 * values['mean_shift']:.0f} ms"),
+        (say("timing.median_offset"), f"{1000 * values['median_offset']:+.0f} ms"),
+        (say("timing.within"), f"{percent(values['within_200ms'])}%"),
     ]
     if values["drift_per_hour"] is not None:
-        rows.append(("drift in an hour", f"{1000 * values['drift_per_hour']:+.0f} ms"))
-    return [Table(("Timing", "Value"), rows, "<>")]
+        rows.append((say("timing.drift"), f"{1000 * values['drift_per_hour']:+.0f} ms"))
+    return [Table(headings("metric.timing", "value"), rows, "<>")]
 
 
 TIMING = Metric(

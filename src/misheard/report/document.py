@@ -10,12 +10,12 @@ import pathlib
 from collections.abc import Iterator, Mapping
 from string import Template
 
+from misheard.data.catalogue import catalogue_of, interface_language, title_of
 from misheard.data.description import Fields
 from misheard.data.json_output import json_pieces
-from misheard.errors import InputError, require_choice
+from misheard.errors import InputError
 from misheard.formats.output import atomic_output
 
-INTERFACE_LANGUAGES = ("en", "zh")
 SMALLER = "report on part of the test set, or use analyze and compare, which have no such limit"
 
 # The page reads a test set's data as one string, and Chromium has none longer.
@@ -27,19 +27,16 @@ _SCRIPTS = """data wording state widgets chart verdicts changes search filters a
     lanes compare audit utterances main"""
 
 
-def require_language(lang: str) -> None:
-    require_choice("interface language", lang, INTERFACE_LANGUAGES)
-
-
 def write_document(
-    path: str, lang: str, title: str | None, sets: Mapping[str, Fields], **views: Fields
+    path: str, title: str | None, sets: Mapping[str, Fields], **views: Mapping[str, object]
 ) -> None:
     """`sets` has each test set's data, and `views` that of any view of them all."""
-    strings = json.loads(_read(f"strings/{lang}.json"))
+    lang = interface_language()
+    strings = catalogue_of(lang)
     script = "\n".join(_read(f"scripts/{name}.js") for name in _SCRIPTS.split())
     fields = {
         "lang": lang,
-        "title": html.escape(strings.get(f"title.{title}", title) if title else strings["title"]),
+        "title": html.escape(title_of("title", title) if title else strings["title"]),
         "no_script": strings["no_script"],
         "style": _read("style.css"),
         "script": script,

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 
 from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.study import Study, study
+from misheard.data.catalogue import in_language
 from misheard.data.description import Fields
 from misheard.errors import InputError, quote
 from misheard.formats.output import refuse_overwriting
@@ -15,7 +16,7 @@ from misheard.formats.source import Path
 from misheard.pairing.inputs import Texts
 from misheard.pairing.speakers import Speakers, split_speakers
 from misheard.report.audio_links import Audio, audio_data
-from misheard.report.document import SMALLER, require_language, write_document
+from misheard.report.document import SMALLER, write_document
 from misheard.report.page_data.leaderboard_data import leaderboard_data
 from misheard.report.page_data.whole import set_data
 from misheard.scoring.groups import Grouping
@@ -49,8 +50,8 @@ def write_report(
 
     Args:
         ref: The references, as for `score`. None will do if any system is scored already.
-        systems: For each name, its hypotheses, its `Score` or its stored result. The first is the
-            baseline until the reader chooses another.
+        systems: For each name, its hypotheses, its `Score` or its stored result. The page opens
+            on the best. Of two, the first is the baseline.
         lang: The language of the interface, "en" or "zh".
         speakers, utt2spk: As for `analyze`.
         by: Groupings to add to speaker, length, and the references' columns of few values.
@@ -58,11 +59,11 @@ def write_report(
             default, the references' own audio paths.
         embed_audio: Put the audio in the report, rather than links to it.
     """
-    require_language(lang)
     if isinstance(ref, Leaderboard):
         if (path and systems) or any([by, speakers, utt2spk, audio, embed_audio, options]):
             raise InputError("a leaderboard's report takes only a path, lang and title")
-        write_leaderboard(ref, _as_path(path or systems), lang, title)
+        with in_language(lang):
+            write_leaderboard(ref, _as_path(path or systems), title)
         return {}
     if path is None and isinstance(systems, str | os.PathLike):
         systems, path = None, systems
@@ -71,27 +72,27 @@ def write_report(
     speakers, scoring = split_speakers(speakers, utt2spk, options)
     if isinstance(ref, Mapping | list) and isinstance(systems, Mapping):
         _require_small(ref, 1 + len(systems))
-    scores = score_systems(ref, systems, scoring)
-    require_reportable(scores, output)
-    studied = study(scores, by, speakers)
-    write_document(output, lang, title, {"": with_audio(studied, output, audio, embed_audio)})
+    with in_language(lang):
+        scores = score_systems(ref, systems, scoring)
+        require_reportable(scores, output)
+        studied = study(scores, by, speakers)
+        write_document(output, title, {"": with_audio(studied, output, audio, embed_audio)})
     return dict(studied.scores)
 
 
 def write_leaderboard(
-    board: Leaderboard, output: str, lang: str, title: str | None = None, **more: Any
+    board: Leaderboard, output: str, title: str | None = None, **more: Any
 ) -> None:
-    """Each set's baseline is its highest-ranked system. `more` adds to the leaderboard's view."""
+    """`more` adds to the leaderboard's view."""
     refuse_overwriting(output, board.files)
     for each in board.sets.values():
         require_reportable(each.scores, output)
     sets = {
         name: with_audio(study(scores, comparison=comparison), output)
-        | {"baseline": next(x.name for x in board.systems if x.name in scores)}
         for name, scores, comparison in board.sets.values()
     }
     view = leaderboard_data(board) | more
-    write_document(output, lang, title or board.title, sets, leaderboard=view)
+    write_document(output, title or board.title, sets, leaderboard=view)
 
 
 def with_audio(

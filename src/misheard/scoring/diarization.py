@@ -5,11 +5,16 @@ from functools import cached_property
 from typing import Any
 from zlib import crc32
 
+from misheard.data.catalogue import (
+    counted,
+    labelled,
+    say,
+)
 from misheard.data.counts import Counts, Seconds, format_rate
 from misheard.data.description import Fields
-from misheard.data.tables import FixedForm
+from misheard.data.tables import FixedForm, paragraph
 from misheard.data.transcripts import Transcripts
-from misheard.errors import InputError, plural
+from misheard.errors import InputError
 from misheard.metrics.der import DER, SECOND, count_recordings
 from misheard.pairing.inputs import HYPOTHESES, REFERENCES, Texts, as_transcripts
 from misheard.pairing.matching import Settings
@@ -133,11 +138,13 @@ class Diarization(Result, Seconds):
         return self._counts, self.signature.references, self._way(), self.missing, self.extra
 
     def summary(self) -> FixedForm:
-        recordings = plural(self.sentences, "recording")
-        text = (
-            f"%DER {format_rate(self)} [ {self.errors:.2f} / {self.scored:.2f} s ]\n"
-            f"Scored {recordings}, {len(self.missing)} not present in hyp.\n"
-            f"Signature: {self.signature}"
+        recordings = counted("recording", self.sentences)
+        text = paragraph(
+            [
+                f"%DER {format_rate(self)} [ {self.errors:.2f} / {self.scored:.2f} s ]",
+                say("summary.recordings", recordings=recordings, missing=len(self.missing)),
+                labelled(say("signature"), str(self.signature)),
+            ]
         )
         return FixedForm(text, [text])
 

@@ -11,6 +11,10 @@ from itertools import accumulate
 from math import ceil, floor
 from typing import Any, NamedTuple, TypeAlias
 
+from misheard.data.catalogue import (
+    say,
+    title_of,
+)
 from misheard.data.description import Fields, flattened
 from misheard.data.tables import Section, Table, percent
 from misheard.data.transcripts import Transcripts
@@ -85,7 +89,18 @@ class Metric(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return self.title or self.name.capitalize()
+        return title_of("metric", self.name, self.title or self.name.capitalize())
+
+    def title_of(self, figure: str) -> str:
+        return title_of(f"figure.{self.name}", figure, self.figure_titles.get(figure, ""))
+
+    def answer(self, figure: str, value: float | None) -> str:
+        """One sentence that gives a figure, and says what it means."""
+        if value is None:
+            return say("answer.unknown")
+        shown = self.judged_by(figure).show(value)
+        sentence = title_of(f"answer.{self.name}", figure, title_of("answer", "other"))
+        return sentence.format(title=self.title_of(figure), value=shown)
 
     def option_values(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Each option's value, or else its default, in the one form that is stored and compared."""
@@ -217,7 +232,7 @@ class MetricResult(dict[str, Any]):
             (name, self.metric.show(value) if name == headline else _plainly(figure))
             for name, figure in self.metric.values(self.totals).items()
         ]
-        return [Table((self.metric.heading, "Value"), rows, "<>")]
+        return [Table((self.metric.heading, say("value")), rows, "<>")]
 
 
 def _by_name(name: str, *parts: Any) -> MetricResult:
@@ -225,7 +240,9 @@ def _by_name(name: str, *parts: Any) -> MetricResult:
 
 
 def _plainly(figure: object) -> object:
-    return f"{figure:.4g}" if isinstance(figure, float) else "-" if figure is None else figure
+    if figure is None:
+        return "-"
+    return f"{figure:.4g}" if isinstance(figure, float) else figure
 
 
 def metrics_asked(settings: Settings, shards: Sequence[Shard]) -> list[Metric]:

@@ -71,7 +71,7 @@ class Result(Counts, Tabular):
     def ids(self) -> list[Hashable]:
         return [each.id for each in self.units]
 
-    @cached_property
+    @property
     def failures_note(self) -> str | None:
         """A sentence about its failed utterances, if they explain much of its errors."""
         return None

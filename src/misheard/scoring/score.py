@@ -1,15 +1,29 @@
 """The result of scoring a corpus."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce
 from operator import add
 from typing import TYPE_CHECKING, Any
 
+from misheard.data.catalogue import (
+    headings,
+    labelled,
+    listed,
+    say,
+    title_of,
+)
 from misheard.data.counts import Counts, format_counts, format_rate
 from misheard.data.description import Fields
-from misheard.data.escape import for_terminal
-from misheard.data.tables import FixedForm, Section, Table, percent
+from misheard.data.tables import (
+    FixedForm,
+    Section,
+    Table,
+    display_width,
+    figures_table,
+    paragraph,
+    percent,
+)
 from misheard.errors import InputError
 from misheard.kernels.tally import SCRIPTS
 from misheard.pairing.inputs import Texts
@@ -167,24 +181,31 @@ class Score(Result):
         return {metric.name: self._measure(metric) for metric in asked}
 
     def _measure(self, metric: Metric) -> MetricResult:
-        counted = self.deciding if metric.as_spoken else self
-        shards = counted.utterances.shards
-        if metric.as_spoken and counted is not self:
+        scored = self.deciding if metric.as_spoken else self
+        shards = scored.utterances.shards
+        if scored is not self:
             # The score as spoken was made without these.
             own = {x: y for x, y in self.settings.options.items() if x in ("metrics", "keywords")}
-            settings = counted.settings._replace(options={**counted.settings.options, **own})
+            settings = scored.settings._replace(options={**scored.settings.options, **own})
             shards = [shard.under(settings) for shard in shards]
         return measure(metric, shards)
 
     @cached_property
-    def failures_note(self) -> str | None:
+    def _notable_failures(self) -> MetricResult | None:
         # In a meeting, a turn is empty or too long wherever its speaker was mistaken.
         if not (self._shards and self.errors and self.ref_len) or self.settings.matching.speakers:
             return None
-        from misheard.metrics.failures import describe_if_notable
+        from misheard.metrics.failures import measure_if_notable
 
-        deciding = self.deciding
-        return describe_if_notable(deciding.utterances.shards, deciding.errors, self.metric)
+        return measure_if_notable(self.deciding.utterances.shards, self.deciding.errors)
+
+    @property
+    def failures_note(self) -> str | None:
+        if self._notable_failures is None:
+            return None
+        from misheard.metrics.failures import failures_sentence
+
+        return failures_sentence(self._notable_failures, self.metric)
 
     @cached_property
     def groups(self) -> dict[str, dict[str, Counts]]:
@@ -345,38 +366,39 @@ class Score(Result):
 
     def summary(self) -> FixedForm:
         """The totals. In a terminal they open with Kaldi's familiar lines."""
+        kaldi_lines = [
+            f"%SER {percent(self.ser)} [ {self.sentence_errors} / {self.sentences} ]",
+            say("summary.sentences", count=self.sentences, missing=len(self.missing)),
+        ]
+        facts = paragraph([*kaldi_lines, *self._facts()])
+        mixed = self.scripts if self.mixes_scripts else {}
+        scripts = {say(f"script.{name}"): counts for name, counts in mixed.items()}
+        lines = [f"%{self.metric} {format_counts(self)}", facts]
+        if scripts:
+            lines.append(say("summary.scripts"))
+        for name, counts in scripts.items():
+            lines.append(f"  {name}{' ' * (6 - display_width(name))} {format_counts(counts, 6)}")
+        table = self._table("", {say("all"): self, **scripts})
+        return FixedForm("\n".join(lines), [table, facts])
+
+    def _facts(self) -> Iterator[str]:
+        yield labelled(say("signature"), str(self.signature))
         # Beside other scripts than Latin, MER often stands for the mixed error rate.
         is_ambiguous = _by_script(self._totals).keys() - {"latin", "digits"}
-        mer = f"{percent(self.mer)}%" + (" (match error rate)" if is_ambiguous else "")
-        facts = [
-            f"%SER {percent(self.ser)} [ {self.sentence_errors} / {self.sentences} ]",
-            f"Scored {self.sentences} sentences, {len(self.missing)} not present in hyp.",
-            f"Signature: {self.signature}",
-            f"MER {mer}, WIL {percent(self.wil)}%, WIP {percent(self.wip)}%",
-        ]
+        mer = f"{percent(self.mer)}%" + (say("summary.mer") if is_ambiguous else "")
+        yield f"MER {mer}, WIL {percent(self.wil)}%, WIP {percent(self.wip)}%"
         if self.sentences and not self.ref_len:
-            tokens = "characters" if self.settings.tokenization.unit == "char" else "words"
-            facts.append(
-                "The references are silent, so the rate means nothing: "
-                f"{self.insertions / self.sentences:.1f} {tokens} were invented per clip."
-            )
-        if wrappers := self.wrappers:
-            named = [f'"{for_terminal(x)}" ({count})' for x, count in wrappers.items()]
-            rest = named[_WRAPPERS_SHOWN:]
-            shown = named[:_WRAPPERS_SHOWN] + ([f"and {len(rest)} more"] if rest else [])
-            facts.append(f"Wrappers stripped: {', '.join(shown)}")
+            tokens = "unit.character" if self.settings.tokenization.unit == "char" else "unit.word"
+            invented = f"{self.insertions / self.sentences:.1f}"
+            yield say("silent.invented", count=invented, tokens=say(tokens))
+        if named := [f'"{wrapper}" ({count})' for wrapper, count in self.wrappers.items()]:
+            if rest := named[_WRAPPERS_SHOWN:]:
+                named[_WRAPPERS_SHOWN:] = [say("summary.more", count=len(rest))]
+            yield labelled(say("summary.wrappers"), listed(named))
         if spoken := self.as_spoken:
-            facts.append(
-                f"As spoken (--normalize {spoken.settings.normalization.profile}): "
-                f"{spoken.metric} {format_counts(spoken)}"
-            )
-        scripts = self.scripts if self.mixes_scripts else {}
-        lines = [f"%{self.metric} {format_counts(self)}", *facts]
-        if scripts:
-            lines.append("By script:")
-        lines += [f"  {name.capitalize():<6} {format_counts(x, 6)}" for name, x in scripts.items()]
-        table = self._table("", {"all": self, **scripts})
-        return FixedForm("\n".join(lines), [table, "\n".join(facts)])
+            flag = f"--normalize {spoken.settings.normalization.profile}"
+            title = say("spoken.profile", profile=flag)
+            yield labelled(title, f"{spoken.metric} {format_counts(spoken)}")
 
     def sections(self) -> list[Section]:
         summary, *details = super().sections()
@@ -384,21 +406,23 @@ class Score(Result):
             details += each.sections(self.metric)
         if "failures" in self.metrics or not self.failures_note:
             return [summary, *details]
-        return [summary, f"{self.failures_note}\n--metric failures names them.", *details]
+        return [summary, paragraph([self.failures_note, say("failures.hint")]), *details]
 
     def detail_sections(self, without: Collection[str] = ()) -> list[Section]:
         """Each metric and grouping that `without` does not name."""
         sections = super().detail_sections(without)
         groups = ((by, found) for by, found in self.groups.items() if by not in without)
-        sections += [self._table(by.capitalize(), found) for by, found in groups]
+        sections += [
+            self._table(title_of("grouping", by).capitalize(), found) for by, found in groups
+        ]
         if "language" in self.groups.keys() - without and (spoken := self.as_spoken):
-            sections.append(spoken._table("As spoken", spoken.groups["language"]))
+            sections.append(spoken._table(say("spoken"), spoken.groups["language"]))
         return sections
 
     def _table(self, title: str, parts: Mapping[str, Counts]) -> Table:
         rows = [(name, format_rate(x), x.errors, *x.as_row()) for name, x in parts.items()]
-        header = title, f"%{self.metric}", "Errors", "Tokens", "Sub", "Del", "Ins"
-        return Table(header, rows, "<>>>>>>")
+        counts = headings("errors", "tokens", "short.sub", "short.del", "short.ins")
+        return figures_table([title, f"%{self.metric}", *counts], rows)
 
     def fields(self) -> Fields:
         fields = super().fields() | {"failures_note": self.failures_note}

@@ -30,7 +30,7 @@ class Compared:
     `unshared` counts the utterances that `shared=True` left out. `groups` has the verdicts for each
     grouping of `by`, on the rate that decides. `failures_notes` has a sentence for each system
     whose failed utterances explain much of its errors. `uncompared` names the metrics that only
-    some systems have.
+    some systems have. `titles` has what sentences call a system, where that is not its name.
     """
 
     systems: list[System]
@@ -50,6 +50,7 @@ class Compared:
     max_increase: float = field(default=MAX_INCREASE, repr=False)
     groups: Mapping[str, list[GroupComparison]] = field(default_factory=dict, repr=False)
     failures_notes: Mapping[str, str] = field(default_factory=dict, repr=False)
+    titles: Mapping[str, str] = field(default_factory=dict, repr=False)
     # The rates as written and, if there is a second rate, as spoken.
     samples: Sequence[Rates] = field(default=(), repr=False, compare=False)
     metric_samples: Mapping[str, Sample] = field(default_factory=dict, repr=False, compare=False)
@@ -64,9 +65,12 @@ class Compared:
             judged = with_spoken(judged, judge(self.samples[1], missing), self.judged_as_spoken)
         return replace(self, systems=judged, groups={})
 
+    def title_of(self, name: str) -> str:
+        return self.titles.get(name, name)
+
     @property
     def deciding_rate(self) -> str:
-        """The name of the rate that gives the verdicts."""
+        """The name of the rate that gives the verdicts, as JSON has it in any language."""
         return f"{self.metric} as spoken" if self.judged_as_spoken else self.metric
 
     @property

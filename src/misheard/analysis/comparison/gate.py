@@ -10,8 +10,13 @@ from misheard.analysis.comparison.compared import Compared
 from misheard.analysis.comparison.metrics import MetricComparison
 from misheard.analysis.comparison.tables import figure_title, p_text
 from misheard.analysis.comparison.verdicts import System
+from misheard.data.catalogue import (
+    counted,
+    rate_name,
+    say,
+    title_of,
+)
 from misheard.data.tables import percent
-from misheard.errors import plural
 from misheard.scoring.metric import METRICS
 
 # On a small or easy test set, a few errors are a large share.
@@ -19,7 +24,7 @@ _FEWEST_ERRORS = 10
 # Among many groups some rise a lot by chance, but not by this many standard deviations of a count.
 _BEYOND_NOISE = 5
 
-# Each figure that breaks a rule, with what to say after the system's name.
+# Each figure that breaks a rule, with a sentence that says how.
 _Found: TypeAlias = Iterator[tuple[str, str]]
 
 
@@ -41,6 +46,9 @@ class _Change(NamedTuple):
     errors: tuple[float | None, float | None]
     tested: System | MetricComparison
 
+    def sentence(self, key: str, **values: str) -> str:
+        return say(key, title=self.title, before=self.shown[0], after=self.shown[1], **values)
+
 
 def _of_rates(figure: str, title: str, before: System, after: System) -> _Change:
     errors = before.counts.errors, after.counts.errors
@@ -49,7 +57,8 @@ def _of_rates(figure: str, title: str, before: System, after: System) -> _Change
 
 def _whole(comparison: Compared, system: System) -> _Change:
     before, after = map(comparison.deciding, (comparison.systems[0], system))
-    return _of_rates(comparison.deciding_rate, comparison.deciding_rate, before, after)
+    title = rate_name(comparison.metric, comparison.judged_as_spoken)
+    return _of_rates(comparison.deciding_rate, title, before, after)
 
 
 def _parts(comparison: Compared, system: System) -> Iterator[_Change]:
@@ -59,21 +68,23 @@ def _parts(comparison: Compared, system: System) -> Iterator[_Change]:
         for before, after in ((base, own), (base.cost, own and own.cost)):
             if before and after:
                 show = METRICS[name].judged_by(after.headline).show
-                title = f"{name} ({figure_title(name, after).lower()})"
+                words = {"metric": METRICS[name].heading, "figure": figure_title(name, after)}
+                title = say("gate.metric", **words).lower()
                 shown, wrong = (show(before.value), show(after.value)), (before.wrong, after.wrong)
                 yield _Change(f"{name}.{after.headline}", title, shown, wrong, after)
+    rate = rate_name(comparison.metric, comparison.judged_as_spoken)
     for by, groups in comparison.groups.items():
         for group in groups:
             in_group = next(each for each in group.systems if each.name == system.name)
-            title = f"{comparison.deciding_rate} for {by} {group.name}"
+            title = say("gate.group", rate=rate, by=title_of("grouping", by), group=group.name)
             yield _of_rates(f"{by}={group.name}", title, group.systems[0], in_group)
 
 
 def _worse(comparison: Compared, system: System) -> _Found:
     for change in (_whole(comparison, system), *_parts(comparison, system)):
         if change.tested.verdict == "worse":
-            (before, after), p = change.shown, p_text(change.tested.p_value)
-            yield change.figure, f"is worse in {change.title}: from {before} to {after}, p {p}"
+            p = p_text(change.tested.p_value)
+            yield change.figure, change.sentence("gate.worse", name=system.name, p=p)
 
 
 def _large_increase(comparison: Compared, system: System) -> _Found:
@@ -86,12 +97,8 @@ def _large_increase(comparison: Compared, system: System) -> _Found:
         noise = 0 if change is whole else _BEYOND_NOISE * sqrt(before + after)
         is_large = not before or (after - before) / before > comparison.max_increase
         if is_large and after - before >= max(_FEWEST_ERRORS, noise):
-            moved = f"from {change.shown[0]} to {change.shown[1]}"
-            if change is whole:
-                rise = f"raises {change.title} {moved}, by more than {allowed} of itself"
-            else:
-                rise = f"moves {change.title} {moved}, with over {allowed} more errors"
-            yield change.figure, f"{rise} (--max-increase)"
+            key = "gate.rise" if change is whole else "gate.rise_in_part"
+            yield change.figure, change.sentence(key, name=system.name, allowed=allowed)
 
 
 def _lacking(comparison: Compared, system: System) -> _Found:
@@ -100,7 +107,8 @@ def _lacking(comparison: Compared, system: System) -> _Found:
     # What is skipped is never judged, even if the baseline lacks it too.
     lacking = {*map(str, system.missing)} - {*map(str, () if skips else baseline.missing)}
     if lacking and (skips or system.counts.errors > baseline.counts.errors):
-        yield "utterances", f"lacks {plural(len(lacking), 'utterance')}"
+        utterances = counted("utterance", len(lacking))
+        yield "utterances", say("gate.lacking", name=system.name, utterances=utterances)
 
 
 RULES: list[tuple[str, Callable[[Compared, System], _Found]]] = [
@@ -113,13 +121,15 @@ RULES: list[tuple[str, Callable[[Compared, System], _Found]]] = [
 def find_breaches(comparison: Compared) -> list[Breach]:
     """Every rule that each system breaks against the baseline, in the order of the rules."""
     return [
-        Breach(system.name, name, figure, f"{system.name} {predicate}.")
+        Breach(system.name, name, figure, sentence)
         for system in comparison.systems[1:]
         for name, rule in RULES
-        for figure, predicate in rule(comparison, system)
+        for figure, sentence in rule(comparison, system)
     ]
 
 
 def _rate(system: System) -> str:
     counts = system.counts
-    return f"{percent(counts.rate)}%" if counts.ref_len else f"{counts.errors:g} errors"
+    return (
+        f"{percent(counts.rate)}%" if counts.ref_len else counted("error", round(counts.errors, 2))
+    )

@@ -11,16 +11,18 @@ from misheard.analysis.comparison.compared import Compared
 from misheard.analysis.comparison.gate import Breach, find_breaches
 from misheard.analysis.comparison.groups import GroupComparison
 from misheard.analysis.comparison.verdicts import System
+from misheard.data.catalogue import (
+    headings,
+    in_form,
+    labelled,
+    say,
+    title_of,
+)
 from misheard.data.description import Fields, Tabular, flattened
 from misheard.data.escape import for_terminal
-from misheard.data.tables import Section, Table, percent
-from misheard.errors import plural
+from misheard.data.tables import Section, Table, figures_table, paragraph, percent
 
 _OF_CHANGES = ("utterances", "words", "causes")
-_BY_ERRORS = [
-    "Tokens are those of the alternatives that each system chose, so error counts are tested:",
-    "Change is the difference in errors, per 100 of the baseline's tokens.",
-]
 
 
 class Comparison(Compared, Tabular):
@@ -56,51 +58,44 @@ class Comparison(Compared, Tabular):
 
     def sections(self, top: int = 5, gate: bool = True) -> list[Section]:
         """With `gate`, they include any rules of `--fail-on-regression` that are broken."""
-        sections: list[Section] = [self.table()]
-        if spoken := [each.as_spoken for each in self.systems if each.as_spoken]:
-            sections.append(self.table(f"As spoken ({self.as_spoken})", spoken))
+        notes = [labelled(name, note) for name, note in self.failures_notes.items()]
+        notes += [wording.shaky_interval(self, each) for each in self.systems]
         verdicts = []
         for system in self.systems[1:]:
             verdicts += [self.verdict(system), wording.what_would_settle(self, system)]
-        verdicts += [self.lead()] if len(self.systems) > 2 else []
-        failed = [f"Regression, by the rule {x.rule}: {x.sentence}" for x in self.breaches if gate]
-        notes = [f"{name}: {note}" for name, note in self.failures_notes.items()]
-        for lines in (notes + self.shaky_intervals(), verdicts, failed):
-            if lines:
-                sections.append("\n".join(for_terminal(line) for line in lines if line))
+        if len(self.systems) > 2:
+            verdicts.append(self.lead())
+            verdicts += [wording.metric_lead(self, name) for name in self.further_metrics]
+        breaches = self.breaches if gate else []
+        failed = [say("gate.breach", rule=each.rule, sentence=each.sentence) for each in breaches]
+        sections = [self.table(), self.spoken_table(), *map(paragraph, (notes, verdicts, failed))]
         sections += [*self.metric_tables(), *self._group_tables(top), self.method()]
         for system in self.systems[1:]:
             if system.changes is not None:
-                sections += tables.change_sections(system.name + self._form, system.changes, top)
-        return sections
+                title = in_form(system.name, self.judged_as_spoken)
+                sections += tables.change_sections(title, system.changes, top)
+        return [section for section in sections if section]
 
-    @property
-    def _form(self) -> str:
-        """What follows the title of anything that is counted on the deciding rate."""
-        return ", as spoken" if self.judged_as_spoken else ""
+    def table(self) -> Table:
+        """A row for each system, with its rate as written."""
+        return self._table(say("system"), [each.as_written or each for each in self.systems])
 
-    def shaky_intervals(self) -> list[str]:
-        """A sentence for each system whose rate's interval rests on a few utterances."""
-        noun = "recording" if self.metric == "DER" else "utterance"
-        return [
-            f"The interval of {each.name} rests on {plural(each.rests_on, noun)}, so it is rough."
-            for each in map(self.deciding, self.systems)
-            if each.rests_on
-        ]
+    def spoken_table(self) -> Table | None:
+        """The same as spoken, if that is another rate."""
+        spoken = [each.as_spoken for each in self.systems if each.as_spoken]
+        title = say("spoken.profile", profile=self.as_spoken)
+        return self._table(title, spoken) if spoken else None
 
-    def table(self, title: str = "System", systems: Sequence[System] = ()) -> Table:
-        """A row for each system. One system alone has no change to show."""
-        counts = ("Errors", "Tokens") if self.tested == "errors" else ()
-        figures = ("Errors",) if self.is_silent else (f"%{self.metric}", *counts, "95% interval")
-        changes = ("Change", "95% interval", "p") if len(self.systems) > 1 else ()
-        header = title, *figures, *changes
-        rows = [
-            (each.name, *self._figures(each), *tables.change_cells(each, self.is_silent))[
-                : len(header)
-            ]
-            for each in systems or [x.as_written or x for x in self.systems]
-        ]
-        return Table(header, rows, "<".ljust(len(header), ">"))
+    def _table(self, title: str, systems: Sequence[System]) -> Table:
+        counts = headings("errors", "tokens") if self.tested == "errors" else []
+        rate = [f"%{self.metric}", *counts, say("interval")]
+        header = [title, *(headings("errors") if self.is_silent else rate)]
+        rows = [[each.name, *self._figures(each)] for each in systems]
+        if len(systems) > 1:
+            header += [*headings("change", "interval"), "p"]
+            for row, system in zip(rows, systems, strict=True):
+                row += tables.change_cells(system, self.is_silent)
+        return figures_table(header, rows)
 
     def _figures(self, system: System) -> tuple[str | int, ...]:
         errors, ref_len = system.counts.errors, system.counts.ref_len
@@ -123,51 +118,15 @@ class Comparison(Compared, Tabular):
             for number, system in enumerate(self.systems[1:], 1):
                 clear = (x for x in groups[top:] if x.systems[number].verdict != "unclear")
                 shown = [*groups[:top], *clear]
-                title = f"{system.name} by {by}{self._form}"
+                title = say("by.system", name=system.name, by=title_of("grouping", by))
+                title = in_form(title, self.judged_as_spoken)
                 if len(shown) < len(groups):
-                    title += f" ({len(shown)} of {len(groups)})"
+                    title += say("by.some", shown=len(shown), all=len(groups))
                 yield tables.group_table(for_terminal(title), self.metric, shown, number)
 
     def method(self) -> str:
         """What was compared, and how."""
-        labels = ", ".join(filter(None, (self.dataset, self.language)))
-        lines = [f"Test set: {labels}"] if labels else []
-        lines += self.gaps()
-        if self.unshared:
-            lines.append(f"Left out as not shared: {plural(self.unshared, 'reference')}.")
-        if names := ", ".join(self.uncompared):
-            lines.append(f"Not compared, as only some systems have it: {names}. Ask for it again.")
-        if self.is_silent:
-            lines.append("The references are silent, so errors are counted in place of a rate.")
-        if self.tested == "errors":
-            lines += _BY_ERRORS
-        lines.append(f"Resampled {self.resampling()}.")
-        if len(self.systems) > 2:
-            lines.append("Each change's p and interval are corrected for all the pairs (Holm).")
-        if count := sum(map(len, self.groups.values())):
-            lines.append(f"A group's p and interval are corrected for {plural(count, 'group')}.")
-        return "\n".join([*map(for_terminal, lines), f"Signature: {self.signature}"])
-
-    def gaps(self) -> list[str]:
-        """A sentence for each system that lacks hypotheses."""
-        skipped = self.signature.settings["missing"] == "skip"
-        outcome = "left out for every system" if skipped else "counted as deletions"
-        return [
-            f"{name} has no hypothesis for {plural(count, 'utterance')}: {outcome}."
-            for name, count in ((each.name, len(each.missing)) for each in self.systems)
-            if count
-        ]
-
-    def resampling(self) -> str:
-        """What was resampled, and so what the intervals hold for."""
-        text = plural(self.units, self.resampled)
-        if self.resampled == "utterance" and self.speakers:
-            text += f"; with just {plural(self.speakers, 'speaker')}, this holds for those only"
-        elif self.resampled == "utterance":
-            text += "; speakers are not known, so the intervals may be too narrow"
-        if self.stretches:
-            text += f". The less certain of that and of {self.stretches} stretches of time counts"
-        return text
+        return paragraph(wording.method(self))
 
     def fields(self) -> Fields:
         systems = []

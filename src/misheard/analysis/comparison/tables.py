@@ -9,33 +9,46 @@ from misheard.analysis.comparison.groups import GroupComparison
 from misheard.analysis.comparison.metrics import MetricComparison
 from misheard.analysis.comparison.resampling import Interval
 from misheard.analysis.comparison.verdicts import System
-from misheard.data.escape import for_terminal
-from misheard.data.tables import Section, Table, percent
-from misheard.errors import plural
+from misheard.data.catalogue import (
+    counted,
+    headings,
+    in_form,
+    labelled,
+    say,
+    title_of,
+)
+from misheard.data.counts import format_rate
+from misheard.data.tables import Section, Table, figures_table, paragraph
 from misheard.scoring.metric import METRICS
 
 
 def metric_table(name: str, systems: Mapping[str, MetricComparison]) -> Table:
     base = next(iter(systems.values()))
-    show = METRICS[name].judged_by(base.headline).show
+    metric = METRICS[name].judged_by(base.headline)
 
     def ends(interval: Interval | None, sign: str = "") -> str:
-        return " to ".join(show(end, sign) for end in interval) if interval else "-"
+        return range_text(*(metric.show(end, sign) for end in interval)) if interval else "-"
 
-    rows = []
-    for system, own in systems.items():
-        change = show(own.difference, "+"), ends(own.difference_interval, "+"), p_text(own.p_value)
-        cells = (*change, own.verdict) if own.verdict else ("",) * 4
-        rows.append((system, show(own.value), ends(own.interval), *cells))
-    titles = METRICS[name].heading, figure_title(name, base)
-    header = *titles, "95% interval", "Change", "95% interval", "p", "Verdict"
-    kept = slice(None if len(systems) > 1 else 3)
-    return Table(header[kept], [row[kept] for row in rows], "<>>>>><"[kept])
+    def change(own: MetricComparison) -> list[str]:
+        if not own.verdict:
+            return ["", "", "", ""]
+        difference = metric.show(own.difference, "+"), ends(own.difference_interval, "+")
+        return [*difference, p_text(own.p_value), title_of("verdict.word", own.verdict)]
+
+    header = [metric.heading, figure_title(name, base), say("interval")]
+    rows = [[key, metric.show(own.value), ends(own.interval)] for key, own in systems.items()]
+    if len(systems) == 1:
+        return figures_table(header, rows)
+    rows = [row + change(own) for row, own in zip(rows, systems.values(), strict=True)]
+    return Table([*header, *_test_headings()], rows, "<>>>>><")
+
+
+def _test_headings() -> list[str]:
+    return [*headings("change", "interval"), "p", say("verdict")]
 
 
 def figure_title(metric: str, figure: MetricComparison) -> str:
-    title = METRICS[metric].figure_titles.get(figure.headline, figure.headline)
-    return f"{title}, as spoken" if figure.as_spoken else title
+    return in_form(METRICS[metric].title_of(figure.headline), figure.as_spoken)
 
 
 def group_table(title: str, metric: str, groups: Sequence[GroupComparison], number: int) -> Table:
@@ -43,11 +56,12 @@ def group_table(title: str, metric: str, groups: Sequence[GroupComparison], numb
     rows = []
     for group in groups:
         base, own = group.systems[0], group.systems[number]
-        rates = (percent(each.rate) if each.counts.ref_len else "-" for each in (base, own))
+        size = counted(group.resampled, group.units)
+        rates = format_rate(base.counts), format_rate(own.counts)
         cells = change_cells(own, is_silent=not base.counts.ref_len)
-        rows.append((group.name, plural(group.units, group.resampled), *rates, *cells, own.verdict))
-    figures = f"%{metric} before", "after", "Change", "95% interval", "p", "Verdict"
-    return Table((title, "Resampled", *figures), rows, "<>>>>>><")
+        rows.append((group.name, size, *rates, *cells, title_of("verdict.word", str(own.verdict))))
+    header = title, say("resampled"), say("by.before", metric=metric), say("by.after")
+    return Table([*header, *_test_headings()], rows, "<>>>>>><")
 
 
 def change_cells(system: System, is_silent: bool) -> tuple[str, str, str]:
@@ -63,7 +77,11 @@ def change_cells(system: System, is_silent: bool) -> tuple[str, str, str]:
 def interval_text(interval: Interval | None, sign: str = "", scale: int = 100) -> str:
     if interval is None:
         return "-"
-    return " to ".join(f"{scale * end:{sign}.2f}" for end in interval)
+    return range_text(*(f"{scale * end:{sign}.2f}" for end in interval))
+
+
+def range_text(low: str, high: str) -> str:
+    return say("range", low=low, high=high)
 
 
 def p_text(value: float | None) -> str:
@@ -72,17 +90,23 @@ def p_text(value: float | None) -> str:
 
 def change_sections(name: str, changes: Changes, top: int) -> Iterator[Section]:
     mapsswe, mcnemar = changes.mapsswe, changes.mcnemar
-    segments = plural(mapsswe.segments, "segment")
-    sentences = f"{mcnemar.gained} now right, {mcnemar.lost} now wrong"
-    yield (
-        f"{for_terminal(name)}: {changes.fixed} fixed, {changes.introduced} introduced\n"
-        f"  MAPSSWE  p {p_text(mapsswe.p_value)}, Z {mapsswe.z:.2f}, {segments}\n"
-        f"  McNemar  p {p_text(mcnemar.p_value)}, {sentences}"
+    segments = counted("segment", mapsswe.segments)
+    flipped = say("changes.sentences", gained=mcnemar.gained, lost=mcnemar.lost)
+    totals = say("changes.totals", fixed=changes.fixed, introduced=changes.introduced)
+    yield paragraph(
+        [
+            labelled(name, totals),
+            f"  MAPSSWE  p {p_text(mapsswe.p_value)}, Z {mapsswe.z:.2f}, {segments}",
+            f"  McNemar  p {p_text(mcnemar.p_value)}, {flipped}",
+        ]
     )
     if changes.causes:
-        causes = [(x.replace("_", " "), a, b, f"{b - a:+}") for x, a, b in changes.causes]
-        yield Table(("Cause", "Fixed", "Introduced", "Change"), causes, "<>>>")
+        causes = [
+            (title_of("cause", cause), fixed, introduced, f"{introduced - fixed:+}")
+            for cause, fixed, introduced in changes.causes
+        ]
+        yield figures_table(headings("cause", "fixed", "introduced", "change"), causes)
     if worse := [each[:3] for each in changes.utterances[:top] if each.after > each.before]:
-        yield Table(("Utterances that got worse", "Before", "After"), worse, "<>>")
+        yield figures_table(headings("worse.utterances", "before", "after"), worse)
     if words := [each for each in changes.words[:top] if each.introduced > each.fixed]:
-        yield Table(("Tokens that got worse", "Fixed", "Introduced"), words, "<>>")
+        yield figures_table(headings("worse.words", "fixed", "introduced"), words)

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-import shlex
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
-from misheard.analysis.errors.advice import EVIDENCE, LEVERS, SCORE, WITH_NBEST, WITHOUT_CARRY_OVER
+from misheard.analysis.errors.advice import advise
 from misheard.analysis.errors.explanation import FORGIVEN, Wrong
 from misheard.analysis.errors.hotwords import Gain
 from misheard.analysis.errors.phrases import in_whole_words, side_texts
+from misheard.data.catalogue import (
+    counted,
+    say,
+    sentences,
+)
 from misheard.data.counts import error_rate
-from misheard.errors import plural
 from misheard.scoring.judging.differences import Difference, Error
 from misheard.scoring.judging.judges import Judges
 from misheard.scoring.score import Score
@@ -23,7 +26,6 @@ _MOST_FINDINGS = 6
 _LEAST_SHARE = 0.05
 _LEAST_UTTERANCES = 3
 _LONGEST_EXAMPLE = 60
-_CLIPS_TO_HEAR = 3
 # These come from the audio's preparation or from the decoder. One fix removes all such errors,
 # where better data removes only some, so each error counts double when findings are chosen.
 _FAULTS = (
@@ -90,7 +92,7 @@ def diagnose(score: Score, wrong: list[Wrong], judges: Judges, means: Means) -> 
     errors = [error for each in wrong for error in each.errors]
     by_id = {each.utterance.id: each for each in wrong}
     groups = _grouped(errors)
-    weights = {key: len(found) * (1 + (key[0] in _FAULTS)) for key, found in groups.items()}
+    weights = {key: len(found) * (2 if key[0] in _FAULTS else 1) for key, found in groups.items()}
     silent = 0
     if invented := groups.get(("words_on_silence", "")):
         # A reference with only a hesitation or a tag is silent as spoken, whatever was scored.
@@ -107,25 +109,21 @@ def diagnose(score: Score, wrong: list[Wrong], judges: Judges, means: Means) -> 
         ids = list(dict.fromkeys([error.id for error in found]))
         if name == "words_on_silence":
             detail = f"{len(found) / silent:.1f}"
-        lever, command = _lever(name, found, score, judges)
-        if means.has_nbest:
-            lever, command = WITH_NBEST.get(name, (lever, command))
+        lever, command = advise(name, found, score, judges, means.has_nbest)
         if name == "rare_word" and (gain := means.hotword_gain([by_id[x].utterance for x in ids])):
             detail = f"{gain.share:.0%}"
             if gain.share < _LEAST_CARRY_OVER:
-                lever = WITHOUT_CARRY_OVER
-            lever += f" Hotwords from other {gain.held_out}s cover {detail} of these errors."
-        tokens = "words" if score.base_metric == "WER" else "characters"
-        evidence = EVIDENCE[name].format(
-            utterances=plural(len(ids), "utterance"), detail=detail, tokens=tokens
-        )
+                lever = say("advice.rare_word.seldom_recur")
+            lever = sentences(lever, say(f"advice.carry_over.{gain.held_out}", share=detail))
+        tokens = say("unit.word" if score.base_metric == "WER" else "unit.character")
+        utterances = counted("utterance", len(ids))
         finding = Finding(
             name,
             detail,
             len(found),
             len(found) / len(errors),
             error_rate(len(errors) - len(found), score.ref_len) if score.ref_len else None,
-            f"{evidence}.",
+            say(f"finding.{name}", utterances=utterances, detail=detail, tokens=tokens),
             lever,
             command,
             _example(name, found, by_id, judges),
@@ -168,27 +166,6 @@ def _grouped(errors: list[Error]) -> dict[tuple[str, str], list[Error]]:
         is_often = utterances >= _LEAST_UTTERANCES and len(found) >= _LEAST_SHARE * len(errors)
         groups[("confused_sounds", pair) if is_often else ("sound_alike", "")] += found
     return groups
-
-
-def _lever(name: str, found: list[Error], score: Score, judges: Judges) -> tuple[str, str]:
-    """What to try and its command, which never adds an option that the score already has."""
-    lever, command = LEVERS[name]
-    options = score.settings.normalization
-    language = judges.of(found[0].id).lexicon.language
-    if name == "other_spelling" and "by_reading" in language.options and not options.by_reading:
-        command = f"{SCORE} --normalize {language.code} --by-reading"
-        return "Score the words by their readings.", command
-    if name == "hesitation" and options.keep_hesitations:
-        return "Score without --keep-hesitations.", ""
-    if name == "disfluency" and options.ignore_disfluencies:
-        return (
-            "These are too doubtful to leave out. If you want tidy text, tidy the references.",
-            "",
-        )
-    counts = Counter([error.id for error in found])
-    worst = sorted(counts, key=lambda key: (-counts[key], str(key)))[:_CLIPS_TO_HEAR]
-    clips = shlex.join(f"--id={key}" for key in worst)
-    return lever, command.format(profile=judges.profile or "basic", clips=clips)
 
 
 def _example(

@@ -9,6 +9,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from misheard.analysis.errors.explanation import Explainer, Followed, Judged, Wrong
+from misheard.data.catalogue import (
+    headings,
+    labelled,
+    listed,
+    say,
+    title_of,
+)
 from misheard.data.escape import for_terminal
 from misheard.data.tables import FixedForm, Table
 from misheard.scoring.judging.differences import Difference, Error
@@ -112,14 +119,17 @@ class _Located:
 def describe_worst(errors: Sequence[WorstError]) -> FixedForm:
     """A table; but two lines each in a terminal, whose columns are too narrow for a sentence."""
     rows = [(_in_context(each), f"{each.severity:.2f}", _why(each), each.id) for each in errors]
-    table = Table(("Worst errors", "Severity", "Cause", "In"), rows, "<><<")
-    return FixedForm("\n".join(["Worst errors", *worst_lines(errors)]), [table])
+    table = Table(headings("view.worst", "severity", "cause", "in"), rows, "<><<")
+    return FixedForm("\n".join([say("view.worst"), *worst_lines(errors)]), [table])
 
 
 def worst_lines(errors: Iterable[WorstError]) -> list[str]:
     lines = []
     for each in errors:
-        lines += [f"{each.severity:7.2f}  {_in_context(each)}", f"{'':9}{each.id}: {_why(each)}"]
+        lines += [
+            f"{each.severity:7.2f}  {_in_context(each)}",
+            " " * 9 + labelled(each.id, _why(each)),
+        ]
     return list(map(for_terminal, lines))
 
 
@@ -129,7 +139,8 @@ def _in_context(error: WorstError) -> str:
 
 
 def _why(error: WorstError) -> str:
-    return ", ".join(filter(None, (error.cause, error.meaning))).replace("_", " ")
+    cause = title_of("cause", error.cause).lower()
+    return listed([cause, title_of("flip", error.meaning)]) if error.meaning else cause
 
 
 def _shortened(text: str) -> str:

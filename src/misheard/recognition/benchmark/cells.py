@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 
 from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.comparison.resampling import Interval
+from misheard.data.catalogue import (
+    headings,
+)
 from misheard.data.counts import format_rate
 from misheard.data.description import Described
 from misheard.data.escape import for_terminal
@@ -19,12 +22,7 @@ from misheard.recognition.outcomes import Transcription
 from misheard.scoring.score import Score
 
 RTF_LEGEND = "RTF is seconds of decoding for each second of audio."
-_DELAYS = {
-    "first_word": "First word",
-    "word_delay": "Each word",
-    "finalization": "Final text",
-    "request": "Request",
-}
+_DELAYS = ("first_word", "word_delay", "finalization", "request")
 
 
 class Cell(NamedTuple):
@@ -170,7 +168,7 @@ def delay_table(cells: list[Cell]) -> list[Table]:
         if any(each is not None for each in medians):
             shown = ("-" if each is None else f"{1000 * each:.0f}" for each in medians)
             rows.append((cell.model, cell.set, format_rate(cell.score.deciding), *shown))
-    header = "Median delay, ms", "Set", "%Error", *_DELAYS.values()
+    header = headings("delay.median", "set", "delay.rate", *(f"delay.{name}" for name in _DELAYS))
     return [Table(header, rows, "<<>>>>>")] if rows else []
 
 

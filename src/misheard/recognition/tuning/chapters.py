@@ -7,10 +7,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
+from misheard.data.catalogue import (
+    counted,
+    say,
+    title_of,
+)
 from misheard.data.counts import format_rate
 from misheard.data.description import Described
 from misheard.data.escape import for_terminal
-from misheard.data.tables import Code, Section, Table, percent
+from misheard.data.tables import Code, Section, Table, figures_table, percent
 from misheard.errors import examples, plural
 from misheard.metrics.keywords import Keywords
 from misheard.recognition.benchmark.cells import RTF_LEGEND, format_rtf, run_fields
@@ -96,7 +101,7 @@ def spell(settings: Settings) -> str:
 
 def conclusion(result: Tuning) -> str:
     if result.verdict is None:
-        return "No trial made fewer errors than the baseline in the tuning part, so keep it."
+        return say("tuning.no_gain")
     return _conclusion(result.confirmation)
 
 
@@ -143,7 +148,7 @@ def _trials(result: Tuning, top: int) -> Iterator[Section]:
     if failures := any(each.failed for each in shown):
         columns.append(("Failed", lambda trial: len(trial.failed)))
     rows = [[cell(trial) for _, cell in columns] for trial in shown]
-    yield Table([title for title, _ in columns], rows, "<".ljust(len(columns), ">"))
+    yield figures_table([title for title, _ in columns], rows)
     if any(name not in each.settings for each in shown for name in result.searched):
         lines.append("A dash is the back end's default.")
     if len(shown) < len(order):
@@ -171,12 +176,12 @@ def _held_out(result: Tuning, usage: Usage) -> Iterator[Section]:
     yield from _comparison(result.confirmation)
     if result.searched:
         yield for_terminal(conclusion(result))
-    yield "\n".join([*_caveats(result), result.confirmation.comparison.method()])
-    line = usage(result.chosen.settings)
+    yield "\n".join([*caveats(result), result.confirmation.comparison.method()])
+    line = Code(for_terminal(usage(result.chosen.settings)))
     if result.chosen.number:
-        yield from _how_to_use(result.confirmation, result.chosen.name, line)
+        yield from (how_to_use(result.confirmation, result.chosen.name), line)
     elif result.searched:
-        yield from ("To use the baseline:", Code(for_terminal(line)))
+        yield from (say("tuning.how_baseline"), line)
 
 
 def _comparison(confirmation: Confirmation) -> Iterator[Table]:
@@ -187,24 +192,21 @@ def _comparison(confirmation: Confirmation) -> Iterator[Table]:
     if confirmation.runs[0].rtf is not None:
         header.append("RTF")
         rows = [[*row, format_rtf(x.rtf)] for row, x in zip(rows, confirmation.runs, strict=True)]
-    yield Table(header, rows, "<".ljust(len(header), ">"))
-    if spoken := [each.as_spoken for each in comparison.systems if each.as_spoken]:
-        yield comparison.table(f"As spoken ({comparison.as_spoken})", spoken)
+    yield figures_table(header, rows)
+    if spoken := comparison.spoken_table():
+        yield spoken
 
 
-def _caveats(result: Tuning) -> Iterator[str]:
-    if (by := result.split.by) != "speaker":
-        yield (
-            f"Split by {by}, for want of two or more known speakers: a voice may be in both parts, "
-            "so a gain may not carry over to others."
-        )
+def caveats(result: Tuning) -> Iterator[str]:
+    if result.split.by != "speaker":
+        yield say("tuning.no_speakers", by=title_of("grouping", result.split.by))
     if result.left_out:
-        yield f"Left out {plural(result.left_out, 'utterance')} lacking a clip or a reference."
+        yield say("tuning.left_out", utterances=counted("utterance", result.left_out))
 
 
-def _how_to_use(confirmation: Confirmation, name: str, line: str) -> Iterator[Section]:
-    yield f"To use {name}:" if confirmation.verdict == "better" else f"To use {name} all the same:"
-    yield Code(for_terminal(line))
+def how_to_use(confirmation: Confirmation, name: str) -> str:
+    """What stands before the command for settings that made fewer errors."""
+    return say("tuning.how" if confirmation.verdict == "better" else "tuning.how_anyway", name=name)
 
 
 def _hotwords(result: Tuning, trial: HotwordTrial, usage: Usage) -> Iterator[Section]:
@@ -239,7 +241,8 @@ def _hotwords(result: Tuning, trial: HotwordTrial, usage: Usage) -> Iterator[Sec
     yield "\n".join(lines)
     yield _conclusion(trial.confirmation)
     if trial.confirmation.gains:
-        yield from _how_to_use(trial.confirmation, "them", usage(trial.settings))
+        yield how_to_use(trial.confirmation, say("tuning.them"))
+        yield Code(for_terminal(usage(trial.settings)))
 
 
 def _trial(trial: Trial) -> dict[str, Any]:

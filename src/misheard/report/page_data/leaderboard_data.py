@@ -32,10 +32,13 @@ def leaderboard_data(board: Leaderboard) -> Fields:
             | {"metrics": {name: headline_data(name, x) for name, x in cell.metrics.items()}}
             for cell in map(own.get, board.sets)
         ]
-        systems.append(fields | {"cells": cells, "shown": by and by.show(standing.metric_average)})
+        fields |= {"cells": cells, "tied_ranks": board.tied_ranks(standing)}
+        systems.append(fields | {"shown": by and by.show(standing.metric_average)})
     return {
         "sets": sets,
         "systems": systems,
+        "lead": board.lead(),
+        "notes": [*board.unaveraged(), *board.unranked()],
         "has_average": board.has_average,
         "rank_by": by and {"name": by.name, "unit": by.unit},
         "pareto": board.pareto,

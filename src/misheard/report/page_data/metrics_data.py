@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from misheard.analysis.comparison.metrics import MetricComparison
+from misheard.analysis.comparison.tables import figure_title
 from misheard.analysis.comparison.verdicts import System
 from misheard.data.description import Fields
 from misheard.data.tables import Section, Table, without_columns
@@ -28,6 +29,7 @@ def metrics_data(system: System, score: Result) -> Fields:
         if name == "entities":
             sections = [describe_types(result)]
         fields[name] = headline_data(name, compared) | {
+            "answer": result.metric.answer(compared.headline, compared.value),
             "cost": compared.cost and headline_data(name, compared.cost),
             "sections": sections_data(sections),
             "plots": {plot: result[plot] for plot in _PLOTS if plot in result},
@@ -38,12 +40,11 @@ def metrics_data(system: System, score: Result) -> Fields:
 def headline_data(name: str, compared: MetricComparison) -> Fields:
     show = METRICS[name].judged_by(compared.headline).show
     return {
-        "headline": compared.headline,
+        "title": figure_title(name, compared),
         "value": show(compared.value),
         "interval": compared.interval and list(map(show, compared.interval)),
         "difference": compared.verdict and show(compared.difference, "+"),
         "verdict": compared.verdict,
-        "as_spoken": compared.as_spoken,
     }
 
 

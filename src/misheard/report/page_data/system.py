@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from misheard.analysis.errors.analysis import Analysis
 from misheard.analysis.errors.causes import CAUSES
 from misheard.analysis.errors.confusions import most_frequent_first, spelling_difference
+from misheard.analysis.errors.sections import without_finding
 from misheard.data.description import Fields
 from misheard.report.page_data.timeline_data import attribution_figures
 from misheard.scoring.judging.differences import Difference
@@ -40,7 +41,9 @@ def system_data(analysis: Analysis, places: Places) -> Fields:
             for each in analysis.longer_phrases
         ],
         "diagnosis": [
-            each._asdict() | {"utterances": len(each.utterances), "example": each.example[:2]}
+            each._asdict()
+            | {"utterances": len(each.utterances), "example": each.example[:2]}
+            | {"without": without_finding(each, score)}
             for each in analysis.diagnosis
         ],
         "causes": [
@@ -53,7 +56,6 @@ def system_data(analysis: Analysis, places: Places) -> Fields:
             [ref, hyp, count, [places[key] for key in ids], kind]
             for ref, hyp, kind, count, ids in analysis.forgiven
         ],
-        "diagnosed_as_spoken": score.deciding is not score,
         "groups": {
             by: [
                 {

@@ -16,7 +16,13 @@ from misheard.report.page_data.metrics_data import diarization_data, entities_da
 from misheard.report.page_data.paths_data import paths_data
 from misheard.report.page_data.system import Places, system_data
 from misheard.report.page_data.timeline_data import moves_data, timeline_data, timeline_figures
-from misheard.report.page_data.verdicts_data import other_tests, rate_data, tests_data, unit_of
+from misheard.report.page_data.verdicts_data import (
+    other_tests,
+    rate_data,
+    sentences_data,
+    tests_data,
+    unit_of,
+)
 from misheard.scoring.result import Result
 
 _MOST_SUSPECTS = 1000
@@ -44,6 +50,7 @@ def set_data(study: Study) -> Fields:
     return {
         **{key: getattr(comparison, key) for key in _COMPARISON},
         "resampling": {key: getattr(comparison, key) for key in _RESAMPLING},
+        "sentences": sentences_data(comparison),
         "unit": unit_of(next(iter(scores.values()))),
         "audit": audit
         and {

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import TypeAlias
 
+from misheard.analysis.comparison import wording
 from misheard.analysis.comparison.leaderboard.ranking import (
     SetResult,
     Standing,
@@ -14,10 +15,18 @@ from misheard.analysis.comparison.leaderboard.ranking import (
     pareto_front,
 )
 from misheard.analysis.comparison.results import Comparison
+from misheard.analysis.comparison.tables import range_text
 from misheard.analysis.comparison.verdicts import System
+from misheard.data.catalogue import (
+    counted,
+    in_form,
+    labelled,
+    listed,
+    say,
+)
 from misheard.data.description import Fields, Tabular, flattened
 from misheard.data.escape import for_terminal
-from misheard.data.tables import Best, Section, Table, in_pieces, percent
+from misheard.data.tables import Best, Section, Table, figures_table, in_pieces, paragraph, percent
 from misheard.errors import plural
 from misheard.formats.audio.audio_files import is_audio
 from misheard.scoring.metric import METRICS, Metric
@@ -82,8 +91,8 @@ class Leaderboard(Tabular):
         tables = [self.table()]
         if any(each.comparison.as_spoken for each in self.sets.values()):
             tables.append(self.other_table())
-        paragraphs = (self.conclusions(), self.failures(), self.gaps(), self.method())
-        conclusions, *notes = ("\n".join(map(for_terminal, each)) for each in paragraphs)
+        conclusions = paragraph([self.lead(), *self.other_conclusions()])
+        notes = map(paragraph, (self.failures(), self.gaps(), self.method()))
         further = self.metric_tables()
         if by := self.rank_by:
             tables.insert(0, further.pop((by.name, str(by.headline))))
@@ -95,8 +104,8 @@ class Leaderboard(Tabular):
         """The deciding rates; with the ranking, unless a metric gives that."""
         columns: Columns = {}
         if self.has_average:
-            columns["Average"] = lambda each: _percent(each.average_as_spoken, each.average)
-        title = "System, as spoken" if self.judged_as_spoken else "System"
+            columns[say("average")] = lambda each: _percent(each.average_as_spoken, each.average)
+        title = in_form(say("system"), self.judged_as_spoken)
         columns = columns if self.rank_by else self._with_ranking(columns)
         return self._table(title, columns, Comparison.deciding)
 
@@ -104,22 +113,29 @@ class Leaderboard(Tabular):
         """The columns of ranks, that of the average that gives them, and those of costs."""
         columns: Columns = {}
         if self.systems[0].rank:
-            columns["Rank"] = lambda each: each.rank or "-"
+            columns[say("board.rank")] = lambda each: each.rank or "-"
             if any(each.tied_with for each in self.systems):
-                columns["Tied with"] = lambda x: _ranges([self[y].rank or 0 for y in x.tied_with])
+                columns[say("tied")] = self.tied_ranks
             columns |= average
         if "speed" in self.pareto:
             columns["RTFx"] = lambda each: _figure(each.rtfx)
         if "price" in self.pareto:
-            columns["Price"] = lambda each: _figure(each.price)
+            columns[say("price")] = lambda each: _figure(each.price)
         return columns
+
+    def tied_ranks(self, standing: Standing) -> str:
+        """The ranks of the systems that it cannot be told from, as in "1-3, 5"."""
+        return _ranges([self[name].rank or 0 for name in standing.tied_with])
 
     def other_table(self) -> Table:
         """The rates that do not decide: as written; or as spoken, if a profile was named."""
         if not self.judged_as_spoken:
-            return self._table("System, as spoken", {}, lambda _, cell: cell.as_spoken or cell)
-        columns: Columns = {"Average": lambda x: _percent(x.average)} if self.has_average else {}
-        return self._table("System, as written", columns, lambda _, cell: cell)
+            title = in_form(say("system"), is_spoken=True)
+            return self._table(title, {}, lambda _, cell: cell.as_spoken or cell)
+        columns: Columns = {}
+        if self.has_average:
+            columns[say("average")] = lambda each: _percent(each.average)
+        return self._table(say("board.written"), columns, lambda _, cell: cell)
 
     def _table(
         self,
@@ -130,7 +146,7 @@ class Leaderboard(Tabular):
         header = [title, *columns]
         rows = [[each.name, *(cell(each) for cell in columns.values())] for each in self.systems]
         for name, _, comparison in self.sets.values():
-            figure = "errors" if comparison.is_silent else f"%{comparison.metric}"
+            figure = say("errors").lower() if comparison.is_silent else f"%{comparison.metric}"
             header.append(for_terminal(f"{name} {figure}"))
             cells = {each.name: form(comparison, each) for each in comparison.systems}
             lowest = min(each.rate for each in cells.values()) if len(cells) > 1 else None
@@ -141,7 +157,7 @@ class Leaderboard(Tabular):
                     row.append(kind(round(cell.counts.errors, 2)))
                 else:
                     row.append(kind(_with_interval(cell.rate, cell.interval) if cell else "-"))
-        return Table(header, rows, "<".ljust(len(header), ">"))
+        return figures_table(header, rows)
 
     def metric_tables(self) -> dict[tuple[str, str], Table]:
         """Each further metric's headline and cost, for the systems and sets that have them."""
@@ -159,8 +175,9 @@ class Leaderboard(Tabular):
     def _metric_table(self, metric: str, headline: str, cells: dict[tuple[str, str], str]) -> Table:
         by, columns = self.rank_by, {}
         if by and (by.name, by.headline) == (metric, headline):
-            columns = self._with_ranking({"Average": lambda each: by.show(each.metric_average)})
-        header = f"{METRICS[metric].heading}, {headline}", *columns, *map(for_terminal, self.sets)
+            columns = self._with_ranking({say("average"): lambda x: by.show(x.metric_average)})
+        title = labelled(METRICS[metric].heading, METRICS[metric].title_of(headline))
+        header = title, *columns, *map(for_terminal, self.sets)
         rows = [
             [
                 each.name,
@@ -169,70 +186,90 @@ class Leaderboard(Tabular):
             ]
             for each in self.systems
         ]
-        return Table(header, rows, "<".ljust(len(header), ">"))
+        return figures_table(header, rows)
 
-    def conclusions(self) -> Iterator[str]:
+    def lead(self) -> str:
+        """One sentence that names the best system, and says whether its lead is real."""
         best, *others = self.systems
         if best.rank is None:
-            yield "No system has every set, so none is ranked."
-        elif others and others[0].rank:
-            average = "lowest average" + (" as spoken" if self.judged_as_spoken else "")
-            average = f"best average for {self.rank_by.name}" if self.rank_by else average
-            doubt = f"but it cannot be told apart from {', '.join(best.tied_with)}"
-            lead = doubt if best.tied_with else "and its lead is beyond chance"
-            yield f"{best.name} has the {average}, {lead}."
-            first = min((x for x in self.systems if x.rank), key=lambda x: x.average or 0.0)
-            if first.average != best.average and not self.rank_by:
-                yield f"As written, which counts mere spelling too, {first.name} would be first."
-        merit = self.rank_by.name if self.rank_by else "errors"
-        for name, front in self.pareto.items():
-            if front and others:
-                yield f"Not beaten on both {merit} and {name}: {', '.join(front)}."
+            return say("board.unranked")
+        if not (others and others[0].rank):
+            return ""
+        if self.rank_by:
+            average = say("board.best_average", metric=self.rank_by.heading.lower())
+        else:
+            form = say("lead.spoken") if self.judged_as_spoken else ""
+            average = say("board.lowest_average", form=form)
+        key = "board.unclear" if best.tied_with else "board.clear"
+        return say(key, best=best.name, average=average, others=listed(best.tied_with))
+
+    def other_conclusions(self) -> Iterator[str]:
+        """Any other system that is first as written, and those that are worth their cost."""
+        ranked = [each for each in self.systems if each.rank]
+        if len(ranked) < 2:
+            return
+        first = min(ranked, key=lambda each: each.average or 0.0)
+        if first.average != ranked[0].average and not self.rank_by:
+            yield say("board.first_as_written", name=first.name)
+        merit = (self.rank_by.heading if self.rank_by else say("errors")).lower()
+        for cost, front in self.pareto.items():
+            if front:
+                yield say(f"board.unbeaten.{cost}", merit=merit, systems=listed(front))
 
     def failures(self) -> Iterator[str]:
         for each in self.systems:
             for name in each.sets:
                 if note := self.sets[name].scores[each.name].failures_note:
-                    yield f"{each.name} on {name}: {note}"
+                    yield labelled(say("board.cell", name=each.name, set=name), note)
         for name, _, comparison in self.sets.values():
-            yield from (f"{name}: {line}" for line in comparison.shaky_intervals())
+            warnings = (wording.shaky_interval(comparison, each) for each in comparison.systems)
+            yield from (labelled(name, line) for line in warnings if line)
 
     def gaps(self) -> Iterator[str]:
-        for each in self.systems if self.systems[0].rank else ():
-            if lacking := [name for name in self.averaged if each.name not in self._figures(name)]:
-                yield f"{each.name} is not ranked, as it lacks {', '.join(lacking)}."
+        yield from self.unranked()
         for name, _, comparison in self.sets.values():
-            yield from (f"{name}: {line}" for line in comparison.gaps())
+            yield from (labelled(name, line) for line in wording.gaps(comparison))
         if self.ignored:
             named = [path for path in self.ignored if not is_audio(path)]
             if clips := len(self.ignored) - len(named):
-                named.append(plural(clips, "audio file"))
-            yield f"Not read, as they seem to be no results: {', '.join(named)}."
+                named.append(counted("audio_file", clips))
+            yield say("board.ignored", files=listed(named))
+
+    def unranked(self) -> Iterator[str]:
+        """Why each system without a rank has none, if others have one."""
+        for each in self.systems if self.systems[0].rank else ():
+            if lacking := [name for name in self.averaged if each.name not in self._figures(name)]:
+                yield say("board.lacking", name=each.name, sets=listed(lacking))
 
     def _figures(self, name: str) -> dict[str, float]:
         """Each system's figure in the set with this name, of the kind that gives the ranks."""
         return figures_of(self.sets[name].comparison, self.rank_by)
 
-    def method(self) -> Iterator[str]:
-        yield "In brackets are 95% intervals. Every set weighs the same in the average."
+    def unaveraged(self) -> Iterator[str]:
+        """The sets that are not in the average, and why."""
         unmeasured = [name for name in self.sets if not self._figures(name)]
         if unmeasured and (by := self.rank_by):
-            yield f"Not in the average, with no figure for {by.name}: {', '.join(unmeasured)}."
+            yield say("board.apart.unmeasured", metric=by.name, sets=listed(unmeasured))
         apart = [x for name, x in self.sets.items() if name not in (*self.averaged, *unmeasured)]
         if silent := [each.name for each in apart if each.comparison.is_silent]:
-            yield f"Not in the average, as the references are silent: {', '.join(silent)}."
+            yield say("board.apart.silent", sets=listed(silent))
         if of_time := [each.name for each in apart if not each.comparison.is_silent]:
-            yield f"Not in the average, as a DER is no rate of words: {', '.join(of_time)}."
+            yield say("board.apart.der", sets=listed(of_time))
+
+    def method(self) -> Iterator[str]:
+        yield say("board.method")
+        yield from self.unaveraged()
         if any(each.tied_with for each in self.systems):
-            yield "Tied are the ranks that paired tests, with Holm's correction, cannot tell apart."
+            yield say("board.ties")
         of_words = (x for x in self.sets.values() if x.comparison.metric != "DER")
         if unknown := [x.name for x in of_words if not x.comparison.speakers]:
-            yield f"Without speakers, intervals may be too narrow: {', '.join(unknown)}."
+            yield say("board.no_speakers", sets=listed(unknown))
         for name, _, each in self.sets.values():
-            facts = [each.language, f"resampled {plural(each.units, each.resampled)}"]
-            facts.append(each.as_spoken and f"as spoken is --normalize {each.as_spoken}")
-            yield f"{name}: {', '.join(filter(None, facts))}"
-            yield f"  Signature: {each.signature}"
+            units = counted(each.resampled, each.units)
+            facts = [each.language, say("board.resampled", units=units)]
+            facts.append(each.as_spoken and say("board.profile", profile=each.as_spoken))
+            yield labelled(name, listed(filter(None, facts)))
+            yield "  " + labelled(say("signature"), str(each.signature))
 
     def fields(self) -> Fields:
         return {
@@ -292,7 +329,7 @@ def _with_interval(
 ) -> str:
     if value is None:
         return "-"
-    return show(value) + (f" ({show(interval[0])} to {show(interval[1])})" if interval else "")
+    return f"{show(value)} ({range_text(*map(show, interval))})" if interval else show(value)
 
 
 def _percent(*rates: float | None) -> str:

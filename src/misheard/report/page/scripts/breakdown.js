@@ -4,7 +4,7 @@ function breakdownView(system) {
   return [Object.keys(system.groups).map((by) => groupCard(system, by, 12)), system.keywords && keywordCard(system)];
 }
 
-const groupingName = (by) => report.strings[`by.${by}`] ?? t("by", { by });
+const groupingName = (by) => t("by", { by: titleOf("grouping", by) });
 const groupName = (name) => (name === "(none)" ? t("group.none") : name);
 
 function groupCard(system, by, first) {

@@ -29,7 +29,7 @@ function testsCard(base, system) {
     link(addressOf("utterances", { show, system: each.name }), count(totalChanged(base, each, show)));
   return wideCard(t("against", { name: displayed(base.name) }),
     verdictParagraph(system, base),
-    settlingNote(system, base),
+    noteIfAny("settling", testOf(system, base).settling),
     table([
       [t("system"), (each) => link(addressOf("compare", { system: each.name }), named(each))],
       [t("change.axis"), drawn, true],

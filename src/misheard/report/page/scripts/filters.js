@@ -35,7 +35,7 @@ const FILTERS = {
   },
   finding(system, { value, detail }) {
     const finding = system.diagnosis.find((each) => each.name === value && (!detail || each.detail === detail));
-    const label = finding ? evidenceOf(finding) : t(`cause.${value}`, { detail });
+    const label = finding ? finding.evidence : t(`cause.${value}`, { detail });
     return { label, edit: (edit) => finding && edit.finding === finding };
   },
   keyword(system, { value }) {

@@ -26,20 +26,20 @@ const decidingIn = (set, cell) => (set.judged_as_spoken ? cell.as_spoken : cell)
 const cellAddress = (set, system, view = "overview") => address({ view, set, system });
 
 function leaderboardAnswer(board) {
-  const { systems: [best, second], sets, judged_as_spoken: isSpoken, has_average: hasAverage, rank_by: by } = board;
-  if (!best.rank) return el("p.verdict", {}, t("board.unranked"));
+  const { systems: [best], sets, lead, judged_as_spoken: isSpoken, has_average: hasAverage } = board;
+  if (!best.rank) return el("p.verdict", {}, lead);
   const averaged = sets.filter((set) => set.averaged);
   const units = new Set(averaged.map((set) => set.unit));
   const average = plainRate(averageOf(best), units.size > 1 ? "mixed" : averaged[0].unit);
-  const outcome = best.tied_with.length ? "unclear" : "clear";
   const weight = (set) => rateOf(decidingIn(set, best.cells[sets.indexOf(set)]));
   const [hardest] = averaged.toSorted((a, b) => weight(b) - weight(a));
   return [
-    hasAverage && el("p.plain", { id: "plain" }, t("board.average", { name: best.name }), average),
-    second?.rank && el(`p.verdict.${outcome === "clear" ? "better" : outcome}`, { id: "choice" },
-      t(by ? `board.by.${outcome}` : `board.${outcome}`,
-        { best: best.name, others: listed(best.tied_with), metric: by && metricName(by.name) }),
-      isSpoken && !by && [" ", el("span.faint", {}, term("spoken", t("spoken.judged")))]),
+    hasAverage && [
+      el("h2", {}, isolated(best.name)),
+      headline(averageOf(best), term("average"), isSpoken && term("spoken")),
+      el("p", { id: "plain" }, average),
+    ],
+    lead && choiceOf(best.name, !best.tied_with.length, lead),
     el("p", { id: "next" }, el("b", {}, t("next.step")), t("board.next"), " ",
       link(cellAddress(hardest.name, best.name), t("board.hardest", { best: best.name, set: hardest.name }))),
   ];
@@ -48,7 +48,7 @@ function leaderboardAnswer(board) {
 /** A column for each set. `content` is given a cell, its set and its system. */
 function setColumns({ sets }, content, view) {
   return sets.map((set, index) => [
-    [isolated(set.name), " ", el("span.faint", {}, view ? "" : translated(set.metric))],
+    [isolated(set.name), " ", el("span.faint", {}, view ? "" : titleOf("rate_name", set.metric))],
     (system) => {
       const cell = system.cells[index];
       const figure = cell && content(cell, set, system);
@@ -72,12 +72,9 @@ function standingsCard(board) {
       cell.missing > 0 && el("small.worse", {}, counted("board.missing", cell.missing)),
     ];
   }
-  const rankOf = (name) => systems.find((system) => system.name === name).rank;
-  const ties = ({ tied_with: names }) => el("span", { title: listed(names) }, inRuns(names.map(rankOf)));
+  const ties = (system) => el("span", { title: listed(system.tied_with) }, system.tied_ranks || "–");
   const average = (system) => (form === "spoken" ? averageOf(system) : system.average);
   const figure = (field) => (system) => (system[field] === null ? "–" : significant(system[field]));
-  const isRanked = systems[0].rank !== null;
-  const apart = board.sets.filter((set) => !set.averaged).map((set) => set.name);
   return wideCard(null,
     hasBoth && el(".controls", {},
       choice("rates", ["spoken", "written"], form, (rates) => go({ rates })),
@@ -93,14 +90,7 @@ function standingsCard(board) {
     ], systems, Infinity),
     note(t("board.legend"), " ", term("interval"), t("board.legend.end")),
     by && note(t("board.ranked.metric", { metric: metricName(by.name) })),
-    apart.length > 0 && note(t(by ? "board.by.apart" : "board.apart", { sets: listed(apart) })),
-    isRanked && systems.at(-1).rank === null && note(t("board.lacking")));
-}
-
-/** Numbers in short, as in "1–3, 5". */
-function inRuns(numbers) {
-  const runs = Map.groupBy(ascending(numbers), (number, index) => number - index);
-  return [...runs.values()].map((run) => (run.length > 1 ? `${run[0]}–${run.at(-1)}` : run[0])).join(", ") || "–";
+    board.notes.map((sentence) => note(sentence)));
 }
 
 function costCard({ systems, pareto, rank_by: by }, cost) {
@@ -134,13 +124,13 @@ function curveCard({ sets, systems }, { data: name, family, unit, start, end, po
       return { x: x ?? clean, y: rate, interval, title: `${set} · ${percent(rate)}`, href: cellAddress(set, model) };
     }),
   }));
-  const ticks = points[0][1].map(([x]) => (x === null ? [clean, translated("clean")] : [x, significant(x)]));
+  const ticks = points[0][1].map(([x]) => (x === null ? [clean, t("board.clean")] : [x, significant(x)]));
   const tops = series.flatMap((each) => each.points.map((point) => point.interval?.[1] ?? point.y));
   const own = points[0][1].map(([, set]) => sets[indexOf(set)]);
   const [{ metric }] = own;
   const isSpoken = own.some((set) => set.judged_as_spoken);
   return card([isolated(name), " · ", el("code", {}, family), isSpoken && [" · ", term("spoken")]],
-    chart(series, { title: translated(unit), start: ticks[0][0], end, ticks }, rateAxis(translated(metric), [0, ...tops])));
+    chart(series, { title: unit, start: ticks[0][0], end, ticks }, rateAxis(titleOf("rate_name", metric), [0, ...tops])));
 }
 
 /** What each model is, and why any of its clips failed. */

@@ -6,11 +6,13 @@ const PLOTS = {
   reliability: { x: "confidence", y: "accuracy", ideal: (x) => x },
 };
 
-const metricName = (name) => report.strings[`metric.${name}`] ?? name;
+const metricName = (name) => titleOf("metric", name);
 
 function metricsView(system) {
-  return Object.entries(system.metrics).map(([name, { cost, sections, plots }]) => [
+  return Object.entries(system.metrics).map(([name, { answer, cost, sections, plots }]) => [
     (isSeveral() || name === "der" ? wideCard : card)(metricName(name),
+      el("p.verdict.metric-answer", {}, isSeveral() && [isolated(displayed(system.name)), t("colon")], answer),
+      data.sentences.metric_leads[name] && el("p.metric-lead", {}, data.sentences.metric_leads[name]),
       `explain.metric.${name}` in report.strings && note(t(`explain.metric.${name}`)),
       data.unit !== "time" && metricComparison((each) => each.metrics[name]),
       cost && metricComparison((each) => each.metrics[name].cost),
@@ -25,10 +27,9 @@ function metricsView(system) {
 /** `own` gives a system's figure. The metrics are tested against the first system alone. */
 function metricComparison(own) {
   const against = t("against", { name: displayed(data.systems[0].name) });
-  const { headline, as_spoken: isSpoken } = own(data.systems[0]);
   return table([
     [t("system"), named],
-    [[translated(headline), isSpoken && [" · ", term("spoken")]], (system) => el("b", {}, own(system).value)],
+    [own(data.systems[0]).title, (system) => el("b", {}, own(system).value)],
     [term("interval"), (system) => range(own(system).interval, String), true],
     isSeveral() && [t("change"), (system) => own(system).difference],
     isSeveral() && [term("verdict", against), (system) => verdictWord(own(system))],
@@ -37,9 +38,9 @@ function metricComparison(own) {
 
 /** A sentence, or a table whose first row is its header. */
 function sectionOf(section) {
-  if (typeof section === "string") return note(translated(section));
+  if (typeof section === "string") return note(section);
   const [header, ...rows] = section;
-  return table(header.map((heading, at) => [translated(heading), (row) => (at ? row[at] : translated(row[at]))]), rows);
+  return table(header.map((heading, at) => [heading, (row) => row[at]]), rows);
 }
 
 /** Each way in which an entity was misheard, the commonest first, as a link to where it was. */
@@ -48,7 +49,7 @@ function wrongEntitiesCard(system) {
   return wideCard(t("entities.wrong"), table([
     [t("confusion"), ([[, ref, hyp]]) => link(examples("entity", { ref, hyp }), arrow(ref, hyp))],
     [t("count"), (rows) => count(rows.length)],
-    ["", ([[type]]) => translated(type)],
+    ["", ([[type]]) => titleOf("entity", type)],
   ], cases.sort((a, b) => b.length - a.length)));
 }
 

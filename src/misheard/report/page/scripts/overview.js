@@ -6,7 +6,7 @@ function overview(system) {
   return [
     answerCard(system),
     isSeveral() && systemsCard(),
-    rateCard(system),
+    countsCard(system),
     diagnosisCard(system),
     causesCard(system),
     card(t("commonest"), confusionTable("S", system.confusions, 6)),
@@ -14,13 +14,16 @@ function overview(system) {
   ];
 }
 
-/** It leads with the rate that decides, which is the one in the leaderboard's cell. */
+/** Its one figure is the rate that decides, which is the one in the leaderboard's cell. */
 function answerCard(system) {
-  const [plain, other] = [deciding(system), notDeciding(system)]
-    .map((figures) => figures && plainRate(rateOf(figures), data.unit));
+  const figures = deciding(system);
+  const interval = system.ref_len > 0 && figures.interval;
   return el("section.card.wide.answer", {},
-    el("p.plain", { id: "plain" }, isSeveral() && [isolated(displayed(system.name)), t("colon")], plain),
-    other && other !== plain && el("p", { id: "other" }, otherForm(), t("colon"), other),
+    isSeveral() && el("h2", {}, named(system)),
+    headline(rateOf(figures), rateTerm(), data.judged_as_spoken && term("spoken"),
+      interval && el("span.faint", {}, term("interval"), " ", range(interval, percent))),
+    el("p", { id: "plain" }, plainRate(rateOf(figures), data.unit)),
+    noteIfAny("shaky", data.sentences.shaky[system.name]),
     isSeveral() && choiceOfSystem(),
     system.errors > 0 && data.unit !== "time" &&
       el("p", { id: "next" }, el("b", {}, t("next.step")), nextStep(system)));
@@ -30,8 +33,8 @@ const otherForm = () => (data.judged_as_spoken ? term("as_written", t("rates.wri
 
 function nextStep({ diagnosis: [finding] }) {
   if (!finding) return link(addressOf("utterances"), t("next.read"));
-  const cause = t(`cause.${finding.name}`, finding).toLowerCase();
-  return [findingLink(finding, t("next.cause", { cause, share: percent(finding.share, 0) })), " ", adviceOf(finding)];
+  const gap = t("between_sentences");
+  return [findingLink(finding), gap, t("next.share", { share: percent(finding.share, 0) }), gap, finding.lever];
 }
 
 function systemsCard() {
@@ -61,23 +64,19 @@ const rateColumns = () => [
 const errorsOfTokens = (system) => `${count(system.errors)} / ${count(system.ref_len)}`;
 const verdictWord = ({ verdict }) => verdict && el(`span.${verdict}`, {}, t(`verdict.word.${verdict}`));
 
-function rateCard(system) {
+function countsCard(system) {
   const { score } = system;
   const operations = Object.entries(OPERATIONS);
   const fact = (number, text, href) => number > 0 && link(href, counted(text, number));
-  const interval = system.ref_len > 0 && system.interval;
-  return card(named(system),
-    el(".headline", {},
-      el("b", { id: "rate" }, percent(rateOf(system))), rateTerm(), data.judged_as_spoken && otherForm(),
-      interval && el("span.faint", {}, term("interval"), " ", range(interval, percent))),
-    shakyNote(system),
-    note(t(`explain.rate.${data.unit}`)),
+  return card(data.judged_as_spoken ? term("as_written", t("errors.as_written")) : t("errors.counted"),
     el("p", { id: "totals" },
       link(addressOf("utterances"), counted("errors.count", score.errors)),
-      counted("errors.of", score.ref_len)),
-    system.as_spoken && el("p", { id: "spoken" },
+      counted("errors.of", score.ref_len),
+      data.judged_as_spoken && el("span", { id: "other" }, ` (${percent(rateOf(system))})`)),
+    system.as_spoken && !data.judged_as_spoken && el("p", { id: "other" },
       term("spoken"), t("colon"), percent(rateOf(system.as_spoken)), " ",
       el("code", {}, `--normalize ${data.as_spoken}`)),
+    note(t(`explain.rate.${data.unit}`)),
     el(".track.tall", {}, operations.map(([op, name]) => el(`.fill.${op}`, { style: `flex:${score[name]}` }))),
     el(".facts", { id: "split" }, operations.map(([op, name]) =>
       link(examples("op", { value: op }), key(op), `${t(`${name}.plain`)} ${count(score[name])}`))),
@@ -97,17 +96,13 @@ function rateCard(system) {
 }
 
 function diagnosisCard(system) {
-  const metric = translated(data.metric);
-  const sentence = system.diagnosed_as_spoken ? "finding.without_spoken" : "finding.without";
-  const without = ({ rate_without: rate }) =>
-    rate !== null && system.ref_len > 0 && t(sentence, { metric, rate: percent(rate) });
   const items = system.diagnosis.slice(0, 4).map((finding) =>
     el("li", {},
       el("b", {}, percent(finding.share, 0)),
       el("", {},
         findingLink(finding),
-        el("", {}, el("span.faint", {}, t("finding.example")), arrow(...finding.example)),
-        el(".faint", {}, without(finding), adviceOf(finding)),
+        el("", {}, el("span.faint", {}, t("such_as"), t("colon")), arrow(...finding.example)),
+        el(".faint", {}, finding.without, t("between_sentences"), finding.lever),
         finding.command && el("code", {}, finding.command))));
   return card(t("diagnosis"), items.length ? el("ol.findings", {}, items) : note(t("none")));
 }

@@ -62,11 +62,14 @@ function amend(changes) {
 }
 
 const placeOf = (id) => required(placesById(data).get(id), "utterance", id);
-const baseline = () => systemNamed(state.baseline ?? data.baseline) ?? data.systems[0];
 
-/** By default it is the newer of two systems, or the best of more. */
-function chosenSystem() {
-  return systemNamed(state.system) ?? (data.systems.length > 2 ? systemNamed(data.ranking[0]) : data.systems.at(-1));
+/** By default it is the best. */
+const chosenSystem = () => systemNamed(state.system ?? data.ranking[0]) ?? data.systems[0];
+
+/** By default it is the first of two systems, as they are a change. Of more, it is the best of the others. */
+function baseline() {
+  const usual = data.systems.length > 2 && data.ranking.find((name) => name !== chosenSystem().name);
+  return systemNamed(state.baseline ?? data.baseline ?? usual) ?? data.systems[0];
 }
 
 /** The system that is set against the baseline: the chosen one, or else the best of the others. */

@@ -4,15 +4,14 @@
 const MOST_LABELS = 12;
 
 function tuningView() {
-  const { trials, chosen, command, hotwords, refused, split, condition, left_out: leftOut } = report.tuning;
+  const { heading, trials, chosen, how, command, hotwords, refused, condition, caveats } = report.tuning;
   return [
     el("section.card.wide.answer", {},
-      el("p.plain", { id: "choice" }, t("tuning.use", { name: displayed(chosen) })),
-      el("pre", {}, command),
+      el("p.plain", { id: "choice" }, heading),
       confirmation("held out"),
+      commandToUse(how, command),
       condition !== "clean" && note(t("tuning.condition"), el("code", {}, condition)),
-      split !== "speaker" && note(t("tuning.no_speakers")),
-      leftOut > 0 && note(counted("tuning.left_out", leftOut))),
+      caveats.map((caveat) => note(caveat))),
     hotwords && hotwordsCard(hotwords),
     trialsCard(trials),
     trials[0].rtf !== null && card(t("tuning.plot"), trialsChart(trials, chosen)),
@@ -20,6 +19,8 @@ function tuningView() {
       table([["", (row) => el("code", {}, row.join(": "))]], refused)),
   ];
 }
+
+const commandToUse = (how, command) => command && [el("p", {}, how), el("pre", {}, command)];
 
 /** The test of one set's second system against its first. That set becomes the one on show. */
 function confirmation(set) {
@@ -37,7 +38,7 @@ function confirmation(set) {
   ];
 }
 
-function hotwordsCard({ words, command, found }) {
+function hotwordsCard({ words, how, command, found }) {
   return wideCard(t("tuning.hotwords"),
     el("p", {}, said(listed(words))),
     confirmation("hotwords"),
@@ -46,7 +47,7 @@ function hotwordsCard({ words, command, found }) {
       [t("tuning.found"), (index) => `${count(found[index].hits)} / ${count(found[index].ref_count)}`],
       [t("tuning.false"), (index) => count(found[index].hyp_count - found[index].hits)],
     ], [...found.keys()]),
-    command && el("pre", {}, command));
+    commandToUse(how, command));
 }
 
 const trialAddress = (trial) => cellAddress("tuning part", trial.name);
@@ -55,7 +56,7 @@ function trialsCard(trials) {
   return card(t("tuning.trials"),
     table([
       ["", (trial) => [link(trialAddress(trial), displayed(trial.name)), " ", el("code", {}, trial.settings)]],
-      [translated(report.tuning.metric), (trial) => percent(trial.rate)],
+      [titleOf("rate_name", report.tuning.metric), (trial) => percent(trial.rate)],
       trials[0].spoken !== null && [term("spoken"), (trial) => percent(trial.spoken)],
       trials[0].rtf !== null && [term("rtf"), (trial) => (trial.rtf === null ? "–" : significant(trial.rtf))],
       trials.some((trial) => trial.failed) && [t("failed"), (trial) => count(trial.failed)],
@@ -69,11 +70,11 @@ function trialsChart(trials, chosen) {
     y: trial.spoken ?? trial.rate,
     kind: trial.name === chosen ? "chosen" : trial.name === "baseline" ? "baseline" : "others",
     title: `${displayed(trial.name)} · ${percent(trial.spoken ?? trial.rate)} · ${trial.settings}`,
-    label: (trial.name === chosen || trials.length <= MOST_LABELS) && trial.name.replace(/\D+/, ""),
+    label: (trial.name === chosen || trials.length <= MOST_LABELS) && trial.number && String(trial.number),
     href: trialAddress(trial),
   }));
   const series = ["others", "baseline", "chosen"].map((kind) =>
     ({ name: t(`tuning.${kind}`), points: points.filter((point) => point.kind === kind) }));
   const across = roundAxis(t("rtf"), [0, ...points.map(({ x }) => x)]);
-  return chart(series, across, rateAxis(translated(report.tuning.metric), points.map(({ y }) => y)));
+  return chart(series, across, rateAxis(titleOf("rate_name", report.tuning.metric), points.map(({ y }) => y)));
 }

@@ -50,7 +50,7 @@ function term(name, text = t(name)) {
   return el("button.term", { title: meaning, onclick: explain }, text);
 }
 
-const rateTerm = () => term(`rate.${data.unit}`, translated(data.metric));
+const rateTerm = () => term(`rate.${data.unit}`, titleOf("rate_name", data.metric));
 
 /** `options` are pairs of a value and its text. */
 function select(label, options, value, onchange) {

@@ -1,16 +1,16 @@
-// The page's own words, and figures as text.
+// Words from the catalogue, and figures as text. A sentence that the terminal has too comes whole from Python.
 
-/** An interface string, with each {name} filled in. A count of one may have its own wording. */
+/** The text under a key, with each {name} filled in. A count of one may have its own wording. */
 function t(key, values = {}) {
   const singular = String(values.count) === "1" ? report.strings[`${key}.one`] : undefined;
   return (singular ?? report.strings[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-/** A label that Python wrote in English, in the page's language if that has one for it. */
-const translated = (text) => report.strings[`label.${text.trim()}`] ?? text;
+/** The words for a name such as a metric's. One from a user or a plugin stands for itself. */
+const titleOf = (family, name) => report.strings[`${family}.${name}`] ?? name;
 
-/** Python names the sets and systems of a search, as in "trial 3". Any others are the user's own. */
-const displayed = (name) => (report.tuning ? name.replace(/\D*[^\d ]/, translated) : name);
+/** What the page calls a set or a system. Only those of a search have titles besides their names. */
+const displayed = (name) => report.titles?.[name] ?? name;
 
 /** As Python formats it: an exact tie goes to the even digit, where `toFixed` would go up. */
 function decimal(number, digits) {
