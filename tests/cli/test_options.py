@@ -15,7 +15,7 @@ from misheard.cli.main import COMMANDS
 OURS = [name for name in COMMANDS if name != "compat"]
 HELPS = [[], *([name] for name in COMMANDS), *(["compat", tool] for tool in _TOOLS)]
 # These do one job, with a default or a description that depends on the command's result.
-OWN_DEFAULT = {"--top", "--csv-table", "--condition", "--sort"}
+OWN_DEFAULT = {"--top", "--csv-table", "--condition", "--sort", "--lang"}
 OWN_WORDING = {*"--csv --html --hotwords-out --language --output --scheduler --worst".split()}
 
 

@@ -113,7 +113,7 @@ def test_a_group_has_what_it_would_score_alone(case):
     for name, shard in zip(RECORDINGS, case.shards, strict=True):
         alone = misheard.score(*shard, **case.options).metrics[case.name]
         assert rounded(groups[name]).items() <= rounded(alone).items()
-    assert f"{case.name} {case.headline}" in str(analysis) or case.whole.metric == "DER"
+    assert f"{case.figures.metric.heading}: " in str(analysis) or case.whole.metric == "DER"
 
 
 @pytest.mark.parametrize("keep", [False, True])

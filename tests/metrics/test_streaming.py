@@ -89,7 +89,7 @@ def test_systems_are_judged_by_their_delay_and_by_what_they_take_back(write, cli
     fast = found["systems"][1]["metrics"]["streaming"]
     assert (fast["headline"], fast["value"], fast["verdict"]) == ("mean_word_delay", 0.25, "better")
     assert (fast["cost"]["value"], fast["cost"]["verdict"]) == (0.5, "worse")
-    assert "mean_first_word" in cli("compare", "ref.txt", *systems)[1]
+    assert "Mean delay of the first word" in cli("compare", "ref.txt", *systems)[1]
     for name in ("slow", "fast"):
         cli("score", "ref.ctm", f"{name}.jsonl", *systems[2:], "--save", f"{name}.result")
     for command in ("compare", "leaderboard"):

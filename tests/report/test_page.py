@@ -28,10 +28,9 @@ def test_the_totals_are_those_of_json(loop, cli):
     for number, hyp in enumerate(FILES[1:]):
         score = json.loads(cli("score", FILES[0], hyp, "--json")[1])
         visit(loop, f"system={hyp.stem}")
-        assert loop.inner_text("#rate") == f"{score['rate']:.2%}"
-        assert (
-            loop.inner_text("#totals")
-            == f"{score['errors']} errors in {score['ref_len']} reference tokens"
+        assert loop.inner_text("#rate") == f"{(score['as_spoken'] or score)['rate']:.2%}"
+        assert loop.inner_text("#totals") == (
+            f"{score['errors']} errors in {score['ref_len']} reference tokens ({score['rate']:.2%})"
         )
         split = [int(text.split()[-1]) for text in loop.locator("#split a").all_inner_texts()]
         assert split == [score[key] for key in ("substitutions", "deletions", "insertions")]
@@ -284,7 +283,7 @@ def call(page):
     ],
 )
 def test_a_long_recording_opens_at_what_was_sought(address, tokens, call):
-    visit(call, f"view=utterances&{address}")
+    visit(call, f"view=utterances&system=new&{address}")
     assert marked(call) == tokens
     assert call.locator(".map .hit").count() == 1
     assert call.locator(".maps .key").all_inner_texts() == ["A", "B"]
@@ -299,7 +298,7 @@ def test_a_finding_is_marked_and_named(loop):
 
 
 def test_keys_follow_the_filter(call):
-    visit(call, "view=errors")
+    visit(call, "view=errors&system=new")
     follow(call, call.get_by_role("link", name="of → off"))
     assert call.locator(".map .hit").count() == 2
     assert focused_slots(call, "nnnp") == [500, 1500, 1500, 500]
@@ -380,4 +379,4 @@ def test_a_printout_is_light_lined_up_and_says_what_it_shows(loop):
 def test_the_chinese_diagnosis_has_its_evidence(page):
     misheard.write_report(["去机场"] * 1200, {"x": ["去剧场"] * 1200}, "report.html", lang="zh")
     visit(page)
-    assert "1,200 个错误，涉及 1,200 句）\n例如：机场 → 剧场" in page.inner_text(".findings")
+    assert "1,200 个错误\n例如：机场 → 剧场" in page.inner_text(".findings")

@@ -36,7 +36,7 @@ def test_the_first_screen_answers_in_plain_words(either, cli):
     assert cli("report", *FILES, *SPEAKERS)[0] == 0
     rate = misheard.score(*map(misheard.read, FILES[::2])).rate
     visit(either)
-    assert either.inner_text("#plain") == f"boosted: About 1 word in {round(1 / rate)} is wrong."
+    assert either.inner_text("#plain") == f"About 1 word in {round(1 / rate)} is wrong."
     assert either.inner_text("#choice").startswith("Choose boosted.")
     either.click(".headline .term")
     assert "wrong, missing and extra words" in either.inner_text("#explanation:popover-open")
@@ -53,9 +53,9 @@ def test_the_page_says_how_far_to_trust_a_result(page):
     report(refs, systems)
     needed = misheard.compare(refs, systems).systems[1].units_needed
     visit(page, "view=compare")
-    assert f"more utterances ({needed:,} in all)" in page.inner_text("#settling")
+    assert f"more utterances ({needed} in all)" in page.inner_text("#settling")
     visit(page, "view=overview&system=new")
-    assert "rests on one utterance" in page.inner_text("#shaky")
+    assert "rests on 1 utterance" in page.inner_text("#shaky")
 
 
 @pytest.mark.parametrize(

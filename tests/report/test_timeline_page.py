@@ -141,4 +141,4 @@ def test_the_note_on_resampling_names_a_meetings_stretches(page, write, cli):
     files = write("ref.stm", ref), write("hyp.stm", ref.replace("c\n", "x\n", 5))
     assert cli("report", *files, "--speakers", "cp")[0] == 0
     visit(page, "")
-    assert "also resample 8 stretches of time" in page.inner_text("#view")
+    assert "of 8 stretches of time" in page.inner_text("#view")

@@ -86,7 +86,7 @@ def test_the_best_system_may_lack_a_set_that_is_not_in_the_average(page, folder,
     assert cli("leaderboard", folder, "-o", "report.html")[0] == 0
     visit(page)
     assert page.inner_text("#choice").startswith("Choose 乙.")
-    assert "no error rate of the same kind: who." in page.inner_text("body")
+    assert "a DER is no rate of words: who." in page.inner_text("body")
 
 
 def test_a_leaderboards_report_is_never_written_over_an_input(folder, cli):
@@ -212,7 +212,7 @@ def test_the_der_is_shown_without_words_and_beside_them(page, write, cli):
     assert cli("report", *diarized(write))[0] == 0
     visit(page, "system=甲")
     assert texts(page, "#tabs a") == ["Overview"]
-    assert page.inner_text("#plain") == "甲: Who is speaking is wrong about 50% of the time."
+    assert page.inner_text("#plain") == "Who is speaking is wrong about 50% of the time."
     assert page.locator(".strip.missed > *").first.evaluate("(x) => parseFloat(x.style.left)") > 70
     assert cli("report", *meeting(write))[0] == 0
     visit(page, "view=timeline")
@@ -276,10 +276,8 @@ def test_a_cell_and_the_page_that_it_opens_lead_with_the_same_rate(page, cli, wr
     visit(page)
     assert page.inner_text("tbody a").startswith("10.00%")
     follow(page, "tbody a")
-    assert page.inner_text("#plain") == "old: About 1 character in 10 is wrong."
-    assert (
-        page.inner_text("#other") == "As written: There are about 7 errors for every 10 characters."
-    )
+    assert page.inner_text("#plain") == "About 1 character in 10 is wrong."
+    assert (page.inner_text("#rate"), page.inner_text("#other").strip()) == ("10.00%", "(70.00%)")
     assert texts(page, ".card.wide tbody b") == ["10.00%", "20.00%"]
 
 
@@ -292,7 +290,7 @@ def test_a_leaderboard_that_is_ranked_by_a_metric(page):
     board = misheard.leaderboard({"mixed": mixed}, rank_by="switching", price={"a": 1, "b": 2})
     misheard.write_report(board, "report.html")
     visit(page)
-    assert page.inner_text("#choice").startswith("b has the best average for Language switches")
+    assert "b has the best average for language switches" in page.inner_text("#choice")
     assert "33.33%" in page.inner_text("tbody tr:nth-child(2)")
 
 

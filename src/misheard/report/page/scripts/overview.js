@@ -34,7 +34,7 @@ const otherForm = () => (data.judged_as_spoken ? term("as_written", t("rates.wri
 function nextStep({ diagnosis: [finding] }) {
   if (!finding) return link(addressOf("utterances"), t("next.read"));
   const gap = t("between_sentences");
-  return [findingLink(finding), gap, t("next.share", { share: percent(finding.share, 0) }), gap, finding.lever];
+  return [findingLink(finding), gap, t("next.share", { share: percent(finding.share, 0) }), gap, adviceOf(finding)];
 }
 
 function systemsCard() {
@@ -100,9 +100,9 @@ function diagnosisCard(system) {
     el("li", {},
       el("b", {}, percent(finding.share, 0)),
       el("", {},
-        findingLink(finding),
+        findingLink(finding), " ", el("span.faint", {}, counted("errors.count", finding.errors)),
         el("", {}, el("span.faint", {}, t("such_as"), t("colon")), arrow(...finding.example)),
-        el(".faint", {}, finding.without, t("between_sentences"), finding.lever),
+        el(".faint", {}, finding.without, t("between_sentences"), adviceOf(finding)),
         finding.command && el("code", {}, finding.command))));
   return card(t("diagnosis"), items.length ? el("ol.findings", {}, items) : note(t("none")));
 }

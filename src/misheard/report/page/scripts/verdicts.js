@@ -2,7 +2,7 @@
 
 /** "About 1 word in 8 is wrong." */
 function plainRate(rate, unit) {
-  const [token, tokens] = [t(`unit.${unit}.one`), t(`unit.${unit}`)];
+  const [token, tokens] = [t(`unit.${unit}`, { count: 1 }), t(`unit.${unit}`)];
   if (unit === "time") return t("plain.time", { rate: percent(rate, 0) });
   if (rate === null) return t("plain.empty");
   if (rate === 0) return t("plain.none", { token });
@@ -38,6 +38,9 @@ const resamplingNote = () => note(term("resampled", data.sentences.resampling));
 
 const testedNote = () => data.tested === "errors" &&
   el("p.faint.tested", {}, t("compared.by_errors"), t("between_sentences"), t("compared.change_in_errors"));
+
+/** A finding's advice, in which backticks stand around what is to be typed. */
+const adviceOf = ({ lever }) => lever.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
 
 function findingLink({ name, detail, evidence }) {
   return link(examples("finding", { value: name, detail: name === "confused_sounds" ? detail : undefined }), evidence);
