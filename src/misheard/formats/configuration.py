@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import PurePath
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 
 from misheard.errors import InputError, quote
 from misheard.formats.source import Path, Source
+from misheard.formats.source import within as within
 
 
 class Kind(NamedTuple):
@@ -48,19 +48,10 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise source.error(number, f"not TOML ({problem}) at {quote(shown)}; {remedy}") from None
 
 
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """Say where in the file a problem is."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}" if place else str(error)) from None
-
-
 def check_keys(
     table: Mapping[str, Any], kinds: Mapping[str, Kind], hints: Mapping[str, str]
 ) -> None:
-    """`hints` say what to do about keys that belong elsewhere."""
+    """Refuse an unknown key or a wrong type. `hints` are for keys that belong elsewhere."""
     for key, value in table.items():
         if key not in kinds:
             raise InputError(f"unknown key {quote(key)}; {hints.get(key) or nearest(key, kinds)}")
@@ -79,7 +70,7 @@ def nearest(name: object, known: Collection[str]) -> str:
 def named_entries(
     document: Mapping[str, Any], section: str, main_key: str
 ) -> dict[str, dict[str, Any]]:
-    """From `[section.NAME]` tables, or `[[section]]` ones. A bare value is the main key's."""
+    """The `[section.NAME]` or `[[section]]` tables, by name. A bare value is the main key's."""
     found = document.get(section)
     if not found:
         raise InputError(f'no {section}; add a table [{section}.NAME] with {main_key} = "..."')

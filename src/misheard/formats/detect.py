@@ -17,11 +17,13 @@ def structured_format(source: Source, request: Request) -> str | None:
 
 
 def _clues(source: Source, request: Request) -> Iterator[tuple[int, str | None]]:
-    formats = formats_for(extension := "" if source.is_folder else source.extension)
+    extension = "" if source.is_folder else source.extension
+    formats = formats_for(extension)
     named = [format for format in formats if extension in format.extensions]
     yield USUAL, None
     yield from ((LOOKS, format.name) for format in named)
-    if named and (named[0].is_binary or extension not in BY_EXTENSION):
+    is_of_a_plugin = extension not in BY_EXTENSION
+    if named and (named[0].is_binary or is_of_a_plugin):
         return
     if not named and extension not in TEXT_EXTENSIONS:
         from misheard.formats.unsupported import refuse_by_name
@@ -37,7 +39,8 @@ def _clues(source: Source, request: Request) -> Iterator[tuple[int, str | None]]
             yield LAYOUT, format.name
             return
     has_times = any(":" in line and re.search(r"\d:\d\d", line) for line in source.opening)
-    if not named and (has_times or source.opening[0].lstrip()[0] in "<{[%@|"):
+    may_be_markup = source.opening[0].lstrip()[0] in "<{[%@|"
+    if not named and (has_times or may_be_markup):
         from misheard.formats.unsupported import refuse_by_content
 
         refuse_by_content(source)

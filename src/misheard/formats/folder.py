@@ -27,7 +27,7 @@ def read(source: Source, request: Request) -> list[Transcripts]:
     files = [Source(path, source.encoding) for path in candidate_files(source.name)]
     files = [file for file in files if file.extension in (*EXTENSIONS, *TIMED_EXTENSIONS)]
     files = [file for file in files if _kind(file) == request.preferred_format] or files
-    if {file.extension for file in files} in [{extension} for extension in TIMED_EXTENSIONS]:
+    if {file.extension for file in files} in ({".stm"}, {".ctm"}):
         return [_timed(source, files)]
     files = [file for file in files if file.extension in EXTENSIONS and not _is_report(file)]
     if not files:
@@ -77,17 +77,17 @@ def named_as(refs: Transcripts, files: Transcripts) -> Transcripts:
     names = [*dict.fromkeys(refs.recordings.values())] or (refs.ids if refs.keyed else [])
     known = {one_recording.recording_name(name): name for name in names}
     named = {key for key in files if key in refs or one_recording.recording_name(key) in known}
-    if 2 * len(named) >= len(files):
+    if len(named) >= len(files) / 2:
         return files
     ending = _shared_ending([*known]) or _REFERENCE_LABEL
-    whole = {re.sub(_REFERENCE_LABEL, "", short): name for short, name in known.items()}
-    known = {re.sub(ending, "", short): name for short, name in known.items()} | whole
+    unlabelled = {re.sub(_REFERENCE_LABEL, "", short): name for short, name in known.items()}
+    known = {re.sub(ending, "", short): name for short, name in known.items()} | unlabelled
     sent = files.fields.get(one_recording.SENT_AS) or [""] * len(files)
     found = [
         next((known[x] for x in (audio, *one_recording.beginnings(key)) if x in known), key)
         for key, audio in zip(files, sent, strict=True)
     ]
-    if len(whole) < len(names) or len({*found}) < len(found):
+    if len(unlabelled) < len(names) or len({*found}) < len(found):
         return files
     renamed = files.with_ids(found)
     return renamed.replace(segments=[x._replace(recording=x.id) for x in renamed.segments])

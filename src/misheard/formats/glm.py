@@ -22,15 +22,13 @@ _SWITCHES = {"T": True, "TRUE": True, "YES": True, "F": False, "FALSE": False, "
 def read_glm(path: Path, encoding: str = "utf-8") -> Glm:
     """Read a GLM file, to pass as `glm=`."""
     source = Source(path, encoding, _ENCODING)
-    if not (head := source.head(1)):
-        raise source.empty()
-    comment = _comment_marker(head[0][1])
+    comment = _comment_marker(source.first_line()[1])
     switches = {"case_sensitive": False, "copy_no_hit": True}
     rules = []
     applies = ""
     for number, whole_line in source.drain():
         line = whole_line.partition(comment)[0].strip()
-        try:
+        with source.at_line(number):
             if section := _SECTION.match(whole_line):
                 applies = _checked_pattern(section[1])
             elif (header := _HEADER.match(line)) and not re.match(r"[^'\"]*=>", line):
@@ -38,8 +36,6 @@ def read_glm(path: Path, encoding: str = "utf-8") -> Glm:
                     switches[name] = _switch(name, header[2])
             elif line:
                 rules.append(_rule(line, applies))
-        except InputError as error:
-            raise source.error(number, str(error)) from None
     return Glm(rules, switches["case_sensitive"], switches["copy_no_hit"])
 
 
@@ -93,7 +89,8 @@ def _rule(line: str, applies: str) -> GlmRule:
 def _field(written: str) -> str:
     """A field without the brackets or quotes that protect its spaces. Apostrophes stay."""
     text = written.strip()
-    ends, inside = text[:1] + text[1:][-1:], text[1:-1]
+    ends = text[0] + text[-1] if len(text) > 1 else ""
+    inside = text[1:-1]
     if ends in ("[]", '""') or (ends == "''" and inside != inside.strip()):
         text = inside
     return re.sub(r"\s+", " ", text)

@@ -14,6 +14,12 @@ LAYOUT = 2  # a layout that makes sense in only one reading
 PROOF = 3  # such as ids that the other side has too
 
 
+def most(answers: Iterable[object]) -> bool:
+    """Whether more than half are true; a companion of `all` and `any`."""
+    truths = [*map(bool, answers)]
+    return sum(truths) > len(truths) / 2
+
+
 def decide(
     clues: Iterable[tuple[int, Reading]], ask: Callable[..., str], otherwise: Reading | None = None
 ) -> Reading:
@@ -22,8 +28,8 @@ def decide(
     `ask` is given their readings, and words the doubt and the option that settles it.
     """
     found = list(clues)
-    most = max(weight for weight, _ in found)
-    readings = [*dict.fromkeys(reading for weight, reading in found if weight == most)]
+    heaviest = max(weight for weight, _ in found)
+    readings = [*dict.fromkeys(reading for weight, reading in found if weight == heaviest)]
     if len(readings) == 1:
         return readings[0]
     if otherwise is None:

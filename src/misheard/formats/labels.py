@@ -1,6 +1,6 @@
 """Decide which of the phrases that open a file's lines are speakers' labels, and were not said.
 
-The file's own evidence comes first, in `speakers`. The other side's may undo it, in `spoken`.
+The file's own evidence comes first, in `speakers`. The other side's may undo it: `said_after_all`.
 """
 
 from __future__ import annotations
@@ -92,25 +92,27 @@ def speakers(openings: Sequence[str], blocks: int, timed: Collection[str] = ()) 
     turns = sum(counts[name] for name in established)
     # Zoom puts a name before every cue, and lets people call themselves anything.
     recurring = sum(count for count in counts.values() if count > 1)
-    if blocks > _FEW_BLOCKS and counts.total() >= blocks and 2 * recurring > blocks:
+    opens_every_block = blocks > _FEW_BLOCKS and counts.total() >= blocks
+    if opens_every_block and recurring > blocks / 2:
         names |= {name for name in counts if not name.endswith(_CLAUSE_ENDS)}
         established, turns = names, counts.total()
     is_dialogue = len(established) > 1 and _LONGEST_TURNS * turns >= blocks
-    is_monologue = 2 * turns > blocks
+    is_monologue = turns > blocks / 2
     if is_dialogue or is_monologue:
         return dict.fromkeys(names, True)
     # "Ann:" and "Bob:", once each, cannot be told from "Diagnosis:" and "Plan:".
-    if len(names) > 1 and 2 * sum(counts[name] for name in names) > blocks:
+    if len(names) > 1 and sum(counts[name] for name in names) > blocks / 2:
         return {name: name in established for name in names}
     return {name: True for name in established if is_numbered(name) or name in timed}
 
 
 def label(name: str, rest: str, is_sure: bool) -> Label:
     """The record of a label that was left out before the text `rest`."""
-    return Label(name, (*_words(name), *_words(rest[:50])[:1])[-2:], is_sure)
+    words = _words(name) + _words(rest[:50])[:1]
+    return Label(name, tuple(words[-2:]), is_sure)
 
 
-def spoken(texts: Transcripts, others: Sequence[Transcripts]) -> frozenset[str]:
+def said_after_all(texts: Transcripts, others: Sequence[Transcripts]) -> frozenset[str]:
     """The labels of `texts` that are speech after all, since another side says them there.
 
     Those that the file left in doubt stand or fall together. With no other side, they are speech.
@@ -126,7 +128,7 @@ def spoken(texts: Transcripts, others: Sequence[Transcripts]) -> frozenset[str]:
         surplus = _word_pairs(other.texts) - own
         surplus.update(each.words for each in other.origin.labels if not each.is_sure)
         for group in groups.values():
-            if 2 * sum(each.words in surplus for each in group) >= len(group):
+            if sum(each.words in surplus for each in group) >= len(group) / 2:
                 found.update(each.name for each in group)
     return frozenset(found)
 

@@ -12,6 +12,7 @@ from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.formats.labels import NUMBERED, ROLE
+from misheard.formats.source import within
 from misheard.formats.timed.parsing import CLOCK, as_seconds, span
 from misheard.lazy import lazy_pattern
 
@@ -19,9 +20,9 @@ LEFT_OUT = "the marks of speakers and times"
 _SPEAKER = rf"[\[(<]\|?(?P<speaker>S\d\d|{NUMBERED})\|?[\])>]:?|\b(?P<label>{NUMBERED}|{ROLE})[:：]"
 _MARK = rf"{_SPEAKER}|\[(?P<time>\d{{1,6}}(?:\.\d+)?|{CLOCK})\]"
 # An answer may come with the model's role, and in a block of code.
-_ROLE = r"\s*(?:<\|\w+\|>)??(?:assistant\s*)?"
-_JSON = lazy_pattern(rf'{_ROLE}(?:```(?:json)?\s*)?(?:\{{\s*"\w+"\s*:\s*)?(?=\[\s*\{{\s*")')
-_OPENING = lazy_pattern(f"{_ROLE}(?:{_MARK})")
+_PREAMBLE = r"\s*(?:<\|\w+\|>)??(?:assistant\s*)?"
+_JSON = lazy_pattern(rf'{_PREAMBLE}(?:```(?:json)?\s*)?(?:\{{\s*"\w+"\s*:\s*)?(?=\[\s*\{{\s*")')
+_OPENING = lazy_pattern(f"{_PREAMBLE}(?:{_MARK})")
 _TEXT = ("content", "utterance", *columns.TEXT)
 
 
@@ -59,7 +60,7 @@ def _listed(answer: str) -> Any:
 
 
 def _with_both_times(turn: Segment) -> Segment:
-    """A model that is cut short, or that loses count, leaves a turn without a usable end."""
+    """The turn with both times or neither. A model that is cut short leaves out the end."""
     if turn.start is None:
         return turn._replace(end=None)
     return turn._replace(end=max(turn.start, turn.end or 0.0))
@@ -79,10 +80,8 @@ def of_json(document: Any) -> list[Segment] | None:
         )
         if not isinstance(text, str):
             return None
-        try:
+        with within(f"turn {number}"):
             start, end = (None, None) if start is None or end is None else span(start, end)
-        except InputError as error:
-            raise InputError(f"turn {number}: {error}") from None
         name = None if speaker is None else str(speaker)
         found.append(Segment(speaker=name, start=start, end=end, text=text))
     return found
@@ -95,10 +94,8 @@ def with_turns(texts: Transcripts) -> Transcripts:
         return texts
     said, segments = dict(texts), []
     for whole in texts.segments:
-        try:
+        with within(f"{texts.source}, text {quote(whole.id)}"):
             found = turns(texts[whole.id])
-        except InputError as error:
-            raise InputError(f"{texts.source}, text {quote(whole.id)}: {error}") from None
         if found is None:
             segments.append(whole)
             continue

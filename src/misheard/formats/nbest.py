@@ -13,6 +13,7 @@ from misheard.data.transcripts import Transcripts, as_number
 from misheard.errors import InputError, examples, quote
 from misheard.formats.detect import structured_format
 from misheard.formats.format_table import FORMATS, Request
+from misheard.formats.guessing import most
 from misheard.formats.reading import read_source
 from misheard.formats.source import Path, Source
 
@@ -88,7 +89,7 @@ def _from_ranks(name: str, texts: Mapping[Any, Any], scores: Mapping[str, Any] |
         score = nan if scores is None else _score(f"{scores_name}, {quote(key)}", scores[key])
         ranked.setdefault(utterance, []).append((int(rank), Candidate(text, score)))
     lists: Lists = {key: [each for _, each in sorted(own)] for key, own in ranked.items()}
-    if 2 * sum(own[0].score < own[-1].score for own in lists.values()) > len(lists):
+    if most(own[0].score < own[-1].score for own in lists.values()):
         raise InputError(
             f"{scores_name}: the scores rise with the rank, as costs do; "
             "change their signs, so that a higher score is better"

@@ -59,7 +59,7 @@ def atomic_output(path: str) -> Iterator[TextIO]:
 
 
 def write_lines(path: Path, lines: Iterable[str], inputs: Iterable[Path]) -> None:
-    """Lines that hold users' text."""
+    """Write lines that hold users' text, which a terminal gets escaped."""
     refuse_overwriting(os.fspath(path), [os.fspath(each) for each in inputs])
     with atomic_output(os.fspath(path)) as file:
         shown = map(for_terminal, lines) if file.isatty() else lines

@@ -126,7 +126,8 @@ def read_sides(
             ref_guess, file.format = id_detection.text_formats(ref_source, file.source)
             ref_file.format = ref_file.format or ref_guess
             if ref_guess != file.format:
-                (file if ref_guess == "kaldi" else ref_file).lacks_ids = True
+                bare = file if ref_guess == "kaldi" else ref_file
+                bare.lacks_ids = True
     if ref_file.format is None:
         found = [file.read()[0] for file in files]
         refs = ref_file.read(found[0])[0]
@@ -205,9 +206,9 @@ class _File:
         """The texts; or the file read again, if some of its labels turn out to be speech."""
         if not texts.origin.labels:
             return texts
-        from misheard.formats.labels import spoken
+        from misheard.formats.labels import said_after_all
 
-        if not (said := spoken(texts, others)):
+        if not (said := said_after_all(texts, others)):
             return texts
         source = self.source
         again = source if source.is_pipe else Source(source.name, source.encoding)
@@ -240,21 +241,19 @@ class _File:
         has_named_ids = starts and starts.tabbed and starts.odd
         numbers, keys, texts = kaldi.columns(self.source)
         self._strays = {} if has_named_ids else id_detection.stray_lines(keys, numbers)
-        if self._strays and sum(key in self._strays for key in keys) > len(self._strays):
+        a_stray_repeats = self._strays and sum(x in self._strays for x in keys) > len(self._strays)
+        if a_stray_repeats:
             id_detection.refuse_strays(self.source, keys, self._strays, ())
         return kaldi.from_columns(self.source, "kaldi", numbers, keys, texts)
 
     def check(self, texts: Transcripts, other: Transcripts | None) -> None:
         """Refuse a guess about this file's texts that the other side puts in doubt."""
         # The names of files are ids whatever they look like.
-        if (
-            other is None
-            or not other.lists_recordings
-            or not all(map(other.__contains__, self._strays))
-        ):
+        file_names = other if other is not None and other.lists_recordings else ()
+        if not all(key in file_names for key in self._strays):
             id_detection.refuse_strays(self.source, texts.ids, self._strays, other or ())
-        is_unnamed = self.request.sides.get("hyp", "") is None
-        if other is not None and is_unnamed and texts.column and texts.fields:
+        is_column_guessed = "hyp" in self.request.sides and self.request.sides["hyp"] is None
+        if other is not None and is_column_guessed and texts.column and texts.fields:
             from misheard.formats.tables.rivals import refuse_copied_references
 
             refuse_copied_references(texts, other)

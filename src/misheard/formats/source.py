@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from io import BytesIO
 from itertools import chain, compress, islice
@@ -54,14 +55,14 @@ class Source:
         self.is_pipe = not (self.is_folder or os.path.isfile(path))
         self.extension = extension_of(self.name)
         self._bytes = _byte_blocks(path, self.name)
-        self._marks: list[int] = []
-        self._unread = _line_blocks(self._bytes, encoding, self.name, remedy, self._marks)
+        self._dropped_marks: list[bool] = []
+        self._unread = _line_blocks(self._bytes, encoding, self.name, remedy, self._dropped_marks)
         self._lines: list[str] = []
 
     @property
     def had_byte_order_mark(self) -> bool:
         """Whether a byte-order mark was dropped from the lines read so far."""
-        return any(self._marks)
+        return any(self._dropped_marks)
 
     def data(self) -> bytes:
         """All of its bytes, for a format that is not text."""
@@ -71,14 +72,17 @@ class Source:
 
     def head(self, count: int) -> list[tuple[int, str]]:
         """The first lines that are not blank, with their numbers."""
-        head: list[tuple[int, str]] = []
-        more: list[str] | None = self._lines
-        while more is not None:
-            numbered = enumerate(more, len(self._lines) - len(more) + 1)
-            head += islice(compress(numbered, map(str.strip, more)), count - len(head))
-            if more := None if len(head) == count else next(self._unread, None):
-                self._lines += more
+        head = list(islice(_filled(self._lines, 1), count))
+        while len(head) < count and (more := next(self._unread, None)):
+            head += islice(_filled(more, len(self._lines) + 1), count - len(head))
+            self._lines += more
         return head
+
+    def first_line(self) -> tuple[int, str]:
+        """The first line that is not blank, with its number. A file without one is refused."""
+        if not (head := self.head(1)):
+            raise self.empty()
+        return head[0]
 
     @cached_property
     def opening(self) -> list[str]:
@@ -98,6 +102,18 @@ class Source:
         """Every line, with its number. They are not kept, so the file cannot be read again."""
         return enumerate(chain.from_iterable(self.drain_blocks()), 1)
 
+    def drain_filled(self) -> Iterator[tuple[int, str]]:
+        """As `drain`, without the blank lines."""
+        return ((number, line) for number, line in self.drain() if line.strip())
+
+    @contextmanager
+    def at_line(self, line: int, layout: str = "") -> Iterator[None]:
+        """Add the file and line, and how its lines are laid out, to an `InputError`."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(line, f"{error} ({layout})" if layout else str(error)) from None
+
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line}: {problem}")
 
@@ -105,11 +121,25 @@ class Source:
         return InputError(f"{self.name} is empty; check how it was made")
 
 
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Start an `InputError` with the place where it arose. In a hot loop, `try` is faster."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}" if place else str(error)) from None
+
+
 def extension_of(path: str) -> str:
     return os.path.splitext(path.lower().removesuffix(".gz"))[1]
 
 
+def _filled(lines: list[str], first_number: int) -> Iterator[tuple[int, str]]:
+    return compress(enumerate(lines, first_number), map(str.strip, lines))
+
+
 def _let_go(lines: list[str]) -> Iterator[list[str]]:
+    """The lines in blocks, each of which can be freed once it has been used."""
     blocks = [lines[start : start + 1000] for start in reversed(range(0, len(lines), 1000))]
     lines.clear()
     while blocks:
@@ -140,7 +170,9 @@ def _unzipped_blocks(file: BinaryIO, name: str) -> Iterator[bytes]:
     for block, growth in _gunzipped(packed, name):
         # Unpacking alone is quick, so a file that may be refused is refused before it is parsed.
         if growth > MOST_GROWTH and not checked:
-            checked = all(_gunzipped(packed, name))
+            for _ in _gunzipped(packed, name):
+                pass
+            checked = True
         yield block
 
 
@@ -168,9 +200,9 @@ def _gunzipped(packed: bytes, name: str) -> Iterator[tuple[bytes, float]]:
 
 
 def _line_blocks(
-    blocks: Iterator[bytes], encoding: str, name: str, remedy: str, marks: list[int]
+    blocks: Iterator[bytes], encoding: str, name: str, remedy: str, dropped: list[bool]
 ) -> Iterator[list[str]]:
-    """The lines of each block. `marks` gets whether byte-order marks were dropped from it."""
+    """The lines of each block. `dropped` gets whether byte-order marks were dropped from it."""
     decoder = codecs.getincrementaldecoder(encoding)()
     unfinished: list[str] = []
     count = unfinished_bytes = 0
@@ -195,7 +227,7 @@ def _line_blocks(
             )
         if end or not block:
             whole = "".join([*unfinished, text[:end] if block else text])
-            marks.append(whole.startswith("\ufeff") or "\n\ufeff" in whole)
+            dropped.append(whole.startswith("\ufeff") or "\n\ufeff" in whole)
             lines = _split(whole)
             unfinished.clear()
             count += len(lines)

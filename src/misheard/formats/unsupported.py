@@ -58,7 +58,7 @@ def refuse_by_content(source: Source) -> None:
         if is_nested and closings:
             _refuse(source, *_MARKUP, otherwise)
     timed = sum(bool(re.match(_TIMED_LINE, line[:1000])) for line in source.opening)
-    if timed > 1 and 3 * timed > len(source.opening):
+    if timed > max(1, len(source.opening) / 3):
         _refuse(source, "a transcript with times", "export it as SRT or without them", otherwise)
 
 

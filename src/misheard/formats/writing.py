@@ -10,7 +10,7 @@ from misheard.errors import InputError
 from misheard.formats.audio.audio_files import is_audio
 from misheard.formats.format_table import BY_EXTENSION, Request
 from misheard.formats.reading import read_source
-from misheard.formats.source import Source
+from misheard.formats.source import Source, extension_of
 
 _JSON_FORMATS = ("json", "jsonl")
 
@@ -59,7 +59,7 @@ def hypothesis_lines(
 
 
 def _named_format(path: str) -> str | None:
-    return BY_EXTENSION.get(_Draft(path, []).extension)
+    return BY_EXTENSION.get(extension_of(path))
 
 
 def _json_lines(texts: Mapping[str, str], details: Details | None = None) -> list[str]:

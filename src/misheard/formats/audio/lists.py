@@ -164,11 +164,10 @@ def _text_file(source: Source, allow_commands: bool, working: str) -> Listing:
     head = [line.strip() for _, line in source.head(headers.TITLE_ROWS)]
     if not any(is_audio(line) or wav_scp.is_command(line) for line in head):
         raise InputError(f"{source.name} names no audio; {_KINDS}")
-    if not any(
-        " " not in line.replace("\t", " ") or _exists(line, source, working) for line in head
-    ):
+    all_have_spaces = all(" " in line or "\t" in line for line in head)
+    if all_have_spaces and not any(_exists(line, source, working) for line in head):
         return _kaldi(source, allow_commands, working)
-    rows = ((number, line.strip(), "") for number, line in source.drain() if line.strip())
+    rows = ((number, line.strip(), "") for number, line in source.drain_filled())
     paths = [locate(path, source.name, working) for path in gather(source, "lines", rows)]
     return Listing(_named(paths, os.path.dirname(source.name) or "."), None, [source.name])
 
@@ -221,7 +220,7 @@ def _manifest(source: Source, format: str, request: Request, working: str) -> Li
 def _embedded(
     source: Source, rows: Transcripts, has_texts: bool, paths: list[str | None]
 ) -> Listing:
-    """Each row's audio is its whole clip. Any times tell where that was cut from."""
+    """The listing of rows that each hold their whole clip, whatever times they give."""
     if len(paths) != len(rows) or None in paths:
         absent = (key for key, path in zip(rows, paths, strict=False) if path is None)
         shown = examples(absent) or "some rows"
@@ -238,9 +237,9 @@ def _rows(source: Source, format: str, request: Request) -> tuple[Transcripts, b
     try:
         return read_source(source, format, request), True
     except InputError:
-        if request.sides["ref"] is not None:
+        if request.sides["ref"] is not None or source.is_pipe or not FORMATS[format].has_columns:
             raise
-        for name in _AUDIO_COLUMNS if FORMATS[format].has_columns and not source.is_pipe else ():
+        for name in _AUDIO_COLUMNS:
             with suppress(InputError):
                 by_path = request._replace(sides={"ref": name})
                 rows = read_source(Source(source.name, source.encoding), format, by_path)

@@ -13,7 +13,7 @@ def read(source: Source, request: Request) -> Transcripts:
     rows, times = [], []
     for number, cells in parsing.rows(source, 3):
         key, start, end, text = [*cells, "", "", ""][:4]
-        with parsing.located(source, number, "id start end words"):
+        with source.at_line(number, "id start end words"):
             times.append(parsing.span(start, end))
         rows.append((number, key, text.strip()))
     texts = kaldi.gather(source, "switchboard", rows)

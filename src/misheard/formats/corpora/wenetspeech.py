@@ -37,7 +37,8 @@ def read(source: Source, request: Request) -> list[Transcripts]:
                 subsets = segment.get("subsets") or [""]
                 seen.update(subsets)
                 is_left_out = request.without_training and _HELD_OUT.isdisjoint(subsets)
-                if wanted in subsets if wanted else not is_left_out:
+                is_kept = wanted in subsets if wanted else not is_left_out
+                if is_kept:
                     records.add(line, _record(segment, wanted or subsets[0], location))
         except (KeyError, TypeError, AttributeError) as error:
             raise file.error(

@@ -10,7 +10,7 @@ from operator import itemgetter
 from misheard.data import columns
 from misheard.data.transcripts import Transcripts
 from misheard.errors import examples, quote
-from misheard.formats.guessing import LAYOUT, LOOKS, PROOF, decide
+from misheard.formats.guessing import LAYOUT, LOOKS, PROOF, decide, most
 from misheard.formats.one_recording import beginnings, possible_ids, recording_name
 from misheard.formats.source import Source
 
@@ -81,18 +81,17 @@ class Starts:
         )
         self.odd = [token for token in self.tokens if not looks_like_id(token)]
 
-    def name_any_of(self, keys: Iterable[str]) -> bool:
+    def name_most_of(self, keys: Iterable[str]) -> bool:
         """Whether most starts are among these ids, or name their recordings or audio files."""
         names = set(keys)
-        if 2 * sum(token in names for token in self.tokens) > len(self.tokens):
+        if most(token in names for token in self.tokens):
             return True
         names = {name for key in names for name in (*beginnings(key), recording_name(key))}
-        named = sum(token in names or recording_name(token) in names for token in self.tokens)
-        return self.unique and 2 * named > len(self.tokens)
+        return self.unique and most(x in names or recording_name(x) in names for x in self.tokens)
 
     def shaped_like_ids(self) -> bool:
         """Whether most starts have the form of ids, or all are set off by a tab."""
-        return 2 * len(self.odd) < len(self.tokens) or (self.tabbed and bool(self.second_words))
+        return len(self.odd) < len(self.tokens) / 2 or (self.tabbed and bool(self.second_words))
 
     def are_plainly_ids(self) -> bool:
         return self.shaped_like_ids() and not self.could_be_text()
@@ -101,7 +100,7 @@ class Starts:
         """Whether starts that have the form of ids could still be what was said."""
         if self.tabbed and self.second_words:
             return False
-        if 2 * len(self.second_words) < len(self.tokens):
+        if len(self.second_words) < len(self.tokens) / 2:
             return True
         if not self.are_numbers():
             return len(self.tokens) == 1 and bool(re.fullmatch(_SPOKEN_CODE, self.tokens[0]))
@@ -115,18 +114,21 @@ class Starts:
     def could_be_ids(self) -> bool:
         """Whether starts that look like words could still be ids."""
         prose = any(token[-1] in _ENDS_A_CLAUSE for token in self.tokens)
-        return self.unique and not prose and 2 * len(self.second_words) > len(self.tokens)
+        return self.unique and not prose and len(self.second_words) > len(self.tokens) / 2
 
     def are_unlike_prose(self) -> bool:
         """Whether the starts could be ids, and are too many or too regular for prose."""
         tokens, count = self.tokens, len(self.tokens)
-        return self.could_be_ids() and (
-            count >= _SEVERAL_LINES
-            or (count >= _SORTED_LINES and tokens == sorted(tokens))
-            or (count > 2 and len({token[:3] for token in tokens}) == 1)
-            or all(re.search(r"\w[-./]\w", token) for token in tokens)
-            or ("".join(tokens).islower() and all(x.isupper() and x[1:] for x in self.second_words))
-        )
+        if not self.could_be_ids():
+            return False
+        if count >= _SEVERAL_LINES:
+            return True
+        are_sorted = count >= _SORTED_LINES and tokens == sorted(tokens)
+        share_a_prefix = count > 2 and len({token[:3] for token in tokens}) == 1
+        are_compounds = all(re.search(r"\w[-./]\w", token) for token in tokens)
+        precede_capitals = all(len(word) > 1 and word.isupper() for word in self.second_words)
+        differ_in_case = "".join(tokens).islower() and precede_capitals
+        return are_sorted or share_a_prefix or are_compounds or differ_in_case
 
     def are_numbered(self) -> bool:
         """Whether lines start as "1." and "2:" do, with numbers that may have been said."""
@@ -140,7 +142,11 @@ class Starts:
 def text_format(source: Source, other: Transcripts | None, otherwise: str | None) -> str:
     """The format of one text file. `other` is the side that it will meet, if that is read."""
     starts = Starts(source)
-    clues = _by_recording(starts, other) if other and other.is_recording else _clues(starts, other)
+    clues = (
+        _clues_beside_recording(starts, other)
+        if other and other.is_recording
+        else _clues(starts, other)
+    )
     return decide(clues, lambda *_: _question(starts), otherwise)
 
 
@@ -154,10 +160,11 @@ def _clues(starts: Starts, other: Transcripts | None) -> Iterator[tuple[int, str
     known = other.ids if other and other.keyed else []
     if starts.are_numbered():
         yield from ((PROOF, "prefixed"), (PROOF, "lines"))
-    if other and starts.name_any_of([*known, *other.recordings.values()]):
+    if other and starts.name_most_of([*known, *other.recordings.values()]):
         yield PROOF, "kaldi"
     is_unspaced = not starts.second_words and not all(map(str.isascii, starts.tokens))
-    if is_unspaced or (other and len(starts.tokens) == 1 < len(other)):
+    is_one_text = len(starts.tokens) == 1 and other is not None and len(other) > 1
+    if is_unspaced or is_one_text:
         yield LAYOUT, "lines"
     if starts.shaped_like_ids() or (not known and starts.are_unlike_prose()):
         yield LOOKS, "kaldi"
@@ -165,8 +172,8 @@ def _clues(starts: Starts, other: Transcripts | None) -> Iterator[tuple[int, str
         yield LOOKS, "lines"
 
 
-def _by_recording(starts: Starts, recording: Transcripts) -> Iterator[tuple[int, str]]:
-    """The file may list recordings by id, or be the whole text of one."""
+def _clues_beside_recording(starts: Starts, recording: Transcripts) -> Iterator[tuple[int, str]]:
+    """The clues to whether the file lists recordings by id, or is the whole text of one."""
     are_several = len(starts.tokens) > 1
     names = {*possible_ids(recording)}.intersection(starts.tokens)
     if any(map(looks_like_id, names)) or (names and are_several and starts.could_be_ids()):
@@ -179,17 +186,17 @@ def _by_recording(starts: Starts, recording: Transcripts) -> Iterator[tuple[int,
 
 def _pair_clues(refs: Starts, hyps: Starts) -> Iterator[tuple[int, tuple[str, str]]]:
     shared = set(refs.tokens) & set(hyps.tokens)
-    mostly_shared = 2 * len(shared) > min(len(refs.tokens), len(hyps.tokens))
+    mostly_shared = len(shared) > min(len(refs.tokens), len(hyps.tokens)) / 2
     are_few = len(refs.tokens) < _MANY_LINES
     are_shaped = refs.shaped_like_ids(), hyps.shaped_like_ids()
     if refs.are_numbered() or hyps.are_numbered():
         yield from ((PROOF, _BOTH), (PROOF, _NEITHER))
     if hyps.tokens and not mostly_shared:
-        is_one_text = len(hyps.tokens) == 1 < len(refs.tokens)
+        is_one_text = len(hyps.tokens) == 1 and len(refs.tokens) > 1
         if refs.are_plainly_ids() and (is_one_text or not hyps.shaped_like_ids()):
             # The hypotheses may be whole recordings: by name, or a single one without.
             keys = (line.split(None, 1)[0] for _, line in refs.source.head(sys.maxsize))
-            yield LAYOUT, ("kaldi", "kaldi" if hyps.name_any_of(keys) else "lines")
+            yield LAYOUT, ("kaldi", "kaldi" if hyps.name_most_of(keys) else "lines")
         if hyps.are_plainly_ids() and refs.second_words and not refs.shaped_like_ids():
             yield LAYOUT, ("lines", "lines" if is_one_text else "kaldi")
     if not refs.second_words and not (hyps.second_words and mostly_shared):
@@ -221,15 +228,22 @@ def _are_reordered(refs: Starts, hyps: Starts, shared: set[str]) -> bool:
 
 def stray_lines(keys: list[str], numbers: Sequence[int]) -> dict[str, int]:
     """The line of each id that looks like the first word of a title or of a wrapped line."""
-    # This clears most files at once: each id ends in a digit, or has one and no mark of prose.
-    if (endings := "".join(map(itemgetter(-1), keys))).isdecimal():
-        return {}
-    rest = "\n".join(["", *keys, ""]).encode(errors="replace").translate(None, _PLAIN_LETTERS)
-    if "." not in endings and b"\n\n" not in rest and not rest.translate(None, b"0123456789_\n"):
+    if _are_all_serial(keys):
         return {}
     rows = zip(reversed(keys), reversed(numbers), strict=True)
     strays = {key: number for key, number in rows if not looks_like_id(key)}
-    return strays if 2 * len(strays) < len(keys) else {}
+    return strays if len(strays) < len(keys) / 2 else {}
+
+
+def _are_all_serial(keys: list[str]) -> bool:
+    """Whether each ends in a digit, or has one and no mark of prose. It clears most files fast."""
+    endings = "".join(map(itemgetter(-1), keys))
+    if endings.isdecimal():
+        return True
+    rest = "\n".join(["", *keys, ""]).encode(errors="replace").translate(None, _PLAIN_LETTERS)
+    has_a_word = b"\n\n" in rest
+    other_marks = rest.translate(None, b"0123456789_\n")
+    return not (has_a_word or other_marks or "." in endings)
 
 
 def refuse_strays(

@@ -11,7 +11,7 @@ from misheard.data.transcripts import Transcripts, as_number
 from misheard.formats.plain import kaldi
 from misheard.formats.plain.kaldi import from_columns, gather
 from misheard.formats.source import Source
-from misheard.formats.timed.parsing import located, span
+from misheard.formats.timed.parsing import span
 
 _CHANNELS = {"a": 0, "b": 1, **{str(number): number for number in range(64)}}
 
@@ -32,10 +32,10 @@ def read_places(source: Source) -> Iterator[Place]:
         words = rest.split()
         times = [as_number(word) for word in words[1:3]]
         channel = _CHANNELS.get(words[3].lower()) if len(words) == 4 else None
-        if len(words) != 3 + (channel is not None) or None in times:
+        if (len(words) != 3 and channel is None) or None in times:
             raise source.error(number, "expected `id recording start end`, with times in seconds")
         is_to_the_end = times[1] == -1
-        with located(source, number):
+        with source.at_line(number):
             start, end = span(words[1], words[1 if is_to_the_end else 2])
         yield Place(number, key, words[0], start, None if is_to_the_end else end, channel)
 
@@ -53,9 +53,9 @@ def with_details(texts: Transcripts, folder: Source) -> Transcripts:
 
 def _file(folder: Source, name: str) -> Source | None:
     path = os.path.join(folder.name, name)
-    return (
-        file if os.path.isfile(path) and (file := Source(path, folder.encoding)).head(1) else None
-    )
+    if os.path.isfile(path) and (file := Source(path, folder.encoding)).head(1):
+        return file
+    return None
 
 
 def _speakers(file: Source) -> dict[str, dict[str, Any]]:
@@ -70,7 +70,7 @@ def _speakers(file: Source) -> dict[str, dict[str, Any]]:
 
 def _places(file: Source) -> dict[str, dict[str, Any]]:
     places = list(read_places(file))
-    gather(file, "kaldi", ((place.line, place.id, "") for place in places))
+    gather(file, "kaldi", ((place.line, place.id, "") for place in places))  # refuses repeated ids
     channels = Counter(name for name, _ in {(each.recording, each.channel) for each in places})
     return {
         # The two sides of a call must not be taken for one.

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from misheard.data.transcripts import Transcripts
-from misheard.errors import InputError
 from misheard.formats.format_table import Request
+from misheard.formats.guessing import most
 from misheard.formats.plain.id_detection import looks_like_id
 from misheard.formats.plain.kaldi import gather
 from misheard.formats.source import Source
@@ -30,10 +30,8 @@ def check_braces(source: Source, number: int, text: str) -> None:
     if "{" in text or "}" in text:
         from misheard.text.choices import alternatives
 
-        try:
+        with source.at_line(number):
             alternatives.parse(text)
-        except InputError as error:
-            raise source.error(number, str(error)) from None
 
 
 def sniff(source: Source, request: Request) -> bool:
@@ -41,7 +39,7 @@ def sniff(source: Source, request: Request) -> bool:
     # Plain lines may end in a year, or in a remark such as "(laughs)", though not each a new one.
     if all(len(key) == 4 and key.isdigit() and key[:2] in ("19", "20") for key in ids):
         return False
-    if 2 * sum(map(looks_like_id, ids)) > len(ids):
+    if most(map(looks_like_id, ids)):
         return True
     return len(ids) > 1 and all(ids) and len(set(ids)) == len(ids) and " " not in "".join(ids)
 
@@ -51,8 +49,8 @@ def read(source: Source, request: Request) -> list[Transcripts]:
 
 
 def _rows(source: Source) -> Iterator[tuple[int, str, str]]:
-    for number, line in source.drain():
-        if not line.strip() or is_comment(line):
+    for number, line in source.drain_filled():
+        if is_comment(line):
             continue
         text, key = split_id(line)
         if not key:

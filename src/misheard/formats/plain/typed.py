@@ -5,16 +5,15 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from misheard.data.segments import SENTENCE_ENDS, Segment
 from misheard.data.transcripts import Transcripts
-from misheard.errors import InputError
 from misheard.formats import labels, markup, one_recording
 from misheard.formats.format_table import Request
 from misheard.formats.plain.id_detection import Starts
-from misheard.formats.source import Source
+from misheard.formats.source import Source, within
 from misheard.formats.timed.parsing import CLOCK, as_seconds
 
 _TO = r" ?(?:-{0,2}>|[-–—~,]) ?"
@@ -83,7 +82,7 @@ def _has_ids(source: Source) -> bool:
 
 
 def _may_have_turns(source: Source) -> bool:
-    """A quick test, which spares most plain files from being parsed."""
+    """Whether enough lines may have a label or a time. It spares most files from being parsed."""
     opening = [*map(_parse, source.opening)]
     if source.opening[0] == "---" or any(line.time for line in opening):
         return True
@@ -110,10 +109,8 @@ def _marked_turns(source: Source) -> list[Segment] | None:
     is_one_line = len(source.opening) == 1
     if not (_ANSWER.match(start) or (is_one_line and len(re.findall(labels.NUMBERED, start)) > 1)):
         return None
-    try:
+    with within(source.name):
         turns = markup.turns("\n".join(source.lines()))
-    except InputError as error:
-        raise InputError(f"{source.name}: {error}") from None
     starts = [turn.start or 0.0 for turn in turns or ()]
     return turns if is_one_line or starts == sorted(starts) else None
 
@@ -173,15 +170,17 @@ def _with_lone_names(lines: list[_Line]) -> list[_Line]:
     """The lines, with their names, if every turn is a time above a name above speech."""
     below = [at for at, line in enumerate(lines, 1) if line.time and not (line.name or line.text)]
     for at in below:
-        if at + 1 >= len(lines) or lines[at + 1].time or lines[at].name:
-            return lines
-        if lines[at].written.endswith(SENTENCE_ENDS) or not labels.is_like_a_name(
-            lines[at].written
-        ):
+        is_above_speech = at + 1 < len(lines) and not lines[at + 1].time
+        if not (is_above_speech and _is_lone_name(lines[at])):
             return lines
     for at in below:
         lines[at] = lines[at]._replace(name=labels.tidy(lines[at].written), text="")
     return lines
+
+
+def _is_lone_name(line: _Line) -> bool:
+    is_sentence = line.written.endswith(SENTENCE_ENDS)
+    return not (line.name or is_sentence) and labels.is_like_a_name(line.written)
 
 
 def _parse(written: str) -> _Line:
@@ -250,8 +249,8 @@ def _is_timed(lines: list[_Line]) -> bool:
 def _heading(lines: list[_Line], names: Collection[str], has_times: bool) -> int:
     """How many lines stand above the first turn, unless they could be its speech."""
     # A paragraph of fields may name the speakers too: "Interviewer: Ann".
-    first = 1 + sum(1 for _ in takewhile(lambda line: not line.opens_paragraph, lines[1:]))
-    fields = first if first < len(lines) and any(map(_is_field, lines[:first])) else 0
+    second_paragraph = next((at for at in range(1, len(lines)) if lines[at].opens_paragraph), 0)
+    fields = second_paragraph if any(map(_is_field, lines[:second_paragraph])) else 0
     opens_turn = (line.name in names or bool(has_times and line.time) for line in lines[fields:])
     count = next((place for place, opens in enumerate(opens_turn, fields) if opens), 0)
     texts = [x.written for x in lines[fields:count] if not (_is_field(x) or _is_marked_title(x))]

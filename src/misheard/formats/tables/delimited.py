@@ -87,12 +87,11 @@ def _is_audio_file(name: str) -> bool:
 
 
 def _header(source: Source, request: Request) -> Header:
+    number, first = source.first_line()
     head = source.head(headers.TITLE_ROWS)
-    if not head:
-        raise source.empty()
     header = _named_header(source, request)
-    number, first = head[0]
-    if len(request.sides) == 1 and (header is None or (header.roles == 1 and header.line > number)):
+    may_have_none = header is None or (header.roles == 1 and header.line > number)
+    if may_have_none and len(request.sides) == 1:
         # An id and a text on each row need no header.
         delimiter = _id_delimiter([line for _, line in head], _DELIMITERS)
         if delimiter is not None and len(_cells(first, delimiter)) == 2:

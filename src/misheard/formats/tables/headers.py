@@ -26,7 +26,7 @@ class ChosenColumns(NamedTuple):
     unread_predictions: str | None
 
 
-def recognised(header: Iterable[str], request: Request) -> int:
+def _count_roles(header: Iterable[str], request: Request) -> int:
     """How many different roles these cells name: id, reference, hypothesis and so on."""
     cells = set(map(plain, header)) - {""}
     named = cells.intersection(map(plain, request.named()))
@@ -43,10 +43,11 @@ def best_header(
         names = [str(cell).strip() for cell in cells]
         while names and not names[-1]:
             names.pop()
-        roles = recognised(names, request)
+        roles = _count_roles(names, request)
         if roles > 1:
             return place, names, roles
-        best = best or (roles and (place, names, roles)) or None
+        if roles and best is None:
+            best = place, names, roles
     return best
 
 

@@ -10,6 +10,7 @@ from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
 from misheard.formats import markup
 from misheard.formats.format_table import Request
+from misheard.formats.guessing import most
 from misheard.formats.one_recording import as_recording
 from misheard.formats.source import Source
 from misheard.formats.tables import jsonl, lhotse
@@ -64,11 +65,11 @@ def _turns(document: Any, source: Source) -> list[Segment] | None:
 
 def _records_by_id(document: dict[str, Any], source: Source, request: Request) -> list[Any]:
     """A record for each key of an object, most of whose values are texts or records with one."""
-    with_text = sum(
+    has_texts = most(
         _names_a_text(value) if isinstance(value, dict) else isinstance(value, str | None)
         for value in document.values()
     )
-    if document and 2 * with_text <= len(document) and not request.named():
+    if document and not has_texts and not request.named():
         raise InputError(
             f"{source.name} is JSON of an unknown layout, with the keys {examples(document, 8)}; "
             "if it is a service's response, save its words in a .txt file; if it has a text "

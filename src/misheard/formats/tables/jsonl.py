@@ -12,6 +12,8 @@ from misheard.formats.format_table import Request
 from misheard.formats.source import Source
 from misheard.formats.tables.named_rows import Records
 
+_REMEDY = "JSON Lines needs one whole object on each line"
+
 
 def read(source: Source, request: Request) -> list[Transcripts]:
     records = Records(source, "jsonl")
@@ -31,12 +33,9 @@ def read(source: Source, request: Request) -> list[Transcripts]:
     )
 
 
-def objects(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+def objects(source: Source, remedy: str = _REMEDY) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each line's number and object."""
-    for number, line in source.drain():
-        if not line.strip():
-            continue
-        remedy = "JSON Lines needs one whole object on each line"
+    for number, line in source.drain_filled():
         try:
             record = json.loads(line)
         except (ValueError, RecursionError) as error:

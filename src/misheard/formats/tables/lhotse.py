@@ -6,12 +6,13 @@ from typing import Any
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.formats.format_table import Request
-from misheard.formats.source import Source
+from misheard.formats.source import Source, within
 from misheard.formats.tables import jsonl
 from misheard.formats.tables.named_rows import Records
 from misheard.formats.vendors.shape import find, find_all, number
 
 Row = dict[str, Any]
+_DEEPEST_MIX = 10
 
 
 def is_cut(record: Any) -> bool:
@@ -29,10 +30,8 @@ def of_cuts(
     """A text for each cut. If some cut has several supervisions, a text for each supervision."""
     found = []
     for line, cut in cuts:
-        try:
+        with within(f"{source.name}, {counted} {line}"):
             found.append((line, find(cut, "id"), list(_supervisions(cut, 0))))
-        except InputError as error:
-            raise InputError(f"{source.name}, {counted} {line}: {error}") from None
     by_cut = request.id_column == "cut_id" or all(len(rows) < 2 for _, _, rows in found)
     records = Records(source, "lhotse", counted)
     for line, key, rows in found:
@@ -44,7 +43,7 @@ def of_cuts(
 def _supervisions(cut: Any, depth: int) -> Iterator[Row]:
     """A cut's supervisions, with times from the start of the recording, and the audio's path."""
     # A mixed cut is audio of its own, so its tracks' times and paths are not passed on.
-    for track in find_all(cut, "tracks.*.cut") if depth < 10 else ():
+    for track in find_all(cut, "tracks.*.cut") if depth < _DEEPEST_MIX else ():
         for row in _supervisions(track, depth + 1):
             yield {name: row.get(name) for name in ("id", "supervision_id", "text", "speaker")}
     sources = find_all(cut, "recording.sources.*")

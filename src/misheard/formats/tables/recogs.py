@@ -17,9 +17,7 @@ _EXAMPLE = "ID:<tab>ref=['A', 'B']"
 
 def read(source: Source, request: Request) -> list[Transcripts]:
     rows: dict[str, tuple[int, dict[str, str]]] = {}
-    for number, line in source.drain():
-        if not line.strip():
-            continue
+    for number, line in source.drain_filled():
         if not (parts := _LINE.fullmatch(line)):
             raise source.error(number, f"expected a line such as {_EXAMPLE}")
         key, side, written = parts.groups()
@@ -30,7 +28,7 @@ def read(source: Source, request: Request) -> list[Transcripts]:
             row[side] = _text(source, number, written.strip())
     records = Records(source, "recogs")
     for key, (number, row) in rows.items():
-        if len(row) < 3:
+        if "ref" not in row or "hyp" not in row:
             raise source.error(number, f"{quote(key)} needs both a ref line and a hyp line")
         records.add(number, row)
     return records.transcripts(request)

@@ -4,44 +4,41 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any
 
 from misheard.data import columns
 from misheard.data.transcripts import Transcripts, as_number
-from misheard.errors import quote
+from misheard.errors import InputError, quote
 from misheard.formats.format_table import Request
-from misheard.formats.guessing import LAYOUT, LOOKS, PROOF, USUAL, decide
+from misheard.formats.guessing import LAYOUT, LOOKS, PROOF, USUAL, most
 from misheard.formats.plain.id_detection import looks_like_id
 from misheard.formats.tables.headers import ChosenColumns, which_column
 
 _MAY_BE_LABELS = "target gold truth groundtruth gt pred preds prediction predictions".split()
-_LABELS = (*"lang language gender channel model system engine".split(),)
+_LABELS = ("lang", "language", "gender", "channel", "model", "system", "engine")
 _KNOWN = columns.SPEAKER + columns.AUDIO + columns.SPLIT + columns.RECORDING + columns.REF + _LABELS
 _UNSPACED = "[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]"
 
 
 def refuse_labels(
-    layout: ChosenColumns, table: Mapping[str, list[Any]], request: Request, where: str
+    chosen: ChosenColumns, table: Mapping[str, list[Any]], request: Request, where: str
 ) -> None:
     """Refuse a "target" or "prediction" that may be a class or a translation, beside a "text"."""
-    unused = [name for name in columns.matching(table, columns.TEXT) if name not in layout.texts]
-    for (role, named), chosen in zip(request.sides.items(), layout.texts, strict=True):
-        if named is None and columns.plain(chosen) in _MAY_BE_LABELS:
-            rivals = [name for name in unused if _is_label(chosen, table[chosen], table[name])]
-            ask = partial(which_column, where, role, request)
-            decide([(LOOKS, name) for name in (chosen, *rivals)], ask)
+    unused = [name for name in columns.matching(table, columns.TEXT) if name not in chosen.texts]
+    for (role, named), column in zip(request.sides.items(), chosen.texts, strict=True):
+        if named is None and columns.plain(column) in _MAY_BE_LABELS:
+            rivals = [name for name in unused if _is_label(column, table[column], table[name])]
+            if rivals:
+                raise InputError(which_column(where, role, request, column, *rivals))
 
 
 def refuse_copied_references(hyps: Transcripts, refs: Transcripts) -> None:
     """Refuse a "text" that repeats the references, beside a column that may be what was heard."""
-    if columns.plain(hyps.column or "") in columns.TEXT:
-        decide(
-            [(LOOKS, name) for name in (hyps.column, *_heard_columns(hyps, refs))],
-            lambda text, rival, *_: (
-                f"{hyps.source}: {quote(text)} repeats the references, so the "
-                f"hypotheses may be in {quote(rival)}; name their column with --hyp-column"
-            ),
+    is_just_text = columns.plain(hyps.column or "") in columns.TEXT
+    if is_just_text and (rivals := [*_heard_columns(hyps, refs)]):
+        raise InputError(
+            f"{hyps.source}: {quote(hyps.column)} repeats the references, so the "
+            f"hypotheses may be in {quote(rivals[0])}; name their column with --hyp-column"
         )
 
 
@@ -82,7 +79,7 @@ def _is_shared_label(name: str, cells: list[Any], refs: Transcripts) -> bool:
 
 
 def _are_varied_sentences(cells: list[Any]) -> bool:
-    return _are_sentences(cells) and 2 * len({*map(str, cells)}) > len(cells)
+    return _are_sentences(cells) and len({*map(str, cells)}) > len(cells) / 2
 
 
 def _copies(cells: list[Any], refs: Transcripts) -> int:
@@ -91,12 +88,12 @@ def _copies(cells: list[Any], refs: Transcripts) -> int:
 
 
 def _may_be_output(cells: list[Any]) -> bool:
-    """Whether a column is blank or has any words, or lists of them, other than a single label."""
+    """Whether a column has mostly words, or lists of them, and is not one label throughout."""
     firsts = [cell[0] if isinstance(cell, list) and cell else cell for cell in cells]
     texts = {cell.strip() for cell in firsts if isinstance(cell, str)}
-    words = [text for text in texts if as_number(text) is None and not looks_like_id(text)]
+    are_words = most(as_number(text) is None and not looks_like_id(text) for text in texts)
     is_label = len(texts) == 1 and len("".join(texts).split()) == 1
-    return 2 * len(words) > len(texts) and not is_label
+    return are_words and not is_label
 
 
 def _is_sentence(cell: Any) -> bool:
@@ -104,7 +101,7 @@ def _is_sentence(cell: Any) -> bool:
 
 
 def _are_sentences(cells: list[Any]) -> bool:
-    return 2 * sum(map(_is_sentence, cells)) > len(cells)
+    return most(map(_is_sentence, cells))
 
 
 def _are_alike(cells: list[Any], texts: list[str]) -> bool:
@@ -113,4 +110,4 @@ def _are_alike(cells: list[Any], texts: list[str]) -> bool:
     for cell, text in zip(cells, texts, strict=True):
         ours, theirs = ({*re.findall(rf"{_UNSPACED}|\w+", str(x).casefold())} for x in (text, cell))
         shared, total = shared + len(ours & theirs), total + len(ours)
-    return 3 * shared > total
+    return shared > total / 3

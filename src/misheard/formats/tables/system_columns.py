@@ -1,7 +1,6 @@
 """One table that has the references, and a column for each system."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any, TypeAlias
 
 from misheard.data.frames import is_frame
@@ -19,7 +18,7 @@ _REMEDY = "name the systems' columns with --hyp-column a,b, or in Python give th
 
 
 def read_system_table(table: Any, options: Mapping[str, Any]) -> Split:
-    """Of a path, a table in memory or `Transcripts`. `options` are those of `read_sides`."""
+    """Split a file, a table in memory or `Transcripts`. `options` are those of `read_sides`."""
     if is_frame(table):
         table = read_frame(table, "ref", "the table")
     elif not isinstance(table, Transcripts):
@@ -43,11 +42,8 @@ def _split(table: Transcripts, names: Sequence[str]) -> Split:
 
 
 def _is_system(table: Transcripts, name: str) -> bool:
-    return decide(clues_to_output(name, table), partial(_doubt, table, name))
-
-
-def _doubt(table: Transcripts, name: str, *readings: bool) -> str:
-    return f"{table.source}: {quote(name)} may or may not be a system's transcripts; {_REMEDY}"
+    doubt = f"{table.source}: {quote(name)} may or may not be a system's transcripts; {_REMEDY}"
+    return decide(clues_to_output(name, table), lambda *_: doubt)
 
 
 def _texts(table: Transcripts, name: str) -> list[str]:

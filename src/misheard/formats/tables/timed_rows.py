@@ -17,7 +17,8 @@ _CONFIDENCE = ("confidence", "probability", "score", "conf")
 # Speech has 10 to 20 letters a second, so whole numbers this far apart are milliseconds.
 _MILLISECONDS_A_LETTER = 10
 _RECORDING = (*columns.RECORDING, *columns.AUDIO, "recording", "sessionid")
-_TURN = (columns.SPEAKER, columns.START, columns.END, _RECORDING)
+_WHO_AND_WHEN = (columns.SPEAKER, columns.START, columns.END)
+_TURN = (*_WHO_AND_WHEN, _RECORDING)
 
 
 def as_segments(
@@ -49,7 +50,7 @@ def as_segments(
 def are_speaker_turns(header: Iterable[str]) -> bool:
     """Whether a table tells who spoke when, and has no column that could hold words."""
     names = set(map(columns.plain, header)) - {"", *columns.DURATION, *_CONFIDENCE}
-    return all(map(names.intersection, _TURN[:3])) and not names.difference(*_TURN)
+    return all(map(names.intersection, _WHO_AND_WHEN)) and not names.difference(*_TURN)
 
 
 def of_speaker_turns(
@@ -66,7 +67,7 @@ def of_speaker_turns(
             turns.append(Segment("", recording, "", str(speaker).strip(), *span(start, end)))
         except InputError as error:
             raise InputError(f"{place(row)}: {error}") from None
-    if named:
+    if columns.matching(table, _RECORDING):
         return Transcripts.of_turns(turns, path, format).replace(has_text=False)
     return as_recording(path, format, [], turns).replace(has_text=False)
 
@@ -116,7 +117,7 @@ def with_words(texts: Transcripts, place: Callable[[int], str]) -> Transcripts:
 
 
 def _words(cell: Any) -> list[Word]:
-    """Each word is an object, or Lhotse's list of a symbol, start, duration and score."""
+    """The words in a cell: objects, or Lhotse's lists of a symbol, start, duration and score."""
     words = []
     for item in cell if isinstance(cell, list) else ():
         if isinstance(item, list):

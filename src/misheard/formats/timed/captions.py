@@ -58,7 +58,7 @@ class _Caption(NamedTuple):
         return " ".join([line.text for line in self.lines])
 
 
-def spoken(cues: list[Cue], said: Collection[str]) -> tuple[list[Segment], list[Label]]:
+def speech_in(cues: list[Cue], said: Collection[str]) -> tuple[list[Segment], list[Label]]:
     """A segment for what each speaker newly says in each cue; and the labels that were left out.
 
     The phrases in `said` are known to be speech.
@@ -72,8 +72,9 @@ def spoken(cues: list[Cue], said: Collection[str]) -> tuple[list[Segment], list[
     for caption in _without_scrolling(captions, has_word_times):
         for speaker, run in groupby(caption.lines, lambda line: line.speaker):
             texts, _, words = zip(*run, strict=True)
-            speech = "\n".join(texts), (*chain(*words),) if all(words) else ()
-            segments.append(Segment("", "", "", speaker, caption.start, caption.end, *speech))
+            timed = Segment(speaker=speaker, start=caption.start, end=caption.end)
+            all_words = tuple(chain(*words)) if all(words) else ()
+            segments.append(timed._replace(text="\n".join(texts), words=all_words))
     return segments, names + sounds
 
 
@@ -190,7 +191,8 @@ def _without_growth(captions: list[_Caption]) -> list[_Caption]:
         and _extends(two, one)
         for one, two in pairwise(captions)
     ]
-    if 3 * sum(grows) < len(captions) or not any(map(all, pairwise(grows))):
+    grows_twice_running = any(map(all, pairwise(grows)))
+    if sum(grows) < len(captions) / 3 or not grows_twice_running:
         return captions
     found = captions[:1]
     for caption, has_grown in zip(captions[1:], grows, strict=True):
@@ -207,7 +209,7 @@ def _without_scrolling(captions: list[_Caption], has_word_times: bool) -> list[_
     """The captions without the lines that have moved up from the one before, as live ones do."""
     repeated = [0, *(_lines_repeated(one, two) for one, two in pairwise(captions))]
     scrolls = sum(0 < count < len(x.lines) for count, x in zip(repeated, captions, strict=False))
-    if not scrolls or not (has_word_times or 3 * scrolls >= len(captions)):
+    if not scrolls or not (has_word_times or scrolls >= len(captions) / 3):
         return captions
     return [x._replace(lines=x.lines[count:]) for count, x in zip(repeated, captions, strict=True)]
 

@@ -57,4 +57,4 @@ def _are_simultaneous(ours: list[Segment], theirs: list[Segment]) -> bool:
 def _are_alike(ours: list[str], theirs: list[str]) -> bool:
     """Whether most words of the longer are in the other too, in order."""
     matches = calls.sequence_operations(ours, theirs, DEFAULT_RULE).count("C")
-    return 2 * matches > max(len(ours), len(theirs))
+    return matches > max(len(ours), len(theirs)) / 2

@@ -50,10 +50,11 @@ def confidences_of(lines: list[Segment]) -> tuple[float, ...]:
 def _checked(source: Source, rows: _Rows) -> _Rows:
     for number, cells in rows:
         confidence = as_number(cells[5]) if len(cells) > 5 else None
-        start = as_number(cells[2]) if len(cells) > 4 and cells[2][0] == "-" else None
-        if start is not None or not 0 <= (confidence or 0) <= 1:
-            with parsing.located(source, number):
-                parsing.checked_word(cells[4], start, None, confidence)
+        negative_start = as_number(cells[2]) if len(cells) > 4 and cells[2][0] == "-" else None
+        # `checked_word` words the refusal, but is too slow to call for every line.
+        if negative_start is not None or not 0 <= (confidence or 0) <= 1:
+            with source.at_line(number):
+                parsing.checked_word(cells[4], negative_start, None, confidence)
         yield number, cells
 
 
@@ -97,7 +98,7 @@ def _alternation(source: Source, first: int, cells: list[str], rows: _Rows) -> S
             if brace != "{" and pieces[-1] in ("{", "/"):
                 pieces.append("@")
             pieces.append(brace)
-            depth += (brace == "{") - (brace == "}")
+            depth += {"{": 1, "/": 0, "}": -1}[brace]
         elif row[2:5] == ["*", "*", "@"]:
             pieces.append("@")
         else:

@@ -15,18 +15,15 @@ _DETAILS = ("ts", "endts", "confidence", "speaker")
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:
-    head = source.head(1)
-    if not head:
-        raise source.empty()
-    header_line, header = head[0]
+    header_line, header = source.first_line()
     names = [name.strip().lower() for name in header.split("|")]
     if names[0] != "token":
         raise source.error(
             header_line, "expected the header token|speaker|ts|endTs|punctuation|..."
         )
     words: list[Word] = []
-    for number, line in source.drain():
-        if number <= header_line or not line.strip() or line == header:
+    for number, line in source.drain_filled():
+        if line == header:
             continue
         cells = [cell.strip() for cell in line.split("|")]
         if len(cells) != len(names):

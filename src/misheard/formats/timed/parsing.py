@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from math import inf
 from typing import Any
 
@@ -60,31 +59,28 @@ def span(start: Any, end: Any) -> tuple[float, float]:
     return first, last
 
 
-@contextmanager
-def located(source: Source, line: int, layout: str = "") -> Iterator[None]:
-    """Add the file and line, and how its lines are laid out, to an `InputError`."""
-    try:
-        yield
-    except InputError as error:
-        raise source.error(line, f"{error} ({layout})" if layout else str(error)) from None
+def as_confidence(value: Any) -> float | None:
+    """The value, if it is a probability. Single precision overshoots 1 a little."""
+    found = as_number(value)
+    return min(found, 1.0) if found is not None and 0 <= found <= 1.001 else None
 
 
 def checked_word(
     text: str, start: Any = None, end: Any = None, confidence: Any = None, speaker: Any = None
 ) -> Word:
     """A word with whichever details are not None. Its `InputError` does not yet say where."""
-    if start is not None or end is not None:
-        first, last = span(end if start is None else start, start if end is None else end)
-        start, end = None if start is None else first, None if end is None else last
-    sure = as_number(confidence)
-    # Recognisers that count in single precision overshoot a little.
-    if confidence is not None and (sure is None or not 0 <= sure <= 1.001):
+    if start is not None and end is not None:
+        start, end = span(start, end)
+    elif start is not None:
+        start, _ = span(start, start)
+    elif end is not None:
+        _, end = span(end, end)
+    sure = as_confidence(confidence)
+    if confidence is not None and sure is None:
         raise InputError(
             f"{quote(confidence)} is not a confidence; write a number from 0 to 1, or none"
         )
-    return Word(
-        text, start, end, sure and min(sure, 1.0), None if speaker is None else str(speaker)
-    )
+    return Word(text, start, end, sure, None if speaker is None else str(speaker))
 
 
 def without_remarks(segment: Segment) -> Segment:

@@ -1,6 +1,5 @@
 """A log of a streaming recogniser's results: `{"id", "time", "text", "final"}` on each line."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,7 +9,7 @@ from misheard.errors import InputError, quote
 from misheard.formats.format_table import Request
 from misheard.formats.sniffing import PARTIAL_KEYS
 from misheard.formats.source import Source
-from misheard.formats.tables.jsonl import describe
+from misheard.formats.tables.jsonl import objects
 
 # In seconds: thousands of years.
 _LATEST = 1e11
@@ -18,17 +17,13 @@ _LAYOUT = 'each line is like {"id": "u1", "time": 0.48, "text": "the cat", "fina
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:
-    """Each id's text is what was shown in the end. The lines of several ids may be mixed."""
+    """For each id, what was shown in the end. The lines of several ids may be mixed."""
     streams: dict[str, list[Partial]] = {}
-    for number, line in source.drain():
-        if not line.strip():
-            continue
+    for number, record in objects(source, _LAYOUT):
         try:
-            key, result = _result(json.loads(line))
+            key, result = _result(record)
         except InputError as error:
             raise source.error(number, str(error)) from None
-        except (ValueError, RecursionError) as error:
-            raise source.error(number, f"{describe(error)}; {_LAYOUT}") from None
         results = streams.setdefault(key, [])
         if results and result.time < results[-1].time:
             raise source.error(
@@ -52,8 +47,8 @@ def of_partials(streams: Mapping[str, Sequence[Partial]], source: str) -> Transc
     return Transcripts([*streams], texts, source=source, format="partials", segments=segments)
 
 
-def _result(record: Any) -> tuple[str, Partial]:
-    if not (isinstance(record, dict) and record.keys() >= PARTIAL_KEYS):
+def _result(record: dict[str, Any]) -> tuple[str, Partial]:
+    if not record.keys() >= PARTIAL_KEYS:
         raise InputError(f"a key is missing; {_LAYOUT}")
     key, time, text, final = record["id"], record["time"], record["text"], record["final"]
     if type(time) not in (int, float) or not 0 <= time <= _LATEST:

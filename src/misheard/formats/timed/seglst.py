@@ -63,10 +63,9 @@ def _turn(record: Any) -> Segment:
         # CHiME-5 also lists each device's own times.
         start, end = parsing.span(*(find(time, "original|.") for time in (start, end)))
     text = _INAUDIBLE.sub("[inaudible]", text)
-    recording, speaker = str(recording).strip(), None if speaker is None else str(speaker).strip()
-    return Segment(
-        "", recording, "" if channel is None else str(channel), speaker, start, end, text
-    )
+    speaker = None if speaker is None else str(speaker).strip()
+    channel = "" if channel is None else str(channel)
+    return Segment("", str(recording).strip(), channel, speaker, start, end, text)
 
 
 def _other_columns(records: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:

@@ -7,6 +7,7 @@ import re
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts, as_number
 from misheard.formats.format_table import Request
+from misheard.formats.guessing import most
 from misheard.formats.plain.trn import check_braces
 from misheard.formats.source import Source
 from misheard.formats.timed import parsing
@@ -45,7 +46,7 @@ def declared_labels(source: Source) -> dict[str, str]:
 def find_labels(turns: list[Segment], declared: dict[str, str]) -> list[re.Match[str] | None]:
     """The `<labels>` that start each text. sclite would take a first word <unk> for one too."""
     matches = [_LABELS.match(turn.text) for turn in turns]
-    usual = 2 * sum(map(bool, matches)) > len(turns)
+    usual = most(matches)
 
     def are_labels(keys: str) -> bool:
         return "," in keys or keys in declared or (usual and keys.lower() not in _WORDS_IN_BRACKETS)
@@ -63,7 +64,7 @@ def read_segments(source: Source) -> list[Segment]:
         if _NUMBERED.fullmatch(speaker) and _is_shifted(start, end, "".join(rest)):
             problem = f"the speaker's name has a space; write {speaker}_{start} ({_LAYOUT})"
             raise source.error(number, problem)
-        with parsing.located(source, number, _LAYOUT):
+        with source.at_line(number, _LAYOUT):
             times = parsing.span(start, end)
         text = "".join(rest).strip()
         check_braces(source, number, text)

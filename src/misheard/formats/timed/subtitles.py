@@ -9,7 +9,7 @@ from misheard.data.transcripts import Transcripts
 from misheard.formats import one_recording
 from misheard.formats.format_table import Request
 from misheard.formats.source import Source
-from misheard.formats.timed.captions import Cue, spoken
+from misheard.formats.timed.captions import Cue, speech_in
 from misheard.formats.timed.parsing import CLOCK, as_seconds
 
 _TIME = f"({CLOCK})"
@@ -26,12 +26,9 @@ _EXAMPLE = "00:00:01,000 --> 00:00:02,500"
 
 
 def read(source: Source, request: Request) -> list[Transcripts]:
-    head = source.head(1)
-    if not head:
-        raise source.empty()
-    is_vtt = head[0][1].startswith("WEBVTT") or source.extension == ".vtt"
+    is_vtt = source.first_line()[1].startswith("WEBVTT") or source.extension == ".vtt"
     cues = sorted(_cues(source, is_vtt), key=lambda cue: cue.start)
-    said, labels = spoken(cues, request.spoken)
+    said, labels = speech_in(cues, request.spoken)
     texts = [each.text for each in said]
     whole = one_recording.as_recording(source.name, "vtt" if is_vtt else "srt", texts, said)
     return [whole.replace(labels=tuple(labels))]
@@ -69,9 +66,9 @@ def _cues(source: Source, is_vtt: bool) -> Iterator[Cue]:
 
 def _seconds(time: str, is_unpadded: bool) -> float:
     whole, _, milliseconds = time.partition(".")
-    return (
-        as_seconds(f"{whole}.{milliseconds:0>3}" if is_unpadded and milliseconds else time) or 0.0
-    )
+    if is_unpadded and milliseconds:
+        time = f"{whole}.{milliseconds:0>3}"
+    return as_seconds(time) or 0.0
 
 
 def _is_number(line: str) -> bool:

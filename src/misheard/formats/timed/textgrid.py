@@ -8,7 +8,7 @@ from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.formats.format_table import Request
-from misheard.formats.source import Source
+from misheard.formats.source import Source, within
 from misheard.formats.timed.parsing import span
 from misheard.formats.timed.tiers import Tier, of_tiers
 from misheard.lazy import lazy_pattern
@@ -48,10 +48,8 @@ def read(source: Source, request: Request) -> list[Transcripts]:
     tiers = []
     for tier in found:
         name = tier["name"].replace("\0", "[")
-        try:
+        with within(f"{source.name}, tier {quote(name)}"):
             tiers.append(Tier(name, [_segment(*each) for each in tier["entries"] if each[2]]))
-        except InputError as error:
-            raise InputError(f"{source.name}, tier {quote(name)}: {error}") from None
     return [of_tiers(tiers, source.name, "textgrid", request)]
 
 

@@ -10,6 +10,7 @@ from misheard.data.segments import Segment, Word, in_time_order
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote
 from misheard.formats.format_table import Request
+from misheard.formats.guessing import most
 from misheard.formats.one_recording import as_recording
 from misheard.formats.timed.word_grouping import cut_at_pauses, with_words
 
@@ -54,9 +55,12 @@ class Tier(NamedTuple):
 
     @property
     def speaker(self) -> str | None:
-        parts = _NAME.fullmatch(self.name)
-        if self.participant or not parts or parts["after"]:
-            return self.participant or (parts["after"] if parts else self.name)
+        if self.participant:
+            return self.participant
+        if not (parts := _NAME.fullmatch(self.name)):
+            return self.name
+        if parts["after"]:
+            return parts["after"]
         is_layer = self.has_words or _SENTENCES.fullmatch(self.layer)
         return parts["before"] if is_layer else self.name
 
@@ -71,7 +75,7 @@ def of_tiers(tiers: list[Tier], source: str, format: str, request: Request) -> T
         chosen = _named(tiers, request.tiers, source, option)
     words = {tier.speaker: tier for tier in chosen if tier.has_words}
     segments = []
-    for tier in _spoken(chosen):
+    for tier in _giving_text(chosen):
         own = [each._replace(speaker=tier.speaker) for each in in_time_order(tier.segments)]
         if tier.has_words:
             own = list(cut_at_pauses(Segment(words=_words(tier))))
@@ -88,7 +92,7 @@ def _words(tier: Tier) -> tuple[Word, ...]:
     return tuple(Word(each.text, each.start, each.end, None, speaker) for each in said)
 
 
-def _spoken(tiers: list[Tier]) -> list[Tier]:
+def _giving_text(tiers: list[Tier]) -> list[Tier]:
     """The tiers that give the text. Beside a speaker's sentences, the words give only times."""
     have_sentences = {tier.speaker for tier in tiers if tier.segments and not tier.has_words}
     return [tier for tier in tiers if not (tier.has_words and tier.speaker in have_sentences)]
@@ -119,13 +123,13 @@ def _with_speech(tiers: list[Tier], source: str, option: str) -> list[Tier]:
     remedy = f"choose with {option} from {examples([tier.name for tier in filled], 20)}"
     if filled and not chosen:
         raise InputError(f"{source}: no tier seems to hold the words; {remedy}")
-    for first, second in combinations(_spoken(chosen), 2):
+    for first, second in combinations(_giving_text(chosen), 2):
         if _repeats(first, second) or _repeats(second, first) or _are_simultaneous(first, second):
             raise InputError(
                 f"{source}: the tiers {quote(first.name)} and {quote(second.name)} seem to "
                 f"describe the same speech, which would be counted twice; {remedy}"
             )
-    nobodys = [tier.name for tier in _spoken(chosen) if not (tier.participant or tier.parent)]
+    nobodys = [tier.name for tier in _giving_text(chosen) if not (tier.participant or tier.parent)]
     if nobodys and any(tier.participant for tier in chosen):
         raise InputError(
             f"{source}: the tier {quote(nobodys[0])} names no participant, as others do, so it "
@@ -140,8 +144,7 @@ def _repeats(tier: Tier, other: Tier) -> bool:
         return True
     starts = {each.start for each in other.segments}
     ends = {each.end for each in other.segments}
-    shared = sum(each.start in starts and each.end in ends for each in tier.segments)
-    return 2 * shared > len(tier.segments)
+    return most(each.start in starts and each.end in ends for each in tier.segments)
 
 
 def _are_simultaneous(*tiers: Tier) -> bool:

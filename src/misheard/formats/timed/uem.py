@@ -18,7 +18,7 @@ class Uem(NamedTuple):
 
     @property
     def checksum(self) -> str:
-        """For a signature. Stored results hold it, so the text that is summed must not change."""
+        """The regions' checksum. Stored results hold it, so the text summed must not change."""
         return checksum(
             f"Segment(id='', recording={each.recording!r}, channel={each.channel!r}, "
             f"speaker=None, start={each.start!r}, end={each.end!r}, text='', labels=(), "
@@ -33,7 +33,7 @@ def read_uem(path: Path) -> Uem:
     for number, cells in parsing.rows(source):
         if len(cells) != 4:
             raise source.error(number, f"expected 4 fields, not {len(cells)}; {_LAYOUT}")
-        with parsing.located(source, number, _LAYOUT):
+        with source.at_line(number, _LAYOUT):
             regions.append(Segment("", cells[0], cells[1], None, *parsing.span(*cells[2:]), ""))
     if not regions:
         raise source.empty()

@@ -65,7 +65,7 @@ ALIBABA_FILE = Shape(
 
 
 def _alibaba_code(document: Any) -> list[Any]:
-    """Its codes have eight digits, which tells them from others' statuses."""
+    """Alibaba's status, if any. Its eight digits tell it from others' statuses."""
     return [code for code in find_all(document, "status") if re.fullmatch(r"\d{8}", str(code))]
 
 
@@ -110,7 +110,7 @@ BAIDU_FILE = Shape(
 
 
 def _unquoted(value: Any) -> Any:
-    """iFlytek nests JSON in strings."""
+    """The value, parsed if it is a string. iFlytek nests JSON in strings."""
     try:
         return json.loads(value) if isinstance(value, str) else value
     except (ValueError, RecursionError):
@@ -145,7 +145,7 @@ _TENCENT_LINE = r"(?m)^\[(\d{1,6}):(\d+\.\d+),(\d{1,6}):(\d+\.\d+)(?:,(\d+))?\](
 
 
 def _tencent_sentences(task: Any) -> list[Any]:
-    """Unless details were asked for, each is a line such as `[0:1.020,0:2.380,0] text`."""
+    """A task's sentences. Without details, each is a line such as `[0:1.020,0:2.380,0] text`."""
     lines = re.findall(_TENCENT_LINE, find_text(task, "Result"))
     sentences = [
         {

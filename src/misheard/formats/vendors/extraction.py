@@ -5,6 +5,7 @@ from typing import Any
 
 from misheard.data.segments import Segment, Word, grouped, in_time_order, segment_of
 from misheard.errors import InputError
+from misheard.formats.timed.parsing import as_confidence
 from misheard.formats.timed.word_grouping import (
     are_one_word,
     cut_at_pauses,
@@ -12,7 +13,7 @@ from misheard.formats.timed.word_grouping import (
     whole_words,
     with_words,
 )
-from misheard.formats.vendors.shape import Items, Shape, find, find_all, find_text, number
+from misheard.formats.vendors.shape import Items, Shape, find, find_all, find_text
 from misheard.text.scanning import mixed_tokens
 
 # A longer run of Chinese or Japanese characters is a clause.
@@ -85,20 +86,15 @@ def _has_text(item: Any, items: Items) -> bool:
 def _label(value: Any) -> str | None:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value) or None if isinstance(value, str | int) else None
-
-
-def _confidence(value: Any) -> float | None:
-    """The value, if it is a probability. Single precision overshoots 1 a little."""
-    found = number(value)
-    return min(found, 1.0) if found is not None and 0 <= found <= 1.001 else None
+    return str(value) if isinstance(value, str | int) and value != "" else None
 
 
 def _times(item: Any, items: Items) -> tuple[float | None, float | None, bool]:
     """The start and the end, and whether they were impossible as written."""
     written = [find(item, path) for path in (items.start, items.end, items.duration)]
     start, end, duration = times = [*map(items.seconds, written)]
-    is_bad = times.count(None) > written.count(None) or any(x < 0 for x in times if x)
+    is_unreadable = times.count(None) > written.count(None)
+    is_bad = is_unreadable or any(time < 0 for time in times if time)
     if start is None:
         # Google leaves out a start of zero.
         return None if end is None else 0.0, end, is_bad
@@ -110,14 +106,16 @@ def _times(item: Any, items: Items) -> tuple[float | None, float | None, bool]:
 def _segment(item: Any, items: Items) -> Segment:
     channel, speaker = _label(find(item, items.channel)), _label(find(item, items.speaker))
     start, end, _ = _times(item, items)
-    return Segment("", "", channel or "", speaker, start, end, find_text(item, items.text))
+    text = find_text(item, items.text)
+    return Segment(channel=channel or "", speaker=speaker, start=start, end=end, text=text)
 
 
 def _words(listed: list[Any], items: Items) -> tuple[Word, ...]:
     words: list[Word] = []
     for item in listed:
         start, end, has_bad_time = _times(item, items)
-        sure = _confidence(written := find(item, items.confidence))
+        written = find(item, items.confidence)
+        sure = None if written is None else as_confidence(written)
         has_bad_confidence = sure is None and written is not None
         bad = "time" if has_bad_time else "confidence" if has_bad_confidence else None
         speaker = _label(find(item, items.speaker))

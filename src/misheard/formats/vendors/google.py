@@ -3,6 +3,7 @@
 from typing import Any
 
 from misheard.errors import InputError
+from misheard.formats.guessing import most
 from misheard.formats.vendors.shape import (
     Items,
     Shape,
@@ -25,7 +26,8 @@ def _parts(document: Any) -> list[Any]:
     response = find(document, "response|.")
     if not isinstance(files := find(response, "results"), dict):
         return [response]
-    found = [inline for file in files.values() if find(inline := find(file, _BATCH), "results")]
+    inlined = (find(file, _BATCH) for file in files.values())
+    found = [each for each in inlined if find(each, "results")]
     if found and len(files) > 1:
         raise InputError(f"it has the results for {len(files)} recordings; save each on its own")
     return found
@@ -40,9 +42,8 @@ def _fits(document: Any) -> bool:
 def _seconds(time: Any) -> float | None:
     """Read "1.5s", or {"seconds": "1", "nanos": 500000000}, from which zeros are left out."""
     if isinstance(time, dict):
-        return round(
-            (number(time.get("seconds")) or 0) + (number(time.get("nanos"), 10**9) or 0), 9
-        )
+        whole, fraction = number(time.get("seconds")), number(time.get("nanos"), 10**9)
+        return round((whole or 0) + (fraction or 0), 9)
     return number(time.removesuffix("s") if isinstance(time, str) else time)
 
 
@@ -104,13 +105,15 @@ DIARIZED = Shape(_repeats_words, _parts, _text, words=_WORD_ITEMS._replace(path=
 
 
 def _is_riva(document: Any) -> bool:
-    """NVIDIA's Riva has Google's layout, with times in whole milliseconds."""
+    """Whether it is from NVIDIA's Riva, which has Google's layout with times in milliseconds."""
     if find(document, "results.*.audioProcessed|results.*.audio_processed") is not None:
         return True
     words = find_all(document, f"results.*.{_WORDS}")
     times = [(find(word, _START) or 0, find(word, "endTime|end_time")) for word in words]
-    lengths = [end - start for start, end in times if type(start) is type(end) is int]
-    return 2 * sum(length >= _WORD_LENGTH for length in lengths) > len(words)
+    return most(
+        type(start) is int and type(end) is int and end - start >= _WORD_LENGTH
+        for start, end in times
+    )
 
 
 _RIVA_WORDS = _WORD_ITEMS._replace(seconds=milliseconds)

@@ -25,7 +25,7 @@ _FUNASR_WORD = lazy_pattern(rf"[{HAN_OR_KANA}]|(?:(?![{HAN_OR_KANA}])[\w'])+")
 
 
 def _funasr_words(sentence: Any) -> Iterator[list[Any]]:
-    """FunASR gives times for each character or English word, without naming them."""
+    """Each character or English word with its times, which FunASR lists without naming them."""
     words = _FUNASR_WORD.findall(re.sub(r"<\|\w*\|>", "", find_text(sentence, "text|sentence")))
     times = find_all(sentence, "timestamp.*")
     if len(words) == len(times):
@@ -93,7 +93,7 @@ WHISPER_CPP = Shape(
 
 
 def _is_cpp_server(document: Any) -> bool:
-    """whisper.cpp's server ends each segment with a line break, even inside a word."""
+    """Whether it is from whisper.cpp's server, which ends each segment with a line break."""
     text = find_text(document, "text")
     pieces = [find_text(each, "text") for each in find_all(document, "segments.*")]
     if pieces:

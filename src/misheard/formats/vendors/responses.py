@@ -8,6 +8,7 @@ from misheard.data.segments import Segment, grouped, in_time_order
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote
 from misheard.formats.one_recording import SENT_AS, as_recording, recording_name
+from misheard.formats.source import within
 from misheard.formats.timed.channels import without_copies
 from misheard.formats.vendors.extraction import segments_of
 from misheard.formats.vendors.jobs import missing_transcript
@@ -20,7 +21,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def read_response(document: Any, source: str) -> Transcripts | None:
     """The transcript in a JSON document, or None if it is not a recogniser's response."""
-    try:
+    with within(source):
         if isinstance(document, list):
             return _listed(document, source)
         if not isinstance(document, dict):
@@ -30,9 +31,7 @@ def read_response(document: Any, source: str) -> Transcripts | None:
             raise InputError(problem)
         if shape is FUNASR:
             return _funasr_results([document], source)
-        return shape and _recording(document, shape, source)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+        return None if shape is None else _recording(document, shape, source)
 
 
 def _listed(parts: list[Any], source: str) -> Transcripts | None:
@@ -47,7 +46,7 @@ def _listed(parts: list[Any], source: str) -> Transcripts | None:
 
 
 def _funasr_results(results: list[Any], source: str) -> Transcripts:
-    """FunASR lists a result for each recording. Its key is random if the audio had no name."""
+    """FunASR's results, one for each recording. A key is random if the audio had no name."""
     found = []
     for result in results:
         if not (FUNASR.fits(result) or isinstance(find(result, "text"), str)):
@@ -96,7 +95,9 @@ def _interleaved(segments: list[Segment], first_channel: int) -> list[Segment]:
         channel = str(int(digits[1]) + 1 - first_channel) if digits else segment.channel
 
         def speaker(own: str | None) -> str:
-            return channel if own is None else f"{channel}-{own}" if shared else own
+            if own is None:
+                return channel
+            return f"{channel}-{own}" if shared else own
 
         words = tuple(word._replace(speaker=speaker(word.speaker)) for word in segment.words)
         return segment._replace(channel=channel, speaker=speaker(segment.speaker), words=words)

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from math import isfinite
 from typing import Any, NamedTuple, TypeAlias
 
+from misheard.data.transcripts import as_number
+
 JsonPath: TypeAlias = str | Callable[[Any], Any]
 
 
@@ -41,8 +43,10 @@ def find_text(value: Any, paths: JsonPath) -> str:
 
 
 def _below(parent: Any, step: str) -> list[Any]:
-    if isinstance(parent, list):
-        return parent if step == "*" else parent[int(step) :][:1] if step.isdigit() else []
+    if isinstance(parent, list) and step == "*":
+        return parent
+    if isinstance(parent, list) and step.isdigit():
+        return parent[int(step) : int(step) + 1]
     if isinstance(parent, dict):
         return [*parent.values()] if step == "*" else [parent.get(step)]
     return []
@@ -50,13 +54,8 @@ def _below(parent: Any, step: str) -> list[Any]:
 
 def number(value: Any, per_unit: int = 1) -> float | None:
     """The value as a finite number, divided by `per_unit`; None if it is anything else."""
-    if value is None:
-        return None
-    try:
-        found = float(value) / per_unit
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return found if isfinite(found) else None
+    found = None if value is None else as_number(value)
+    return found / per_unit if found is not None and isfinite(found) else None
 
 
 def milliseconds(value: Any) -> float | None:

@@ -163,7 +163,7 @@ def _ibm_results(response: Any) -> Iterator[Any]:
 
 
 def _ibm_text(item: Any) -> str:
-    """IBM writes a hesitation as a marker, and spaces between Chinese or Japanese words."""
+    """An item's text, without IBM's markers or its spaces between Chinese or Japanese words."""
     text = find_text(item, "alternatives.0.transcript|0.0|1.0")
     return compact(re.sub(r"\bD_(?=\w)", "", text.replace("%HESITATION", "<hesitation>")))
 
