@@ -15,17 +15,18 @@ from misheard.formats.plain.id_detection import looks_like_id
 
 RESEGMENT = "; for one long hypothesis against its pieces, add --resegment"
 
-_Pair = tuple[Transcripts, Transcripts]
+_NEARLY_ALL = 0.9
+_Sides = tuple[Transcripts, Transcripts]
 
 
-def join(refs: Transcripts, hyps: Transcripts) -> _Pair:
+def join(refs: Transcripts, hyps: Transcripts) -> _Sides:
     """The two sides with ids that match; or without ids and equally long.
 
     Sides that meet by recording come back as they are.
     """
     if (refs.keyed and hyps.keyed and refs.ids == hyps.ids) or meet_by_recording(refs, hyps):
         return refs, hyps
-    refs, hyps = _by_recording(refs, hyps), _by_recording(hyps, refs)
+    refs, hyps = _as_recordings(refs, hyps), _as_recordings(hyps, refs)
     if refs.is_recording and not refs.keyed:
         refs, hyps = _against_recording(refs, hyps)
     elif hyps.is_recording and not hyps.keyed:
@@ -58,10 +59,12 @@ def meet_by_recording(refs: Transcripts, hyps: Transcripts) -> bool:
     if hyps.lists_turns:
         # Without times, equal ids do not show that the turns are the same.
         return not (hyps.times and all(key in refs for key in hyps))
-    return not any(key in refs for key in hyps) if hyps.keyed else len(refs) > 1 == len(hyps)
+    if hyps.keyed:
+        return not any(key in refs for key in hyps)
+    return len(hyps) == 1 and len(refs) > 1
 
 
-def _by_recording(segments: Transcripts, other: Transcripts) -> Transcripts:
+def _as_recordings(segments: Transcripts, other: Transcripts) -> Transcripts:
     """Segments that name their recording, as one text each, if the other side has recordings."""
     names = one_recording.possible_ids(other) if other.is_recording else other.ids
     if not columns.matching(segments.fields, columns.RECORDING):
@@ -94,21 +97,19 @@ def under_one_id(ref: Transcripts, hyps: Iterable[object]) -> Transcripts:
             if isinstance(hyp, Transcripts) and hyp.keyed:
                 # Scoring that system will say what is wrong with it.
                 with suppress(InputError):
-                    return _against_recording(ref, _by_recording(hyp, ref))[0].replace(keyed=False)
+                    return _against_recording(ref, _as_recordings(hyp, ref))[0].replace(keyed=False)
     return ref
 
 
-def _against_recording(recording: Transcripts, other: Transcripts) -> _Pair:
+def _against_recording(recording: Transcripts, other: Transcripts) -> _Sides:
     if _is_bare_lines(other):
         return recording, one_recording.as_recording(other.source, other.format, other.texts)
     if not other.keyed:
         return recording, other
     for name in one_recording.possible_ids(recording):
-        keys = (
-            [name]
-            if name in other
-            else [x for x in other if one_recording.recording_name(x) == name]
-        )
+        if name in other:
+            return recording.with_ids([name]), other
+        keys = [key for key in other if one_recording.recording_name(key) == name]
         if len(keys) == 1:
             return recording.with_ids(keys), other
     if len(other) > 1:
@@ -135,7 +136,7 @@ def _require_an_order(refs: Transcripts, hyps: Transcripts) -> None:
     if refs.lacks_ids or hyps.lacks_ids:
         keyed, bare = (refs, hyps) if hyps.lacks_ids else (hyps, refs)
         ref_format, hyp_format = ("kaldi", "lines") if keyed is refs else ("lines", "kaldi")
-        hint = RESEGMENT if len(hyps) == 1 < len(refs) else ""
+        hint = RESEGMENT if len(hyps) == 1 and len(refs) > 1 else ""
         raise InputError(
             f"{keyed.source} seems to have ids ({examples(keyed)}) but {bare.source} does not; "
             f"add them, pass --format {ref_format} --hyp-format {hyp_format} to pair by position, "
@@ -149,15 +150,15 @@ def _require_an_order(refs: Transcripts, hyps: Transcripts) -> None:
             )
 
 
-def _by_shared_column(refs: Transcripts, hyps: Transcripts) -> _Pair:
+def _by_shared_column(refs: Transcripts, hyps: Transcripts) -> _Sides:
     """Both sides under ids from columns of no known name, if they hold the same names.
 
     Otherwise the rows pair by position, unless such columns show that to be wrong.
     """
-    pairs = [*product(_possible_ids(refs), _possible_ids(hyps))]
+    pairs = [*product(_id_columns(refs), _id_columns(hyps))]
     for ours, theirs in pairs:
         if ours.are_names() and theirs.are_names():
-            keyed = _respelled(ours.keyed(refs), theirs.keyed(hyps))
+            keyed = _respelled(ours.given_to(refs), theirs.given_to(hyps))
             if _mostly_shared(keyed[0].ids, keyed[1].ids):
                 return keyed
     if any(ours.values == theirs.values and ours.column == theirs.column for ours, theirs in pairs):
@@ -173,7 +174,7 @@ def _by_shared_column(refs: Transcripts, hyps: Transcripts) -> _Pair:
     return refs, hyps
 
 
-class _Ids:
+class _IdColumn:
     """Values that may be ids, and their column; it is None if they already are the ids."""
 
     def __init__(self, values: list[str], column: str | None) -> None:
@@ -187,33 +188,33 @@ class _Ids:
     def look_like_ids(self) -> bool:
         return self.are_names() and (self.column is None or all(map(looks_like_id, self.values)))
 
-    def keyed(self, texts: Transcripts) -> Transcripts:
+    def given_to(self, texts: Transcripts) -> Transcripts:
         return texts.with_ids(self.values, self.column)
 
     def __str__(self) -> str:
         return (f"column {quote(self.column)}: " if self.column else "") + examples(self.values)
 
 
-def _possible_ids(texts: Transcripts) -> list[_Ids]:
+def _id_columns(texts: Transcripts) -> list[_IdColumn]:
     """The ids; or else the columns in which nearly every row has a value of its own."""
     if texts.keyed:
-        return [_Ids(texts.ids, None)]
-    found = (
-        _Ids(
-            [str(cell).strip() if isinstance(cell, str | int | float) else "" for cell in cells],
-            name,
-        )
-        for name, cells in texts.fields.items()
-        if columns.plain(name) not in columns.SPEAKER + columns.SPLIT + columns.REF + columns.TEXT
-    )
-    return [ids for ids in found if len({*ids.values} - {""}) > max(0.9 * len(texts) - 1, 0)]
+        return [_IdColumn(texts.ids, None)]
+    found = []
+    for name, cells in texts.fields.items():
+        if columns.plain(name) in columns.SPEAKER + columns.SPLIT + columns.REF + columns.TEXT:
+            continue
+        values = [str(x).strip() if isinstance(x, str | int | float) else "" for x in cells]
+        distinct = len({*values} - {""})
+        if distinct and distinct > _NEARLY_ALL * len(texts) - 1:
+            found.append(_IdColumn(values, name))
+    return found
 
 
 def _mostly_shared(ours: list[str], theirs: list[str]) -> bool:
-    return 2 * len({*ours} & {*theirs}) > min(len(ours), len(theirs))
+    return len({*ours} & {*theirs}) > min(len(ours), len(theirs)) / 2
 
 
-def _respelled(refs: Transcripts, hyps: Transcripts) -> _Pair:
+def _respelled(refs: Transcripts, hyps: Transcripts) -> _Sides:
     """Both sides under shorter ids, if more of them then match: audio/u1.wav stands for u1."""
     in_folder = refs.lists_recordings or hyps.lists_recordings
     if not in_folder and (refs.ids[0] == hyps.ids[0] or not set(refs.ids).isdisjoint(hyps.ids)):
@@ -259,14 +260,18 @@ def _splits_heard(refs: Transcripts, hyps: Transcripts) -> Transcripts:
     return refs.select(rows) if 0 < len(rows) < len(refs) else refs
 
 
-def _without_last_blank_lines(refs: Transcripts, hyps: Transcripts) -> _Pair:
+def _length_to_last_text(side: Transcripts) -> int:
+    length = len(side)
+    while _is_bare_lines(side) and length > 1 and not side.texts[length - 1].strip():
+        length -= 1
+    return length
+
+
+def _without_last_blank_lines(refs: Transcripts, hyps: Transcripts) -> _Sides:
     """Both sides made equally long, if only the blank lines that end a file are in the way."""
-    ends = [len(side) for side in (refs, hyps)]
-    for index, side in enumerate((refs, hyps)):
-        while _is_bare_lines(side) and ends[index] > 1 and not side.texts[ends[index] - 1].strip():
-            ends[index] -= 1
-    if max(ends) <= min(len(refs), len(hyps)):
-        return refs.select(range(max(ends))), hyps.select(range(max(ends)))
+    length = max(_length_to_last_text(refs), _length_to_last_text(hyps))
+    if length <= min(len(refs), len(hyps)):
+        return refs.select(range(length)), hyps.select(range(length))
     hint = RESEGMENT if len(hyps) == 1 else ""
     raise InputError(
         f"unequal lengths: {refs.source} has {plural(len(refs), 'utterance')} but {hyps.source} "

@@ -132,7 +132,7 @@ def _is_iterable(texts: object) -> bool:
 
 
 def _series_ids(series: Any, other: Any, name: str) -> list[Any] | None:
-    """A pandas index gives ids, unless it may be only row numbers."""
+    """The ids that a pandas index gives; None if it may be only row numbers."""
     index = series.index
     if is_series(other):
         if index.equals(other.index):

@@ -48,6 +48,8 @@ class Matching(NamedTuple):
         return bool(self.speakers) or self.segments == REALIGNED
 
     def fields(self) -> dict[str, str]:
+        """What a signature says of them. A setting that is off is left out."""
+        has_collar = self.speakers == "tcp" or self.der_collar > 0
         fields = {
             "optional": self.optional_words and "words",
             "fragments": self.fragments and "matched",
@@ -55,8 +57,7 @@ class Matching(NamedTuple):
             "uem": self.uem and self.uem.checksum,
             "segments": self.segments,
             "speakers": self.speakers,
-            "collar": (self.speakers == "tcp" or self.der_collar)
-            and f"{self.collar or self.der_collar:g}",
+            "collar": has_collar and f"{self.collar or self.der_collar:g}",
             "overlap": self.skip_overlap and "skipped",
         }
         return {name: str(value) for name, value in fields.items() if value}
@@ -77,7 +78,7 @@ class Settings(NamedTuple):
 
     def tokenizer(self) -> Tokenizer:
         try:
-            hash(self[:2])
+            hash((self.normalization, self.tokenization))
         except TypeError:
             # A user's normaliser or segmenter need not be hashable.
             return Tokenizer(self.normalization, self.tokenization, self.aligner)
@@ -103,7 +104,7 @@ _cached_tokenizer = lru_cache(maxsize=32)(Tokenizer)
 
 
 def make_matching(options: Mapping[str, Any]) -> Matching:
-    """From the value of every keyword of `score`."""
+    """The `Matching` that the keywords of `score` ask for. `options` has every one of them."""
     if (speakers := options["speakers"]) is not None:
         require_choice("speaker metric", speakers, SPEAKER_METRICS)
         if any(options[name] for name in ("resegment", "optional_words", "fragments", "glm")):
@@ -113,16 +114,16 @@ def make_matching(options: Mapping[str, Any]) -> Matching:
             )
     collar = _collar(options["collar"], speakers)
     matching = Matching(
-        None if options["alternatives"] is None else bool(options["alternatives"]),
-        options["optional_words"],
-        options["fragments"],
-        options["glm"],
-        options["uem"],
-        REALIGNED if options["resegment"] else None,
-        speakers,
-        collar if speakers == "tcp" else 0.0,
-        0.0 if speakers == "tcp" else collar,
-        options["skip_overlap"],
+        alternatives=None if options["alternatives"] is None else bool(options["alternatives"]),
+        optional_words=options["optional_words"],
+        fragments=options["fragments"],
+        glm=options["glm"],
+        uem=options["uem"],
+        segments=REALIGNED if options["resegment"] else None,
+        speakers=speakers,
+        collar=collar if speakers == "tcp" else 0.0,
+        der_collar=0.0 if speakers == "tcp" else collar,
+        skip_overlap=options["skip_overlap"],
     )
     return PLAIN if matching == PLAIN else matching
 

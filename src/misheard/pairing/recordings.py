@@ -172,8 +172,9 @@ def _pair_channels(
 ) -> list[PairedRecording]:
     refs, hyps = by_channel(turns), by_channel(spoken)
     # One channel may be called anything, unless the two sides name opposite ends of a call.
-    alone = len(refs) == len(hyps) == 1 and refs.keys() | hyps.keys() != {"1", "2"}
-    if alone or "" in refs or "" in hyps:
+    are_opposite = {*refs, *hyps} == {"1", "2"}
+    is_one_channel = len(refs) == 1 and len(hyps) == 1 and not are_opposite
+    if is_one_channel or "" in refs or "" in hyps:
         return [PairedRecording(name, in_time_order(turns), in_time_order(spoken))]
     extra += [f"{name}-{each[0].channel}" for key, each in hyps.items() if key not in refs]
     return [
@@ -192,9 +193,9 @@ def with_segments(settings: Settings, ref: Transcripts, hyp: Transcripts) -> Set
     matching = settings.matching
     if matching.speakers or matching.segments:
         return settings
-    if not (matching.uem or meet_by_recording(ref, hyp)):
-        return settings
-    by_time = hyp.lists_words and len(ref.times) == len(ref)
-    if not (by_time or meet_by_recording(ref, hyp)):
-        return settings
-    return settings._replace(matching=matching._replace(segments=BY_TIME if by_time else REALIGNED))
+    by_recording = meet_by_recording(ref, hyp)
+    if (by_recording or matching.uem) and hyp.lists_words and len(ref.times) == len(ref):
+        return settings._replace(matching=matching._replace(segments=BY_TIME))
+    if by_recording:
+        return settings._replace(matching=matching._replace(segments=REALIGNED))
+    return settings

@@ -62,6 +62,10 @@ def cut_text(
 ) -> list[str]:
     """Each alignment's share of the hypothesis. What gave no token stays with the token before."""
     *counts, total = accumulate(len(alignment.hyp) for alignment in alignments)
-    cuts = (len(written) if count == total else count and start_of(count) for count in counts)
-    ends = pairwise([*accumulate(cuts, max, initial=0), len(written)])
-    return [written[start:end].strip() for start, end in ends]
+    cuts = [0]
+    for count in counts:
+        if count == total:
+            cuts.append(len(written))
+        else:
+            cuts.append(max(cuts[-1], start_of(count)) if count else 0)
+    return [written[start:end].strip() for start, end in pairwise([*cuts, len(written)])]

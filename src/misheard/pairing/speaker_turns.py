@@ -30,7 +30,7 @@ class Diarized(NamedTuple):
 
 def is_diarized(texts: Transcripts) -> bool:
     """Whether it names speakers, and gives every turn times that can be seconds."""
-    return texts.has_speakers and not _badly_timed(texts.segments)
+    return texts.has_speakers and not any(map(_is_badly_timed, texts.segments))
 
 
 def pair_diarizations(
@@ -40,7 +40,7 @@ def pair_diarizations(
     ref = by_turns(ref, hyp)
     hyp = by_turns(hyp, ref)
     _, paired, extra = pair_recordings(ref, hyp, PLAIN)
-    missing: list[Hashable] = [*{each.name: 0 for each in paired if each.spoken is None}]
+    missing: list[Hashable] = [*dict.fromkeys(x.name for x in paired if x.spoken is None)]
     allow_missing(missing, settings.missing, hyp.source)
     if settings.missing == "skip":
         paired = [each for each in paired if each.spoken is not None]
@@ -64,7 +64,7 @@ def _speech(segments: list[Segment], texts: Transcripts) -> list[Segment]:
     if any(texts.texts):
         kept = (each for each in segments if each.text.strip() and not each.ignored)
         segments = [turn for each in kept for turn in split_by_speaker(each)]
-    for turn in _badly_timed(segments):
+    if (turn := next(filter(_is_badly_timed, segments), None)) is not None:
         times = "no times" if turn.end is None else f"the times {turn.start} and {turn.end}"
         raise InputError(
             f"{texts.source}: a turn of {turn.recording or turn.id!r} has {times}; DER needs each "
@@ -73,14 +73,9 @@ def _speech(segments: list[Segment], texts: Transcripts) -> list[Segment]:
     return [turn for turn in segments if not turn.ignored]
 
 
-def _badly_timed(turns: list[Segment]) -> list[Segment]:
-    return [
-        turn
-        for turn in turns
-        if (start := turn.start) is None
-        or (end := turn.end) is None
-        or not 0 <= start <= end <= LONGEST_RECORDING
-    ]
+def _is_badly_timed(turn: Segment) -> bool:
+    start, end = turn.start, turn.end
+    return start is None or end is None or not 0 <= start <= end <= LONGEST_RECORDING
 
 
 def _span(turn: Segment) -> tuple[float, float]:

@@ -39,7 +39,7 @@ def split_speakers(
 def find_speakers(
     ids: Sequence[Hashable], ref: object, given: Speakers | None
 ) -> list[str | None] | None:
-    """From `given`, else a column of the references, else the form of the ids; or None."""
+    """Each id's speaker: as `given`, or from the references or the form of the ids; else None."""
     if given is not None:
         return _given(ids, given, isinstance(ref, Transcripts) and not ref.keyed)
     if isinstance(ref, Transcripts) and ref.speakers:
@@ -63,7 +63,7 @@ def _from_ids(ids: Sequence[Hashable]) -> list[str | None] | None:
 
 
 def _given(ids: Sequence[Hashable], given: Speakers, in_order: bool) -> list[str | None]:
-    """`in_order` says that the texts have no ids, so a Series' index names none of them."""
+    """Each id's speaker. `in_order` says that the texts have no ids for a Series to name."""
     name = "speakers"
     if isinstance(given, str | PathLike):
         given = read(given, format="kaldi")
@@ -72,7 +72,8 @@ def _given(ids: Sequence[Hashable], given: Speakers, in_order: bool) -> list[str
             raise InputError(f"{name}: expected `id speaker`, as in utt2spk, at {quote(listed)}")
     if not isinstance(given, Sized):
         raise InputError(f"speakers must be a path, a mapping or a list, not {quote(given)}")
-    if not hasattr(given, "keys") or (hasattr(given, "iloc") and (in_order or ids[0] not in given)):
+    is_series_in_order = hasattr(given, "iloc") and (in_order or ids[0] not in given)
+    if is_series_in_order or not hasattr(given, "keys"):
         if len(given) != len(ids):
             raise InputError(f"{len(given)} speakers for {len(ids)} utterances; give one for each")
         return list(map(as_label, given))

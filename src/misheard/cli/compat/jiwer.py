@@ -77,12 +77,10 @@ def _pair(
     """Pair lines by position. A blank line is an empty sentence, unless it has no partner."""
     shared = min(len(refs), len(hyps))
     if not any(refs[shared:] + hyps[shared:]):
-        lone = (
-            n for n, (r, h) in enumerate(zip(refs, hyps, strict=False), 1) if bool(r) != bool(h)
-        )
-        if (line := next(lone, None)) and len(_filled(refs)) == len(_filled(hyps)):
+        lone = [row + 1 for row in range(shared) if bool(refs[row]) != bool(hyps[row])]
+        if lone and len(_filled(refs)) == len(_filled(hyps)):
             console.note(
-                f"line {line} is blank in one file only, and is scored as an empty sentence; "
+                f"line {lone[0]} is blank in one file only, and is scored as an empty sentence; "
                 "if blank lines are only spacing, add --drop-blank to pair the rest as jiwer does"
             )
         # A line that is blank in both files has no errors, and jiwer does not number it.

@@ -13,11 +13,11 @@ from misheard.compat.sclite.alignments import alignments
 from misheard.compat.sclite.details import details
 from misheard.compat.sclite.letters import Letters, argument_as_bytes
 from misheard.compat.sclite.sentences import Sentence, SystemOutput
-from misheard.compat.sclite.stm_pairing import Recordings
+from misheard.compat.sclite.stm_pairing import StmReferences
 from misheard.compat.sclite.summary import summary
-from misheard.compat.sclite.timed_words import TimedWords
+from misheard.compat.sclite.timed_words import CtmReferences
 from misheard.compat.sclite.tokens import ScliteTokenizer, align
-from misheard.compat.sclite.transcript import SentencePair, Transcript
+from misheard.compat.sclite.transcript import SentencePair, TrnReferences
 from misheard.data.escape import for_terminal
 from misheard.errors import InputError, quote
 from misheard.formats.output import STDOUT, atomic_output, refuse_overwriting
@@ -49,9 +49,9 @@ def sclite(words: list[str]) -> int:
         if talks:
             names = f"Ref File: '{args.ref}' and Hyp File: '{hyp.path}'"
             printed.append(argument_as_bytes(f"Begin alignment of {names}"))
-            if isinstance(refs, Recordings):
+            if isinstance(refs, StmReferences):
                 printed += progress_lines.of_channels(refs.channels, letters)
-            elif isinstance(refs, TimedWords):
+            elif isinstance(refs, CtmReferences):
                 printed += progress_lines.of_recordings([name for name, _ in refs.words], letters)
             else:
                 printed.append(progress_lines.of_utterances(pairs))
@@ -74,10 +74,10 @@ def sclite(words: list[str]) -> int:
 
 def _references(
     args: Namespace, tokenizer: ScliteTokenizer
-) -> Transcript | Recordings | TimedWords:
+) -> TrnReferences | StmReferences | CtmReferences:
     if args.format == "trn":
-        return Transcript(args.ref, tokenizer, args.i, args.missing, note)
-    return (Recordings if args.format == "stm" else TimedWords)(args.ref, tokenizer, note)
+        return TrnReferences(args.ref, tokenizer, args.i, args.missing, note)
+    return (StmReferences if args.format == "stm" else CtmReferences)(args.ref, tokenizer, note)
 
 
 def _by_speaker(pairs: list[SentencePair]) -> dict[str, list[Sentence]]:

@@ -26,7 +26,7 @@ class Channel(NamedTuple):
     ignored_words: int
 
 
-class Recordings:
+class StmReferences:
     """An stm file of references. `channels` describes the latest pairing."""
 
     def __init__(self, path: str, tokenizer: ScliteTokenizer, note: Note) -> None:

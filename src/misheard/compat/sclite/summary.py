@@ -108,7 +108,7 @@ def summary(system: SystemOutput, in_percent: bool, note: Note) -> Iterator[str]
     if marked:
         yield _FOOTNOTES
         wordless = [place for place, each in enumerate(totals) if not each.words]
-        if wordless[1:] and any(each.words for each in totals[wordless[1] :]):
+        if len(wordless) > 1 and any(each.words for each in totals[wordless[1] :]):
             note("the statistics leave out the speakers without words; sclite drops other rows")
 
 
@@ -190,9 +190,12 @@ def cross_entropy(sentences: Sequence[Sentence]) -> float:
         right += sentence.ops.count(SKIPPED_REF)
         ops = sentence.ops.replace("D", "").replace(SKIPPED_REF, "")
         for op, confidence in zip(ops, sentence.confidences or [0.0] * len(ops), strict=True):
-            right += op not in "SI"
-            wrong += op in "SI"
-            bits += log_likelihood(confidence, op not in "SI")
+            is_right = op not in "SI"
+            if is_right:
+                right += 1
+            else:
+                wrong += 1
+            bits += log_likelihood(confidence, is_right)
     if (found := normalized_cross_entropy(right, wrong, bits)) is None:
         return nan if any(sentence.hyp for sentence in sentences) else 0.0
     return found

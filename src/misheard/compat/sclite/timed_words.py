@@ -23,7 +23,7 @@ _LINES = 50
 _SLACK_SECONDS = 1.0
 
 
-class TimedWords:
+class CtmReferences:
     """A ctm file of references."""
 
     def __init__(self, path: str, tokenizer: ScliteTokenizer, note: Note) -> None:

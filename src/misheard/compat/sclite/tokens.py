@@ -73,7 +73,8 @@ class ScliteTokenizer:
                 options = [self._items(each, confidences) for each in part.options]
                 if self.cut is not _WORDS:
                     ranks = [self._rank(each, place) for place, each in enumerate(part.options)]
-                    options = [options[abs(place)] for _, place in sorted(ranks)]
+                    order = sorted(range(len(options)), key=ranks.__getitem__)
+                    options = [options[place] for place in order]
                 items.append(Choice(options))
             elif confidences or self._find_mark(part):
                 for word in _WORDS(part):
@@ -84,7 +85,7 @@ class ScliteTokenizer:
         return items
 
     def _rank(self, option: list[Part], place: int) -> tuple[int, int]:
-        """Order the options of a choice. Under -c, those whose last word was not cut come first."""
+        """The key that sorts an option under -c. Those whose last word was not cut come first."""
         if not option:
             return 0, place
         if not isinstance(last := option[-1], str):

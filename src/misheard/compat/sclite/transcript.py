@@ -27,7 +27,7 @@ def open_input(path: str, tokenizer: ScliteTokenizer) -> Source:
     return Source(path, tokenizer.letters.codec, _OTHER_ENCODING)
 
 
-class Transcript:
+class TrnReferences:
     """A trn file of references."""
 
     def __init__(
@@ -74,8 +74,8 @@ class Transcript:
 
     def _rows(self, source: Source) -> Iterator[tuple[int, str, Text]]:
         split, lower = self.tokenizer.split, self.tokenizer.letters.lower
-        for number, line in source.drain():
-            if not line.strip() or trn.is_comment(line) or line.startswith("**"):
+        for number, line in source.drain_filled():
+            if trn.is_comment(line) or line.startswith("**"):
                 continue
             written, key = trn.split_id(lower(line))
             if not key:

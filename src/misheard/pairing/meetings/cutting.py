@@ -109,7 +109,7 @@ def _written(pair: StreamPair, alignments: Sequence[Alignment], tokenizer: Token
 
     def start_of(token: int) -> int:
         number, inside = pair.hyp.find(pair.first_units[token])
-        return offsets[number] + (inside and places(number).start(inside))
+        return offsets[number] + (places(number).start(inside) if inside else 0)
 
     return cut_text("".join(texts), alignments, start_of)
 

@@ -85,12 +85,13 @@ class Meeting:
         alone = {hyp: self.errors(SILENCE, hyp) for hyp in hyps}
         error_weight = 1 + sum(len(ref.tokens) for ref in refs)
 
+        errors_need_aligning = self._clock is not None or self.by_character
+
         def weight(ref: Stream, hyp: Stream, aligned: bool) -> int:
             """What pairing two speakers gains. Unaligned, they get the most matches possible."""
             saved = len(ref.tokens) + alone[hyp] - self.errors(ref, hyp)
-            aligned |= bool(self._clock or self.by_character)
-            aligned |= len(ref.tokens) * len(hyp.tokens) <= _SMALL_TABLE
-            matches = self.align(ref, hyp).ops.count("C") if aligned else saved // 2
+            is_cheap = errors_need_aligning or len(ref.tokens) * len(hyp.tokens) <= _SMALL_TABLE
+            matches = self.align(ref, hyp).ops.count("C") if aligned or is_cheap else saved // 2
             return saved * error_weight + matches
 
         weights = [[weight(ref, hyp, False) for hyp in hyps] for ref in refs]

@@ -36,7 +36,8 @@ class Windows(NamedTuple):
     highs: list[int]
 
     def mirrored(self, total: int) -> Windows:
-        return Windows(*([total - place for place in reversed(side)] for side in self[::-1]))
+        lows = [total - high for high in reversed(self.highs)]
+        return Windows(lows, [total - low for low in reversed(self.lows)])
 
     def boxes(self, streams: int) -> Iterator[tuple[list[int], list[int]]]:
         for start in range(0, len(self.lows), streams):
@@ -95,14 +96,16 @@ def _narrow(sharing: Sharing, windows: Windows) -> tuple[int, list[int], Windows
     mirror, total = sharing.mirrored(), sharing.stream_starts[-1]
     ahead, steps, last_gap = None, 0, inf
     for number in range(_MOST_SWEEPS):
-        steps += _bound_steps(mirror if number % 2 else sharing, windows)
-        sweep = Sweep((mirror if number % 2 else sharing).kernel, prices, *windows)
+        is_forward = number % 2 == 0
+        swept = sharing if is_forward else mirror
+        steps += _bound_steps(swept, windows)
+        sweep = Sweep(swept.kernel, prices, *windows)
         bound = sweep.run(ahead, best.gain + 1)
         if ahead is not None and bound < (best.gain + 1) * SCALE:
             return best.gain, best.assignment(), None
         buyers, prices, lows, highs = sweep.results()
         windows = Windows(lows, highs)
-        if number and number % 2 == 0:
+        if is_forward and ahead is not None:
             other = sharing.improved(buyers, True)
             best = other if other.gain > best.gain else best
             gap = bound / SCALE - best.gain

@@ -16,6 +16,8 @@ from misheard.text.tokenizer import Tokenizer
 _PAUSE = 1.0
 # Chinese or Japanese segments longer than this on average are clauses, not words.
 _LONGEST_MEAN_WORD = 4
+# A word-level file may hold the odd phrase, such as a name: one in this many segments.
+_SEGMENTS_A_PHRASE = 20
 
 
 class Passage(NamedTuple):
@@ -54,29 +56,32 @@ class Passages:
         if self.timed:
             passages.sort(key=lambda passage: passage.start)
         in_runs = self._word_level and _reads_across_words(settings)
-        self.passages = passages  # for `turns`, until they have their tokens
         found = {}
-        for run in self.turns() if in_runs else ([passage] for passage in passages):
-            for position, *details, tokens, _, _ in _read(run, tokens_of, settings.tokenizer()):
-                units = mixed_tokens(" ".join(tokens)) if by_character else tokens
-                found[position] = Passage._make(
-                    (position, *details, tokens, units, segments[position].words)
-                )
+        for run in _runs(passages, in_runs):
+            for each in _read(run, tokens_of, settings.tokenizer()):
+                units = mixed_tokens(" ".join(each.tokens)) if by_character else each.tokens
+                words = segments[each.position].words
+                found[each.position] = each._replace(units=units, words=words)
         self.passages = [found[passage.position] for passage in passages]
 
     def turns(self) -> list[list[Passage]]:
         """Each passage alone or, if they are words, each speaker's runs of them."""
-        if not self._word_level:
-            return [[passage] for passage in self.passages]
-        turns: list[list[Passage]] = []
-        open_turns: dict[str, list[Passage]] = {}
-        for passage in self.passages:
-            turn = open_turns.get(passage.speaker)
-            if turn is None or passage.start - turn[-1].end > _PAUSE:
-                turn = open_turns[passage.speaker] = []
-                turns.append(turn)
-            turn.append(passage)
-        return turns
+        return _runs(self.passages, self._word_level)
+
+
+def _runs(passages: list[Passage], are_joined: bool) -> list[list[Passage]]:
+    """Each speaker's passages from pause to pause, if they `are_joined`; else each alone."""
+    if not are_joined:
+        return [[passage] for passage in passages]
+    runs: list[list[Passage]] = []
+    open_runs: dict[str, list[Passage]] = {}
+    for passage in passages:
+        run = open_runs.get(passage.speaker)
+        if run is None or passage.start - run[-1].end > _PAUSE:
+            run = open_runs[passage.speaker] = []
+            runs.append(run)
+        run.append(passage)
+    return runs
 
 
 def by_speaker(passages: Iterable[Passage]) -> dict[str, list[Passage]]:
@@ -88,8 +93,8 @@ def by_speaker(passages: Iterable[Passage]) -> dict[str, list[Passage]]:
 
 
 def _are_words(texts: list[str]) -> bool:
-    # A word-level file may hold the odd phrase, such as a name.
-    if 20 * sum(len(text.split(None, 1)) > 1 for text in texts) > len(texts):
+    phrases = sum(len(text.split(None, 1)) > 1 for text in texts)
+    if phrases > len(texts) / _SEGMENTS_A_PHRASE:
         return False
     return len(mixed_tokens(" ".join(texts))) <= _LONGEST_MEAN_WORD * len(texts)
 

@@ -8,6 +8,7 @@ from functools import partial
 from misheard.data.alignment import Aligned
 from misheard.data.segments import Segment
 from misheard.errors import InputError
+from misheard.formats.source import within
 from misheard.pairing.matching import Settings
 from misheard.pairing.meetings.cutting import cut_at_segments
 from misheard.pairing.meetings.meeting import Meeting
@@ -22,13 +23,11 @@ def score_recording(
     """One pair for each reference segment, of which there is at least one, in the order given."""
     _check(settings)
     by_segment = settings.matching.speakers == "orc"
-    try:
+    with within(f"recording {refs[0].recording!r}"):
         meeting = Meeting(refs, hyps, settings)
         partners = {} if by_segment else meeting.partners()
         streams = _best_combination(meeting) if by_segment else meeting.paired(partners)
         pairs = [meeting.shown(ref, hyp) for ref, hyp in streams]
-    except InputError as error:
-        raise InputError(f"recording {refs[0].recording!r}: {error}") from None
     aligned = [
         Aligned(ref.id, ref.text, *share)
         for ref, share in zip(refs, cut_at_segments(meeting, pairs), strict=True)
@@ -53,9 +52,8 @@ def _check(settings: Settings) -> None:
             "--speakers cannot count spaces, as none is written between segments; "
             "drop --count-spaces"
         )
-    if not settings.tokenizer().rule.fewest_errors or (
-        metric == "tcp" and settings.aligner not in ("default", "kaldi")
-    ):
+    lacks_timed_rule = metric == "tcp" and settings.aligner not in ("default", "kaldi")
+    if lacks_timed_rule or not settings.tokenizer().rule.fewest_errors:
         raise InputError(
             f"the aligner {settings.aligner!r} has no rule for --speakers {metric}; "
             "drop --aligner, or use kaldi, which splits the errors as meeteval does"

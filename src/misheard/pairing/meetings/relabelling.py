@@ -52,8 +52,7 @@ def _moved(
         numbers[partners[turn[0].speaker]] if turn[0].speaker in partners else 0 for turn in turns
     ]
     shares: list[list[Passage]] = [[] for _ in streams]
-    for turn, owner in zip(
-        turns, sharing.improved(owners, False, allowed).assignment(), strict=True
-    ):
+    owners = sharing.improved(owners, substitutions=False, allowed=allowed).assignment()
+    for turn, owner in zip(turns, owners, strict=True):
         shares[owner] += turn
     return zip(map(Stream, shares), streams.values(), strict=True)

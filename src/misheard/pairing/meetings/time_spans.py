@@ -128,11 +128,14 @@ def by_spelling(
         rows, columns = len(old) - old.count("I"), len(old) - old.count("D")
         new = align(ref.tokens[row : row + rows], hyp.tokens[column : column + columns])
         for op in new:
-            if op in "CS" and not (
-                hyp.starts[column] < ref.ends[row] and ref.starts[row] < hyp.ends[column]
-            ):
+            if op == "D":
+                row += 1
+            elif op == "I":
+                column += 1
+            elif hyp.starts[column] < ref.ends[row] and ref.starts[row] < hyp.ends[column]:
+                row, column = row + 1, column + 1
+            else:
                 return old
-            row, column = row + (op != "I"), column + (op != "D")
         return new
 
     return "".join(_rewritten(ops, "SDI", respelled))
