@@ -85,6 +85,12 @@ def needs_compiled(compiled):
         pytest.skip("too slow for the uncompiled kernels")
 
 
+@pytest.fixture(params=["quick", pytest.param("thorough", marks=pytest.mark.slow)])
+def thorough(request):
+    """Runs a test twice: on a few cases in the quick suite, and on many in the slow one."""
+    return request.param == "thorough"
+
+
 @pytest.fixture
 def data():
     if not os.environ.get("MISHEARD_DATA"):

@@ -53,6 +53,7 @@ def test_stored_results_are_judged_as_spoken_too(cli):
     assert (found["systems"][1]["verdict"], found["best"]) == ("better", "traditional")
 
 
+@pytest.mark.slow
 def test_the_script_does_not_decide_between_real_cantonese_systems(data):
     folder = data / "cantonese/common-voice-17"
     systems = {x: folder / f"{x}.txt" for x in ("sensevoice_small", "whisper_small_cantonese")}

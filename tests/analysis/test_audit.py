@@ -97,6 +97,7 @@ def test_the_command(write, cli):
     assert Path(ref).read_text() == "u1 turn right here\nu2 all is well\n"
 
 
+@pytest.mark.slow
 def test_planted_slips_are_found(data):
     paths = {path.stem: path for path in (data / "librispeech/test-clean").glob("*.txt")}
     refs = {key: text.split() for key, text in misheard.read(paths.pop("ref")).items()}

@@ -206,6 +206,7 @@ def test_a_stored_baseline_on_a_grown_test_set(write, cli):
         misheard.compare(None, scores, shared=True)
 
 
+@pytest.mark.slow
 def test_drug_names_on_real_consultations(data, cli):
     folder = data / "medical"
     files = [folder / f"{x}.txt" for x in ("ref", "elevenlabs-scribe_v2", "parakeet-tdt-0.6b-v3")]
@@ -230,12 +231,13 @@ def test_a_disaster_on_the_keywords_of_a_few_recordings_fails():
     assert ("max_increase", "keywords.biased_rate") in broken(comparison)
 
 
-def test_an_unchanged_system_seldom_fails_in_any_of_many_groups():
+def test_an_unchanged_system_seldom_fails_in_any_of_many_groups(thorough):
     rng = random.Random(0)
     speakers = {f"u{n}": f"s{n // 10}" for n in range(400)}
 
     def errors():
         return [min(20, int(rng.expovariate(1 / 2))) for _ in speakers]
 
-    runs = [compared(errors(), errors(), speakers=speakers, by="speaker") for _ in range(10)]
-    assert not [x for each in runs for x in each.breaches if x.rule == "max_increase"]
+    for _ in range(10 if thorough else 1):
+        breaches = compared(errors(), errors(), speakers=speakers, by="speaker").breaches
+        assert "max_increase" not in [each.rule for each in breaches]

@@ -50,6 +50,7 @@ def test_the_list_is_short_but_has_every_missed_keyword():
     assert (len(found), found[0]) == (201, "house")
 
 
+@pytest.mark.slow
 def test_most_of_the_first_hundred_are_listed_entities(data):
     folder = data / "aishell1/test"
     entities = (folder / "keywords/entities.txt").read_text(encoding="utf-8").split()

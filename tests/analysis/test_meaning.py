@@ -102,6 +102,7 @@ def test_flips_in_each_language(language, ref, hyp, expected):
     assert [(each.kind, each.ref, each.hyp) for each in flips] == expected
 
 
+@pytest.mark.slow
 def test_garbled_names_are_not_negations(data):
     folder = data / "aishell1/test"
     kinds = [x.kind for x in misheard.analyze(folder / "ref.txt", folder / "conformer.txt").flips]

@@ -83,7 +83,9 @@ def results(cli, write, sides, seed):
     return found, printed, in_the_report()
 
 
-@pytest.mark.parametrize("seed", range(1, 6))
+@pytest.mark.parametrize(
+    "seed", [1, 2, *(pytest.param(x, marks=pytest.mark.slow) for x in (3, 4, 5))]
+)
 def test_shuffling_the_rows_changes_nothing(seed, cli, write):
     sides = generated(seed)
     in_order = results(cli, write, sides, 0)

@@ -52,10 +52,12 @@ def share(name, outcomes):
     ("speakers", "utterances", "rate", "loops"),
     [(5, 20, 0.08, 0), (10, 8, 0.1, 0), (30, 2, 0.005, 0), (8, 12, 0.08, 0.01)],
 )
-def test_equal_systems_seldom_differ_or_fail(speakers, utterances, rate, loops):
-    rng = np.random.default_rng(0)
-    found = [simulate(rng, speakers, utterances, [rate, rate], loops) for _ in range(1000)]
-    assert share("different", (each.systems[1].verdict != "unclear" for each in found)) <= 0.06
+def test_equal_systems_seldom_differ_or_fail(speakers, utterances, rate, loops, thorough):
+    rng, trials = np.random.default_rng(0), 1000 if thorough else 150
+    found = [simulate(rng, speakers, utterances, [rate, rate], loops) for _ in range(trials)]
+    # The level of the test, and 1.4 standard errors of a share of these trials.
+    most = 0.05 + 1.4 * (0.05 * 0.95 / trials) ** 0.5
+    assert share("different", (each.systems[1].verdict != "unclear" for each in found)) <= most
     stopped = share("stopped", (each.regressed for each in found))
     assert loops or stopped <= 0.1
 

@@ -75,9 +75,9 @@ def test_error_counts_around_the_switch_to_an_exact_band(errors):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_long_pairs_whose_paths_leave_the_beam_and_the_band(seed, compiled):
+def test_long_pairs_whose_paths_leave_the_beam_and_the_band(seed, compiled, thorough):
     rng = random.Random(seed)
-    for _ in range(40 if compiled else 1):
+    for _ in range((40 if thorough else 8) if compiled else 1):
         vocabulary = HAN[: rng.choice([2, 4, 26, 300])]
         ref = rng.choices(vocabulary, k=rng.randint(1500, 5000 if compiled else 1800))
         hyp = garble(rng, ref, vocabulary, rng.choice([0, 0.02, 0.2, 0.6]))

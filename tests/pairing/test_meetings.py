@@ -156,9 +156,9 @@ def noisy_sharing(rng, turns, streams, error_rate):
 
 
 @pytest.mark.parametrize("most_sweeps", [2, 60])
-def test_bounds_lose_no_best_sharing(monkeypatch, compiled, most_sweeps):
+def test_bounds_lose_no_best_sharing(monkeypatch, compiled, most_sweeps, thorough):
     rng = random.Random(3)
-    for _ in range(150 if compiled else 8):
+    for _ in range((150 if thorough else 30) if compiled else 8):
         size = rng.choice([(50, 2), (20, 3), (10, 4)]) if compiled else (7, 2)
         turns, streams = noisy_sharing(rng, *size, rng.choice([0.1, 0.4, 0.9]))
         found = []

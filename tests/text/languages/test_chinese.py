@@ -130,12 +130,12 @@ def test_options():
     assert misheard.normalize(text, "zh", remove_erhua=True) == "女儿和混血儿在这玩一会儿歌"
 
 
-def test_a_numbers_forms_all_match_and_match_no_other_number():
+def test_a_numbers_forms_all_match_and_match_no_other_number(thorough):
     rng, values = random.Random(0), {}
     numbers = [
         int("".join(rng.choices("00011223456789", k=rng.randint(1, 12)))) for _ in range(1500)
     ]
-    for number in [*numbers, *range(1200)]:
+    for number in [*numbers, *range(1200)][:: 1 if thorough else 7]:
         decimal = f"{number}.{rng.randint(1, 99)}"
         for value, texts in [
             (number, [f"{number}", f"{number:,}", cn2an.an2cn(number)]),

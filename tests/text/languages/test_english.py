@@ -175,9 +175,9 @@ def test_counting_aloud_is_no_loop():
     assert misheard.wer(", ".join(map(str, range(1, 41))), counted, normalize="en") == 0
 
 
-def test_the_same_number_words_match_however_they_are_punctuated():
+def test_the_same_number_words_match_however_they_are_punctuated(thorough):
     rng = random.Random(0)
-    for _, (*_, spoken) in forms(rng):
+    for _, (*_, spoken) in list(forms(rng))[:: 1 if thorough else 11]:
         # Readings look at one window, so the pauses must be near each other.
         words = ["we", "saw", *misheard.normalize(spoken).split()[-10:], "there"]
         ref, hyp = (" ".join(word + rng.choice(["", "", ",", "."]) for word in words) for _ in "ab")

@@ -41,13 +41,15 @@ def test_a_date_in_figures_meets_that_date_and_no_other(code):
 
 
 @pytest.mark.parametrize("code", CODES)
-def test_no_symbol_meets_that_of_another_unit(code):
+def test_no_symbol_meets_that_of_another_unit(code, thorough):
     amounts = {each.symbol: f"5 {each.symbol}" for each in symbols.UNITS}
     amounts |= {each.symbol: f"{each.symbol}5" for each in symbols.CURRENCIES}
     pairs = [
         (amounts[first], amounts[second])
         for first, second in permutations(amounts, 2)
         if not any({first, second} <= row for row in SYNONYMS)
+        # Symbols that start alike are the likeliest to be confused.
+        and (thorough or first[0] == second[0])
     ]
     assert forgiven(code, pairs) == []
 

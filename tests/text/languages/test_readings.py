@@ -2,6 +2,7 @@
 
 import random
 import re
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -22,8 +23,13 @@ for path in sorted(Path(__file__).with_name("pairs").glob("*.txt")):
             PAIRS.setdefault(code, []).extend(re.split(" ([=≠]) ", x) for x in pairs.split("; "))
 
 
+@cache
+def speller(code):
+    return icu.RuleBasedNumberFormat(icu.URBNFRuleSetTag.SPELLOUT, icu.Locale(code))
+
+
 def spellings(code, number):
-    formatter = icu.RuleBasedNumberFormat(icu.URBNFRuleSetTag.SPELLOUT, icu.Locale(code))
+    formatter = speller(code)
     names = map(formatter.getRuleSetName, range(formatter.getNumberOfRuleSetNames()))
     forms = {formatter.format(number, name) for name in names if code in SPELLED_BY_CLDR}
     return sorted(
@@ -49,9 +55,9 @@ def near(number):
 
 
 @pytest.mark.parametrize("code", CODES)
-def test_a_numbers_readings_match_it_and_no_other_number(code):
+def test_a_numbers_readings_match_it_and_no_other_number(code, thorough):
     same, different = [], []
-    for number in numbers(random.Random(code), 8):
+    for number in numbers(random.Random(code), 8 if thorough else 2):
         for said in spellings(code, number)[:6]:
             same += [(str(number), said), (said, str(number))]
             different += [(str(other), said) for other in near(number)]

@@ -1,6 +1,7 @@
 """Hypotheses that say the same thing get the same count, and different values never meet."""
 
 import random
+from functools import cache
 from itertools import pairwise
 
 import icu
@@ -14,11 +15,15 @@ CODES = "en de es fr hi id it ko nl pl pt ru tr uk vi".split()
 HAN = str.maketrans("0123456789", "零一二三四五六七八九")
 
 
+@cache
+def speller(code):
+    return icu.RuleBasedNumberFormat(icu.URBNFRuleSetTag.SPELLOUT, icu.Locale(code))
+
+
 def in_words(code, number):
     if code in ("zh", "ja"):
         return str(number).translate(HAN)
-    formatter = icu.RuleBasedNumberFormat(icu.URBNFRuleSetTag.SPELLOUT, icu.Locale(code))
-    return formatter.format(int(number), "%spellout-numbering")
+    return speller(code).format(int(number), "%spellout-numbering")
 
 
 def counts(code, ref, hyps):
@@ -62,13 +67,14 @@ def misheard_digits(rng, digits):
 
 @pytest.mark.parametrize("code", [*CODES, "zh", "ja"])
 @pytest.mark.parametrize("length", [5, 10, 12])
-def test_the_count_of_a_string_never_moves_with_its_style(code, length):
+def test_the_count_of_a_string_never_moves_with_its_style(code, length, thorough):
     rng = random.Random(f"{code} {length}")
-    for _ in range(3):
+    for _ in range(3 if thorough else 1):
         digits = some_digits(rng, length)
         for ref in styles(code, digits):
             assert set(counts(code, ref, styles(code, digits)).values()) == {0}, ref
-            for wrong in misheard_digits(rng, digits):
+            mistakes = misheard_digits(rng, digits)
+            for wrong in mistakes if thorough else [rng.choice(mistakes)]:
                 found = counts(code, ref, styles(code, wrong))
                 assert len(set(found.values())) == 1, (ref, found)
                 assert min(found.values()) > 0, (ref, found)
