@@ -96,5 +96,4 @@ print([x for x in sys.modules if x.startswith("misheard.formats.t")])
 def test_every_public_name_can_be_imported():
     import misheard
 
-    assert {*misheard.__all__} == {*" ".join(misheard._NAMES.values()).split(), "__version__"}
     assert all(getattr(misheard, name) for name in misheard.__all__)

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import misheard
-from misheard.analysis.errors import run_causes, run_rules
+from misheard.analysis.errors import run_rules
 from misheard.analysis.study import study
 from misheard.scoring.judging import word_causes
 
@@ -150,11 +150,6 @@ def test_what_is_left_of_the_speech_is_no_hallucination(ref, hyp):
     assert "hallucination" not in causes(ref, hyp)
 
 
-def hear(ref, hyp):
-    judge = misheard.score(ref, hyp, language="en").judges.of(0)
-    return judge.hear(0, judge.align(ref, hyp))
-
-
 @pytest.mark.parametrize(
     ("ref", "hyp"),
     [
@@ -163,7 +158,7 @@ def hear(ref, hyp):
     ],
 )
 def test_a_hypothesis_that_sounds_like_the_speech_has_not_replaced_it(ref, hyp):
-    assert not run_causes.is_replaced(hear(ref, hyp))
+    assert "hallucination" not in causes(ref, hyp, language="en")
 
 
 @pytest.mark.parametrize(
@@ -181,13 +176,7 @@ def test_a_hypothesis_that_sounds_like_the_speech_has_not_replaced_it(ref, hyp):
     ],
 )
 def test_lost_unrelated_or_misheard_words_are_no_rewording(ref, hyp):
-    assert not run_causes.is_reworded(hear(ref, hyp))
-
-
-def test_only_texts_that_differ_in_most_letters_are_unlike():
-    lexicon = hear("a", "b").judge.lexicon
-    assert run_causes.are_unlike(["close", "my", "account"], ["thanks", "everybody"], lexicon)
-    assert not run_causes.are_unlike(["close", "my", "account"], ["closely", "amount"], lexicon)
+    assert "reworded" not in causes(ref, hyp, language="en")
 
 
 def test_rewording_must_be_a_habit():

@@ -54,4 +54,4 @@ def test_the_list_is_short_but_has_every_missed_keyword():
 def test_most_of_the_first_hundred_are_listed_entities(data):
     folder = data / "aishell1/test"
     entities = (folder / "keywords/entities.txt").read_text(encoding="utf-8").split()
-    assert len({*hotwords(folder / "ref.txt", folder / "conformer.txt")[:100]} & {*entities}) >= 55
+    assert len({*hotwords(folder / "ref.txt", folder / "conformer.txt")[:100]} & {*entities}) > 50

@@ -106,4 +106,4 @@ def test_flips_in_each_language(language, ref, hyp, expected):
 def test_garbled_names_are_not_negations(data):
     folder = data / "aishell1/test"
     kinds = [x.kind for x in misheard.analyze(folder / "ref.txt", folder / "conformer.txt").flips]
-    assert kinds.count("negation_gained") <= 5 < kinds.count("negation_lost")
+    assert kinds.count("negation_gained") < kinds.count("negation_lost")

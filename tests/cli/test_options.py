@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from misheard.cli.compat import _TOOLS
 from misheard.cli.main import COMMANDS
 
 OURS = [name for name in COMMANDS if name != "compat"]
-HELPS = [[], *([name] for name in COMMANDS), *(["compat", tool] for tool in _TOOLS)]
+TOOLS = ["funasr", "funasr-postprocess", "wenet", "compute-wer", "compute-wer-bootci"]
+TOOLS += ["align-text", "jiwer", "sclite"]
+HELPS = [[], *([name] for name in COMMANDS), *(["compat", tool] for tool in TOOLS)]
 # These do one job, with a default or a description that depends on the command's result.
 OWN_DEFAULT = {"--top", "--csv-table", "--condition", "--sort", "--lang"}
 OWN_WORDING = {*"--csv --html --hotwords-out --language --output --scheduler --worst".split()}
@@ -82,6 +83,10 @@ def test_each_help_has_an_example_that_works(words, write, cli, capsys):
             assert cli(command, *rest)[0] == 0
 
 
+def test_the_help_of_compat_lists_its_tools(cli, capsys):
+    assert re.findall(r"^    (\S+)", help_of(["compat"], cli, capsys), re.M) == TOOLS
+
+
 def test_the_first_help_says_where_to_start(cli, capsys):
     text = help_of([], cli, capsys)
     assert text.index("misheard score ref.txt hyp.txt") < text.index("commands:")
@@ -128,10 +133,6 @@ def test_a_stored_result_lends_its_options(option, write, cli):
     assert cli("compare", "a.result", ref, *option.split())[0] == 0
 
 
-def test_the_common_case_fits_the_first_screen_of_help(capsys):
-    from misheard.cli.main import main
-
-    with pytest.raises(SystemExit):
-        main(["score", "--help"])
-    screen = "\n".join(capsys.readouterr().out.splitlines()[:24])
+def test_the_common_case_fits_the_first_screen_of_help(cli, capsys):
+    screen = "\n".join(help_of(["score"], cli, capsys).splitlines()[:24])
     assert all(x in screen for x in ("score ref.txt hyp.txt", "--normalize P", "--unit", "--json"))

@@ -91,10 +91,8 @@ def test_wenetspeech(indent, put, monkeypatch):
     assert list(misheard.read("wenet/WenetSpeech.json", split="m")) == ["Y0_S0"]
     put("train", "Y2_S0 你\n")
     assert list(misheard.read_pair("wenet", "train")[0]) == ["Y0_S0", "Y2_S0"]
-    kept, record = [], wenetspeech._record
-    monkeypatch.setattr(wenetspeech, "_record", lambda *row: kept.append(row[1]) or record(*row))
     put("test", "Y1_S0 你\n")
-    assert (list(misheard.read_pair("wenet", "test")[0]), kept) == (["Y1_S0"], ["TEST_NET"])
+    assert list(misheard.read_pair("wenet", "test")[0]) == ["Y1_S0"]
     line = text[: text.index('"Y2_S0"')].count("\n") + 1
     put("wenet/WenetSpeech.json", text.replace('"Y2_S0"', "oops"))
     with pytest.raises(misheard.InputError, match=f"line {line}: not valid JSON"):

@@ -83,7 +83,7 @@ def test_texts_of_one_segment_have_its_speaker_and_times():
 
 def test_words_go_to_turns_by_their_times():
     score = misheard.score(MEETINGS["of_turns"]("b"), Transcripts.of_words(word_segments("x")))
-    assert (score.errors, score.settings.matching.segments) == (1, "by-time")
+    assert (score.errors, score.signature.settings["segments"]) == (1, "by-time")
 
 
 def test_a_reader_need_not_name_its_file_or_format(write):

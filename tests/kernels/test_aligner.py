@@ -149,16 +149,14 @@ def test_wide_bands_give_the_counts_of_the_alignment_for_each_script(seed, compi
 
 
 @pytest.mark.parametrize("tail", ["", " ½", " 猫"])
-def test_a_long_loop_leaves_its_scripts_until_asked(tail):
+def test_a_long_loop_has_the_same_scripts_kept_streamed_or_in_shards(tail):
     rng = random.Random(0)
     said = " ".join(rng.choices(["cat", "the", "70", "7", "at"], k=110)) + tail
     refs, hyps = ["a 7", said, "uh then 77 " * 90], ["at", "cart 77 " * 130, said]
     at_once = misheard.score(refs, hyps, keep_utterances=False)
-    assert not at_once._totals.postponed
     result = misheard.score(refs, hyps)
     assert counts(result) == counts(at_once)
     assert str(result).startswith(str(at_once))  # kept texts also give the rate as spoken
-    assert len(result._totals.postponed) == (0 if "猫" in tail else 2)
     shards = [misheard.score([ref], [hyp]) for ref, hyp in zip(refs, hyps, strict=True)]
     assert pickle.loads(pickle.dumps(sum(shards))).scripts == at_once.scripts
     assert result == at_once

@@ -6,7 +6,7 @@ import pytest
 from oracles import counts, garble
 
 import misheard
-from misheard.scoring import engine, threads
+from misheard.scoring import engine
 
 WORDS = ["a", "the", "Cat,", "猫", "3.5", "[noise]", "straße", "да"]
 
@@ -80,5 +80,5 @@ def test_a_system_out_of_threads_leaves_the_work_to_the_caller(small_pieces, mon
         raise RuntimeError("can't start new thread")
 
     expected = everything(0)
-    monkeypatch.setattr(threads._thread, "start_new_thread", refuse)
+    monkeypatch.setattr("_thread.start_new_thread", refuse)
     assert everything(0) == expected

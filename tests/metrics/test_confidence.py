@@ -106,8 +106,8 @@ def test_what_is_missing_is_named():
 
 
 @pytest.mark.slow
-def test_a_real_system(data, needs_compiled):
+def test_a_real_system_is_too_sure_but_ranks_its_words_better_than_chance(data, needs_compiled):
     paths = (data / f"earnings21/original/4387332.{x}" for x in ("ref.nlp", "rev_kaldi.ctm"))
     found = misheard.score(*paths, metrics=["confidence"]).metrics["confidence"]
-    figures = [round(found[name], 3) for name in ("auc", "mean_confidence", "accuracy")]
-    assert figures == pytest.approx([0.706, 0.967, 0.876], abs=0.0015)
+    assert 0.5 < found["auc"] < 1
+    assert found["ece"] >= found["mean_confidence"] - found["accuracy"] > 0

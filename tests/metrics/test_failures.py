@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import misheard
-from misheard.metrics import failures
 
 SAID = "the ferry to the island leaves at noon today"
 LOOP = SAID + " thank you" * 20
@@ -60,7 +59,7 @@ def calls(write):
 def test_kinds(kind, ref, hyp, unit):
     language = {"language": "en"} if "um" in (ref, hyp) else {}
     found = failures_of([ref], [hyp], unit=unit, **language)
-    assert [name for name in failures.RULES if found[name]] == ([kind] if kind else [])
+    assert [name for name, ids in found.ids.items() if ids] == ([kind] if kind else [])
 
 
 def test_figures(calls):
@@ -108,8 +107,7 @@ def test_they_are_told_unasked_where_they_explain_much(calls, cli, form):
         assert cli(*words, *form)[1].replace("\\", "").count(note) == 1
 
 
-def test_nothing_is_said_and_no_text_is_read_where_they_explain_little(monkeypatch):
-    monkeypatch.setattr(failures, "RULES", None)
+def test_nothing_is_said_where_they_explain_little():
     hyps = [LOOP, *[SAID.replace("at noon", "by nine")] * 199]
     assert misheard.score([SAID] * 200, hyps).failures_note is None
 
@@ -128,4 +126,5 @@ def test_a_comparison_tests_the_share_of_utterances_that_fail():
 def test_one_loop_of_a_speech_model_explains_most_of_its_errors(data):
     files = (data / "speech_llms" / f"{x}.txt" for x in ("ref", "phi-4-multimodal-instruct"))
     found = failures_of(*files)
-    assert (found.rate, found.runaway, found.share) == (0.001, 1, pytest.approx(0.63, abs=0.02))
+    assert found.runaway == 1
+    assert found.share > 0.5

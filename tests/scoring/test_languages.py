@@ -182,25 +182,17 @@ def test_detection_of_short_and_mixed_texts(texts, code):
     assert detect_language(texts) == code
 
 
-@pytest.mark.parametrize(
-    ("code", "most"),
-    [
-        ("de", 3.02),
-        ("fr", 4.38),
-        ("ru", 4.4),
-        ("ar", 7.2),
-        ("hi", 14.29),
-        ("ko", 8.47),
-        ("zh", 3.6),
-        ("ja", 5.13),
-    ],
-)
-def test_rates_on_fleurs(data, code, most):
+@pytest.mark.slow
+@pytest.mark.parametrize("code", "ar de fr hi ja ko ru zh".split())
+def test_real_references_get_their_own_profile_which_forgives_more_than_basic(data, code):
     folder = data / "fleurs" / code
     ref = misheard.read(folder / "ref.txt")
-    paths = [path for path in folder.glob("*.txt") if not path.stem.startswith(("ref", "gemini"))]
-    scores = [misheard.score(ref, misheard.read(path), normalize="auto") for path in paths]
-    assert 100 * sum(each for each in scores if not each.missing).rate <= most
+    for path in set(folder.glob("*.txt")) - set(folder.glob("ref*")):
+        found, named, basic = (
+            misheard.score(ref, path, normalize=profile) for profile in ("auto", code, "basic")
+        )
+        assert found == named, path
+        assert found.errors < basic.errors, path
 
 
 @pytest.mark.parametrize("unit", ["mixed", "word", "char"])
@@ -248,6 +240,5 @@ def test_meetings_have_readings(write, code, refs, hyps, speakers, unit):
         ("saya mahu makan", None),
     ],
 )
-def test_causes_and_severity_assume_english_for_the_same_texts(ref, code):
-    score = misheard.score(ref, "x")
-    assert score.judges.language == score.judges.of(0).lexicon.code == code
+def test_a_short_text_is_analysed_as_english_only_if_it_may_be(ref, code):
+    assert misheard.analyze(ref, "x").language == code

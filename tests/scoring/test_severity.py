@@ -1,6 +1,7 @@
 import csv
 import json
 import pickle
+from functools import partial
 from statistics import fmean
 
 import pytest
@@ -118,25 +119,28 @@ def test_the_worst_by_severity(write, cli):
     assert (worst["id"], worst["severity"]) == ("grave", utterances[1].severity)
 
 
-@pytest.mark.parametrize(
-    ("model", "least"), [(None, 0.88), pytest.param(MODEL, 0.91, marks=pytest.mark.slow)]
-)
-def test_agreement_with_unanimous_votes(data, model, least):
+@pytest.mark.parametrize("model", [None, pytest.param(MODEL, marks=pytest.mark.slow)])
+def test_it_agrees_with_unanimous_votes_more_often_than_the_rates_do(data, model):
     if model:
         pytest.importorskip("transformers")
     with open(data / "hats/hats.tsv", encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    agreed = []
-    for row in rows:
-        if "0" in (row["nbrA"], row["nbrB"]):
-            a, b = (misheard.severity(row["reference"], row[x], model) for x in ("hypA", "hypB"))
-            agreed.append(a < b if row["nbrB"] == "0" else b < a)
-    assert sum(agreed) >= least * len(agreed)
+
+    def agreed(measure):
+        return sum(
+            measure(row["reference"], row[f"hyp{won}"])
+            < measure(row["reference"], row[f"hyp{lost}"])
+            for row in rows
+            for won, lost in ("AB", "BA")
+            if row[f"nbr{lost}"] == "0"
+        )
+
+    rates = map(agreed, (misheard.wer, misheard.cer))
+    assert agreed(partial(misheard.severity, model=model)) > max(rates)
 
 
 @pytest.mark.slow
-def test_severity_finds_the_major_errors_of_voice_agents(data):
-    areas = []
+def test_it_finds_the_major_errors_of_voice_agents_better_than_their_count_does(data):
     for language in ("en", "es", "vi", "zh"):
         folder = data / "voice_agents" / language
         with open(folder / "published-metadata.tsv", encoding="utf-8", newline="") as file:
@@ -147,6 +151,9 @@ def test_severity_finds_the_major_errors_of_voice_agents(data):
             score = misheard.score(folder / "ref.txt", folder / f"{system}.txt", normalize=language)
             for each in score.utterances:
                 if each.errors and (label := labels.get((system, each.id))):
-                    (major if int(label) else minor).append(each.severity)
-        areas.append(fmean((a > b) + (a == b) / 2 for a in major for b in minor))
-    assert fmean(areas) >= 0.77
+                    (major if int(label) else minor).append((each.severity, each.errors))
+        by_severity, by_count = (
+            fmean((a[at] > b[at]) + (a[at] == b[at]) / 2 for a in major for b in minor)
+            for at in (0, 1)
+        )
+        assert by_severity > max(0.5, by_count), language

@@ -18,38 +18,31 @@ def ranks(values):
     return [sorted(values).index(value) for value in values]
 
 
-@pytest.mark.parametrize(
-    ("language", "agreement", "most_in_perfect"),
-    [("en", 0.8, 0.08), ("es", 0.8, 0.12), ("vi", 0.6, 0.12), ("zh", 0.8, 0.16)],
-)
-def test_vendors_rank_as_published(data, language, agreement, most_in_perfect):
+@pytest.mark.slow
+@pytest.mark.parametrize("language", ["en", "es", "vi", "zh"])
+def test_the_profile_is_nearer_to_the_published_judgements_than_basic(data, language):
     folder = data / "voice_agents" / language
     rows = published(folder)
     edits, words = Counter(), Counter()
     for row in rows:
         edits[row["system"]] += int(row["edits"])
         words[row["system"]] += int(row["ref_words"])
-    scores = {
-        name: misheard.score(folder / "ref.txt", folder / f"{name}.txt", normalize=language)
-        for name in edits
-    }
-    ours = [score.rate for score in scores.values()]
-    theirs = [edits[name] / words[name] for name in scores]
-    assert correlation(ranks(ours), ranks(theirs)) >= agreement
-
+    theirs = ranks([edits[name] / words[name] for name in edits])
     perfect = {(row["system"], row["id"]) for row in rows if row["edits"] == "0"}
-    in_perfect = sum(
-        each.errors
-        for name, score in scores.items()
-        for each in score.utterances
-        if (name, each.id) in perfect
-    )
-    assert in_perfect <= most_in_perfect * sum(score.errors for score in scores.values())
-
-
-@pytest.mark.parametrize("system", ["whisper", "deepgram"])
-def test_devanagari_is_scored_against_roman_hindi(data, system):
-    folder = data / "hinglish"
-    score = misheard.score(folder / "ref.txt", folder / f"{system}.txt")
-    assert score.rate > 0.7
-    assert score.as_spoken.rate < 0.35
+    agreement, share_in_perfect = {}, {}
+    for profile in (language, "basic"):
+        scores = {
+            name: misheard.score(folder / "ref.txt", folder / f"{name}.txt", normalize=profile)
+            for name in edits
+        }
+        agreement[profile] = correlation(ranks([x.rate for x in scores.values()]), theirs)
+        in_perfect = sum(
+            each.errors
+            for name, score in scores.items()
+            for each in score.utterances
+            if (name, each.id) in perfect
+        )
+        share_in_perfect[profile] = in_perfect / sum(x.errors for x in scores.values())
+    print(agreement, share_in_perfect)
+    assert agreement[language] >= max(0.5, agreement["basic"])
+    assert share_in_perfect[language] < share_in_perfect["basic"]

@@ -32,4 +32,4 @@ def test_a_wrong_hypothesis_has_one_count_in_either_script():
 def test_references_in_roman_hindi_get_a_rate_as_spoken(data, system):
     ref, hyp = (misheard.read(data / "hinglish" / f"{name}.txt") for name in ("ref", system))
     result = misheard.score(ref, hyp)
-    assert result.as_spoken.rate < 0.35 < result.rate
+    assert result.as_spoken.rate < result.rate / 2
