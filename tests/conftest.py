@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import sys
@@ -20,6 +21,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     # A shell's background jobs ignore Ctrl-C, and so would the processes that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Thousands of tests and the languages' tables stay in memory, and each collection visits them.
+    gc.set_threshold(50_000)
     form = config.getoption("--kernels")
     if form == "python":
         use_kernel_source()

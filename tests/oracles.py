@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
+import pytest
 from rapidfuzz.distance import Levenshtein
 
 
@@ -58,6 +59,11 @@ def replay(alignment, ref):
             rebuilt.append(kept if step.op == "C" else step.hyp)
     assert not remaining
     return rebuilt
+
+
+def seeds(quick, count):
+    """`count` seeds to parametrize by, of which the first `quick` are in the quick suite."""
+    return [*range(quick), *(pytest.param(x, marks=pytest.mark.slow) for x in range(quick, count))]
 
 
 def garble(rng, tokens, vocabulary, rate, longest_burst=1):

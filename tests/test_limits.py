@@ -54,7 +54,7 @@ def test_the_limit_is_on_lines_however_they_end(write, monkeypatch, ending):
 
 def test_a_spreadsheet_that_unpacks_without_end(write):
     with (
-        ZipFile(write("bomb.xlsx", ""), "w", ZIP_DEFLATED) as book,
+        ZipFile(write("bomb.xlsx", ""), "w", ZIP_DEFLATED, compresslevel=1) as book,
         book.open("a.xml", "w") as part,
     ):
         part.writelines([b" " * (1 << 20)] * 257)

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+from oracles import seeds
 
 SENTENCES = [
     "we sold thirty boxes in twenty twenty",
@@ -83,16 +84,14 @@ def results(cli, write, sides, seed):
     return found, printed, in_the_report()
 
 
-@pytest.mark.parametrize(
-    "seed", [1, 2, *(pytest.param(x, marks=pytest.mark.slow) for x in (3, 4, 5))]
-)
+@pytest.mark.parametrize("seed", seeds(2, 5))
 def test_shuffling_the_rows_changes_nothing(seed, cli, write):
     sides = generated(seed)
     in_order = results(cli, write, sides, 0)
     (score, analysis, _), *_ = in_order
     assert score["as_spoken"]["errors"] < score["errors"]
     assert analysis["forgiven"]
-    assert results(cli, write, sides, seed) == in_order
+    assert results(cli, write, sides, seed + 1) == in_order
 
 
 @pytest.mark.slow

@@ -70,9 +70,9 @@ def test_every_name_and_keyword_is_there():
     assert not hasattr(ours, "compute_measures")
 
 
-def test_results_are_jiwers(compiled):
+def test_results_are_jiwers(compiled, thorough):
     # `repr` also tells 0 from 0.0.
-    for pair in corpora(3000 if compiled else 60):
+    for pair in corpora((3000 if thorough else 500) if compiled else 60):
         for name in [*MEASURES, "process_words", "process_characters"]:
             assert repr(getattr(ours, name)(*pair)) == repr(getattr(real, name)(*pair)), pair
 

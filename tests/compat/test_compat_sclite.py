@@ -7,6 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 
 import pytest
+from oracles import seeds
 
 import misheard
 from misheard.cli.main import main
@@ -154,7 +155,7 @@ def write_recordings(write, rng, words, choices=0.0, confidences=False):
     write("hyp", "".join(spoken))
 
 
-SEEDS = range(4)
+SEEDS = seeds(2, 4)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -228,7 +229,10 @@ def test_several_systems(agrees, write):
     agrees("-r ref -h hyp -h ref -i rm -o all")
 
 
-@pytest.mark.parametrize(("count", "heard"), [(1100, "a"), (3000, "x"), (10_001, "a")])
+@pytest.mark.parametrize(
+    ("count", "heard"),
+    [(1100, "a"), (3000, "x"), pytest.param(10_001, "a", marks=pytest.mark.slow)],
+)
 def test_wide_numbers(count, heard, agrees, write, needs_compiled):
     for name, first, word in (("ref", "a", "a"), ("hyp", "x " * 1200, heard)):
         lines = "".join(f"{f'{word} ' * 10}(b-{number})\n" for number in range(count))

@@ -12,6 +12,7 @@ from oracles import (
     eventful_pair,
     garble,
     replay,
+    seeds,
     unlikeness,
     weighted_cost,
 )
@@ -36,7 +37,7 @@ def check(ref, hyp, expected):
     return alignment
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(2, 4))
 def test_short_pairs_get_fewest_errors_most_matches_and_closest_spellings(seed):
     rng = random.Random(seed)
     for _ in range(150):
@@ -165,11 +166,13 @@ def test_a_long_loop_has_the_same_scripts_kept_streamed_or_in_shards(tail):
 
 
 @pytest.mark.parametrize("setting", [("WIDE", 10**9), ("MOST_STEPS", 20), ("STEPS_IN_CACHE", 3)])
-def test_the_sparse_method_gives_the_alignment_that_the_cells_give(setting, monkeypatch, compiled):
+def test_the_sparse_method_gives_the_alignment_that_the_cells_give(
+    setting, monkeypatch, compiled, thorough
+):
     if compiled:
         pytest.skip("a compiled kernel's constants cannot be changed")
     rng = random.Random(1)
-    for _ in range(25):
+    for _ in range(25 if thorough else 8):
         texts = [*map(" ".join, eventful_pair(rng, VOCABULARIES, 50))]
         narrowed = misheard.align(*texts), misheard.score(*texts, unit="char").substitutions
         with monkeypatch.context() as patch:

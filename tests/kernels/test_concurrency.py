@@ -51,8 +51,8 @@ def everything(seed, size=60):
     return misheard.score(refs, hyps), misheard.cer(ref, hyp), misheard.align(ref, hyp)
 
 
-def test_many_threads_may_call_at_once(small_pieces, compiled):
-    seeds = range(200 if compiled else 6)
+def test_many_threads_may_call_at_once(small_pieces, compiled, thorough):
+    seeds = range((200 if thorough else 40) if compiled else 6)
     with ThreadPoolExecutor(6) as pool:
         together = list(pool.map(everything, seeds))
     assert together == list(map(everything, seeds))

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from oracles import seeds
 
 import misheard
 
@@ -82,7 +83,7 @@ def test_it_agrees_with_scikit_learn(confidence, digits):
     assert [x["confidence"] for x in found["reliability"]] == pytest.approx(means, abs=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(1, 3))
 def test_nce_agrees_with_sclite(confidence, seed):
     if not (sclite := shutil.which("sclite") or shutil.which("sclite", path="/usr/lib/sctk/bin")):
         pytest.skip("needs NIST's sctk")

@@ -114,9 +114,9 @@ def check_handed_back(pairs, refs, hyps):
 
 
 @pytest.mark.parametrize("collar", [None, 0, 0.15, 0.3, 5])
-def test_cp_and_tcp_find_the_fewest_errors_and_then_the_most_matches(collar):
+def test_cp_and_tcp_find_the_fewest_errors_and_then_the_most_matches(collar, thorough):
     rng = random.Random(1)
-    for _ in range(120):
+    for _ in range(120 if thorough else 30):
         refs, hyps = random_side(rng, "r", 5), random_side(rng, "h", 5)
         pairs, result = scored(refs, hyps, "cp" if collar is None else "tcp", collar=collar)
         found = [

@@ -248,13 +248,13 @@ def sclite_steps(pairs, folder):
     ]
 
 
-def test_equals_sclite_step_for_step(tmp_path, compiled):
+def test_equals_sclite_step_for_step(tmp_path, compiled, thorough):
     rng = random.Random(4)
     pairs = [
         [random_text(rng, words, rng.randint(0, 9)) for _ in range(2)]
-        for words in [PLAIN, MARKED] * (1500 if compiled else 60)
+        for words in [PLAIN, MARKED] * (1500 if compiled and thorough else 60)
     ]
-    pairs += [similar_texts(rng, 400) for _ in range(5 * compiled)]
+    pairs += [similar_texts(rng, 400) for _ in range(5 if thorough else 1) if compiled]
     for pair, expected in zip(pairs, sclite_steps(pairs, tmp_path), strict=True):
         steps = align_lattices(*map(items, pair), "sclite")
         shown = [(op, *(word.payload if word else "" for word in words)) for op, *words in steps]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from audio_samples import MODEL, write_set
+from oracles import seeds
 
 import misheard
 from misheard import InputError
@@ -43,7 +44,7 @@ def comparable(output):
 
 
 @pytest.mark.parametrize("missing", ["count", "skip"])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(4, 12))
 def test_any_sharding_gives_the_score_of_the_whole(write, cli, seed, missing):
     chance = random.Random(seed)
     refs, hyps = corpus(chance)

@@ -157,12 +157,12 @@ def test_common_texts_need_no_preparing(text):
 
 
 @pytest.mark.parametrize("profile", [NONE, BASIC], ids=["none", "basic"])
-def test_combining_characters_scan_as_they_are_prepared(profile, compiled):
+def test_combining_characters_scan_as_they_are_prepared(profile, compiled, thorough):
     rng = random.Random(0)
     marks = [char for char in map(chr, range(0x20000)) if may_combine(char)]
     bases = [char for char in map(chr, range(0x2000)) if unicodedata.decomposition(char)]
     bases += [unicodedata.normalize("NFD", char)[0] for char in bases] + ["\u200b"] * 200
-    for _ in range(60_000 if compiled else 1000):
+    for _ in range((60_000 if thorough else 10_000) if compiled else 1000):
         near = rng.randrange(len(marks))
         text = rng.choice(bases) + "".join(
             rng.choices([*marks[near : near + 9], rng.choice(bases)], k=3)

@@ -114,9 +114,9 @@ def test_a_wrong_address_counts_alike_written_and_said(code):
 
 
 @pytest.mark.parametrize("code", CODES)
-def test_two_numbers_are_never_one(code):
+def test_two_numbers_are_never_one(code, thorough):
     rng = random.Random(code)
-    for _ in range(30):
+    for _ in range(30 if thorough else 8):
         first, second = rng.randrange(1, 100), rng.randrange(1, 100)
         for ref in (f"{first} {second}", f"{first}, {second}", f"{first}-{second}"):
             joined = f"{first}{second}"
