@@ -143,6 +143,7 @@ def test_an_edge_is_blamed_only_if_it_loses_far_more_than_the_inside():
     [
         ("close my account", "clothes mine amount"),
         ("close my account", "thanks"),
+        ("pay the water bill", "paper waiter build now"),
         (f"{SPEECH} {SPEECH}", f"phoid ient {SPEECH}"),
     ],
 )

@@ -55,7 +55,7 @@ def share(name, outcomes):
 def test_equal_systems_seldom_differ_or_fail(speakers, utterances, rate, loops, thorough):
     rng, trials = np.random.default_rng(0), 1000 if thorough else 150
     found = [simulate(rng, speakers, utterances, [rate, rate], loops) for _ in range(trials)]
-    # The level of the test, and 1.4 standard errors of a share of these trials.
+    # The level of the test, and 1.4 standard errors: 6% with 1,000 trials.
     most = 0.05 + 1.4 * (0.05 * 0.95 / trials) ** 0.5
     assert share("different", (each.systems[1].verdict != "unclear" for each in found)) <= most
     stopped = share("stopped", (each.regressed for each in found))

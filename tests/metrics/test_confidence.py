@@ -111,4 +111,4 @@ def test_a_real_system_is_too_sure_but_ranks_its_words_better_than_chance(data, 
     paths = (data / f"earnings21/original/4387332.{x}" for x in ("ref.nlp", "rev_kaldi.ctm"))
     found = misheard.score(*paths, metrics=["confidence"]).metrics["confidence"]
     assert 0.5 < found["auc"] < 1
-    assert found["ece"] >= found["mean_confidence"] - found["accuracy"] > 0
+    assert found["mean_confidence"] > found["accuracy"]

@@ -43,6 +43,5 @@ def test_the_profile_is_nearer_to_the_published_judgements_than_basic(data, lang
             if (name, each.id) in perfect
         )
         share_in_perfect[profile] = in_perfect / sum(x.errors for x in scores.values())
-    print(agreement, share_in_perfect)
-    assert agreement[language] >= max(0.5, agreement["basic"])
+    assert agreement[language] > max(0.5, agreement["basic"])
     assert share_in_perfect[language] < share_in_perfect["basic"]
