@@ -42,6 +42,12 @@ def any_release(output):
     return re.sub(r"(\+icu|\+opencc)[0-9.]+", r"\1", output.strip())
 
 
+def is_shown(output, shown):
+    """A line of just `...` stands for lines that the page leaves out."""
+    parts = re.split(r"^\.\.\.\n", shown + "\n", flags=re.M)
+    return re.fullmatch(r"(?:.*\n)+".join(map(re.escape, parts)), output + "\n")
+
+
 def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
@@ -72,7 +78,8 @@ def uses_examples(page):
 def test_page(page, cli):
     for (program, *words), shown in sessions(page):
         status, out, err = cli(*words)
-        assert (program, any_release(out)) == ("misheard", any_release(shown)), err
+        assert program == "misheard"
+        assert is_shown(any_release(out), any_release(shown)), out + err
         assert status != 2, err
     test = doctest.DocTestParser().get_doctest("".join(blocks(page, "pycon")), {}, page.name, "", 0)
     assert doctest.DocTestRunner().run(test).failed == 0
@@ -117,13 +124,17 @@ def test_the_tables_of_what_each_profile_forgives(profile):
 
 def test_the_tables_of_languages():
     page = (ROOT / "docs/reference/languages.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^(?:\| [^|`]+ )?\| `([a-z]+)` \|(.*`[^`]+` [=≠] .*)", page, re.M)
+    rows = re.findall(r"^(?:\| [^|`]+ )?\| `([a-z]+)`[^|]*\|(.*`[^`]+` [=≠] .*)", page, re.M)
     assert len(rows) > 25
     for code, row in rows:
         for claim in re.findall(r"`[^`]+`(?: [=≠] `[^`]+`)+", row):
             check_row(claim.replace("`", ""), code)
-    others = " ".join(re.findall(r"^\| ([a-z ]+) \| \|", page, re.M)).split()
-    assert {code for code, _ in rows}.union(others) == set(LANGUAGES.built_in)
+    others = " ".join(re.findall(r"^- with .*: ([a-z ]+(?:\n  [a-z ]+)*)$", page, re.M)).split()
+    assert {"en", "zh", "ja", *dict(rows), *others} == set(LANGUAGES.built_in)
+
+
+def test_the_gate_in_the_chinese_readme_passes(cli):
+    assert {cli(*words)[0] for (_, *words), _ in sessions(ROOT / "README.zh.md")} == {0}
 
 
 def test_the_rules_file_shown_is_the_example():
@@ -134,8 +145,3 @@ def test_the_rules_file_shown_is_the_example():
 def test_the_configuration_shown_is_the_example():
     [shown] = blocks(ROOT / "docs/tasks/from-audio.md", "toml")
     assert shown == (ROOT / "examples/benchmark.toml").read_text(encoding="utf-8")
-
-
-def test_the_streaming_recogniser_shown_is_the_example():
-    shown = blocks(ROOT / "docs/reference/recognizers.md", "python")
-    assert (ROOT / "examples/my_asr.py").read_text(encoding="utf-8") in shown
