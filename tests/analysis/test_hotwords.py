@@ -42,6 +42,11 @@ def test_a_name_takes_in_no_word_beside_it():
     assert set(hotwords(refs, hyps)) == {"朴泰桓", "尧都区"}
 
 
+def test_a_term_that_the_segmenter_does_not_know_is_found_by_recurring():
+    refs = ["阿托伐他汀是晚上吃吗", "我想再开一盒阿托伐他汀", "吃了阿托伐他汀以后腿疼"]
+    assert hotwords(refs, [text.replace("伐他汀", "法他丁") for text in refs]) == ["阿托伐他汀"]
+
+
 def test_the_list_is_short_but_has_every_missed_keyword():
     letters = random.Random(0)
     words = ["".join(letters.choices("bdgkzaou", k=9)) for _ in range(300)]

@@ -91,3 +91,9 @@ def test_one_type_can_be_counted_alone(cli, write):
 
 def test_without_entities_there_is_no_accuracy():
     assert entities("good morning", "good evening").accuracy is None
+
+
+def test_a_system_that_gets_every_string_right_is_not_certain_to():
+    refs = [f"my code is 4 7 {number} 2" for number in range(10)] * 3
+    comparison = misheard.compare(refs, {"a": refs, "b": refs}, metrics=["entities"])
+    assert comparison.systems[0].metrics["entities"].interval == pytest.approx((0.9, 1))

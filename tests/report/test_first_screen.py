@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from browsers import follow, texts, visit
@@ -74,7 +73,7 @@ def test_each_metric_starts_with_its_answer_and_names_its_own_winner(page):
     [(12, "Use trial 1.", "To use trial 1:"), (2, "No gain is proven.", "all the same:")],
 )
 def test_a_trial_is_advised_only_if_its_gain_is_proven(speakers, heading, how, page, cli):
-    model = f"{Path(__file__).parents[1] / 'toy_recognizer.py'}:recognize"
+    model = "python:toy_recognizer:recognize"
     words = "--model", model, "--grid", "beam=2", "--no-cache", "--html", "report.html", "--json"
     result = json.loads(cli("tune", make_set("tones", speakers), *words)[1])
     assert (result["chosen"]["number"], result["verdict"] == "better") == (1, speakers == 12)

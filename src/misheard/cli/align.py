@@ -105,11 +105,8 @@ def run(args: Namespace) -> int:
                 f"{excerpts.get(each.id) or _aligned(each, width, color)}\n"
                 for each in utterances
             )
-            show(
-                [as_text(score.detail_sections(score.groups))]
-                if args.metrics or args.keywords
-                else []
-            )
+            if args.metrics or args.keywords:
+                show([as_text(score.detail_sections(score.groups))])
     return 0
 
 

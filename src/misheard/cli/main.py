@@ -10,7 +10,7 @@ from types import ModuleType
 
 from misheard.cli import console
 from misheard.cli.parser import Parser
-from misheard.data.catalogue import in_language
+from misheard.data.catalogue import worded_in
 from misheard.errors import InputError
 from misheard.version import VERSION
 
@@ -57,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if words[0] == "compat":
             return int(command.run_tool(words[1:]))
         args = parse_arguments(words[0], command, words[1:])
-        with in_language(args.lang if words[0] in _TRANSLATED else "en"):
+        with worded_in(args.lang if words[0] in _TRANSLATED else "en"):
             status: int = command.run(args)
     except InputError as error:
         console.note(f"error: {error}")

@@ -19,7 +19,7 @@ _language = ContextVar("language", default="en")
 
 
 @contextmanager
-def in_language(lang: str) -> Iterator[None]:
+def worded_in(lang: str) -> Iterator[None]:
     """Within this block, results are worded in this language."""
     require_choice("interface language", lang, INTERFACE_LANGUAGES)
     token = _language.set(lang)

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 from misheard.errors import InputError, quote
 from misheard.formats.source import Path, Source
-from misheard.formats.source import within as within
 
 
 class Kind(NamedTuple):

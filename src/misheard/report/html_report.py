@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.study import Study, study
-from misheard.data.catalogue import in_language
+from misheard.data.catalogue import worded_in
 from misheard.data.description import Fields
 from misheard.errors import InputError, quote
 from misheard.formats.output import refuse_overwriting
@@ -62,7 +62,7 @@ def write_report(
     if isinstance(ref, Leaderboard):
         if (path and systems) or any([by, speakers, utt2spk, audio, embed_audio, options]):
             raise InputError("a leaderboard's report takes only a path, lang and title")
-        with in_language(lang):
+        with worded_in(lang):
             write_leaderboard(ref, _as_path(path or systems), title)
         return {}
     if path is None and isinstance(systems, str | os.PathLike):
@@ -72,7 +72,7 @@ def write_report(
     speakers, scoring = split_speakers(speakers, utt2spk, options)
     if isinstance(ref, Mapping | list) and isinstance(systems, Mapping):
         _require_small(ref, 1 + len(systems))
-    with in_language(lang):
+    with worded_in(lang):
         scores = score_systems(ref, systems, scoring)
         require_reportable(scores, output)
         studied = study(scores, by, speakers)

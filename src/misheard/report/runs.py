@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from misheard.analysis.comparison.comparison import compare_scores
 from misheard.analysis.study import study
-from misheard.data.catalogue import in_language, say, title_of
+from misheard.data.catalogue import say, title_of, worded_in
 from misheard.data.description import Fields
 from misheard.formats.output import refuse_overwriting
 from misheard.formats.source import Path
@@ -40,7 +40,7 @@ def write_benchmark(result: Benchmark, path: Path, *, lang: str = "en") -> None:
         }
         for cell in result.cells
     ]
-    with in_language(lang):
+    with worded_in(lang):
         curves, delays = list(map(_curve, result.curves)), sections_data(delay_table(result.cells))
         write_leaderboard(
             result.leaderboard, output, result.title, runs=runs, curves=curves, delays=delays
@@ -71,7 +71,7 @@ def write_tuning(
     }
     if hotwords := result.hotwords:
         parts["hotwords"] = _scores(hotwords.confirmation), hotwords.confirmation.comparison
-    with in_language(lang):
+    with worded_in(lang):
         titles, sets = _titles(result), {}
         for name, (scores, comparison) in parts.items():
             require_reportable(scores, output)

@@ -108,6 +108,7 @@ def cer(ref: Texts, hyp: Texts, **options: Unpack[ScoreOptions]) -> float:
 def _rate(ref: Any, hyp: Any, unit: str, options: Any) -> float:
     """As `score(...).rate`, but without the counts wherever the rate can be had alone."""
     if scorer := pair_scorer(ref, hyp, unit, options):
+        # A quick look for an extension or a folder spares nearly every pair the full check.
         if "." in ref[-9:-1] or "/" in ref:
             refuse_file_names(ref, hyp)
         rate = calls.pair_rate(ref, hyp, scorer.tokenizer.rate_table)

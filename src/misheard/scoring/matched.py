@@ -137,8 +137,7 @@ def _markup(texts: Transcripts, settings: Settings) -> Markup:
 
 def _as_one_batch(pairing: Pairing) -> Matched:
     batch = reduce(_joined, pairing.batches)
-    for position in range(len(batch.refs)):
-        batch.pair(position)
+    batch.require_strings()
     return Matched(batch, {}, pairing.missing, pairing.extra)
 
 

@@ -153,7 +153,11 @@ class Score(Result):
         """The score whose differences are judged: that as spoken, in `mixed` tokens."""
         profile = self._if_usable(self.judges.profile)
         options = self.judges.options(profile)
-        if self.settings_with(**options)[:2] == self.settings[:2] and not self.options_lost():
+        wanted, own = self.settings_with(**options), self.settings
+        has_those_tokens = (
+            wanted.normalization == own.normalization and wanted.tokenization == own.tokenization
+        )
+        if has_those_tokens and not self.options_lost():
             return self
         if profile and self.settings.tokenization == Tokenization():
             return self.under_profile(profile)

@@ -188,10 +188,7 @@ def _split(texts: Transcripts, other: Transcripts) -> tuple[Transcripts, Transcr
     if texts.ids == other.ids:
         return texts, None
     known = set(other.ids)
-    rows: tuple[list[int], list[int]] = [], []
-    for row, key in enumerate(texts):
-        rows[key not in known].append(row)
-    return texts.select(rows[0]), texts.select(rows[1])
+    return texts.without(set(texts.ids) - known), texts.without(known)
 
 
 def _refuse_repeats(shards: list[Files], parts: list[_Part]) -> None:

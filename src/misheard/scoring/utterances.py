@@ -248,7 +248,8 @@ class Utterances(Sequence[Utterance]):
         from misheard.scoring.embeddings import severities_by_model
 
         added = iter(severities_by_model([each.chosen for each in self if each.errors], model))
-        return [severity and severity + next(added) for severity in found]
+        pairs = zip(self, found, strict=True)
+        return [severity + next(added) if each.errors else 0.0 for each, severity in pairs]
 
     def worst(
         self, count: int | None = None, by: str = "errors", model: "Model | None" = None

@@ -17,8 +17,8 @@ from misheard.analysis.comparison.paths import shared_tokens
 from misheard.analysis.errors.explanation import Explainer, Wrong
 from misheard.analysis.errors.misplaced import find_moves, moved_errors
 from misheard.analysis.errors.witnesses import Witnesses
-from misheard.data.alignment import Alignment
-from misheard.scoring.judging.differences import Difference, Error
+from misheard.data.slots import slot_of
+from misheard.scoring.judging.differences import Error
 from misheard.scoring.score import Score
 
 # A system's wrong utterances by id, with the causes of their errors.
@@ -116,7 +116,7 @@ def find_changes(base: Rows, other: Rows, known: tuple[Explained, Explained]) ->
         if old.alignment.ops == new.alignment.ops and old.alignment.ref == new.alignment.ref:
             segments += [0] * len(_SEGMENT.findall(old.alignment.ops))
             continue
-        old_errors, new_errors = _by_place(old[1:], new[1:])
+        old_errors, new_errors = _by_place(old, new)
         places = sorted(old_errors.keys() | new_errors.keys())
         gone, come, differences = [], [], []
         for place in places:
@@ -159,31 +159,27 @@ def _tally(
     return [(name, gone[name], come[name]) for name in gone | come]
 
 
-def _by_place(*sides: tuple[Alignment, list[Difference]]) -> list[dict[int, list[Error]]]:
+def _by_place(old: Wrong, new: Wrong) -> list[dict[int, list[Error]]]:
     """Two systems' errors by place. Places are slots, but count only the tokens that both have.
 
     So where the two chose different alternatives, all of that choice is one place.
     """
-    old, new = sides[0][0].ref, sides[1][0].ref
-    found: list[dict[int, list[Error]]] = []
-    for (_, spans), shared in zip(sides, shared_tokens(old, new), strict=True):
-        found.append({})
+    found = []
+    shared_by_side = shared_tokens(old.alignment.ref, new.alignment.ref)
+    for side, shared in zip((old, new), shared_by_side, strict=True):
+        by_place: dict[int, list[Error]] = {}
         is_whole = isinstance(shared, range)
-        for span in spans:
-            for error in span.errors:
-                place = _slot(error) if is_whole else _place(_slot(error), shared)
-                found[-1].setdefault(place, []).append(error)
+        for error in side.errors:
+            slot = slot_of(error.ref_at, error.op)
+            by_place.setdefault(slot if is_whole else _place(slot, shared), []).append(error)
+        found.append(by_place)
     return found
-
-
-def _slot(error: Error) -> int:
-    return 2 * error.ref_at + (error.op != "I")
 
 
 def _place(slot: int, shared: Sequence[int]) -> int:
     before = bisect_left(shared, slot // 2)
     is_shared = slot % 2 == 1 and before < len(shared) and shared[before] == slot // 2
-    return 2 * before + is_shared
+    return 2 * before + 1 if is_shared else 2 * before
 
 
 def _surplus(errors: list[Error], others: list[Error]) -> list[Error]:

@@ -74,6 +74,10 @@ class Compared:
         return f"{self.metric} as spoken" if self.judged_as_spoken else self.metric
 
     @property
+    def deciding_sample(self) -> Rates:
+        return self.samples[1 if self.judged_as_spoken else 0]
+
+    @property
     def further_metrics(self) -> list[str]:
         return [name for name in self.systems[0].metrics if name != self.metric.lower()]
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import accumulate
 from math import exp, fsum, inf, sqrt
 from operator import mul, sub
-from statistics import NormalDist
+from statistics import NormalDist, median
 from typing import NamedTuple
 
 from misheard.analysis.comparison.distributions import t_critical, t_p
@@ -57,7 +57,8 @@ class Estimate:
         total, size = fsum(parts), round(fsum(sizes), 9)
         units = list(zip(parts, sizes, strict=True))
         left_out = [(total - part) / (size - own or 1) for part, own in units]
-        lowest, highest = 0 if min(parts) >= 0 else -inf, inf
+        lowest = 0 if min(parts) >= 0 else -inf
+        highest = inf
         if is_share:
             # Only insertions take a rate above 1, and no further than they take some unit's.
             above = (part / own if own else inf for part, own in units if part > own)
@@ -74,19 +75,19 @@ class Estimate:
         if self.units < 2:
             return None
         value, (lowest, highest) = self.value, self.limits
+        # The rule of three: what never happened in n tries may happen about 3 times in n.
         if self.is_share and value == lowest:
-            # The rule of three: no error in n tokens bounds the rate at about 3 / n.
             return 0.0, min(1.0, 3 / self.size)
+        if self.is_share and value == highest == 1:
+            return max(0.0, 1 - 3 / self.size), 1.0
         freedom = min(self.freedom, self._freedom_of_tails())
         margin = t_critical(ALPHA, freedom) * _standard_error(self.deviations)
         low, high = value - margin, value + margin
-        if lowest == 0 < value:
+        if lowest == 0 and value > 0:
             spread = margin / value
             # Beyond a factor of e, the logarithm would stretch the top without reason.
-            low, high = (
-                value * exp(-spread),
-                value * (exp(spread) if spread < 1 else exp(1) * spread),
-            )
+            stretch = exp(spread) if spread < 1 else exp(1) * spread
+            low, high = value * exp(-spread), value * stretch
         return max(lowest, low), min(highest, high)
 
     def _freedom_of_tails(self) -> float:
@@ -179,7 +180,7 @@ def mean_difference(differences: Sequence[Difference]) -> Difference:
     varying = [each for each in differences if each.error is not None]
     if not varying:
         return Difference(value, None, 1.0, 0)
-    _, lead, _ = sorted((0.0, value, fsum(each.value for each in varying) / count))
+    lead = median((0.0, value, fsum(each.value for each in varying) / count))
     variances = [((each.error or 0) / count) ** 2 for each in varying]
     spread = fsum(x**2 / each.freedom for x, each in zip(variances, varying, strict=True))
     freedom = fsum(variances) ** 2 / spread if spread else 1.0

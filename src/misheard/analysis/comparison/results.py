@@ -68,7 +68,8 @@ class Comparison(Compared, Tabular):
             verdicts += [wording.metric_lead(self, name) for name in self.further_metrics]
         breaches = self.breaches if gate else []
         failed = [say("gate.breach", rule=each.rule, sentence=each.sentence) for each in breaches]
-        sections = [self.table(), self.spoken_table(), *map(paragraph, (notes, verdicts, failed))]
+        sections: list[Section | None] = [self.table(), self.spoken_table()]
+        sections += map(paragraph, (notes, verdicts, failed))
         sections += [*self.metric_tables(), *self._group_tables(top), self.method()]
         for system in self.systems[1:]:
             if system.changes is not None:

@@ -120,9 +120,8 @@ class Explainer:
         """The same utterance as spoken."""
         key = position, ref, hyp = utterance.position, utterance.ref, utterance.hyp
         if key not in self._judged:
-            spoken, heard = self._heard.get(position) or self._hear(
-                self._spoken.utterances[position]
-            )
+            known = self._heard.get(position)
+            spoken, heard = known or self._hear(self._spoken.utterances[position])
             texts = spoken.chosen
             if (spoken.ref, spoken.hyp) != (ref, hyp):
                 # As spoken, it took another share of a recording.
@@ -199,7 +198,9 @@ def _with_causes(
             elif out_of_vocabulary and error in out_of_vocabulary:
                 reason = _first(reason, Reason("out_of_vocabulary"))
             key, op, said, heard, ref_at, hyp_at, _, _ = error
-            explained.append(Error(key, op, said, heard, ref_at, hyp_at, *reason[:2]))
+            explained.append(
+                Error(key, op, said, heard, ref_at, hyp_at, reason.cause, reason.detail)
+            )
         differences.append(Difference(explained, ref, hyp))
     return differences
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate, chain
+from itertools import accumulate, chain, takewhile
 from typing import NamedTuple
 
 from misheard.analysis.errors.circumstances import Circumstances
@@ -24,6 +24,9 @@ _NAME_WEIGHT = 3
 # Recognisers take a few hundred hotwords at most, and each one costs some false alarms.
 _LONGEST_LIST = 200
 _MOST_CANDIDATES = 10 * _LONGEST_LIST
+# A stretch is a term if it is of this length, and was missed among different neighbours so often.
+_SHORTEST_TERM, _LONGEST_TERM = 3, 8
+_FEWEST_SENTENCES = 3
 _UNSPACED_TERM = re.compile("[\u3400-\u9fff々]{2,}|[ァ-ヺー]{3,}")
 
 
@@ -91,7 +94,8 @@ def _candidates(
 ) -> Iterator[Hotword]:
     """One language's names and rare words that are often missed, the most missed first."""
     known = lexicon.frequencies
-    missed = Counter(found for each in wrong for found in _missed_words(each, lexicon))
+    recurring = _recurring_terms(wrong, lexicon) if lexicon.is_unspaced else {}
+    missed = Counter(found for each in wrong for found in _missed_words(each, lexicon, recurring))
     # A word without spaces is several tokens, so it has to be sought.
     unspaced = cache(lambda: "\n".join("".join(x.alignment.ref) for x in result.utterances))
     references = (each.chosen[0] for each in result.utterances)
@@ -102,7 +106,7 @@ def _candidates(
             count = unspaced().count(word)
             written = lexicon.as_hotword(word, is_name, unspaced())
             # Jieba takes some common words for names, and nearly all of those are short.
-            may_be_common = is_name and len(word) > 2
+            may_be_common = (is_name and len(word) > 2) or word in recurring.values()
         else:
             count = in_refs[word]
             written, has_capital = forms.get(word.casefold(), (word, False))
@@ -133,16 +137,51 @@ def _is_rare_here(word: str, count: int, in_refs: Counter[str]) -> bool:
     return len(word) > 4 and count <= max(3, len(in_refs) // 300)
 
 
-def _missed_words(wrong: Wrong, lexicon: Lexicon) -> Iterator[tuple[str, bool]]:
+def _missed_tokens(wrong: Wrong) -> set[int]:
+    return {x.ref_at for x in wrong.errors if x.op == "S" and x.cause in _BOOSTABLE}
+
+
+def _recurring_terms(wrong: Sequence[Wrong], lexicon: Lexicon) -> dict[str, str]:
+    """For a character that is missed in several sentences, the term that holds it each time.
+
+    A segmenter cuts a term that it does not know, such as 阿托伐他汀, into meaningless pieces.
+    """
+    contexts: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+    for each in wrong:
+        tokens = each.alignment.ref
+        for at in _missed_tokens(each):
+            before = "".join(tokens[max(0, at - _LONGEST_TERM) : at])
+            contexts[tokens[at]].add((before[::-1], "".join(tokens[at + 1 : at + _LONGEST_TERM])))
+    terms = {}
+    for token, own in contexts.items():
+        before, after = map(_shared_start, zip(*own, strict=True))
+        term = before[::-1] + token + after
+        is_term = _SHORTEST_TERM <= len(term) <= _LONGEST_TERM and _UNSPACED_TERM.fullmatch(term)
+        is_phrase = lexicon.is_function_word(term[0]) or lexicon.is_function_word(term[-1])
+        if len(own) >= _FEWEST_SENTENCES and is_term and not is_phrase:
+            terms[token] = term
+    return terms
+
+
+def _shared_start(texts: Iterable[str]) -> str:
+    alike = takewhile(lambda chars: len(set(chars)) == 1, zip(*texts, strict=False))
+    return "".join(chars[0] for chars in alike)
+
+
+def _missed_words(
+    wrong: Wrong, lexicon: Lexicon, recurring: Mapping[str, str]
+) -> Iterator[tuple[str, bool]]:
     """The words that were heard as something else, and whether each is known to be a name."""
-    tokens = wrong.alignment.ref
-    missed = {x.ref_at for x in wrong.errors if x.op == "S" and x.cause in _BOOSTABLE}
+    tokens, missed = wrong.alignment.ref, _missed_tokens(wrong)
     for word in (tokens[at] for at in missed if not lexicon.is_backchannel(tokens[at])):
         if len(word) > 2 and not (re.search(r"[\d']", word) or _UNSPACED_TERM.search(word)):
             yield word, False
     if missed and lexicon.is_unspaced:
+        terms = {recurring[tokens[at]] for at in missed if tokens[at] in recurring}
+        yield from ((term, False) for term in terms)
         starts = list(accumulate(map(len, tokens), initial=0))
-        wrong_places = {place for at in missed for place in range(starts[at], starts[at + 1])}
+        others = (at for at in missed if not any(tokens[at] in term for term in terms))
+        wrong_places = {place for at in others for place in range(starts[at], starts[at + 1])}
         for start, word, is_name in lexicon.terms("".join(tokens)):
             if len(word) > 1 and not wrong_places.isdisjoint(range(start, start + len(word))):
                 yield word, is_name

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from itertools import islice
 from os import PathLike
 from typing import NamedTuple
 
@@ -18,10 +17,11 @@ from misheard.scoring.utterances import Utterance
 
 
 class Oracle(NamedTuple):
+    """The best that the first `depth` of each list allow. `lists` counts those that are so deep."""
+
     depth: int
     errors: int
     rate: float
-    # How many utterances have a list this deep.
     lists: int
 
 
@@ -39,7 +39,8 @@ def with_lists(
     if lists is None:
         raise InputError("analyze needs hypotheses, or N-best lists")
     firsts = {key: texts[0] if texts else "" for key, texts in lists.items()}
-    return firsts if isinstance(nbest, Mapping | str | PathLike) else list(firsts.values()), lists
+    has_ids = isinstance(nbest, Mapping | str | PathLike)
+    return (firsts if has_ids else list(firsts.values())), lists
 
 
 def _is_nbest(ref: object, hyp: object) -> bool:
@@ -48,7 +49,7 @@ def _is_nbest(ref: object, hyp: object) -> bool:
         return False
     if isinstance(hyp, Transcripts) and (hyp.lists_parts or hyp.lists_recordings):
         return False
-    return all(key not in ref and str(key).rpartition("-")[0] in ref for key in islice(hyp, 100))
+    return all(key not in ref and str(key).rpartition("-")[0] in ref for key in hyp)
 
 
 def oracle(result: Score, lists: dict[Hashable, list[str]]) -> list[Oracle]:

@@ -82,9 +82,8 @@ def _said_again(before: list[str], words: list[str], after: list[str], lexicon: 
         return "restart" if before[-2:] == words[-2:] or after[:2] == words[:2] else ""
     following = after[0] if after else ""
     # The speaker goes back to the first word. The aligner may have matched either copy of it.
-    goes_back = before[-1:] == words[-1:] or following.partition("'")[0] in [
-        x.partition("'")[0] for x in words[:2]
-    ]
+    openings = [word.partition("'")[0] for word in words[:2]]
+    goes_back = before[-1:] == words[-1:] or following.partition("'")[0] in openings
     last = words[-1]
     is_cut_off = (
         following.startswith(last[:3]) and last not in ("a", "the") and len(last) < len(following)

@@ -21,6 +21,7 @@ _LONGEST_PHRASE = 10
 # Audio that is cut short loses no more than this, in words and as a share of its utterance.
 _MOST_CLIPPED = 30
 _MOST_CLIPPED_SHARE = 2 / 3
+_NEARLY_ALL = 0.75
 _NOT_MISHEARD = ("hesitation", "word_boundary", "formatting", "wrong_language", "reference")
 # These are no words, so they are neither lost nor invented ones.
 _SOUNDS = ("hesitation", "backchannel")
@@ -89,7 +90,7 @@ class Run:
 
     def as_a_whole(self, cause: str) -> Claims:
         """Claims the unheard errors. If those are nearly all, the few likenesses are chance."""
-        is_nearly_all = 4 * len(self.unheard) >= 3 * len(self.errors)
+        is_nearly_all = len(self.unheard) >= _NEARLY_ALL * len(self.errors)
         return dict.fromkeys(
             range(len(self.errors)) if is_nearly_all else self.unheard, Reason(cause)
         )
@@ -194,7 +195,8 @@ def _invention(run: Run) -> Claims | None:
         return None
     said = [error.ref for error in run.errors if error.ref]
     heard = [error.hyp for error in run.errors if error.hyp]
-    is_reordered = 2 * len(set(said) & set(heard)) >= len(set(said)) > _LONG_RUN
+    distinct = set(said)
+    is_reordered = len(distinct) > _LONG_RUN and len(distinct & set(heard)) >= len(distinct) / 2
     if is_reordered or not run_causes.are_unlike(said, heard, run.lexicon):
         return None
     return run.as_a_whole("hallucination")

@@ -8,8 +8,7 @@ from itertools import product
 from typing import Any
 
 from misheard.analysis.comparison.leaderboard.building import compare_set, ranked
-from misheard.formats.configuration import within
-from misheard.formats.source import Path
+from misheard.formats.source import Path, within
 from misheard.recognition.benchmark.cells import Benchmark, Cell, DataSetColumn
 from misheard.recognition.benchmark.config import Config, Entry, read_config
 from misheard.recognition.conditions import Condition

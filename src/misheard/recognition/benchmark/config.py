@@ -20,9 +20,8 @@ from misheard.formats.configuration import (
     named_entries,
     nearest,
     read_toml,
-    within,
 )
-from misheard.formats.source import Path
+from misheard.formats.source import Path, within
 from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.models import Model, parse_model
 from misheard.recognition.clips import read_audio

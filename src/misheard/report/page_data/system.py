@@ -12,6 +12,7 @@ from misheard.analysis.errors.causes import CAUSES
 from misheard.analysis.errors.confusions import most_frequent_first, spelling_difference
 from misheard.analysis.errors.sections import without_finding
 from misheard.data.description import Fields
+from misheard.data.slots import slot_of
 from misheard.report.page_data.timeline_data import attribution_figures
 from misheard.scoring.judging.differences import Difference
 
@@ -83,9 +84,9 @@ def _flat_spans(places: Places, spans: Iterable[Difference]) -> list[int]:
 
 
 def _slots(difference: Difference) -> tuple[int, int]:
-    """The first and last slot that it covers. Token n is slot 2n + 1, and the gap before it 2n."""
+    """The first and last slot that it covers."""
     ends = difference.errors[0], difference.errors[-1]
-    slots = [2 * error.ref_at + (error.op != "I") for error in ends]
+    slots = [slot_of(error.ref_at, error.op) for error in ends]
     slots += [2 * at + 1 for at in (*difference.ref[:1], *difference.ref[-1:])]
     return min(slots), max(slots)
 

@@ -26,8 +26,8 @@ from misheard.data.frames import is_frame
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, quote, require_choice
 from misheard.formats import source
-from misheard.formats.configuration import within
 from misheard.formats.reading import read_sides
+from misheard.formats.source import within
 from misheard.formats.tables.system_columns import read_system_table
 from misheard.pairing.inputs import Texts
 from misheard.pairing.speakers import Speakers, with_speakers

@@ -102,7 +102,7 @@ def _ties(
 
 def _difference(comparison: Comparison, one: str, other: str, by: Metric | None) -> Difference:
     if by is None:
-        return comparison.samples[comparison.judged_as_spoken].difference(one, other)
+        return comparison.deciding_sample.difference(one, other)
     sample = comparison.metric_samples[by.name]
     if one in sample.figures and other in sample.figures:
         return sample.difference(one, other)

@@ -19,9 +19,9 @@ from misheard.formats.configuration import (
     Kind,
     check_keys,
     read_toml,
-    within,
 )
 from misheard.formats.format_table import is_table
+from misheard.formats.source import within
 from misheard.scoring.metric_options import installed_options
 from misheard.scoring.options import ReadingOptions, ScoreOptions, toml_kind, toml_kinds
 from misheard.scoring.result import Result
