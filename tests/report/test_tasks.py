@@ -37,7 +37,7 @@ def test_the_first_screen_answers_in_plain_words(either, cli):
     rate = misheard.score(*map(misheard.read, FILES[::2])).rate
     visit(either)
     assert either.inner_text("#plain") == f"About 1 word in {round(1 / rate)} is wrong."
-    assert either.inner_text("#choice").startswith("Choose boosted.")
+    assert either.inner_text("#choice").startswith("There is a clear winner. boosted is the best")
     either.click(".headline .term")
     assert "wrong, missing and extra words" in either.inner_text("#explanation:popover-open")
     follow(either, "#next a")

@@ -48,7 +48,7 @@ def centres(locator):
 def test_a_cell_of_the_leaderboard_opens_its_errors(either, folder, cli):
     assert cli("leaderboard", folder, "-o", "report.html")[0] == 0
     visit(either)
-    assert either.inner_text("#choice").startswith("Choose 乙.")
+    assert either.inner_text("#choice").startswith("There is a clear winner. 乙 has")
     assert [x.split() for x in texts(either, "tbody .named")] == [
         ["1", "乙"],
         ["2", "甲"],
@@ -85,7 +85,7 @@ def test_the_best_system_may_lack_a_set_that_is_not_in_the_average(page, folder,
         write(f"sets/who/{name}.rttm", "SPEAKER r 1 0 10 <NA> <NA> a <NA> <NA>\n")
     assert cli("leaderboard", folder, "-o", "report.html")[0] == 0
     visit(page)
-    assert page.inner_text("#choice").startswith("Choose 乙.")
+    assert page.inner_text("#choice").startswith("There is a clear winner. 乙 has")
     assert "a DER is no rate of words: who." in page.inner_text("body")
 
 

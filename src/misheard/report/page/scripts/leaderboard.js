@@ -39,7 +39,7 @@ function leaderboardAnswer(board) {
       headline(averageOf(best), term("average"), isSpoken && term("spoken")),
       el("p", { id: "plain" }, average),
     ],
-    lead && choiceOf(best.name, !best.tied_with.length, lead),
+    lead && choiceOf(!best.tied_with.length, lead),
     el("p", { id: "next" }, el("b", {}, t("next.step")), t("board.next"), " ",
       link(cellAddress(hardest.name, best.name), t("board.hardest", { best: best.name, set: hardest.name }))),
   ];

@@ -14,8 +14,8 @@ function plainRate(rate, unit) {
 const headline = (rate, ...labels) => el(".headline", {}, el("b", { id: "rate" }, percent(rate)), labels);
 
 /** Which system to choose. `lead` is the sentence that says why. */
-function choiceOf(best, isClear, lead, scope) {
-  const sentences = isClear ? [t("choose.clear", { best }), lead] : [t("choose.unclear"), lead, t("choose.otherwise")];
+function choiceOf(isClear, lead, scope) {
+  const sentences = isClear ? [t("choose.clear"), lead] : [t("choose.unclear"), lead, t("choose.otherwise")];
   return el(`p.verdict.${isClear ? "better" : "unclear"}`, { id: "choice" },
     scope, sentences.join(t("between_sentences")));
 }
@@ -25,7 +25,7 @@ function choiceOfSystem() {
   const [best, second] = data.ranking.map(systemNamed);
   // The leaderboard may choose another, on the average of all sets.
   const scope = report.leaderboard && report.sets.length > 1 && t("choose.here");
-  return choiceOf(displayed(best.name), testOf(second, best).verdict === "worse", data.sentences.lead, scope);
+  return choiceOf(testOf(second, best).verdict === "worse", data.sentences.lead, scope);
 }
 
 function verdictParagraph(system, base) {
