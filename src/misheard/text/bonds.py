@@ -13,7 +13,7 @@ from misheard.kernels import calls
 from misheard.kernels.limits import MOST_CHARACTERS
 from misheard.kernels.word_table import Description
 from misheard.text.basic import BASIC, HEADER_END
-from misheard.text.characters import may_combine
+from misheard.text.characters import is_ideograph_or_syllable, may_combine
 from misheard.text.scanning import raw_table, scan
 
 # Kinds of bond are bits. `basic` needs two, and leaves the others to each language.
@@ -94,4 +94,6 @@ def with_edges(written: str, spelled: str) -> str:
 
 @cache
 def _separates(char: str) -> bool:
+    if is_ideograph_or_syllable(char):
+        return False
     return bool(_prepared(char)) and not scan(char, BASIC, "word")

@@ -85,7 +85,8 @@ class Run(NamedTuple):
 
     @property
     def is_string(self) -> bool:
-        return _is_string(self)
+        """Whether it is a string of digits or a code, and no quantity."""
+        return not self.is_one_number and any(rule(self) for rule in _STRING_RULES)
 
     @property
     def is_long_figure(self) -> bool:
@@ -97,7 +98,8 @@ class Run(NamedTuple):
     def shape(self) -> str:
         """A character for each number, "1" for a digit and else "N", and for each other group."""
         shapes = []
-        for _, _, value, numbers, *_ in self.groups:
+        for group in self.groups:
+            value, numbers = group.value, group.numbers
             if numbers:
                 shapes += ["1" if len(number) == 1 else "N" for number in numbers]
             elif value.isalpha():
@@ -133,7 +135,7 @@ class DigitStrings:
         ref_runs = self._runs(ref, letters, hyp.written)
         if all(run.is_one_number for run in (*ref_runs, *hyp_runs)):
             return
-        strings = list(filter(_is_string, ref_runs))
+        strings = [run for run in ref_runs if run.is_string]
         # A longer run is a recogniser's loop, in which each token is an error.
         longest = LONGEST_RUN + max((len(run.value) for run in strings), default=0)
         for run in hyp_runs:
@@ -142,7 +144,7 @@ class DigitStrings:
             # A recogniser may put commas in a telephone number, but two lists are just lists.
             if run.is_list and any(each.is_list for each in ref_runs):
                 continue
-            if _is_string(run):
+            if run.is_string:
                 yield from _cuts(run, ref_runs, ref.tokens)
             elif alike := [each for each in ref_runs if each in strings or _is_misheard(each, run)]:
                 yield from _cuts(run, alike, ref.tokens)
@@ -153,7 +155,7 @@ class DigitStrings:
 
     def _runs(self, side: Side, letters: Collection[str], other: str) -> list[Run]:
         runs: list[Run] = []
-        done = 0
+        done, written = 0, side.written.casefold()
         for at in range(len(side.tokens)):
             if at < done or not (group := self._group(side.tokens, at, letters)):
                 continue
@@ -161,8 +163,9 @@ class DigitStrings:
             if group.value == "-" and _HYPHEN.search(other):
                 group = group._replace(value="")
             if runs and runs[-1].groups[-1].stop == at:
-                is_apart = f"{side.tokens[at - 1]}, {side.tokens[at]}" in side.written.casefold()
-                runs[-1].groups.append(group._replace(follows_comma=is_apart))
+                if f"{side.tokens[at - 1]}, {side.tokens[at]}" in written:
+                    group = group._replace(follows_comma=True)
+                runs[-1].groups.append(group)
             else:
                 runs.append(Run([group], side.written))
             done = group.stop
@@ -261,10 +264,6 @@ _STRING_RULES = (
     _is_written_in_blocks,
     _is_dialled,
 )
-
-
-def _is_string(run: Run) -> bool:
-    return not run.is_one_number and any(rule(run) for rule in _STRING_RULES)
 
 
 def _is_misheard(ref: Run, hyp: Run) -> bool:

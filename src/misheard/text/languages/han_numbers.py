@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from misheard.lazy import lazy_pattern
 from misheard.text.bonds import NO_BONDS, PLAIN, Bonds
 from misheard.text.characters import is_ideograph_or_syllable
 from misheard.text.languages.digit_strings import Group
@@ -29,7 +30,7 @@ _PUNCTUATION = frozenset("，。、！？；：“”「」『』《》…—·�
 _ONE_BY_ONE = str.maketrans("0123456789.", f"{DIGITS}点")
 _AS_FIGURE = str.maketrans(DIGITS, "0123456789")
 _LONG_FIGURE = re.compile(r"(?<![0-9.,])[0-9]{3,16}(?![.,]?[0-9])")
-_DIGITS_IN_A_ROW = re.compile(f"(?<![{DIGITS}点])[{DIGITS}]{{3,16}}(?![{DIGITS}])")
+_DIGITS_IN_A_ROW = lazy_pattern(f"(?<![{DIGITS}点])[{DIGITS}]{{3,16}}(?![{DIGITS}])")
 _PLACES = ("千", "百", "十", "")
 _RANKS = "十百千万亿億兆"
 _NUMERAL = f"[{DIGITS}两{_RANKS}]"
@@ -37,13 +38,13 @@ _NUMERALS = frozenset(f"{DIGITS}两{_RANKS}")
 _POWERS = (1, 2, 3, 4, 8, 8, 12)
 _LONGEST_NUMBER = 60
 # Two digits in a row are two numbers, as in 两三天. Digits after 点 may be minutes.
-_SPELLED = re.compile(
+_SPELLED = lazy_pattern(
     f"(?P<digits>[{DIGITS}]{{3,}})(?![{_RANKS}])"
     f"|(?:(?:零?[{DIGITS}两]?[{_RANKS}])+零?[{DIGITS}]?|[{DIGITS}两])"
     f"(?:点[{DIGITS}]+(?![{DIGITS}十分刻])[万亿億]*)?"
 )
-_SCALED = re.compile(r"(?<![0-9.,])([1-9][0-9]*)\.([0-9]{1,4})([万亿億兆])(?!亿)")
-_NEIGHBOURS = re.compile(f"(?<!{_NUMERAL})({_NUMERAL}+(?:点{_NUMERAL}+)?) (?=({_NUMERAL}+))")
+_SCALED = lazy_pattern(r"(?<![0-9.,])([1-9][0-9]*)\.([0-9]{1,4})([万亿億兆])(?!亿)")
+_NEIGHBOURS = lazy_pattern(f"(?<!{_NUMERAL})({_NUMERAL}+(?:点{_NUMERAL}+)?) (?=({_NUMERAL}+))")
 
 
 def han_bonds(may_change: Callable[[str], bool], word: str) -> Bonds:

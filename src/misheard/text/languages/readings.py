@@ -142,10 +142,12 @@ class WindowReader(NamedTuple):
 
     def _pauses_in_numbers(self, span: Side) -> int:
         """How often punctuation stands between two of its numbers: "vingt, deux"."""
-        if self.is_number_word is None or len(span.tokens) < 2:
+        if self.is_number_word is None:
             return 0
-        pauses = set(_PAUSE.findall(span.written.casefold())).intersection(pairwise(span.tokens))
-        return sum(all(map(self.is_number_word, words)) for words in pauses)
+        numbers = {pair for pair in pairwise(span.tokens) if all(map(self.is_number_word, pair))}
+        if not numbers:
+            return 0
+        return len(numbers.intersection(_PAUSE.findall(span.written.casefold())))
 
 
 def _rates(span: Side) -> int:

@@ -5,7 +5,6 @@ Two hypotheses that say the same thing have the same ways to be written, and so 
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 # A token of the hypothesis, and how many characters of its value have been passed.
@@ -60,10 +59,12 @@ def _arcs(hyps: list[str], regroupings: list[Regrouping]) -> _Arcs:
     for at, token in enumerate(hyps):
         arcs[at, 0].append((token, (at + 1, 0)))
     for number, (start, end, tokens) in enumerate(regroupings):
-        inner = [f"{number}.{at}" for at in range(1, len(tokens))]
-        nodes = pairwise([start, *inner, end])
-        for token, (node, following) in zip(tokens or [""], nodes, strict=True):
+        node: Hashable = start
+        for token in tokens[:-1]:
+            following = (number, node)
             arcs[node].append((token, following))
+            node = following
+        arcs[node].append((tokens[-1] if tokens else "", end))
     return arcs
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise, permutations
 
+from misheard.lazy import lazy_pattern
 from misheard.text.addresses import ADDRESS, LETTER, TOP_LEVEL
 from misheard.text.scanning import mixed_tokens
 
@@ -23,12 +24,12 @@ REACH = 12
 
 _DOTTED = re.compile(r"\.(?:[A-Za-z]{2}|[0-9]+\.[0-9])")
 _BYTE = "(?:25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])"
-_IP_ADDRESS = re.compile(rf"(?<![0-9.]){_BYTE}(?:\.{_BYTE}){{3}}(?!\.?[0-9])")
+_IP_ADDRESS = lazy_pattern(rf"(?<![0-9.]){_BYTE}(?:\.{_BYTE}){{3}}(?!\.?[0-9])")
 # A hyphen after a single letter only spells the word: "a-n-n", "e-mail".
-_WRITTEN_MARK = re.compile(rf"[.@_/:]|(?<={LETTER}{LETTER})-")
+_WRITTEN_MARK = lazy_pattern(rf"[.@_/:]|(?<={LETTER}{LETTER})-")
 # A word, or its letters one by one.
 _PART = f"(?:{LETTER}[ -]){{0,{REACH}}}{LETTER}+"
-_FULL_STOP = re.compile(rf"(?<!{LETTER})({LETTER}+)[.。] ?(?=({LETTER}+))")
+_FULL_STOP = lazy_pattern(rf"(?<!{LETTER})({LETTER}+)[.。] ?(?=({LETTER}+))")
 _MOST_WORDS_IN_A_PART = 20
 _ACCENTS = re.compile("[\u0300-\u036f]")
 

@@ -14,7 +14,7 @@ from misheard.lazy import lazy_pattern
 from misheard.text.characters import HAN_OR_KANA
 from misheard.text.languages.chinese.figures import spell_figures
 
-_RUN = lazy_pattern(f"[^ {HAN_OR_KANA}](?:[^{HAN_OR_KANA}]*[^ {HAN_OR_KANA}])?")
+_RUN = lazy_pattern(f"(?! )[^{HAN_OR_KANA}]+(?<! )")
 _LATIN = re.compile("[a-z]")
 _ANY_FIGURE = re.compile("[0-9]")
 _FIGURE_BESIDE_A_WORD = lazy_pattern(

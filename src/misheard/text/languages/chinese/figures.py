@@ -35,7 +35,7 @@ _SIGN_WORDS = SignWords(
 _NOTATION = Notation("zh", _SIGN_WORDS)
 _SHARES = {"%": "百分之", "‰": "千分之"}
 
-_SCORE = re.compile(r"(比分[是为]?|以)(\d{1,3})[:-](?=\d{1,3}(?![\d%]|[个天年元人倍]))")
+_SCORE = lazy_pattern(r"(比分[是为]?|以)(\d{1,3})[:-](?=\d{1,3}(?![\d%]|[个天年元人倍]))")
 _SCORE_AND_RESULT = lazy_pattern(
     r"(?<=\d)[:-](?=\d{1,3}(?:[获战险大完]?胜|[击惜]败|不敌|领先|落后))"
 )
@@ -43,7 +43,7 @@ _SCORE_AND_RESULT = lazy_pattern(
 _NAMED_DAY = lazy_pattern(r"(?<![\d.·・•])(1[0-2]|[1-9])[·・•]([0-3]?[0-9])(?![\d·・•])")
 _HEIGHT = lazy_pattern(r"(?<![\d.])([12])\.(\d\d?) ?(米|m(?![a-zA-Z/]))")
 # It matches every figure, so that the search never starts again inside a long one.
-_SHARE = re.compile(rf"({FIGURE}(?:到{FIGURE})?)(?: ?([%‰]))?")
+_SHARE = lazy_pattern(rf"({FIGURE}(?:到{FIGURE})?)(?: ?([%‰]))?")
 _COUNTRY_CODE = re.compile(r"(?<![0-9])\+ ?([0-9]{1,3})[- ]?(?=[0-9](?:[- ]?[0-9]){8})")
 _SIGN = re.compile(r"[-+](?=[\d.]|[百千]分之)")
 _FIGURE = re.compile(f"(?=[0-9.]){FIGURE}")
@@ -61,7 +61,7 @@ _MODEL = lazy_pattern(
 )
 _AFTER_A_YEAR = re.compile(r"(?:[到至]\d{4})?(?:年(?!的?历史)|届|财年|赛季)")
 _BEFORE_A_WORD = re.compile(" (?![0-9])")
-_WITH_ITS_SIGNS = re.compile(r"[0-9０-９¥￥][!-~０-９°℃]*[\u4e00-\u9fff]{0,2}")
+_WITH_ITS_SIGNS = lazy_pattern(r"[0-9０-９¥￥][!-~０-９°℃]*[\u4e00-\u9fff]{0,2}")
 _WRITTEN = re.compile(r"(?<![0-9.])([0-9]+)(?![0-9]|\.[0-9])(?=(.{0,3}))")
 
 

@@ -16,12 +16,18 @@ _CHANGED_IN_WORDS = "沈坏藉哩覆衹瞭甦"
 
 def simplify(text: str) -> str:
     """The text in simplified characters. No word is exchanged for another region's."""
-    return _LEFT_TRADITIONAL.sub(lambda found: _SIMPLIFIED[found[0]], _to_simplified()(text))
+    # A call of OpenCC takes longer than looking up each character of a phrase.
+    return _simplified(text) if any(map(may_be_simplified, text)) else text
 
 
+@cache
 def may_be_simplified(char: str) -> bool:
     """Whether `simplify` changes this character in any word."""
-    return char in _SIMPLIFIED or char in _CHANGED_IN_WORDS or simplify(char) != char
+    return char in _SIMPLIFIED or char in _CHANGED_IN_WORDS or _simplified(char) != char
+
+
+def _simplified(text: str) -> str:
+    return _LEFT_TRADITIONAL.sub(lambda found: _SIMPLIFIED[found[0]], _to_simplified()(text))
 
 
 def libraries() -> list[str]:

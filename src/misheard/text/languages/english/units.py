@@ -2,6 +2,7 @@
 
 import re
 
+from misheard.lazy import lazy_pattern
 from misheard.text.languages import symbols
 from misheard.text.languages.english.cardinals import below_hundred, quantity, scaled
 from misheard.text.languages.english.figures import CURRENCIES, RANGE
@@ -39,9 +40,9 @@ _MEASURED = any_of([*FULL_NAMES, *SINGULARS, "units", "beats", "breaths"])
 _DIVIDEND = rf"(?<![a-z/])(?:(?<=[0-9])|(?<=[0-9] )|(?![a-z]/))({_MEASURED})"
 # It has its own figure in "mg/5 ml", but "1/2 ml" is a fraction.
 _DIVISOR = rf"/(?:(?<![0-9]/)[0-9.]+ ?)?(?:{_PER_UNIT})(?!\w)"
-_RATE = re.compile(rf"(?:{_DIVIDEND}|(?<=[0-9]))((?:{_DIVISOR})+)")
-_PRICE_PER = re.compile(rf"([{''.join(CURRENCIES)}][0-9.,]+|[0-9]%)/(?=[a-z]{{2}})")
-_RANGE = re.compile(rf"(?<=[0-9]) ?({any_of(FULL_NAMES)})-(?=[0-9.]+ ?\1\b)")
+_RATE = lazy_pattern(rf"(?:{_DIVIDEND}|(?<=[0-9]))((?:{_DIVISOR})+)")
+_PRICE_PER = lazy_pattern(rf"([{''.join(CURRENCIES)}][0-9.,]+|[0-9]%)/(?=[a-z]{{2}})")
+_RANGE = lazy_pattern(rf"(?<=[0-9]) ?({any_of(FULL_NAMES)})-(?=[0-9.]+ ?\1\b)")
 # In "5 Rs 10 times", it belongs to the number before it.
 _RUPEES = re.compile(r"\brs\.? ?(?=[0-9])(?<![0-9] rs )(?<![0-9] rs\. )")
 _MERCURY = re.compile(r"(?<![a-z])mm hg\b")
