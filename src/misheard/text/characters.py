@@ -63,7 +63,8 @@ _EMOJI = (
 )
 _OTHER_EMOJI = "↩↪⌚⌛⌨⏏▪▫▶◀⤴⤵\u20e3"
 # Where the first two planes have characters that NFC makes of a mark and the character before it.
-_COMPOSED_IN_PLANE = range(0xC0, 0x3100), range(0x10000, 0x20000)
+_COMPOSED_IN_FIRST_PLANE = range(0xC0, 0x3100)
+_COMPOSED_IN_SECOND_PLANE = range(0x10000, 0x20000)
 _LONG_RUN = 2000
 # Half-width voicing signs are the only letters that decompose to marks.
 _MAY_BE_MARK = r"[\W\uff9e\uff9f]"
@@ -105,7 +106,7 @@ def may_compose(char: str) -> bool:
         return False
     if unicodedata.category(char)[0] != "M":
         return True
-    composed = _COMPOSED_IN_PLANE[char > "\uffff"]
+    composed = _COMPOSED_IN_FIRST_PLANE if char <= "\uffff" else _COMPOSED_IN_SECOND_PLANE
     return unicodedata.normalize("NFD", char)[0] in _second_parts(composed)
 
 

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 LONGEST_REPEAT = 4
 # More copies than this are a recogniser's loop, which must stay an error.
 _MOST_COPIES = 4
+# "A" and "I" are words.
+_SPELLED_LETTERS = frozenset("bcdefghjklmnopqrstuvwxyz")
 _CUT_OFF = re.compile(r"(?<!\S)[^\W\d_]+-(?![^\s,.])")
 # Phrases that seldom mean anything, and after a semicolon those that often do. The second kind
 # explains an error, but is never dropped from a text.
@@ -109,15 +111,21 @@ def _without_repeats(
         phrase, last = words[at : at + length], at
         while words[last + length : last + 2 * length] == phrase:
             last += length
-        # A repeated digit is part of a number, and a repeated letter is being spelled.
-        meant = last == at or any(map(is_number, phrase)) or _is_letter(phrase)
-        is_in_loop = 2 * len(set(phrase)) <= length
-        if meant or is_in_loop or last - at >= _MOST_COPIES * length:
-            last += length if last > at else 1
+        if last == at:
+            last += 1
+            kept.append(positions[at])
+        elif _is_meant(phrase, is_number) or _is_loop(phrase, copies=(last - at) // length + 1):
+            last += length
             kept += positions[at:last]
         at = last
     return kept
 
 
-def _is_letter(phrase: list[str]) -> bool:
-    return len(phrase) == 1 and phrase[0] in "bcdefghjklmnopqrstuvwxyz" and len(phrase[0]) == 1
+def _is_meant(phrase: list[str], is_number: Callable[[str], bool]) -> bool:
+    """Whether a repeated phrase is part of a number, or a letter that is being spelled."""
+    return any(map(is_number, phrase)) or (len(phrase) == 1 and phrase[0] in _SPELLED_LETTERS)
+
+
+def _is_loop(phrase: list[str], copies: int) -> bool:
+    """Whether a phrase has too many copies, or is itself mostly copies of a shorter one."""
+    return copies > _MOST_COPIES or 2 * len(set(phrase)) <= len(phrase)

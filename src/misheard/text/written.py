@@ -34,16 +34,24 @@ def written_tokens(text: str) -> list[Written]:
         if (gap := text[after:end]) in ("", " "):
             written.append((token, NO_MARKS))
             continue
-        if gap[:1] == "." and gap[:3] != "..." and following:
-            inside_a_name = gap == "." and token.isascii() and following.isascii()
-            dotted = len(token) == 1 and token.isascii() and text[start - 1 : start] == "."
-            # These can end a sentence too, which a capital then shows.
-            closing = token.lower() in _CLOSING_ABBREVIATIONS or (dotted and token == "m")
-            goes_on = not following[0].isupper() if closing else dotted
-            if inside_a_name or goes_on or token.lower() in _ABBREVIATIONS:
-                gap = gap[1:]
+        if following and _has_own_dot(text[start - 1 : start], token, gap, following):
+            gap = gap[1:]
         marks = (
             "…" if len(mark) > 1 else _SAME_MARK.get(mark, mark) for mark in _MARK.findall(gap)
         )
         written.append((token, frozenset(marks)))
     return written
+
+
+def _has_own_dot(before: str, token: str, gap: str, following: str) -> bool:
+    """Whether the gap after a token starts with the dot of an abbreviation or of a name."""
+    if not gap.startswith(".") or gap.startswith("..."):
+        return False
+    is_inside_a_name = gap == "." and token.isascii() and following.isascii()
+    if is_inside_a_name or token.lower() in _ABBREVIATIONS:
+        return True
+    is_dotted_letter = len(token) == 1 and token.isascii() and before == "."
+    # These can end a sentence too, which a capital then shows.
+    if token.lower() in _CLOSING_ABBREVIATIONS or (is_dotted_letter and token == "m"):
+        return not following[0].isupper()
+    return is_dotted_letter

@@ -67,7 +67,9 @@ def _search(ref: Lattice, hyp: Lattice, rule_name: str) -> tuple[Search, Graph, 
     errors = max(ref_graph.size, hyp_graph.size)
     if errors > MOST_NODES or ref_graph.size * hyp_graph.size > _SMALL_TABLE:
         errors = _first_path_errors(ref_graph, hyp_graph)
-    alike = _alike(symbols) if tuple in map(type, symbols) else {}
+    # A fragment's key is its text in a tuple.
+    has_fragments = tuple in map(type, symbols)
+    alike = _alike(symbols) if has_fragments else {}
     search = Search()
     search.load(ref_graph, hyp_graph, RULES[rule_name], len(symbols) + 1, alike)
     search.trace(errors)
@@ -101,7 +103,10 @@ def _alike(symbols: dict[str | tuple[str], int]) -> dict[int, list[int]]:
     for symbol, text in texts.items():
         if not is_fragment(text):
             continue
-        words, stem = (backwards, text[:0:-1]) if text[0] == "-" else (forwards, text[:-1])
+        if text.startswith("-"):
+            words, stem = backwards, text[1:][::-1]
+        else:
+            words, stem = forwards, text[:-1]
         for other in _starting_with(stem, words):
             # Only `(-ing)` in sclite is not flagged; it acts as a fragment against one that is.
             if symbol in flagged or other in flagged:

@@ -22,6 +22,8 @@ from misheard.text.scanning import mixed_tokens
 
 # Stands either side of a piece, to see whether the profile would drop it in mid-sentence.
 _NEIGHBOUR = "xq"
+# A piece with more tokens than this is not just a hesitation.
+_LONGEST_HESITATION = 4
 
 
 class Words:
@@ -75,7 +77,7 @@ class Words:
     def _of_text(self, text: str) -> list[str]:
         words = self._split(text) if text else []
         # A profile keeps a hesitation that is all there is, but a piece is not all there is.
-        if self._has_context and 0 < len(words) <= 4:
+        if self._has_context and 0 < len(words) <= _LONGEST_HESITATION:
             around = self._split(f"{_NEIGHBOUR} {text} {_NEIGHBOUR}")
             if around == self._split(f"{_NEIGHBOUR} {_NEIGHBOUR}"):
                 return []
@@ -87,7 +89,7 @@ class Words:
         if piece.lost and spoken:
             at = spoken[0 if piece.lost == "start" else -1]
             text = f"-{words[at].text}" if piece.lost == "start" else f"{words[at].text}-"
-            words[at] = LatticeWord(text, piece.optional, True, words[at].text)
+            words[at] = LatticeWord(text, piece.optional, fragment=True, payload=words[at].text)
         return words
 
     def _with_spaces(self, text: str) -> list[str]:
@@ -133,7 +135,7 @@ def _without_last_space(words: list[str | LatticeWord]) -> list[str | LatticeWor
 
 
 def _cut_like(words: list[str | LatticeWord], model: list[str]) -> list[str | LatticeWord]:
-    """The words cut again where the model's end, if it has their letters. Markup stay whole."""
+    """The words cut again where the model's end, if it has their letters. Marked ones stay."""
     texts = list(map(bare_text, words))
     letters = "".join(texts)
     if letters != "".join(model):
@@ -180,7 +182,9 @@ def _spell(items: Lattice, starts: tuple[str, ...], ends: tuple[str, ...]) -> li
             continue
         word = LatticeWord(item) if isinstance(item, str) else item
         text = bare_text(word)
-        own: list[Item] = [LatticeWord(char, True) for char in text] if word.optional else [*text]
+        own: list[Item] = [*text]
+        if word.optional:
+            own = [LatticeWord(char, optional=True) for char in text]
         if word.fragment or text.startswith(starts) or text.endswith(ends):
             own = [Choice([own, [word._replace(payload=text, bound=True)]])]
         letters += own

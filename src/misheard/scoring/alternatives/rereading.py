@@ -4,11 +4,12 @@ By tokens alone, `{ nichts / 21 }` against "einundzwanzig" is a tie. Each such c
 the words around it, so the work grows with the text and not with its combinations.
 """
 
-from itertools import accumulate
+from functools import partial
 from typing import NamedTuple
 
 from misheard.data.alignment import Alignment
 from misheard.pairing.matching import Settings
+from misheard.scoring.judging.side_steps import SideSteps
 from misheard.text.choices.alternatives import Choice
 from misheard.text.choices.markup import Path, Piece, count_paths, join_path, list_paths
 from misheard.text.places import Places
@@ -19,6 +20,7 @@ from misheard.text.tokenizer import Tokenization, Tokenizer
 _NEAR = 4
 _FURTHEST = 24
 _MOST_OPTIONS = 256
+_REF, _HYP = 0, 1
 
 
 class Taken(NamedTuple):
@@ -43,13 +45,13 @@ def chosen_again(
     has_gained = True
     while errors and has_gained:
         has_gained = False
-        for side in (0, 1):
+        for side in (_REF, _HYP):
             if (parts := _improved(sides, side, mixed)) is None:
                 continue
             trial = [parts if number == side else own for number, own in enumerate(sides)]
             if (left := _align(trial, settings.tokenizer()).errors) < errors:
                 sides, errors, has_gained = trial, left, True
-    return sides[0], sides[1]
+    return sides[_REF], sides[_HYP]
 
 
 def _align(sides: list[list[Taken]], tokenizer: Tokenizer) -> Alignment:
@@ -63,41 +65,39 @@ def _improved(sides: list[list[Taken]], side: int, tokenizer: Tokenizer) -> list
     if not any(isinstance(part.piece, Choice) for part in parts):
         return None
     alignment = _align(sides, tokenizer)
-    steps = alignment.ops
-    own, theirs = (alignment.hyp, alignment.ref) if side else (alignment.ref, alignment.hyp)
-    own_gap, their_gap = ("D", "I") if side else ("I", "D")
-    step_of = [step for step, op in enumerate(steps) if op != own_gap] + [len(steps)]
-    own_before = list(accumulate([op != own_gap for op in steps], initial=0))
-    their_before = list(accumulate([op != their_gap for op in steps], initial=0))
+    steps, is_hyp = alignment.ops, side == _HYP
+    own, theirs = (alignment.hyp, alignment.ref) if is_hyp else (alignment.ref, alignment.hyp)
+    own_gap, their_gap = ("D", "I") if is_hyp else ("I", "D")
+    own_steps, their_steps = SideSteps(steps, own_gap), SideSteps(steps, their_gap)
+    step_of = [*own_steps.step_of, len(steps)]
     places = Places([tokenizer.mixed_tokens(join_path(part.path)) for part in parts], own)
-    written = tokenizer.places(join_path(path_of(sides[1 - side])), theirs)
+    written = tokenizer.places(join_path(path_of(sides[_REF if is_hyp else _HYP])), theirs)
+
+    def errors(before: str, after: str, other: str, option: Path) -> int:
+        text = join_path([before, " ", *option, " ", after])
+        pair = (other, text) if is_hyp else (text, other)
+        return Alignment(*tokenizer.align(*pair)).errors
+
     improved = parts.copy()
     for number, (piece, path) in enumerate(parts):
         if not isinstance(piece, Choice) or count_paths([piece], _MOST_OPTIONS) > _MOST_OPTIONS:
             continue
         start, end = places.starts[number], places.ends[number]
-        first, stop = _around(steps, step_of[start], step_of[end])
-        if their_before[first] == their_before[stop] or not steps[first:stop].strip("C"):
-            continue
-        ends = written.words_of(their_before[first]), written.words_of(their_before[stop] - 1)
-        other = written.text_of(range(ends[0].start, ends[1].stop))
-        before, after = (
-            as_text(own[own_before[first] : start]),
-            as_text(own[end : own_before[stop]]),
-        )
+        near = _around(steps, step_of[start], step_of[end])
+        own_near, their_near = own_steps.tokens_in(near), their_steps.tokens_in(near)
+        has_errors = bool(steps[near.start : near.stop].strip("C"))
         # An optional word or a fragment is judged by the lattice alone.
-        options = [each for each in (path, *list_paths([piece])) if _is_plain(each)]
-        errors = []
-        for option in options if _is_plain(path) else ():
-            text = join_path([before, " ", *option, " ", after])
-            pair = (other, text) if side else (text, other)
-            errors.append(Alignment(*tokenizer.align(*pair)).errors)
-        if errors:
-            improved[number] = Taken(piece, options[errors.index(min(errors))])
+        if not (their_near and has_errors and _is_plain(path)):
+            continue
+        first, last = written.words_of(their_near[0]), written.words_of(their_near[-1])
+        other = written.text_of(range(first.start, last.stop))
+        before, after = as_text(own[own_near.start : start]), as_text(own[end : own_near.stop])
+        options = filter(_is_plain, [path, *list_paths([piece])])
+        improved[number] = Taken(piece, min(options, key=partial(errors, before, after, other)))
     return None if improved == parts else improved
 
 
-def _around(steps: str, first: int, stop: int) -> tuple[int, int]:
+def _around(steps: str, first: int, stop: int) -> range:
     """These steps and their neighbours, up to where the sides agree again."""
     lowest, highest = max(first - _FURTHEST, 0), min(stop + _FURTHEST, len(steps))
     first, stop = max(first - _NEAR, 0), min(stop + _NEAR, len(steps))
@@ -105,7 +105,7 @@ def _around(steps: str, first: int, stop: int) -> tuple[int, int]:
         first -= 1
     while stop < highest and steps[stop - 1] != "C":
         stop += 1
-    return first, stop
+    return range(first, stop)
 
 
 def _is_plain(path: Path) -> bool:

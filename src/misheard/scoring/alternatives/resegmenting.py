@@ -40,7 +40,10 @@ def resegment_choices(
 def _cut(
     steps: list[LatticeStep], paths: list[Path], settings: Settings
 ) -> list[list[LatticeStep]]:
-    """By the reference's letters, which no unit changes. Insertions at a cut stay before it."""
+    """Each segment's steps. Insertions at a cut stay before it.
+
+    The cuts go by the reference's letters, which no unit changes.
+    """
     words = Words(settings)
     ends = accumulate(sum(len(bare_text(word)) for word in words.of_path(path)) for path in paths)
     taken = list(accumulate(len(bare_text(ref or "")) for _, ref, _ in steps))

@@ -15,7 +15,10 @@ from misheard.text.characters import UNSPACED, classify
 
 
 def rank(counts: Counts, steps: Sequence[LatticeStep], aligner: str) -> tuple[int, ...]:
-    """Lower is better, in the lattice kernel's order. The steps matter only for what they skip."""
+    """A key that sorts alignments as the lattice kernel does, the best first.
+
+    The steps matter only for what they skip.
+    """
     skips = sum(op == "C" and (ref is None or hyp is None) for op, ref, hyp in steps)
     if RULES[aligner].fewest_errors:
         return counts.errors, skips - counts.hits, counts.substitutions + 2 * skips
@@ -24,12 +27,16 @@ def rank(counts: Counts, steps: Sequence[LatticeStep], aligner: str) -> tuple[in
 
 
 def is_forgiven(step: LatticeStep) -> bool:
+    """Whether a step skips an optional word or completes a fragment."""
     op, ref, hyp = step
     return op == "C" and (ref is None or hyp is None or _text(ref) != _text(hyp))
 
 
 def to_alignment(steps: Sequence[LatticeStep], settings: Settings) -> Alignment:
-    """A skipped word stands against itself in parentheses, and a character against itself."""
+    """The steps as an alignment of tokens.
+
+    A skipped word stands against itself in parentheses, and a character against itself.
+    """
     by_character = settings.tokenization.unit == "char"
     refs: list[str] = []
     hyps: list[str] = []
@@ -55,7 +62,7 @@ def to_alignment(steps: Sequence[LatticeStep], settings: Settings) -> Alignment:
 
 
 def bare_text(word: str | LatticeWord) -> str:
-    """Without a fragment's hyphen."""
+    """The word's text, without a fragment's hyphen."""
     return word if isinstance(word, str) else word.payload or word.text
 
 
@@ -64,6 +71,6 @@ def _text(word: str | LatticeWord) -> str:
 
 
 def _token(word: str | LatticeWord) -> str:
-    """A fragment shows its hyphen, except in a script where that would be a token of its own."""
+    """The word as it is shown. A fragment has its hyphen, unless that would be a token itself."""
     bare = bare_text(word)
     return bare if bare == _text(word) or classify(bare[0])[0] == UNSPACED else _text(word)

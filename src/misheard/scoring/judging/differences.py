@@ -31,10 +31,12 @@ class Difference(NamedTuple):
 
     @staticmethod
     def of(errors: list[Error], context: int = 0) -> "Difference":
-        """From the first of some errors to the last, with so many more tokens at both ends."""
+        """The difference from the first error to the last, with `context` tokens at both ends."""
         first, last = errors[0], errors[-1]
-        ref = range(max(0, first.ref_at - context), last.ref_at + (last.op != "I") + context)
-        hyp = range(max(0, first.hyp_at - context), last.hyp_at + (last.op != "D") + context)
+        ref_stop = last.ref_at if last.op == "I" else last.ref_at + 1
+        hyp_stop = last.hyp_at if last.op == "D" else last.hyp_at + 1
+        ref = range(max(0, first.ref_at - context), ref_stop + context)
+        hyp = range(max(0, first.hyp_at - context), hyp_stop + context)
         return Difference(errors, ref, hyp)
 
     def tokens(self, alignment: Alignment) -> tuple[list[str], list[str]]:
@@ -60,8 +62,10 @@ def find_differences(key: Hashable, alignment: Alignment) -> list[Difference]:
             ref = None if op == "I" else refs[ref_at]
             hyp = None if op == "D" else hyps[hyp_at]
             errors.append(Error(key, op, ref, hyp, ref_at, hyp_at))
-            ref_at += op != "I"
-            hyp_at += op != "D"
+            if ref is not None:
+                ref_at += 1
+            if hyp is not None:
+                hyp_at += 1
         differences.append(Difference(errors, range(ref_start, ref_at), range(hyp_start, hyp_at)))
         end = run.end()
     return differences
@@ -70,7 +74,7 @@ def find_differences(key: Hashable, alignment: Alignment) -> list[Difference]:
 def widened(
     differences: list[Difference], ref_len: int, may_end_at: Callable[[int], bool]
 ) -> list[Difference]:
-    """Each grown over right tokens to where it may end in the reference; joined if they meet."""
+    """The differences, grown over right tokens to where they may end, and joined if they meet."""
     grown: list[Difference] = []
     limits = [each.ref.start for each in differences[1:]] + [ref_len]
     for (errors, ref, hyp), limit in zip(differences, limits, strict=False):

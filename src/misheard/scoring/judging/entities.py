@@ -4,11 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, partial
-from itertools import accumulate
 from string import ascii_letters
 from typing import NamedTuple, TypeAlias
 
 from misheard.data.alignment import Alignment
+from misheard.scoring.judging.side_steps import SideSteps
 from misheard.text.languages.number_terms import ROLES
 from misheard.text.lexicon import Lexicon
 from misheard.text.places import WrittenPlaces
@@ -207,38 +207,17 @@ RULES: dict[str, Rule] = {
 }
 
 
-class Steps:
-    """Where each side's tokens stand among the steps of an alignment."""
-
-    def __init__(self, alignment: Alignment) -> None:
-        ops = alignment.ops
-        self._ref = [step for step, op in enumerate(ops) if op != "I"]
-        self._hyp = [step for step, op in enumerate(ops) if op != "D"]
-        self._ref_before = list(accumulate([op != "I" for op in ops], initial=0))
-        self._hyp_before = list(accumulate([op != "D" for op in ops], initial=0))
-
-    def of_ref(self, tokens: range) -> range:
-        return range(self._ref[tokens[0]], self._ref[tokens[-1]] + 1)
-
-    def of_hyp(self, tokens: range) -> range:
-        return range(self._hyp[tokens[0]], self._hyp[tokens[-1]] + 1)
-
-    def tokens(self, steps: range) -> tuple[range, range]:
-        """The reference's tokens in these steps, and the hypothesis's."""
-        ref, hyp = self._ref_before, self._hyp_before
-        return range(ref[steps.start], ref[steps.stop]), range(hyp[steps.start], hyp[steps.stop])
-
-
 def misheard_entities(
     alignment: Alignment, said: list[Entity], heard: list[Entity]
 ) -> Iterator[tuple[Entity, range]]:
     """Each wrong entity of the reference, with the hypothesis's tokens in its place."""
-    ops, steps = alignment.ops, Steps(alignment)
-    spans = [(steps.of_hyp(each.tokens), each) for each in heard if not each.is_doubtful]
+    ops = alignment.ops
+    ref_steps, hyp_steps = SideSteps(ops, "I"), SideSteps(ops, "D")
+    spans = [(hyp_steps.steps_of(each.tokens), each) for each in heard if not each.is_doubtful]
     span_at = {step: span for span, _ in spans for step in span}
     strings_at = {step: x.values for span, x in spans if x.type in STRINGS for step in span}
     for entity in said:
-        own = steps.of_ref(entity.tokens)
+        own = ref_steps.steps_of(entity.tokens)
         # The alignment may put a false start inside a string that is all there: "+52 +52 55 ...".
         if entity.type in STRINGS and entity.values in map(strings_at.get, own):
             continue
@@ -249,4 +228,4 @@ def misheard_entities(
         while stop in span_at.get(stop - 1, ()) and ops[stop] != "C":
             stop += 1
         if ops[start:stop].strip("C"):
-            yield entity, steps.tokens(range(start, stop))[1]
+            yield entity, hyp_steps.tokens_in(range(start, stop))

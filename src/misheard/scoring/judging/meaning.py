@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from misheard.data.alignment import Alignment
 from misheard.scoring.judging.differences import Difference, widened
-from misheard.scoring.judging.entities import STRINGS, Entity, Steps, Text
+from misheard.scoring.judging.entities import STRINGS, Entity, Text
+from misheard.scoring.judging.side_steps import SideSteps
 from misheard.text.lexicon import Lexicon
 from misheard.text.quantities import Quantities
 
@@ -19,7 +20,7 @@ _REACH = 4
 
 
 class ChangeOfMeaning(NamedTuple):
-    """`kind` is a name in `VALUE_RULES` or `WORD_RULES`."""
+    """A difference that changes the meaning. `kind` is a name in `VALUE_RULES` or `WORD_RULES`."""
 
     kind: str
     difference: Difference
@@ -35,12 +36,14 @@ class _Place(NamedTuple):
     heard: list[Entity]
 
 
-def _values(entities: list[Entity], as_string: bool) -> list[str]:
-    if as_string:
-        # Anything before a plus is a false start.
-        return ["".join(value for each in entities for value in each.values).rpartition("+")[2]]
-    # A speaker may say a number twice, and a recogniser write it once.
+def _values(entities: list[Entity]) -> list[str]:
+    """Their distinct values. A speaker may say a number twice, and a recogniser write it once."""
     return list(dict.fromkeys(value for each in entities for value in each.values))
+
+
+def _as_string(entities: list[Entity]) -> str:
+    """Their values as one string. Anything before a plus is a false start."""
+    return "".join(value for each in entities for value in each.values).rpartition("+")[2]
 
 
 def _may_be_a_word(entity: Entity) -> bool:
@@ -52,8 +55,8 @@ def _has_other_values(place: _Place) -> bool:
     said, heard = place.said, place.heard
     if not (said and heard) and all(map(_may_be_a_word, said + heard)):
         return False
-    as_string = any(each.type in STRINGS for each in said + heard)
-    if _values(said, as_string) == _values(heard, as_string):
+    read = _as_string if any(each.type in STRINGS for each in said + heard) else _values
+    if read(said) == read(heard):
         return False
     # A number may be written together with a word: "twoway".
     ref, hyp = place.difference.tokens(place.alignment)
@@ -61,7 +64,7 @@ def _has_other_values(place: _Place) -> bool:
 
 
 def _has_other_unit(place: _Place) -> bool:
-    sides = _values(place.said, False), _values(place.heard, False)
+    sides = _values(place.said), _values(place.heard)
     said, heard = ([value for value in side if value[0].isdecimal()] for side in sides)
     has_unit = any(each.type in ("money", "measure") for each in place.said + place.heard)
     has_same_sign = ("minus" in sides[0]) == ("minus" in sides[1])
@@ -140,18 +143,20 @@ class Meaning:
         self, alignment: Alignment, differences: list[Difference], windows: list[Difference]
     ) -> Iterator[_Place]:
         """Each stretch of entities with values that has errors, but is not garbled."""
-        steps = Steps(alignment)
+        ref_steps, hyp_steps = SideSteps(alignment.ops, "I"), SideSteps(alignment.ops, "D")
         said = [each for window in windows for each in self._valued(alignment.ref, window.ref)]
         heard = [each for window in windows for each in self._valued(alignment.hyp, window.hyp)]
-        spans = [steps.of_ref(x.tokens) for x in said] + [steps.of_hyp(x.tokens) for x in heard]
+        spans = [ref_steps.steps_of(each.tokens) for each in said]
+        spans += [hyp_steps.steps_of(each.tokens) for each in heard]
         in_entities = {step for span in spans for step in span}
         wrong = [step for step, op in enumerate(alignment.ops) if op != "C"]
         errors = [error for each in differences for error in each.errors]
         for stretch in _stretches(in_entities.union(wrong)):
             own = errors[bisect_left(wrong, stretch.start) : bisect_left(wrong, stretch.stop)]
-            others = sum(step not in in_entities for step in stretch)
-            if own and others < len(stretch) and others <= _MOST_ERRORS:
-                ref, hyp = steps.tokens(stretch)
+            has_entity = not in_entities.isdisjoint(stretch)
+            is_garbled = sum(step not in in_entities for step in stretch) > _MOST_ERRORS
+            if own and has_entity and not is_garbled:
+                ref, hyp = ref_steps.tokens_in(stretch), hyp_steps.tokens_in(stretch)
                 ours, theirs = _within(said, ref), _within(heard, hyp)
                 sides = ours or _repeated(theirs, said, ref), theirs or _repeated(ours, heard, hyp)
                 yield _Place(self._lexicon, alignment, Difference(own, ref, hyp), *sides)

@@ -11,6 +11,8 @@ from misheard.scoring.judging.differences import Difference, Error
 
 # No word is heard as more pieces than this.
 _MOST_ERRORS = 5
+# Sides that differ in more than this share of their letters are not one mishearing.
+_MOST_WRONG_LETTERS = 2 / 3
 
 
 class Part(NamedTuple):
@@ -31,7 +33,7 @@ def word_parts(errors: list[Error], hesitations: Collection[str]) -> list[Part]:
     for error in errors:
         ref, hyp = error.ref, error.hyp
         part = Part(1, (ref,) if ref else (), (hyp,) if hyp else ())
-        if not (ref and hyp) and (ref or hyp) in hesitations:
+        if error.op != "S" and (ref or hyp) in hesitations:
             start = len(parts) + 1
         while len(parts) > start and (joined := _joined(parts[-1], part)):
             part = joined
@@ -46,7 +48,7 @@ def _joined(first: Part, second: Part) -> Part | None:
         return None
     said, heard = "".join(ref), "".join(hyp)
     if together := text_distance(said, heard):
-        if 3 * together > 2 * max(len(said), len(heard)):
+        if together / max(len(said), len(heard)) > _MOST_WRONG_LETTERS:
             return None
         sides = [("".join(part.ref), "".join(part.hyp)) for part in (first, second)]
         saved = sum(text_distance(*side) for side in sides) - together
@@ -75,7 +77,8 @@ def character_parts(
         )
 
     cuts = [at for at in range(ref.start, ref.stop + 1) if at in word_starts]
-    if len(cuts) < 3 or not in_step or any(error.op != "S" for error in errors):
+    has_several_words = len(cuts) > 2
+    if not (in_step and has_several_words and all(error.op == "S" for error in errors)):
         yield part(errors, cuts, hyp)
         return
     shift = hyp.start - ref.start

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from misheard.data.alignment import Alignment
 from misheard.scoring.judging.differences import Difference, Error
 from misheard.scoring.judging.judge import Heard
+from misheard.scoring.judging.side_steps import SideSteps
 from misheard.text.places import WrittenPlaces
 from misheard.text.tokenizer import Tokenizer
 
@@ -32,25 +33,25 @@ class Stretch(NamedTuple):
 class _Side:
     """One text, with the places of its tokens as written and as spoken."""
 
-    def __init__(self, written: WrittenPlaces, spoken: WrittenPlaces, steps: str, gap: str) -> None:
-        self.written, self.spoken = written, spoken
-        self.step_of = [step for step, op in enumerate(steps) if op != gap]
-        self.tokens_before = list(accumulate([op != gap for op in steps], initial=0))
+    def __init__(self, written: WrittenPlaces, spoken: WrittenPlaces, steps: SideSteps) -> None:
+        self.written, self.spoken, self.steps = written, spoken, steps
 
     def step_at(self, word: int) -> int:
         """The step at which a word starts as spoken, even if nothing is left of it."""
-        token = self.spoken.starts[word] if word < len(self.spoken.starts) else len(self.step_of)
-        return bisect_left(self.tokens_before, token)
+        starts = self.spoken.starts
+        token = starts[word] if word < len(starts) else len(self.steps.step_of)
+        return bisect_left(self.steps.tokens_before, token)
 
     def steps_of(self, words: range) -> range:
+        if not words:
+            return range(0)
         first, stop = self.spoken.starts[words.start], self.spoken.ends[words.stop - 1]
-        return range(self.step_of[first], self.step_of[stop - 1] + 1) if first < stop else range(0)
+        return self.steps.steps_of(range(first, stop))
 
     def words_in(self, steps: range) -> range:
-        first, stop = self.tokens_before[steps.start], self.tokens_before[steps.stop]
-        if first == stop:
+        if not (tokens := self.steps.tokens_in(steps)):
             return range(0)
-        return range(self.spoken.words_of(first).start, self.spoken.words_of(stop - 1).stop)
+        return range(self.spoken.words_of(tokens[0]).start, self.spoken.words_of(tokens[-1]).stop)
 
 
 class Trace:
@@ -61,12 +62,9 @@ class Trace:
     ) -> None:
         spoken, places = heard.alignment, heard.judge.tokenizer.places
         ref, hyp = texts
-        self._ref = _Side(
-            tokenizer.places(ref, alignment.ref), places(ref, spoken.ref), spoken.ops, "I"
-        )
-        self._hyp = _Side(
-            tokenizer.places(hyp, alignment.hyp), places(hyp, spoken.hyp), spoken.ops, "D"
-        )
+        ref_steps, hyp_steps = SideSteps(spoken.ops, "I"), SideSteps(spoken.ops, "D")
+        self._ref = _Side(tokenizer.places(ref, alignment.ref), places(ref, spoken.ref), ref_steps)
+        self._hyp = _Side(tokenizer.places(hyp, alignment.hyp), places(hyp, spoken.hyp), hyp_steps)
         self._errors_before = list(accumulate([op != "C" for op in spoken.ops], initial=0))
         # Neighbouring errors often share a stretch, and a long one would be slow to find again.
         self._last = dict.fromkeys((self._ref, self._hyp), Stretch(range(0), range(0), range(0)))
@@ -96,9 +94,8 @@ class Trace:
 
     def of_difference(self, difference: Difference) -> Stretch:
         """The words that went into a difference as spoken."""
-        sides = (self._ref, difference.ref), (self._hyp, difference.hyp)
-        steps = [side.step_of[at] for side, tokens in sides for at in (*tokens[:1], *tokens[-1:])]
-        return self._in_whole_words(range(min(steps), max(steps) + 1))
+        steps = self._ref.steps.steps_of(difference.ref), self._hyp.steps.steps_of(difference.hyp)
+        return self._in_whole_words(_covering(*steps))
 
     def words(self, stretch: Stretch) -> tuple[str, str]:
         """Each side of a stretch as it is written, with a space between its words."""
@@ -128,7 +125,7 @@ class Trace:
         return last
 
     def _grown(self, side: _Side, words: range) -> Stretch:
-        steps = side.steps_of(words) if words else range(0)
+        steps = side.steps_of(words)
         if not steps:
             sides = (words, range(0)) if side is self._ref else (range(0), words)
             return Stretch(*sides, range(0))
@@ -137,10 +134,14 @@ class Trace:
     def _in_whole_words(self, steps: range) -> Stretch:
         while True:
             ref, hyp = self._ref.words_in(steps), self._hyp.words_in(steps)
-            covered = [own.steps_of(x) for own, x in ((self._ref, ref), (self._hyp, hyp)) if x]
-            covered = [each for each in (*covered, steps) if each]
-            wider = range(min(x.start for x in covered), max(x.stop for x in covered))
+            wider = _covering(steps, self._ref.steps_of(ref), self._hyp.steps_of(hyp))
             if wider == steps:
                 errors = range(self._errors_before[steps.start], self._errors_before[steps.stop])
                 return Stretch(ref, hyp, errors)
             steps = wider
+
+
+def _covering(*spans: range) -> range:
+    """The shortest range that holds all these. Empty ones do not count."""
+    filled = [span for span in spans if span]
+    return range(min(span.start for span in filled), max(span.stop for span in filled))

@@ -121,14 +121,15 @@ def _word_boundary(each: Mishearing) -> Reason | None:
     # A recogniser spells a word that it does not know with the pieces that it does know.
     if len(each.ref) == 1 and each.lexicon.is_unknown_word(each.ref[0]):
         return Reason("rare_word", was_heard=True)
-    return Reason("word_boundary", "split" if len(each.ref) < len(each.hyp) else "joined", True)
+    kind = "split" if len(each.ref) < len(each.hyp) else "joined"
+    return Reason("word_boundary", kind, was_heard=True)
 
 
 def _other_spelling(each: Mishearing) -> Reason | None:
     if not (each.ref and each.heard) or each.is_in_letters:
         return None
     kind = each.lexicon.other_spelling(each.words, each.heard, each.likeness)
-    return Reason("formatting", kind, True) if kind else None
+    return Reason("formatting", kind, was_heard=True) if kind else None
 
 
 def _translated(each: Mishearing) -> Reason | None:
@@ -147,7 +148,7 @@ def _translated(each: Mishearing) -> Reason | None:
 def _typing_slip(each: Mishearing) -> Reason | None:
     """The reference has a word that no dictionary does, and the hypothesis spells it properly."""
     if len(each.ref) == len(each.hyp) == 1 and each.lexicon.is_misspelling(*each.ref, *each.hyp):
-        return Reason("reference", "typing slip", True)
+        return Reason("reference", "typing slip", was_heard=True)
     return None
 
 
@@ -164,7 +165,7 @@ def _function_word(each: Mishearing) -> Reason | None:
         return None
     # Function words are so short that most of them are near each other in sound.
     if each.likeness and each.likeness != NEAR:
-        return Reason("sound_alike", each.likeness, True)
+        return Reason("sound_alike", each.likeness, was_heard=True)
     return Reason("function_word", was_heard=bool(each.likeness))
 
 
@@ -172,9 +173,8 @@ def _word_ending(each: Mishearing) -> Reason | None:
     lexicon = each.lexicon
     if not lexicon.has_other_ending(each.words, each.heard):
         return None
-    is_rare = lexicon.rare_forms_are_rare_words and all(
-        map(lexicon.is_rare, [*each.words, *each.hyp])
-    )
+    forms = [*each.words, *each.hyp]
+    is_rare = lexicon.rare_forms_are_rare_words and all(map(lexicon.is_rare, forms))
     return Reason("rare_word" if is_rare else "word_ending", was_heard=True)
 
 
@@ -185,7 +185,7 @@ def _rare_word(each: Mishearing) -> Reason | None:
 
 
 def _sound_alike(each: Mishearing) -> Reason | None:
-    return Reason("sound_alike", each.likeness, True) if each.likeness else None
+    return Reason("sound_alike", each.likeness, was_heard=True) if each.likeness else None
 
 
 def _number_for_a_word(each: Mishearing) -> Reason | None:

@@ -17,18 +17,22 @@ SHORTEST_FOREIGN = 3
 _COMPARED_TOKENS = 200
 # A sentence of either may have no word that the other lacks.
 _CHINESE = {"zh", "yue"}
+# A script with less than this share of a text's tokens is that of the odd name.
+_LEAST_SHARE = 0.1
 
 
 def is_wrong_language(heard: Heard, text: str) -> bool:
-    """Most of the hypothesis is in another script or language, and is not the same speech."""
+    """Whether most of the hypothesis is in another script or language, and is other speech."""
     alignment, lexicon = heard.alignment, heard.judge.lexicon
-    if 2 * alignment.hits >= min(alignment.ref_len, alignment.hyp_len):
+    is_half_right = 2 * alignment.hits >= min(alignment.ref_len, alignment.hyp_len)
+    if is_half_right:
         return False
     ref, hyp = ([x for x in side if x[0].isalpha()] for side in (alignment.ref, alignment.hyp))
     if len(ref) < SHORTEST_FOREIGN * lexicon.tokens_per_word or len(hyp) < SHORTEST_FOREIGN:
         return False
     own = _scripts(ref)
-    if 2 * sum(writing_of(token[0]) not in own for token in hyp) > len(hyp):
+    in_other_scripts = sum(writing_of(token[0]) not in own for token in hyp)
+    if in_other_scripts > len(hyp) / 2:
         # Any language may be written in Roman letters, but Urdu's letters make Hindi Urdu.
         may_be_romanized = "LATIN" in own | _scripts(hyp)
         ref_opening, hyp_opening = ("".join(side[:_COMPARED_TOKENS]) for side in (ref, hyp))
@@ -42,4 +46,4 @@ def is_wrong_language(heard: Heard, text: str) -> bool:
 def _scripts(tokens: list[str]) -> set[str]:
     """The scripts of a text, leaving out that of the odd name."""
     counts = Counter([writing_of(token[0]) for token in tokens])
-    return {script for script, count in counts.items() if 10 * count >= len(tokens)}
+    return {script for script, count in counts.items() if count / len(tokens) >= _LEAST_SHARE}

@@ -146,9 +146,9 @@ def _applies(pattern: str, names: tuple[str, str]) -> bool:
 def _with_spaces_as_context(rule: GlmRule) -> GlmRule:
     """The rule with its outer spaces as context, so that the next word can match them too."""
     old, new, left, right, applies = rule
-    if old.strip() and old[0] == new[:1] == " ":
+    if old.strip() and old.startswith(" ") and new.startswith(" "):
         old, new, left = old[1:], new[1:], left + " "
-    if old.strip() and old[-1] == " " and new[-1:] == " ":
+    if old.strip() and old.endswith(" ") and new.endswith(" "):
         old, new, right = old[:-1], new[:-1], " " + right
     return GlmRule(old, new, left, right, applies)
 
@@ -182,7 +182,9 @@ def _folded(text: str) -> str:
 
 
 def _single_spaced(text: str) -> str:
-    return " " * text[:1].isspace() + " ".join(text.split()) + " " * text[-1:].isspace()
+    before = " " if text[:1].isspace() else ""
+    after = " " if text[-1:].isspace() else ""
+    return before + " ".join(text.split()) + after
 
 
 def _cased_like(found: str, rule: GlmRule) -> str:

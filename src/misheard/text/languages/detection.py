@@ -21,7 +21,24 @@ _LEAST_SHARE_OF_LETTERS = 0.002
 _MOST_FOREIGN_LETTERS = 0.02
 # Too few for a language's commonest words to be sure to show.
 _FEW_WORDS = 200
+# The share of rare words in English, among few distinct words and among many.
+_RARE_AMONG_FEW, _RARE_AMONG_MANY = 0.5, 0.2
 _UNLISTED = 2.99
+# Shares of all letters. One of Han or kana stands for about three others, so a tenth is enough.
+_MOSTLY_LATIN = 0.9
+_LEAST_HAN_OR_KANA = 0.1
+_LEAST_OWN_SCRIPT = 0.7
+_LEAST_CANTONESE = 1 / 65
+# Han and kana must be this share of the letters in scripts that suggest a language.
+_MOSTLY_HAN_OR_KANA = 0.9
+_LEAST_KANA_PER_HAN = 0.1
+_FEW_LETTERS = 100
+# A language's own common words outnumber a rival's by this much.
+_LEAD = 3
+# At least one token in so many is a common word, and at most one text in so many is a rival's.
+_ONE_IN = 20
+# How many different common words show a language in a short text, and in any text.
+_SOME_WORDS, _ENOUGH_WORDS = 3, 7
 _NEAR_ENGLISH = ("da", "de", "es", "fr", "it", "nl", "pl", "pt")
 # The main language of some scripts, by the block of 128 code points that holds most letters.
 _SCRIPTS = {
@@ -148,8 +165,9 @@ class Evidence(NamedTuple):
         """
         scripts: Counter[str | None] = Counter({None: self.ascii_letters})
         for letter, count in self.letters.items():
-            scripts[_SCRIPTS.get(ord(letter) & ~127)] += count
-        has_own_script = 10 * scripts[None] < 9 * scripts.total()
+            scripts[_script_of(letter)] += count
+        letters = scripts.total()
+        has_own_script = letters > 0 and scripts[None] / letters < _MOSTLY_LATIN
         code = _by_script(self, scripts) if has_own_script else _by_words(self)
         if code is None or code not in LANGUAGES.built_in or _has_foreign_letters(self, code):
             return None
@@ -195,7 +213,7 @@ def could_be_english(texts: Iterable[str]) -> bool:
     if not (tokens and "".join(tokens).isascii() and (english := frequencies("en"))):
         return False
     words = sorted(token for token in tokens if token[0].isalpha())
-    rare_share = 0.5 if len(words) < _FEW_WORDS else 0.2
+    rare_share = _RARE_AMONG_FEW if len(words) < _FEW_WORDS else _RARE_AMONG_MANY
     if sum(map(english.is_rare, words)) > rare_share * len(words):
         return False
     # A word that a list lacks may be only just too rare for it.
@@ -216,18 +234,25 @@ def _common_words() -> dict[str, set[str]]:
     return by_language
 
 
+def _script_of(letter: str) -> str | None:
+    return _SCRIPTS.get(ord(letter) // 128 * 128)
+
+
 def _by_script(evidence: Evidence, scripts: Counter[str | None]) -> str | None:
     han, kana, letters = scripts["han"], scripts["kana"], scripts.total()
-    # One of these characters stands for about three letters.
-    if 10 * (han + kana) <= letters or 10 * (han + kana) <= 9 * (letters - scripts[None]):
+    is_chinese_or_japanese = (han + kana) / letters > _LEAST_HAN_OR_KANA and (han + kana) / (
+        letters - scripts[None]
+    ) > _MOSTLY_HAN_OR_KANA
+    if not is_chinese_or_japanese:
         code, count = scripts.most_common(1)[0]
-        return code if code and count > 0.7 * letters and _has_own_words(evidence, code) else None
-    if 10 * kana > han:
+        is_main_script = count > _LEAST_OWN_SCRIPT * letters
+        return code if code and is_main_script and _has_own_words(evidence, code) else None
+    if not han or kana / han > _LEAST_KANA_PER_HAN:
         return "ja"
-    if 65 * evidence.cantonese > letters:
+    if evidence.cantonese / letters > _LEAST_CANTONESE:
         return "yue"
     # A Japanese name or headline may have no kana, but it fits neither Chinese character set.
-    if letters < 100 and _fits(evidence.letters, "cp932"):
+    if letters < _FEW_LETTERS and _fits(evidence.letters, "cp932"):
         is_chinese = _fits(evidence.letters, "gb2312") or _fits(evidence.letters, "big5")
         return "zh" if is_chinese else None
     return "zh"
@@ -240,8 +265,8 @@ def _has_own_words(evidence: Evidence, code: str) -> bool:
     """
     if not (ours := _common_words().get(code)):
         return True
-    theirs = {word for word in evidence.words if _SCRIPTS.get(ord(word[0]) & ~127) == code} - ours
-    return _total(evidence.words, ours) > 3 * _total(evidence.words, theirs)
+    theirs = {word for word in evidence.words if _script_of(word[0]) == code} - ours
+    return _total(evidence.words, ours) > _LEAD * _total(evidence.words, theirs)
 
 
 def _has_foreign_letters(evidence: Evidence, code: str) -> bool:
@@ -272,12 +297,17 @@ def _by_words(evidence: Evidence) -> str | None:
     ours = found.pop(best)
     # In a sentence or two, one short word could be any language's. English is the likeliest.
     is_plainly_english = best == "en" and not ours <= _NOT_ONLY_ENGLISH
-    fewest_words = 1 if is_plainly_english else 7 if best == "en" else 3
-    if 20 * _total(counts, ours) < evidence.tokens:
+    if is_plainly_english:
+        fewest_words = 1
+    elif best == "en":
+        fewest_words = _ENOUGH_WORDS
+    else:
+        fewest_words = _SOME_WORDS
+    if _ONE_IN * _total(counts, ours) < evidence.tokens:
         return None
     # A sentence that is said many times shows no more words than if it were said once.
     unrepeated = evidence.tokens * len(evidence.texts) // max(texts, 1)
-    if len(ours) < min(7, fewest_words + unrepeated // 20):
+    if len(ours) < min(_ENOUGH_WORDS, fewest_words + unrepeated // _ONE_IN):
         return None
     margin = 0 if is_plainly_english else 1
     letters = evidence.usual_letters()
@@ -286,13 +316,14 @@ def _by_words(evidence: Evidence) -> str | None:
     for rival, theirs in found.items():
         # Words that two languages share say nothing about which it is.
         ours_alone, theirs_alone = ours - theirs, theirs - ours
-        if _total(counts, ours_alone) <= 3 * _total(counts, theirs_alone) + margin:
+        if _total(counts, ours_alone) <= _LEAD * _total(counts, theirs_alone) + margin:
             if not _writes(best, letters) or _writes(rival, letters):
                 return None
-        elif 20 * _total(counts, theirs_alone) > texts > 1:
+        elif texts > 1 and _ONE_IN * _total(counts, theirs_alone) > texts:
+            # Some of the texts may be wholly in the rival.
             rest = filter(ours_alone.isdisjoint, doubtful)
             in_rival = sum(evidence.texts[words] for words in rest if len(theirs_alone & words) > 1)
-            if 20 * in_rival > texts:
+            if _ONE_IN * in_rival > texts:
                 return None
     return best
 

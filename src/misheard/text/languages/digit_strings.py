@@ -18,6 +18,8 @@ from misheard.text.languages.regrouping import Regrouping, Side
 _TELEPHONE = 7
 _LONGEST_STRING = 60
 _PASSCODE = 6
+# So many digits in a row may be a rough count: "two three days".
+_ROUGH_COUNT = 2
 _DAY_AND_MONTH = 4
 
 # Three or more figures in a row.
@@ -210,12 +212,12 @@ def _code_letters(written: str) -> set[str]:
 
 
 def _is_said_one_by_one(run: Run) -> bool:
-    """Two digits are a rough count, "two three days", unless they follow a code's letters."""
+    """Whether it has three single digits or letters in a row, or two digits after letters."""
     return re.search("111|aaa|[aA]11", run.shape) is not None
 
 
 def _is_code(run: Run) -> bool:
-    """It is one word of letters and digits, or has letters around a number or before a dash."""
+    """Whether a word has letters and digits, or letters stand around a number or before a dash."""
     return re.search("C|[aA][1N][aA]|[aA]-.", run.shape) is not None
 
 
@@ -226,7 +228,7 @@ def _is_said_in_pairs(run: Run) -> bool:
 
 
 def _is_written_in_blocks(run: Run) -> bool:
-    """As a passcode is, "123 456" or "12 34 56". A list of numbers would have commas."""
+    """Whether it is written as a passcode is: "123 456" or "12 34 56". A list has commas."""
     numbers = run.numbers
     is_even = len(numbers) > 1 and len(set(map(len, numbers))) == 1
     is_passcode = is_even and len(run.value) == _PASSCODE and not _is_round(numbers)
@@ -269,12 +271,13 @@ _STRING_RULES = (
 def _is_misheard(ref: Run, hyp: Run) -> bool:
     """Whether runs look like one number with other digits. No cuts can make those equal."""
     right, heard = ref.value, hyp.value
-    if right == heard or not (right + heard).isdigit() or len(ref.groups + hyp.groups) == 2:
+    has_one_group_each = len(ref.groups) == 1 and len(hyp.groups) == 1
+    if right == heard or not (right + heard).isdigit() or has_one_group_each:
         return False
     if _is_amount(right) or _is_amount(heard):
         return False
     is_long = any(len(run.groups) == 1 and len(run.value) >= _TELEPHONE for run in (ref, hyp))
-    return is_long or 2 < len(right) == len(heard)
+    return is_long or (len(right) == len(heard) and len(right) > _ROUGH_COUNT)
 
 
 def _cuts(run: Run, ref_runs: list[Run], refs: list[str]) -> Iterator[Regrouping]:

@@ -159,8 +159,9 @@ class Numerals(NamedTuple):
                     continue
                 if gap and self.says_one_and_zero:
                     spelled += "零"
-                silent = place and (not self.says_one_and_zero or (place == "十" and not spelled))
-                spelled += ("" if digit == "1" and silent else one_by_one(digit)) + place
+                opens_with_ten = place == "十" and not spelled
+                omits_one = bool(place) and (opens_with_ten or not self.says_one_and_zero)
+                spelled += place if digit == "1" and omits_one else one_by_one(digit) + place
                 gap = False
             if group != "0000":
                 spelled += self.myriads[power]
@@ -170,11 +171,12 @@ class Numerals(NamedTuple):
 
 def keep_apart(text: str) -> str:
     """Mark the space between two spelled figures that would otherwise read as one: 二十 三."""
-    return (
-        _NEIGHBOURS.sub(lambda pair: pair[1] + ("、" if _would_fuse(*pair.groups()) else " "), text)
-        if " " in text
-        else text
-    )
+    return _NEIGHBOURS.sub(_with_separator, text) if " " in text else text
+
+
+def _with_separator(neighbours: re.Match[str]) -> str:
+    left, right = neighbours.groups()
+    return f"{left}、" if _would_fuse(left, right) else f"{left} "
 
 
 def _would_fuse(left: str, right: str) -> bool:

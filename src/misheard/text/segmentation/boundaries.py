@@ -33,6 +33,8 @@ _LONGEST_MEAN_WORD = 5
 _LONGEST_MEAN_SPELLING = 6
 # A longer insertion inside a word is words of its own, so that a loop is not one error.
 _LONGEST_INSIDE = 2
+# A text with this share of kana is Japanese.
+_LEAST_KANA = 0.2
 
 
 class WordBoundaries:
@@ -71,9 +73,10 @@ class WordBoundaries:
             return " ".join(self._each_side(text if self._custom else compact(text)))
         if (" " in written or not written.isprintable()) and _is_spaced(written):
             return text
-        return cuts.get(text) or " ".join(
-            self._cut(self._library(text), other_scripts_in(text))(text)
-        )
+        if spaced := cuts.get(text):
+            return spaced
+        cut = self._cut(self._library(text), other_scripts_in(text))
+        return " ".join(cut(text))
 
     def of_pair(
         self, written_ref: str, ref: str, hyp: str, cuts: Mapping[str, str] = _NO_CUTS
@@ -81,8 +84,9 @@ class WordBoundaries:
         """Both normalised texts, spaced into words."""
         if self._each_side is None and ref not in cuts and not _RUN.search(ref + hyp):
             return ref, hyp
-        same, ref = ref == hyp, self.of_text(written_ref, ref, cuts)
-        if same:
+        is_same = ref == hyp
+        ref = self.of_text(written_ref, ref, cuts)
+        if is_same:
             return ref, ref
         if self._each_side is not None:
             return ref, self.of_text(hyp, hyp)
@@ -110,7 +114,7 @@ class WordBoundaries:
 
     def _library(self, text: str) -> str:
         kana = len(_KANA.findall(text)) if _KANA.search(text) else 0
-        is_japanese = self._japanese or (kana > 1 and 5 * kana >= len(text))
+        is_japanese = self._japanese or (kana > 1 and kana / len(text) >= _LEAST_KANA)
         return "sudachi" if is_japanese else "jieba"
 
 
@@ -144,7 +148,8 @@ def carry_boundaries(ref: str, hyp: str, cut: Cut) -> str:
             wrong.add(owners[index])
         left, right = owners[index - 1], owners[index]
         undecided = None in (left, right) and left in wrong and right in wrong
-        units[index] = own_space if undecided else left != right, token
+        is_spaced = own_space if undecided else left != right
+        units[index] = is_spaced, token
     return join_tokens(units)
 
 

@@ -17,12 +17,14 @@ _EVERYDAY = 5
 _FAMILIAR = 4
 # A negation in place of one of these makes the opposite word: 有效 and 无效, 买得起 and 买不起.
 _AFFIRMING = frozenset("有得已合可必很能要")
+# Jieba's tags for verbs, adjectives, adverbs, idioms, set phrases and numbers.
+_PHRASE_TAGS = tuple("vadilm")
 _HAN_RUN = re.compile("[\u3400-\u9fff]{2,}")
 _CANTONESE_PARTICLE = re.compile("[嘅咗喺唔佢冇啲哋嘢嚟噉咁嗰㗎乜係喇啦呀咩]")
 
 
 class _Character(NamedTuple):
-    """`usual` is its usual syllable with the tone, and `readings` has them all without."""
+    """A character's sounds: its `usual` syllable with the tone, and all `readings` without."""
 
     usual: str
     initial: str
@@ -79,7 +81,7 @@ class _ChineseLexicon(HanLexicon):
         return _Character(usual, *pronunciation.initial_and_final(usual[:-1]), readings)
 
     def may_gain_negation(self, tokens: Tokens, run: range) -> bool:
-        """A 不 that breaks into a word or a name is only a syllable."""
+        """Whether it denies anything. A 不 inside a word or a name is only a syllable."""
         if not run or (len(run) == 1 and not _AFFIRMING.isdisjoint(tokens[run.start])):
             return True
         start = max(0, run.start - CONTEXT)
@@ -120,7 +122,7 @@ class MandarinLexicon(_ChineseLexicon):
         tag = tags[0][1] if len(tags) == 1 else ""
         if tag == "n" and len(rjieba.cut(word, False)) > 1 and not names.is_like_a_person(word):
             return commonness >= _FAMILIAR
-        return tag.startswith(tuple("vadilm"))
+        return tag.startswith(_PHRASE_TAGS)
 
 
 class CantoneseLexicon(_ChineseLexicon):

@@ -15,6 +15,7 @@ from misheard.text.languages.english.number_words import (
     TEENS,
     TENS,
     UNITS,
+    past,
 )
 
 _PLAIN_FIGURE = re.compile(r"(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
@@ -36,7 +37,7 @@ def _group(tokens: list[str], at: int) -> tuple[int, int] | None:
     word = tokens[at]
     if tokens[at + 1] in MULTIPLIERS and (word == "a" or _is_small_figure(word)):
         value, at = 1 if word == "a" else int(word), at + 1
-    elif word == "hundred" and below_hundred(tokens, at + 1 + (tokens[at + 1] == "and")):
+    elif word == "hundred" and below_hundred(tokens, past("and", tokens, at + 1)):
         value = 1
     elif found := below_hundred(tokens, at):
         value, at = found
@@ -44,7 +45,7 @@ def _group(tokens: list[str], at: int) -> tuple[int, int] | None:
         return None
     if tokens[at] != "hundred" or value > 99:
         return value, at
-    rest = below_hundred(tokens, at + 1 + (tokens[at + 1] == "and"))
+    rest = below_hundred(tokens, past("and", tokens, at + 1))
     # In "one hundred and two hundred", the two belongs to the next number.
     if rest and tokens[rest[1]] != "hundred" and not _are_digits(tokens, at + 1):
         return 100 * value + rest[0], rest[1]
@@ -74,7 +75,7 @@ def cardinal(tokens: list[str], at: int) -> tuple[int, int] | None:
         total += value * scale
         end += 1
         link = tokens[end] if tokens[end] in ("and", PAUSE) else ""
-        found = _group(tokens, end + bool(link))
+        found = _group(tokens, end + 1 if link else end)
         if found is None or _are_digits(tokens, end):
             return total, end
         # Crores are counted in thousands: two thousand five hundred crore.

@@ -75,8 +75,10 @@ def _add_pieces(split: list[str], pieces: list[str], next_tokens: list[str]) -> 
                 split.append("minus")
             elif is_range:
                 split.append(RANGE)
-        elif piece == "#":
-            split.append("sharp" if position else "number" if following[0].isdigit() else "#")
+        elif piece == "#" and position:
+            split.append("sharp")
+        elif piece == "#" and following[0].isdigit():
+            split.append("number")
         elif piece in _SCALE_LETTERS and position > 1 and pieces[position - 2] in CURRENCIES:
             split.append(_SCALE_LETTERS[piece])
         elif piece in ("c", "f") and split[-1:] == ["degrees"]:

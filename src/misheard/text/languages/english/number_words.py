@@ -61,5 +61,10 @@ def is_figure(token: str) -> bool:
     return "0" <= token[:1] <= "9"
 
 
+def past(word: str, tokens: list[str], at: int) -> int:
+    """The position after this word if it stands at `at`, and else `at` itself."""
+    return at + 1 if tokens[at] == word else at
+
+
 def is_numeric(token: str) -> bool:
     return token in NUMBER_WORDS or is_figure(token)

@@ -26,11 +26,14 @@ from misheard.text.languages.english.number_words import (
     TENS,
     UNITS,
     is_figure,
+    past,
 )
 from misheard.text.languages.english.units import AFTER_PER, with_unit
 
 _FIRST_WORDS = frozenset([*NUMBER_WORDS, *REPEATS, "a", "half"])
 _AFTER_A_FIGURE = frozenset([*MULTIPLIERS, "point", "and", "1/2"])
+# These are said for zero, but are also exclamations.
+_MAY_EXCLAIM = ("oh", "o")
 # Enough for the furthest look ahead; at the list's end, it also serves for looking back.
 _PADDING = [""] * 5
 _IN_A_CARDINAL = frozenset([*UNITS, *TEENS, *TENS, *MULTIPLIERS, "a", "and", PAUSE])
@@ -55,12 +58,12 @@ def write_in_digits(tokens: list[str]) -> list[str]:
     while at < count:
         token = tokens[at]
         sign = token if token in CURRENCIES else ""
-        is_negative = bool(sign) and tokens[at + 1] == "minus"
+        start = past("minus", tokens, at + 1) if sign else at
         may_start = sign or token in _FIRST_WORDS or is_figure(token)
-        if may_start and (found := _number(tokens, at + bool(sign) + is_negative)):
+        if may_start and (found := _number(tokens, start)):
             if written[-1:] == ["negative"]:
                 written[-1] = "minus"
-            if is_negative:
+            if sign and tokens[at + 1] == "minus":
                 written.append("minus")
             words, at = with_unit(found[0], sign, tokens, found[1])
             written += words
@@ -101,25 +104,32 @@ def _number(tokens: list[str], at: int) -> tuple[str, int] | None:
 
 def _digit_string(tokens: list[str], start: int) -> tuple[str, int] | None:
     """Digits said one by one. Two are a guess ("two three days")."""
-    digits, at, end, pauses, certain = "", start, start, 0, 0
+    digits, at, end = "", start, start
+    pauses = certain = 0
     while len(digits) < _LONGEST_NUMBER:
         paused = bool(digits) and tokens[at] == PAUSE
-        times = REPEATS.get(tokens[at + paused], 1)
-        at += paused + (times > 1)
+        if paused:
+            at += 1
+        times = REPEATS.get(tokens[at], 1)
+        if times > 1:
+            at += 1
         if tokens[at] not in DIGITS or tokens[at + 1] in MULTIPLIERS or tokens[at + 1] == "point":
             break
-        if tokens[at] in ("oh", "o") and tokens[at + 1] == PAUSE and (paused or not digits):
+        if tokens[at] not in _MAY_EXCLAIM:
+            certain += 1
+        elif tokens[at + 1] == PAUSE and (paused or not digits):
             break
         digits += str(DIGITS[tokens[at]]) * times
-        certain += tokens[at] not in ("oh", "o")
-        pauses += paused
+        if paused:
+            pauses += 1
         end = at = at + 1
-    if len(digits) < 2 or pauses == len(digits) - 1 or not certain:
+    is_list = pauses == len(digits) - 1
+    if len(digits) < 2 or is_list or not certain:
         return None
     if tokens[start] in ("zero", "nought"):
         return digits, end
     counting = len(digits) == 3 and digits in "123456789 987654321"
-    exclaimed = tokens[start] in ("oh", "o") and certain < 2
+    exclaimed = tokens[start] in _MAY_EXCLAIM and certain < 2
     return None if len(digits) < 3 or counting or exclaimed else (digits, end)
 
 
@@ -135,7 +145,7 @@ def _pair(tokens: list[str], start: int) -> tuple[str, int] | None:
         return f"{100 * high}s", at + 1
     if tokens[at] in DECADES and 10 <= high <= 20:
         return f"{100 * high + DECADES[tokens[at]]}s", at + 1
-    if tokens[at] in ("oh", "o") and tokens[at + 1] in UNITS:
+    if tokens[at] in _MAY_EXCLAIM and tokens[at + 1] in UNITS:
         low, end = UNITS[tokens[at + 1]], at + 2
     elif (second := below_hundred(tokens, at)) and second[0] >= 10:
         low, end = second

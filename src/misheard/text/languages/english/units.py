@@ -6,7 +6,7 @@ from misheard.lazy import lazy_pattern
 from misheard.text.languages import symbols
 from misheard.text.languages.english.cardinals import below_hundred, quantity, scaled
 from misheard.text.languages.english.figures import CURRENCIES, RANGE
-from misheard.text.languages.english.number_words import SCALES, is_numeric
+from misheard.text.languages.english.number_words import SCALES, is_numeric, past
 from misheard.text.languages.language import any_of
 
 SHORT_SCALES = {each.after_figure: each.power for each in symbols.SCALES if each.after_figure}
@@ -77,7 +77,9 @@ def with_unit(number: str, sign: str, tokens: list[str], at: int) -> tuple[list[
         number, at = scaled(number, SHORT_SCALES[tokens[at]]), at + 1
     unit = UNIT_NAMES.get(tokens[at], "")
     if sign:
-        at += unit == CURRENCIES[sign]
+        # The currency may be named as well: "$5 dollars".
+        if unit == CURRENCIES[sign]:
+            at += 1
         unit = CURRENCIES[sign]
         if range_end := _range_end(sign, tokens, at):
             return [number, "to", range_end[0], unit], range_end[1]
@@ -93,7 +95,7 @@ def _range_end(sign: str, tokens: list[str], at: int) -> tuple[str, int] | None:
     """$5-$10 and $5 to $10 million name their currency once: "five to ten million dollars"."""
     if tokens[at] != RANGE and (tokens[at] != "to" or tokens[at - 1] in SCALES):
         return None
-    found = quantity(tokens, at + 1 + (tokens[at + 1] == sign))
+    found = quantity(tokens, past(sign, tokens, at + 1))
     return found if found and (tokens[at] == RANGE or tokens[found[1] - 1] in SCALES) else None
 
 
@@ -115,7 +117,7 @@ def _money(
 
 def _hundredths(name: str, tokens: list[str], start: int, spoken: bool) -> tuple[int, int] | None:
     """The rest of "five dollars and fifty cents"."""
-    at = start + (tokens[start] == "and")
+    at = past("and", tokens, start)
     found = below_hundred(tokens, at)
     if found is None and len(tokens[at]) <= 2 and tokens[at].isdecimal():
         found = int(tokens[at]), at + 1

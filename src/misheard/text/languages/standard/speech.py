@@ -58,18 +58,7 @@ class Speech:
         whole, point, decimals = number.partition(".")
         forms = {form for form in self.words_for(number) if form in heard}
         if not point:
-            # A day of the month may have a zero before it.
-            if whole[0] != "0" or len(whole) < 3:
-                is_padded = whole[0] == "0" and whole != "0"
-                forms |= self._within(whole, heard, "ordinal" if is_padded else "")
-            # Two digits said one by one are a rough count: "two, three days".
-            if len(whole) > 2 or whole[0] == "0":
-                forms |= self.by_digit(whole, heard)
-            if len(whole) == 4 and "1100" <= whole < "2100" and whole[1:3] != "00":
-                forms |= self._in_hundreds(int(whole), heard)
-            if 2 < len(whole) <= _MOST_DIGITS and whole[0] != "0" and whole[-1] in "05":
-                forms |= self._in_parts_of_a_scale(whole, heard)
-            return forms
+            return forms | self._said_whole(whole, heard)
         zeros = len(decimals) - len(decimals.lstrip("0"))
         after = self._within(decimals[zeros:] or "0", heard, "cardinal")
         after = joined(heard, self.by_digit("0" * zeros, heard), after) if zeros else after
@@ -82,6 +71,24 @@ class Speech:
             forms |= filled(heard, parts, before, following)
         if not decimals.endswith("0") and len(number) < _MOST_DIGITS:
             forms |= {form for form in self.spell(float(number), "cardinal") if form in heard}
+        return forms
+
+    def _said_whole(self, digits: str, heard: str) -> set[str]:
+        if digits[0] == "0":
+            forms = self.by_digit(digits, heard)
+            # A day of the month may have a zero before it.
+            if len(digits) <= 2:
+                forms |= self._within(digits, heard, "" if digits == "0" else "ordinal")
+            return forms
+        forms = self._within(digits, heard)
+        # Two digits said one by one are a rough count: "two, three days".
+        if len(digits) <= 2:
+            return forms
+        forms |= self.by_digit(digits, heard)
+        if len(digits) == 4 and "1100" <= digits < "2100" and digits[1:3] != "00":
+            forms |= self._in_hundreds(int(digits), heard)
+        if len(digits) <= _MOST_DIGITS and digits[-1] in "05":
+            forms |= self._in_parts_of_a_scale(digits, heard)
         return forms
 
     def between(self, first: str, sign: str, last: str, heard: str) -> set[str]:
@@ -102,17 +109,17 @@ class Speech:
         return {form for form in forms if form in heard}
 
     def _in_hundreds(self, value: int, heard: str) -> set[str]:
-        """As in "nineteen hundred five". Some languages leave out "hundred" before 10 to 99."""
+        """The forms like "nineteen hundred five". "Hundred" may be left out before 10 to 99."""
         hundreds, rest = divmod(value, 100)
         word = {*self.spell(100, "cardinal"), *self.words_for("hundreds")}
-        word |= {""} if rest > 9 else set()
+        if rest > 9:
+            word.add("")
         last = self.spell(rest, "cardinal") if rest else [""]
-        return joined(heard, self.spell(hundreds, "cardinal"), word, last) - self.fused(
-            str(hundreds), str(rest)
-        )
+        forms = joined(heard, self.spell(hundreds, "cardinal"), word, last)
+        return forms - self.fused(str(hundreds), str(rest))
 
     def _in_parts_of_a_scale(self, digits: str, heard: str) -> set[str]:
-        """As in "one and a half million", and in "two million and a half"."""
+        """The forms like "one and a half million" and "two million and a half"."""
         forms: set[str] = set()
         for scale in (each for each in self.scales if solid(each) in heard):
             count = f"{Decimal(digits).scaleb(-self.scales[scale]).normalize():f}"

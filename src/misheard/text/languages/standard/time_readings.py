@@ -26,7 +26,7 @@ class TimeReadings:
             following = text[found.end() :].split()[:1]
             if clock.intersection(following):
                 written += f" {following[0]}"
-            elif found[2] == "." == self._decimal:
+            elif found[2] == "." and self._decimal == ".":
                 continue
             hour, minutes = str(int(found[1])), found[3]
             hours, past = (said(each) | said(str(int(each))) for each in (found[1], minutes))
@@ -46,7 +46,7 @@ class TimeReadings:
                 yield found[0], f"{pad}{hour}{sign}{minutes}"
 
     def _part_of_an_hour(self, hour: str, hours: set[str], part: str, heard: str) -> set[str]:
-        """As in "six and a half", where a language tells the time so."""
+        """The forms like "six and a half", where a language tells the time so."""
         words = self._speech.words_for
         hours = hours | joined(heard, hours, self._speech.names("h"))
         following = self._speech.said(str(int(hour) + 1), heard)
