@@ -1,5 +1,5 @@
 import sys
 
-from misheard.cli.main import main
+from misheard.cli.main import program
 
-sys.exit(main())
+sys.exit(program())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -34,6 +35,7 @@ COMMANDS = {
 }
 # In the other commands, any --lang is only that of their page.
 _TRANSLATED = ("score", "analyze", "compare", "leaderboard", "report")
+_OBJECTS_A_COLLECTION = 50_000
 _START = """\
 Evaluate speech recognition, in English, Chinese and other languages.
 
@@ -43,6 +45,15 @@ subtitles. Their formats are worked out. For example:
   misheard analyze ref.txt hyp.txt                # why
   misheard compare ref.txt old.txt new.txt        # whether a change helped
   misheard report ref.txt hyp.txt -o report.html  # every error, in a browser"""
+
+
+def program() -> int:
+    """`main`, for a process that does nothing else."""
+    # A command makes many objects that last, and few cycles. Searching those took 7% of its time.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -9,6 +9,7 @@ from misheard.analysis.errors.analysis import Analysis
 from misheard.analysis.timeline import Timeline
 from misheard.data.counts import Counts, error_rate, pool
 from misheard.data.description import Fields
+from misheard.data.slots import slot_of
 from misheard.data.transcripts import Transcripts
 from misheard.pairing.meetings.speaker_pairs import RecordingResult
 from misheard.scoring.judging.differences import Error
@@ -67,7 +68,7 @@ def moves_data(analysis: Analysis, places: Mapping[Hashable, int]) -> list[Field
     }
 
     def span(errors: Sequence[Error]) -> list[int] | None:
-        slots = [2 * x.ref_at + (x.op != "I") for x in errors if x.id == errors[0].id]
+        slots = [slot_of(x.ref_at, x.op) for x in errors if x.id == errors[0].id]
         return [places[errors[0].id], slots[0], slots[-1]] if errors else None
 
     moves = []

@@ -27,7 +27,7 @@ class TokenSpans:
             return []
         found: list[int] = []
         # JavaScript counts two for a character beyond U+FFFF.
-        units = list(accumulate((1 + (char > "\uffff") for char in text), initial=0))
+        units = list(accumulate((2 if char > "\uffff" else 1 for char in text), initial=0))
         reached = 0
         for index, (start, end) in enumerate(self._spans(text, tokens)):
             piece = self._piece.search(text, reached)

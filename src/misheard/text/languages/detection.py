@@ -240,10 +240,8 @@ def _script_of(letter: str) -> str | None:
 
 def _by_script(evidence: Evidence, scripts: Counter[str | None]) -> str | None:
     han, kana, letters = scripts["han"], scripts["kana"], scripts.total()
-    is_chinese_or_japanese = (han + kana) / letters > _LEAST_HAN_OR_KANA and (han + kana) / (
-        letters - scripts[None]
-    ) > _MOSTLY_HAN_OR_KANA
-    if not is_chinese_or_japanese:
+    has_enough = (han + kana) / letters > _LEAST_HAN_OR_KANA
+    if not (has_enough and (han + kana) / (letters - scripts[None]) > _MOSTLY_HAN_OR_KANA):
         code, count = scripts.most_common(1)[0]
         is_main_script = count > _LEAST_OWN_SCRIPT * letters
         return code if code and is_main_script and _has_own_words(evidence, code) else None
