@@ -284,3 +284,15 @@ def test_terms_that_cannot_be_sought_are_named(cli, write):
     _, out, err = cli("correct", write("hyp.txt", "she takes the met foreman\n"), "--terms", terms)
     assert out == "she takes the metformin\n"
     assert "'Node.js', '5G网络'" in err
+
+
+@pytest.mark.parametrize(
+    ("text", "mended", "terms"),
+    [
+        ("take met foreman", "take metformin", ["metformin", "Node.js", "Ford"]),
+        ("记者王小明报道", "记者王晓鸣报道", ["王晓鸣", "5G网络", "王"]),
+    ],
+)
+def test_python_warns_of_terms_that_cannot_be_sought(text, mended, terms):
+    with pytest.warns(UserWarning, match=f"2 terms not sought.*'{terms[1]}', '{terms[2]}'$"):
+        assert correct(text, terms) == mended

@@ -16,7 +16,7 @@ from misheard.data.escape import for_terminal
 from misheard.data.json_output import as_json
 from misheard.data.tables import Table, as_text
 from misheard.data.transcripts import Transcripts
-from misheard.errors import InputError, examples, plural
+from misheard.errors import InputError, plural
 from misheard.formats.output import STDOUT, atomic_output, write_lines
 from misheard.formats.reading import read_hypotheses
 from misheard.formats.writing import hypothesis_lines, names_json, require_writable
@@ -105,10 +105,8 @@ def _edited_copy(path: Path, result: Correction, reading: dict[str, Any]) -> str
         content = edited_file(path.read_bytes().decode(reading["encoding"]), result.edits)
         (draft := Path(folder, path.name)).write_bytes(content.encode())
         found = read_hypotheses(draft, None, **reading | {"encoding": "utf-8"})
-        if (found.segments, found.fields) == (
-            result.transcripts.segments,
-            result.transcripts.fields,
-        ):
+        wanted = result.transcripts
+        if found.segments == wanted.segments and found.fields == wanted.fields:
             return content
     raise InputError(f"cannot make these changes in a copy of {path}; use -o OUT.jsonl")
 
@@ -138,5 +136,5 @@ def _summary(result: Correction, has_model: bool) -> Iterator[str]:
     if result.left:
         remedy = "" if has_model else ", which --json lists and --lm can decide"
         yield f"{len(result.left)} left as doubtful{remedy}"
-    if result.unusable:
-        yield f"not sought, as their sounds are not known: {examples(result.unusable)}"
+    if result.unsought:
+        yield result.describe_unsought()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from os import PathLike
@@ -36,7 +37,8 @@ def correct(
 
     Args:
         hyp: A string, strings in order, a mapping from id to string, or a `pathlib.Path`.
-        terms: Words and phrases, or the path of a file with one on each line.
+        terms: Words and phrases, or the path of a file with one on each line. A warning names
+            those that cannot be sought, such as "Node.js".
         language: The texts' language. By default it is worked out.
         lm, lm_dtype: A language model, as for `rescore`, to decide the doubtful changes.
         cache, device: As for `transcribe`. They apply to the language model.
@@ -57,10 +59,13 @@ def correct(
     settings = {name: value for name, value in given.items() if value is not None}
     texts = as_transcripts(hyp, None, HYPOTHESES)
     with closing(Store(cache if lm else False)) as store:
-        mended, changes, *_ = Rescorer(store, device).correct(texts, settings, language)
+        result = Rescorer(store, device).correct(texts, settings, language)
+    if result.unsought:
+        warnings.warn(result.describe_unsought(), stacklevel=2)
     if on_change:
-        for change in changes:
+        for change in result.changes:
             on_change(change)
+    mended = result.transcripts
     if isinstance(hyp, Transcripts):
         return mended
     if isinstance(hyp, str):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
-from misheard.errors import InputError
+from misheard.errors import InputError, examples, plural
 from misheard.recognition.correction.applying import (
     Edit,
     breaks_in,
@@ -35,14 +35,20 @@ class Correction(NamedTuple):
     """The mended transcripts, the changes made, and the doubtful ones that were not made.
 
     `edits` has each text's tokens as they were, and what was written in place of some.
-    `unusable` is as in `Corrector`.
+    `unsought` is as in `Corrector`.
     """
 
     transcripts: Transcripts
     changes: list[Change]
     left: list[Change]
     edits: Sequence[tuple[Tokens, Sequence[Edit]]]
-    unusable: list[str]
+    unsought: list[str]
+
+    def describe_unsought(self) -> str:
+        # A long term that is passed over is more of a surprise than a short one.
+        longest = examples(sorted(self.unsought, key=len, reverse=True))
+        count = plural(len(self.unsought), "term")
+        return f"{count} not sought, for want of two syllables whose sounds are known: {longest}"
 
 
 def mend(hyp: Transcripts, corrector: Corrector, scorer: Scorer | None = None) -> Correction:
@@ -81,7 +87,7 @@ def mend(hyp: Transcripts, corrector: Corrector, scorer: Scorer | None = None) -
         mended = mended.replace(fields={**hyp.fields, "turns": turns})
     if rows:
         mended = mended.replace(segments=list(filter(None, segments)))
-    return Correction(mended, changes, left, by_text, corrector.unusable)
+    return Correction(mended, changes, left, by_text, corrector.unsought)
 
 
 def _edited_turns(cell: Any, tokens: Tokens, edits: Sequence[Edit]) -> Any:

@@ -24,6 +24,7 @@ _TERM_BONUS = 2
 
 # Gives a log probability to each text of each list.
 Scorer: TypeAlias = Callable[[list[list[str]]], list[list[float]]]
+Rank: TypeAlias = tuple[bool, float, int]
 
 
 class Mend(NamedTuple):
@@ -43,7 +44,7 @@ def language_of(texts: Sequence[str], terms: Sequence[str]) -> str:
 class Corrector:
     """Finds the near misses of one list of terms in one language.
 
-    `unusable` has the terms that it cannot seek, such as those in two scripts.
+    `unsought` has the terms that it cannot seek, such as those of one syllable or in two scripts.
     """
 
     def __init__(self, terms: Sequence[str], language: str) -> None:
@@ -54,12 +55,10 @@ class Corrector:
         listed = [term for term in distinct.values() if term.forms]
         in_han = [term for term in listed if all(map(_is_han, term.forms))]
         in_letters = [term for term in listed if _is_latin("".join(term.forms))]
-        sought = list(in_letters)
         self._indexes: list[SyllableIndex | WordIndex] = []
         if isinstance(lexicon, MandarinLexicon | CantoneseLexicon):
             if in_han:
                 self._indexes.append(SyllableIndex(in_han, lexicon))
-                sought += in_han
         elif lexicon.is_unspaced or not lexicon.frequencies:
             raise InputError(
                 f"cannot correct texts in the language {language}, whose sounds or words are not "
@@ -67,8 +66,8 @@ class Corrector:
             )
         if in_letters:
             self._indexes.append(WordIndex(in_letters, lexicon.for_letters()))
-        forms = {tuple(term.forms) for term in sought}
-        self.unusable = [x for x in terms if tuple(tokens_of(x).forms) not in forms]
+        sought = {tuple(term.forms) for index in self._indexes for term in index.sought}
+        self.unsought = [term for term in terms if tuple(tokens_of(term).forms) not in sought]
         if not self._indexes:
             raise InputError(
                 f"no term can be found by its sound in texts in the language {language}; list "
@@ -77,25 +76,22 @@ class Corrector:
 
     def find(self, tokens: Tokens, breaks: Collection[int] = ()) -> list[Mend]:
         """The sure and the doubtful mends, in order. Only a mend's first token may be a break."""
-        found = []
-        exact = [span for _, span in self._exact.find(tokens.forms)]
+        ranks: list[tuple[Mend, Rank]] = []
+        exact_at: dict[int, list[range]] = {}
+        for _, span in self._exact.find(tokens.forms):
+            for at in span:
+                exact_at.setdefault(at, []).append(span)
         for index in self._indexes:
-            matches = [
-                match
-                for match in index.find(tokens)
-                if tokens.is_unbroken(match.span) and not any(at in breaks for at in match.span[1:])
-            ]
+            matches = [x for x in index.find(tokens) if _is_one_phrase(x.span, tokens, breaks)]
             for match in _nearest_spans(matches):
-                if not any(_spoils(match, span, tokens) for span in exact):
-                    verdict = judge(evidence_for(match, tokens, index.lexicon))
-                    if verdict is not Verdict.NO:
-                        found.append((_rank(match, verdict, tokens), match, verdict))
-        # Where two terms fit equally well, neither is written.
-        return [
-            Mend(match.span, match.term, verdict)
-            for rank, match, verdict in sorted(found, key=lambda each: each[1].span.start)
-            if all(rank < x for x, y, _ in found if y is not match and _overlap(y.span, match.span))
-        ]
+                overlapped = {span for at in match.span for span in exact_at.get(at, ())}
+                if any(_spoils(match, span, tokens) for span in overlapped):
+                    continue
+                verdict = judge(evidence_for(match, tokens, index.lexicon))
+                if verdict is not Verdict.NO:
+                    mend = Mend(match.span, match.term, verdict)
+                    ranks.append((mend, _rank(match, verdict, tokens)))
+        return sorted(_winners(ranks), key=lambda mend: mend.span.start)
 
 
 def preferred(doubts: Sequence[tuple[Tokens, Mend]], scorer: Scorer) -> list[bool]:
@@ -110,6 +106,18 @@ def preferred(doubts: Sequence[tuple[Tokens, Mend]], scorer: Scorer) -> list[boo
     return [mended + _TERM_BONUS > written for written, mended in scorer(lists)]
 
 
+def _is_one_phrase(span: range, tokens: Tokens, breaks: Collection[int]) -> bool:
+    return tokens.is_unbroken(span) and not any(at in breaks for at in span[1:])
+
+
+def _winners(ranks: list[tuple[Mend, Rank]]) -> Iterator[Mend]:
+    """The mends that beat all that they overlap. Of two that fit equally well, neither does."""
+    for mend, rank in ranks:
+        rivals = (its for other, its in ranks if other is not mend and _overlap(other, mend))
+        if all(rank < rival for rival in rivals):
+            yield mend
+
+
 def _nearest_spans(matches: list[Match]) -> Iterator[Match]:
     """Of the overlapping spans for one term, the nearest. So a term takes in no neighbour."""
     taken: set[tuple[str, int]] = set()
@@ -121,23 +129,21 @@ def _nearest_spans(matches: list[Match]) -> Iterator[Match]:
 
 
 def _spoils(match: Match, exact: range, tokens: Tokens) -> bool:
-    """Whether it overlaps a term that is already there, and is not a longer one around that."""
-    if not _overlap(match.span, exact):
-        return False
+    """Whether a match would spoil the term that it overlaps: all do but a longer one around it."""
     is_around = set(exact) < set(match.span) and len(exact) < len(match.term.forms)
     kept = " ".join(tokens.forms[exact.start : exact.stop])
     return not (is_around and kept in " ".join(match.term.forms))
 
 
-def _rank(match: Match, verdict: Verdict, tokens: Tokens) -> tuple[bool, float, int]:
+def _rank(match: Match, verdict: Verdict, tokens: Tokens) -> Rank:
     """The lowest wins: a sure one, then the most sounds in common, then the nearest spelling."""
     written = "".join(tokens.forms[match.span.start : match.span.stop])
     spelling = text_distance(written, "".join(match.term.forms))
     return verdict is not Verdict.SURE, match.distance - match.syllables, spelling
 
 
-def _overlap(left: range, right: range) -> bool:
-    return left.start < right.stop and right.start < left.stop
+def _overlap(left: Mend, right: Mend) -> bool:
+    return left.span.start < right.span.stop and right.span.start < left.span.stop
 
 
 def _is_han(token: str) -> bool:

@@ -13,6 +13,8 @@ from misheard.text.lexicon import Lexicon
 from misheard.text.pronunciation import phonemes
 from misheard.text.sounds import NEAR, NEAR_LETTERS, sounds_of
 
+# A shorter term sounds like too many words to be sought.
+_FEWEST_SYLLABLES = 2
 _UNLIKE = 2
 # How many sounds of a syllable differ, by its likeness. Sounds that speakers merge are in between.
 _SYLLABLE_COSTS = {"same pinyin": 0, "same jyutping": 0, "tone only": 0.25, NEAR: 1, "": _UNLIKE}
@@ -45,6 +47,11 @@ class Match(NamedTuple):
     syllables: int
 
 
+def farthest(syllables: int) -> int:
+    """The most sounds by which any near miss of a term with so many syllables may differ."""
+    return min(3, syllables - 1)
+
+
 class SyllableIndex:
     """Chinese terms, by their first three syllables without tones. One of the three may differ."""
 
@@ -53,8 +60,9 @@ class SyllableIndex:
         self._usual = cache(self._usual_syllable)
         self._cost = cache(self._syllable_cost)
         self._terms: dict[tuple[str, ...], list[tuple[Tokens, list[str], list[str]]]] = {}
+        self.sought = [term for term in terms if len(term.forms) >= _FEWEST_SYLLABLES]
         assert lexicon.language.pronounce
-        for term in terms:
+        for term in self.sought:
             chars = _characters(term)
             usual = list(map(self._usual, chars))
             said = ["".join(each) for each in lexicon.language.pronounce(chars)]
@@ -78,10 +86,9 @@ class SyllableIndex:
         """The sum of the syllables' costs, until that shows them to be unlike."""
         distance = 0.0
         for char, syllable, other in zip(term, said, written, strict=True):
-            if (
-                char != other
-                and (distance := distance + self._cost(char, syllable, other)) >= _UNLIKE
-            ):
+            if char != other:
+                distance += self._cost(char, syllable, other)
+            if distance >= _UNLIKE:
                 break
         return distance
 
@@ -106,6 +113,16 @@ def _term_keys(syllables: list[str]) -> list[tuple[str, ...]]:
     return [(*sounds[:at], "*", *sounds[at + 1 :]) for at in range(3)]
 
 
+class _WordTerm(NamedTuple):
+    """A term in letters, with its two ways to be said. No near miss is farther than `reach`."""
+
+    tokens: Tokens
+    ways: list[str]
+    broad_ways: list[str]
+    syllables: int
+    reach: float
+
+
 class WordIndex:
     """Terms in letters, by their first consonants. Each side may have some of its own."""
 
@@ -114,11 +131,12 @@ class WordIndex:
         self._ways = cache(self._ways_of_word)
         self._near = cache(self._near_terms)
         self._keyed = cache(self._terms_of_consonants)
-        self._terms = [(term, self._ways_of_words(tuple(term.forms))) for term in terms]
+        self._terms = [x for x in map(self._word_term, terms) if x.syllables >= _FEWEST_SYLLABLES]
+        self.sought = [term.tokens for term in self._terms]
         self._most_words = max(len(term.forms) for term in terms) + _MORE_WORDS
         self._numbers: dict[str, set[int]] = {}
-        for number, (_, ways) in enumerate(self._terms):
-            for key in {key for way in ways for key in _keys(_consonants(way))}:
+        for number, term in enumerate(self._terms):
+            for key in {key for way in term.broad_ways for key in _keys(_consonants(way))}:
                 self._numbers.setdefault(key, set()).add(number)
 
     def find(self, tokens: Tokens) -> Iterator[Match]:
@@ -130,15 +148,25 @@ class WordIndex:
                 for found in self._near(tuple(forms[start:stop])):
                     yield Match(range(start, stop), *found)
 
+    def _word_term(self, term: Tokens) -> _WordTerm:
+        ways = self._ways_of_words(tuple(term.forms))
+        broad_ways = [way.translate(_BROADLY) for way in ways]
+        syllables = len(_VOWELS.findall(broad_ways[1]))
+        reach = min(NEAR_LETTERS * len(ways[0]), farthest(syllables))
+        return _WordTerm(term, ways, broad_ways, syllables, reach)
+
     def _near_terms(self, words: tuple[str, ...]) -> list[tuple[Tokens, float, int]]:
         ways = self._ways_of_words(words)
+        broad_ways = [way.translate(_BROADLY) for way in ways]
         found = []
-        for number in sorted({x for way in set(ways) for x in self._keyed(_consonants(way))}):
-            term, own = self._terms[number]
-            if len(words) <= len(term.forms) + _MORE_WORDS:
-                distance = min(map(_distance, own, ways))
-                if distance <= NEAR_LETTERS * len(own[0]):
-                    found.append((term, distance, len(_VOWELS.findall(own[1].translate(_BROADLY)))))
+        for number in sorted(set().union(*map(self._keyed, map(_consonants, broad_ways)))):
+            term, own, own_broad, syllables, reach = self._terms[number]
+            # The broad distance is never the greater, and rules out most terms.
+            if min(map(text_distance, own_broad, broad_ways)) > reach:
+                continue
+            distance = min(map(_distance, own, ways))
+            if distance <= reach and len(words) <= len(term.forms) + _MORE_WORDS:
+                found.append((term, distance, syllables))
         return found
 
     def _terms_of_consonants(self, consonants: str) -> set[int]:
@@ -158,8 +186,8 @@ class WordIndex:
         return spelled, listed[0].translate(_PHONEME_LETTERS) if listed else spelled
 
 
-def _consonants(sounds: str) -> str:
-    return sounds.translate(_BROADLY).replace("a", "")[:_KEY_CONSONANTS]
+def _consonants(broad_sounds: str) -> str:
+    return broad_sounds.replace("a", "")[:_KEY_CONSONANTS]
 
 
 def _keys(consonants: str) -> set[str]:

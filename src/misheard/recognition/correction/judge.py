@@ -4,7 +4,7 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from misheard.recognition.correction.index import Match
+from misheard.recognition.correction.index import Match, farthest
 from misheard.recognition.correction.tokens import Tokens
 from misheard.text.frequency import frequencies
 from misheard.text.lexicon import CONTEXT, Lexicon
@@ -38,7 +38,7 @@ class Written(Enum):
 
 
 class Evidence(NamedTuple):
-    """`distance` and `syllables` are as in `Match`."""
+    """What a verdict rests on. `distance` and `syllables` are as in `Match`."""
 
     distance: float
     syllables: int
@@ -46,9 +46,9 @@ class Evidence(NamedTuple):
 
 
 def judge(evidence: Evidence) -> Verdict:
-    """The longer the term and the less likely the written words, the more sounds may differ."""
+    """The verdict. More sounds may differ for a longer term, or less likely written words."""
     distance, syllables, written = evidence
-    if written is Written.ORDINARY or syllables < 2:
+    if written is Written.ORDINARY:
         return Verdict.NO
     for_phrase = min(1, (syllables - 2) / 2)
     allowed = {
@@ -56,7 +56,7 @@ def judge(evidence: Evidence) -> Verdict:
         Written.RARE_WORD: 0,
         Written.ODD_PHRASE: for_phrase,
         Written.STRAY_CHARACTERS: for_phrase + 0.25,
-        Written.NO_WORD: min(3, syllables - 1),
+        Written.NO_WORD: farthest(syllables),
     }[written]
     if distance <= allowed:
         return Verdict.SURE
@@ -77,18 +77,21 @@ def _must_stay(match: Match, tokens: Tokens, lexicon: Lexicon) -> bool:
     words, term = tokens.forms[match.span.start : match.span.stop], match.term.forms
     lost = [word for word in words if word not in term]
     gained = [word for word in term if word not in words]
-    numbered = [any(lexicon.is_number(x) or _LABEL.fullmatch(x) for x in y) for y in (lost, gained)]
     if lexicon.is_unspaced:
         # A numeral on one side alone is a name's syllable that sounds like one.
-        changes_value = all(numbered)
+        changes_value = _is_numbered(lost, lexicon) and _is_numbered(gained, lexicon)
     else:
-        changes_value = numbered[1] or any(map(lexicon.is_number, lost))
+        changes_value = _is_numbered(gained, lexicon) or any(map(lexicon.is_number, lost))
         changes_value |= any(map(lexicon.is_negation, [*lost, *gained]))
     is_opposite = any(not lexicon.opposites(word).isdisjoint(gained) for word in lost)
     is_grammar = bool(lost) and all(map(lexicon.is_function_word, lost))
     is_acronym = len(words) == 1 and tokens.written(match.span).isupper()
     is_acronym = is_acronym and not (tokens.text.isupper() or match.term.text.isupper())
     return changes_value or is_opposite or is_grammar or (is_acronym and match.distance > 0)
+
+
+def _is_numbered(words: list[str], lexicon: Lexicon) -> bool:
+    return any(lexicon.is_number(word) or _LABEL.fullmatch(word) for word in words)
 
 
 def _words_as_written(match: Match, tokens: Tokens, lexicon: Lexicon) -> Written:
