@@ -185,6 +185,15 @@ def test_each_command_runs_on_the_same_files_with_the_same_options(write, cli):
     assert cli(*commands["rare_word"])[0] == 0
 
 
+def test_a_command_keeps_a_named_profile_and_the_encoding_of_its_rules(write, cli, tmp_path):
+    (tmp_path / "rules.glm").write_text(";; règles\ncafé => cafe\n", encoding="cp1252")
+    files = write("ref", "u1 we ate ice cream"), write("hyp", "u1 we ate icecream")
+    options = "--glm", "rules.glm", "--glm-encoding", "cp1252", "--normalize", "basic"
+    [finding] = json.loads(cli("analyze", *files, *options, "--json")[1])["diagnosis"]
+    assert "--normalize basic" in finding["command"]
+    assert cli(*shlex.split(finding["command"])[1:])[0] == 0
+
+
 def test_two_forms_of_an_article_are_not_a_misheard_number():
     assert causes("voici un plan", "voici une plan", language="fr") == {"function_word": 1}
     assert causes("voici un plan", "voici deux plan", language="fr") == {"number": 1}

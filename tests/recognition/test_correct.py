@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -296,3 +297,19 @@ def test_terms_that_cannot_be_sought_are_named(cli, write):
 def test_python_warns_of_terms_that_cannot_be_sought(text, mended, terms):
     with pytest.warns(UserWarning, match=f"2 terms not sought.*'{terms[1]}', '{terms[2]}'$"):
         assert correct(text, terms) == mended
+
+
+def test_tunes_commands_read_and_score_as_it_did(cli, write, terms):
+    for name, drug in (("ref.txt", "metformin"), ("my hyp.txt", "met foreman")):
+        rows = "".join(f"u{n},she takes {drug} at the café\n" for n in range(20))
+        Path(name).with_suffix(".csv").write_text(f"-clip,text\n{rows}", encoding="cp1252")
+    words = "tune", "ref.csv", "--hyp", "my hyp.csv", "--json"
+    words += "--encoding", "cp1252", "--id-column=-clip", "--unit", "char"
+
+    def suggested(value):
+        return shlex.split(json.loads(cli(*words, "--grid", f"correct={value}")[1])["command"])[1:]
+
+    assert cli(*suggested(terms))[0] == 0
+    assert "u0 she takes metformin at the café\n" in Path("tuned.txt").read_text("utf-8")
+    assert cli(*suggested("lisinopril"))[1].startswith("%CER")
+    assert suggested("metformin")[:4] == ["correct", "my hyp.csv", "--terms", "TERMS"]

@@ -1,3 +1,4 @@
+import inspect
 import json
 import shlex
 from pathlib import Path
@@ -132,6 +133,23 @@ def test_the_command_to_use_has_no_condition(tones, cli):
     out = cli("tune", tones, "--model", MODEL, "--grid=beam=4", "--condition=noise:snr=10")[1]
     assert "under noise:snr=10" in out
     assert out.endswith(f"misheard transcribe tones --model {MODEL} --set beam=4 -o tuned.txt\n")
+
+
+@pytest.mark.parametrize("name", ["transcribe", "Transcriber", "benchmark", "tune"])
+def test_the_options_of_a_run_are_shown_by_help(name):
+    parameters = inspect.signature(getattr(misheard, name)).parameters
+    assert (parameters["cache"].default, parameters["batch_size"].default) == (True, None)
+
+
+def test_an_unknown_or_bad_option_of_a_run_is_refused(tones):
+    with pytest.raises(TypeError, match="'batchsize'"):
+        misheard.transcribe(tones, MODEL, batchsize=2)
+    with pytest.raises(TypeError, match="'model_version'"):
+        misheard.benchmark({}, model_version="2")
+    with pytest.raises(TypeError, match="'batchsize'"):
+        tune(tones, MODEL, grid={"beam": [2]}, batchsize=2)
+    with pytest.raises(misheard.InputError, match="cache is a folder"):
+        tune({"u1": "a"}, hyp={"u1": "a"}, mine_hotwords=1, cache=None)
 
 
 def test_a_gain_for_one_speaker_is_within_noise(tones):

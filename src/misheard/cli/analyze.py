@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from functools import partial
@@ -10,6 +9,7 @@ from functools import partial
 from misheard.analysis.errors.analysis import Analysis, analyze
 from misheard.analysis.errors.worst import describe_worst
 from misheard.cli import flags, input_files, outputs
+from misheard.cli.command_lines import filled_in
 from misheard.cli.console import note
 from misheard.cli.notes import note_gaps
 from misheard.cli.progress import ProgressBar
@@ -18,7 +18,6 @@ from misheard.data.catalogue import (
 )
 from misheard.errors import InputError, examples
 from misheard.formats.output import atomic_output
-from misheard.scoring.options import PairOptions, ReadingOptions, ScoreOptions
 from misheard.scoring.score import Score
 from misheard.scoring.systems import is_stored
 
@@ -97,29 +96,12 @@ def _filled(command: str, args: Namespace) -> str:
     if not command or (args.hotwords_out and "--hotwords-out" in command):
         return ""
     name = command.split()[1]
-    kinds = (PairOptions,) if name == "tune" else (ScoreOptions, ReadingOptions)
-    given = flags.as_flags(args, *kinds)
-    if name == "analyze":
-        files = {"--nbest": args.nbest, "--vocabulary": args.vocabulary}
-        files |= {"--speakers-file": args.speakers_file}
-        given |= {flag: [flag, path] for flag, path in files.items() if path}
-    kept = [word for flag, words in given.items() if flag not in command for word in words]
-    return f"{_with_files(command, name, args)} {shlex.join(kept)}".rstrip()
-
-
-def _with_files(command: str, name: str, args: Namespace) -> str:
-    """A command with the files that this run has in place of their names in capitals."""
-    if name == "tune":
-        files = shlex.join([args.ref, "--nbest", args.nbest or "NBEST"])
-        return command.replace("REF --nbest NBEST", files) if args.hyp or args.nbest else command
-    if args.hyp:
-        return command.replace("REF HYP", shlex.join([args.ref, args.hyp]), 1)
-    if args.nbest and name != "analyze":
-        return command.replace("REF", shlex.quote(args.ref), 1)
-    # One file has both sides. A stored result is not scored again.
-    if name == "score" and is_stored(args.ref):
-        return command
-    return command.replace("REF HYP", shlex.quote(args.ref), 1)
+    files = {"REF": args.ref, "HYP": args.hyp, "NBEST": args.nbest or "NBEST"}
+    if args.hyp is None and args.nbest and name != "analyze":
+        del files["HYP"]  # only `analyze` takes N-best lists for hypotheses
+    elif args.hyp is None and (name == "tune" or (name == "score" and is_stored(args.ref))):
+        files = {}  # `tune` takes each side in its own file, and a result is not scored again
+    return filled_in(args, command, files)
 
 
 def _check_table(args: Namespace) -> None:

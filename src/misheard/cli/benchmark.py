@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from misheard.cli import outputs, recognizing
+from misheard.cli import flags, outputs, recognizing
 from misheard.cli.console import note
 from misheard.cli.notes import profile_worth_naming
 from misheard.errors import plural
@@ -13,6 +13,7 @@ from misheard.recognition.benchmark.benchmarking import benchmark
 from misheard.recognition.benchmark.config import read_config
 from misheard.recognition.benchmark.transcript_folder import require_new_folder, write_transcripts
 from misheard.recognition.outcomes import Transcription
+from misheard.recognition.run_options import RunOptions
 from misheard.report.runs import write_benchmark
 
 USAGE = "CONFIG.toml"
@@ -50,9 +51,7 @@ def run(args: Namespace) -> int:
     if args.transcripts is not None:
         require_new_folder(args.transcripts)
     with recognizing.resumable(args):
-        result = benchmark(
-            config, progress=recognizing.progress, **recognizing.running_options(args)
-        )
+        result = benchmark(config, progress=recognizing.progress, **flags.given(args, RunOptions))
     _note_runs([cell.transcription for cell in result.cells])
     for cell in result.cells:
         is_first = cell.condition is config.conditions[0]

@@ -143,20 +143,6 @@ def given(args: Namespace, *kinds: type) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def as_flags(args: Namespace, *kinds: type) -> dict[str, list[str]]:
-    """Each flag of these classes that the command line gives, with the words that repeat it."""
-    flags: dict[str, list[str]] = {}
-    table = table_for(args, *kinds)
-    for name, value in given(args, *kinds).items():
-        option, flag = table[name], flag_of(name, table[name])
-        if not option.takes:
-            flags[flag] = [flag if value else f"--no-{flag[2:]}"]
-        elif value != option.default:
-            values = value if option.repeated else [value]
-            flags[flag] = [word for each in values for word in (flag, str(each))]
-    return flags
-
-
 def add_by(group: _ArgumentGroup) -> None:
     group.add_argument(
         "--by",

@@ -26,6 +26,7 @@ from misheard.recognition.backends.models import parse_model
 from misheard.recognition.backends.protocol import FatalError
 from misheard.recognition.clips import AudioSet, read_audio
 from misheard.recognition.conditions import parse_condition
+from misheard.recognition.run_options import RUN_OPTIONS
 
 _FAILURES_SHOWN = 20
 _LOG_SECONDS = 60
@@ -82,11 +83,7 @@ def add_model(parser: ArgumentParser, required: bool = True) -> _ArgumentGroup:
         metavar="BACKEND:NAME",
         help="the back end is transformers, faster-whisper, funasr, openai, command or python",
     )
-    group.add_argument(
-        "--model-version",
-        metavar="TEXT",
-        help="lets a server's, command's or function's results be reused, until it changes",
-    )
+    flags.add_flag(group, "model_version", RUN_OPTIONS["model_version"])
     add_settings(group)
     return group
 
@@ -102,11 +99,12 @@ def add_settings(group: _ArgumentGroup) -> None:
     )
 
 
-def settings(args: Namespace) -> dict[str, Any]:
+def by_name(flag: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """The values of a repeated NAME=VALUE option."""
     chosen: dict[str, Any] = {}
-    for name, value in args.set:
+    for name, value in pairs:
         if name in chosen:
-            raise InputError(f"--set gives {quote(name)} twice; keep one")
+            raise InputError(f"{flag} gives {quote(name)} twice; keep one")
         chosen[name] = value
     return chosen
 
@@ -139,6 +137,12 @@ def add_condition(group: _ArgumentGroup, **keywords: Any) -> None:
     )
 
 
+def one_condition(args: Namespace) -> str | None:
+    if len(args.condition) > 1:
+        raise InputError("give one --condition; join steps with +, or use `misheard benchmark`")
+    return next(iter(args.condition), None)
+
+
 def add_store_and_device(parser: ArgumentParser) -> _ArgumentGroup:
     group = parser.add_argument_group("running")
     caches = group.add_mutually_exclusive_group()
@@ -151,38 +155,16 @@ def add_store_and_device(parser: ArgumentParser) -> _ArgumentGroup:
     caches.add_argument(
         "--no-cache", dest="cache", action="store_false", help="decode everything, keep nothing"
     )
-    group.add_argument(
-        "--device", metavar="NAME", help="cpu or cuda:0, say (default: a GPU if any)"
-    )
+    flags.add_flag(group, "device", RUN_OPTIONS["device"])
     return group
 
 
 def add_running(parser: ArgumentParser) -> _ArgumentGroup:
-    """Add the options that `running_options` reads."""
+    """Add the flags of `RunOptions`."""
     group = add_store_and_device(parser)
-    group.add_argument(
-        "--resume", action="store_true", help="continue a run that was interrupted or had failures"
-    )
-    group.add_argument(
-        "--batch-size",
-        type=flags.positive,
-        metavar="N",
-        help="clips in one call to a model (default: the back end's)",
-    )
-    group.add_argument(
-        "--concurrency",
-        type=flags.positive,
-        metavar="N",
-        help="requests to a server at once (default: 4), or runs of a command (default: 1)",
-    )
-    group.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
+    for name in ("resume", "batch_size", "concurrency", "scheduler"):
+        flags.add_flag(group, name, RUN_OPTIONS[name])
     return group
-
-
-def running_options(args: Namespace) -> dict[str, Any]:
-    """Keywords for `transcribe` and `Transcriber`."""
-    names = "model_version", "resume", "cache", "device", "batch_size", "concurrency", "scheduler"
-    return {name: getattr(args, name) for name in names if name in args}
 
 
 @contextmanager
@@ -218,16 +200,14 @@ def inputs(args: Namespace, audio: AudioSet, values: Iterable[object]) -> list[s
     named = list(values)
     noise = [path for text in args.condition for path in parse_condition(text).files]
     for recording in {clip.recording for clip in audio.clips}:
-        is_command = recording.run_in is not None
-        named += (
-            re.split(r"""[\s'"|<>=;]+""", recording.location)
-            if is_command
-            else [recording.location]
-        )
-    return [*audio.lists, *named_files(named), *noise, *parse_model(args.model).files()]
+        if recording.run_in is None:
+            named.append(recording.location)
+        else:  # any word of a shell command may be a file
+            named += re.split(r"""[\s'"|<>=;]+""", recording.location)
+    return [*audio.lists, *files_among(named), *noise, *parse_model(args.model).files()]
 
 
-def named_files(values: Iterable[object]) -> list[str]:
+def files_among(values: Iterable[object]) -> list[str]:
     return [value for value in values if isinstance(value, str) and os.path.isfile(value)]
 
 

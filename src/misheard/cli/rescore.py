@@ -30,15 +30,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if not (settings := recognizing.settings(args)):
+    if not (settings := recognizing.by_name("--set", args.set)):
         raise InputError("nothing to rank by; give --set lm=NAME --set lm_weight=0.5, or a bonus")
     lists = read_lists(args.nbest, args.scores, args.encoding)
     refs = None if args.ref is None else recognizing.references(args, args.ref, lists)
-    read = [args.ref, args.scores, *recognizing.named_files(settings.values())]
+    read = [args.ref, args.scores, *recognizing.files_among(settings.values())]
     hypotheses.check(args, refs, lambda: list(filter(None, read)))
     with recognizing.progress("rescoring", len(lists)) as advance:
         heard = rescore(
-            lists, settings=settings, progress=advance, **recognizing.running_options(args)
+            lists, settings=settings, cache=args.cache, device=args.device, progress=advance
         )
     changed = sum(heard[key] != lists[key] for key in heard)
     note(f"{plural(len(heard), 'list')}: {changed} with another text first")
@@ -54,6 +54,5 @@ def run(args: Namespace) -> int:
 def _errors_of(scores: dict[str, Score]) -> str:
     spoken = deciding_as_spoken(scores)
     before, after = (each.errors for each in (spoken or scores).values())
-    return f"{before} errors before rescoring, and {after} after" + (
-        ", as spoken" if spoken else ""
-    )
+    how = ", as spoken" if spoken else ""
+    return f"{before} errors before rescoring, and {after} after{how}"

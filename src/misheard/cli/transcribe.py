@@ -15,6 +15,7 @@ from misheard.recognition.backends.decoding_settings import phrases
 from misheard.recognition.backends.models import parse_model
 from misheard.recognition.conditions import as_condition
 from misheard.recognition.outcomes import Transcription
+from misheard.recognition.run_options import ModelRunOptions
 from misheard.recognition.transcription import Transcriber
 
 USAGE = "AUDIO --model BACKEND:NAME [-o HYP]"
@@ -44,17 +45,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if len(args.condition) > 1:
-        raise InputError("give one --condition; join steps with +, or use `misheard benchmark`")
+    condition = as_condition(recognizing.one_condition(args), args.seed)
     audio, settings = recognizing.audio_set(args), _settings(args)
-    condition = as_condition(next(iter(args.condition), None), args.seed)
     hypotheses.check(
         args,
         audio.references,
         lambda: recognizing.inputs(args, audio, [args.hotwords, *settings.values()]),
         partials=args.partials,
     )
-    running = recognizing.running_options(args)
+    running = flags.given(args, ModelRunOptions)
     with recognizing.resumable(args), Transcriber(args.model, **running) as runner:
         heard = runner.in_stages(audio, settings, condition, "transcribing", recognizing.progress)
     recognizing.note_failures(heard.failed)
@@ -72,7 +71,7 @@ def run(args: Namespace) -> int:
     fields = {
         "model": args.model,
         "model_settings": settings,
-        "condition": next(iter(args.condition), "clean"),
+        "condition": condition.name,
         "seed": args.seed,
         "transcribed": len(heard),
         **{name: getattr(heard, name) for name in _MEASURED},
@@ -84,7 +83,7 @@ def run(args: Namespace) -> int:
 
 
 def _settings(args: Namespace) -> dict[str, Any]:
-    settings = recognizing.settings(args)
+    settings = recognizing.by_name("--set", args.set)
     if args.hotwords is None:
         return settings
     added = parse_model(args.model).hotword_settings(phrases(Path(args.hotwords)))
@@ -94,7 +93,7 @@ def _settings(args: Namespace) -> dict[str, Any]:
 
 
 def _note_lacking(heard: Transcription, settings: dict[str, Any]) -> None:
-    """A server may ignore a request for times or speakers without saying so."""
+    """Say which clips lack the times or speakers asked for, since a server may not."""
     spoken = [result.segments for result in heard.heard.values() if result.text]
     lacking = {}
     if settings.get("word_timestamps"):

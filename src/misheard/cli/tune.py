@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shlex
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
@@ -12,22 +11,24 @@ from functools import partial
 from typing import Any
 
 from misheard.cli import flags, outputs, recognizing
+from misheard.cli.command_lines import command_line
 from misheard.cli.console import note
 from misheard.cli.notes import note_profile
 from misheard.data.escape import for_terminal
 from misheard.data.transcripts import Transcripts, as_number
-from misheard.errors import InputError, plural, quote
+from misheard.errors import InputError, plural
 from misheard.formats.output import write_lines
 from misheard.formats.reading import read_sides
 from misheard.recognition.backends.fingerprints import digest
 from misheard.recognition.backends.models import parse_model
 from misheard.recognition.clips import AudioSet
 from misheard.recognition.rescoring.rescorer import read_lists
+from misheard.recognition.run_options import ModelRunOptions
 from misheard.recognition.tuning.chapters import Tuning
 from misheard.recognition.tuning.running import tune
 from misheard.recognition.tuning.search_space import DEFAULT_TRIALS, Settings
 from misheard.report.runs import write_tuning
-from misheard.scoring.options import Options
+from misheard.scoring.options import Options, ReadingOptions
 
 USAGE = "(AUDIO --model BACKEND:NAME | REF --nbest FILE | REF --hyp FILE) --grid NAME=A,B"
 EXAMPLES = """\
@@ -38,6 +39,7 @@ misheard tune data/dev --model faster-whisper:small --set beam_size=3 --mine-hot
 misheard tune ref.txt --hyp hyp.txt --grid correct=names.txt
 misheard tune ref.txt --nbest 5best.txt --scores 5best.scores \\
     --set lm=openai-community/gpt2 --grid lm_weight=0.2,0.5,1 --grid length_bonus=0,1,2"""
+_OUTPUT = "-o", "tuned.txt"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -84,49 +86,38 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if len(args.condition) > 1:
-        raise InputError("give one --condition; join steps with +")
+    condition = recognizing.one_condition(args)
     if args.hotwords_out is not None and not args.mine_hotwords:
         raise InputError("--hotwords-out writes mined hotwords; add --mine-hotwords N")
     if sum(each is not None for each in (args.model, args.nbest, args.hyp)) != 1:
         raise InputError(
             "give either --model BACKEND:NAME, or the references and --nbest FILE or --hyp FILE"
         )
-    settings = recognizing.settings(args)
-    grid, ranges = _by_name("--grid", args.grid), _by_name("--range", args.range)
+    settings = recognizing.by_name("--set", args.set)
+    grid = recognizing.by_name("--grid", args.grid)
+    ranges = recognizing.by_name("--range", args.range)
     values = [*settings.values(), *(value for each in grid.values() for value in each)]
-    data: AudioSet | Transcripts
-    if args.hyp is not None:
-        reading = {name: getattr(args, name) for name in ("ref_column", "id_column", "split")}
-        data, [hyp] = read_sides(
-            args.ref or args.audio, [args.hyp], encoding=args.encoding, **reading
-        )
-        lists = {"hyp": hyp, "scores": args.scores}
-        read = recognizing.named_files([args.audio, *values])
-    elif args.nbest is None:
-        data = recognizing.audio_set(args)
-        lists, read = {"scores": args.scores}, recognizing.inputs(args, data, values)
+    data, saved = _read(args)
+    if isinstance(data, AudioSet):
+        read = recognizing.inputs(args, data, values)
     else:
-        lists = {"nbest": read_lists(args.nbest, args.scores, args.encoding)}
-        data = recognizing.references(args, args.ref or args.audio, lists["nbest"])
-        read = recognizing.named_files([args.audio, args.scores, *values])
+        read = recognizing.files_among([args.audio, args.scores, *values])
     recognizing.check_outputs(args, read, html=args.html, hotwords_out=args.hotwords_out)
     with recognizing.resumable(args):
         result = tune(
             data,
             args.model,
-            **lists,
+            **saved,
             settings=settings,
             grid=grid,
             ranges=ranges,
             trials=args.trials,
             mine_hotwords=args.mine_hotwords,
             speakers=args.speakers_file,
-            condition=next(iter(args.condition), None),
+            condition=condition,
             seed=args.seed,
             progress=_progress,
-            **recognizing.running_options(args),
-            **flags.given(args, Options),
+            **flags.given(args, ModelRunOptions, Options),
         )
     words = result.hotwords.words if result.hotwords else []
     if words and args.hotwords_out is None:
@@ -146,30 +137,39 @@ def run(args: Namespace) -> int:
     return 1 if result.failed else 0
 
 
+def _read(args: Namespace) -> tuple[AudioSet | Transcripts, dict[str, Any]]:
+    """The audio or the references, and the keywords of `tune` for any saved texts."""
+    ref = args.ref or args.audio
+    if args.nbest is not None:
+        lists = read_lists(args.nbest, args.scores, args.encoding)
+        return recognizing.references(args, ref, lists), {"nbest": lists}
+    # Scores without their lists are passed on for `tune` to refuse.
+    if args.hyp is None:
+        return recognizing.audio_set(args), {"scores": args.scores}
+    refs, [hyp] = read_sides(ref, [args.hyp], **flags.given(args, ReadingOptions))
+    return refs, {"hyp": hyp, "scores": args.scores}
+
+
 def _progress(stage: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
-    """In a log each stage gets a line, since a long search may be made of short ones."""
+    """A stage's progress. In a log each gets a line, as a long search may have only short ones."""
     if not sys.stderr.isatty():
         note(f"{stage}: starting on {plural(total, 'utterance')}")
     return recognizing.progress(stage, total)
 
 
-def _by_name(option: str, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    names = [name for name, _ in pairs]
-    if repeated := next((name for name in names if names.count(name) > 1), None):
-        raise InputError(f"{option} gives {quote(repeated)} twice; keep one")
-    return dict(pairs)
-
-
 def _grid(text: str) -> tuple[str, list[Any]]:
-    """Values that hold commas are written as in JSON: `prompt="a, b","c"`."""
+    """A setting's name and values. Values with commas are written as in JSON: `x="a, b","c"`."""
     name, _, values = map(str.strip, text.partition("="))
     plain = [each.strip() for each in values.split(",")]
     listed = recognizing.setting_value(f"[{values}]")
-    if not name or not values or (isinstance(listed, str) and not all(plain)):
+    is_json = isinstance(listed, list)
+    if not (name and values and (is_json or all(plain))):
         raise ArgumentTypeError(f"expected NAME=A,B, such as beam_size=1,3,5, not {text!r}")
-    if not isinstance(listed, str):
-        return name, listed[0] if len(listed) == 1 and isinstance(listed[0], list) else listed
-    if any(each[0] in '"[{' and recognizing.setting_value(each) == each for each in plain):
+    if is_json:
+        has_own_brackets = len(listed) == 1 and isinstance(listed[0], list)
+        return name, listed[0] if has_own_brackets else listed
+    is_broken_json = any(x[0] in '"[{' and recognizing.setting_value(x) == x for x in plain)
+    if is_broken_json:
         raise ArgumentTypeError(f"in {text!r}, put every text in double quotes, or none")
     return name, list(map(recognizing.setting_value, plain))
 
@@ -185,26 +185,18 @@ def _range(text: str) -> tuple[str, tuple[Any, ...]]:
 
 def _command(args: Namespace, result: Tuning, settings: Settings) -> str:
     """The command that uses these settings on the same data, unchanged, and scores it alike."""
+    if args.hyp is not None and not settings:
+        return command_line(args, "score", args.ref or args.audio, args.hyp)
     if args.hyp is not None:
-        return _correcting_command(args, settings)
-    if args.nbest is None:
-        words = ["misheard", "transcribe", args.audio, "--model", args.model]
-        words += ["--model-version", args.model_version] if args.model_version else []
-    else:
-        words = ["misheard", "rescore", args.nbest]
-        words += ["--scores", args.scores] if args.scores else []
-        words += [] if args.ref else ["--ref", args.audio]
+        return command_line(args, "correct", args.hyp, *_correct_options(args, settings), *_OUTPUT)
     if result.hotwords and settings == result.hotwords.settings:
-        words += _with_hotword_file(args, result.hotwords.words, settings)
+        chosen = _with_hotword_file(args, result.hotwords.words, settings)
     else:
-        words += _set_options(settings)
-    usual = ArgumentParser()
-    recognizing.add_audio(usual)
-    flags.add_plain_scoring(usual)
-    for name, default in vars(usual.parse_args(["audio"])).items():
-        if name != "audio" and (value := getattr(args, name)) != default:
-            words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]
-    return shlex.join([*words, "-o", "tuned.txt"])
+        chosen = _set_options(settings)
+    if args.nbest is not None:
+        ref = args.ref or args.audio
+        return command_line(args, "rescore", args.nbest, "--ref", ref, *chosen, *_OUTPUT)
+    return command_line(args, "transcribe", args.audio, "--model", args.model, *chosen, *_OUTPUT)
 
 
 def _with_hotword_file(args: Namespace, hotwords: list[str], settings: Settings) -> list[str]:
@@ -224,19 +216,21 @@ def _set_options(settings: Settings) -> list[str]:
     return [word for name, v in settings.items() for word in ("--set", f"{name}={_spelled(v)}")]
 
 
-def _correcting_command(args: Namespace, settings: Settings) -> str:
-    if not settings:
-        return shlex.join(["misheard", "score", args.ref or args.audio, args.hyp])
-    words = ["misheard", "correct", args.hyp]
-    for name, value in settings.items():
-        option = "--terms" if name == "correct" else f"--{name.replace('_', '-')}"
-        is_named = name != "correct" or recognizing.named_files([value])
-        words += option, value if is_named else args.hotwords_out
-    return shlex.join([*words, "-o", "tuned.txt"])
+def _correct_options(args: Namespace, settings: Settings) -> list[str]:
+    """The options of `correct` for these settings. It takes terms only from a file."""
+    terms = settings["correct"]
+    if not recognizing.files_among([terms]):
+        # They were mined, or else listed on the command line, and are for the user to save.
+        terms = args.hotwords_out or "TERMS"
+    words = ["--terms", terms]
+    for name, flag in (("lm", "--lm"), ("lm_dtype", "--lm-dtype")):
+        if name in settings:
+            words += flag, settings[name]
+    return words
 
 
 def _spelled(value: Any) -> str:
-    """As --set reads it back."""
+    """A setting's value, written so that --set reads it back."""
     if isinstance(value, str) and value.isprintable() and recognizing.setting_value(value) == value:
         return value
     return for_terminal(json.dumps(value, ensure_ascii=False))

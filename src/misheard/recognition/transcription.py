@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import sys
 import uuid
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 from misheard.errors import InputError, quote
 from misheard.formats.audio.lists import Clip
@@ -22,56 +22,41 @@ from misheard.recognition.conditions import Condition, as_condition
 from misheard.recognition.decoding import Done, Job, unload
 from misheard.recognition.outcomes import Stages, Transcription, gathered, reporting_to
 from misheard.recognition.rescoring.rescorer import Rescorer
+from misheard.recognition.run_options import ModelRunOptions, checked_run
 from misheard.recognition.scheduling import Pending, identify_clips, in_batches
 from misheard.recognition.store import ClipResult, Store, result_key
 from misheard.scoring.engine import Progress
 from misheard.scoring.executors import KILLED, Executor, Lost, open_executor, unchanged
+from misheard.scoring.options import spelled_out
 
 
 class Transcriber:
-    """One model, store and executor for many calls. The model loads when a clip first needs it.
+    """One model, store and executor for many calls. The model loads when a clip first needs it."""
 
-    Use it in a `with` block. The arguments are as in `transcribe`.
-    """
-
+    @spelled_out(ModelRunOptions)
     def __init__(
-        self,
-        model: str | Callable[..., Any] | Model,
-        *,
-        model_version: str | None = None,
-        resume: bool = False,
-        cache: Path | bool = True,
-        device: str | None = None,
-        batch_size: int | None = None,
-        concurrency: int | None = None,
-        scheduler: str | None = None,
+        self, model: str | Callable[..., Any] | Model, **options: Unpack[ModelRunOptions]
     ) -> None:
-        for name, count in (("batch_size", batch_size), ("concurrency", concurrency)):
-            if count is not None and (type(count) is not int or count < 1):
-                raise InputError(f"{name} must be a whole number above 0, not {quote(count)}")
-        if cache is None:
-            raise InputError("cache is a folder, True for the default one, or False for none")
-        if resume and cache is False:
-            raise InputError("a run is resumed from the store; leave out --no-cache")
-        self.model = parse_model(model, version=model_version)
+        """Open the store and the executor, for a `with` block. `model` is as in `transcribe`."""
+        run = checked_run(options)
+        self.model = parse_model(model, version=run["model_version"])
+        concurrency, scheduler = run["concurrency"], run["scheduler"]
         usual = self.model.backend.concurrency
-        if concurrency and scheduler:
-            raise InputError("on a cluster each worker decodes one batch; leave out --concurrency")
         if concurrency and not usual:
             raise InputError(f"--concurrency is for servers and commands, not {self.model.name}")
         self._threads = 1 if scheduler else concurrency or usual or 1
         self._destinations: set[str] = set()
-        self._resume = resume
-        self._device, self._batch_size = device, batch_size
+        self._resume, self._device = run["resume"], run["device"]
+        self._batch_size = run["batch_size"]
         self._on_cluster = scheduler is not None
         self._handle = uuid.uuid4().hex
         self._fingerprint: str | None = None
         # The finished runs of a model that cannot be identified. They are kept until all is done.
         self._finished: set[str] = set()
         with ExitStack() as opened:
-            self._store = Store(cache)
+            self._store = Store(run["cache"])
             opened.callback(self._store.close)
-            self.rescorer = Rescorer(self._store, device)
+            self.rescorer = Rescorer(self._store, self._device)
             self._executor: Executor = open_executor(scheduler)
             opened.callback(self._executor.close)
             opened.callback(self._unload)
@@ -123,7 +108,7 @@ class Transcriber:
 
     @cached_property
     def own_settings(self) -> Collection[str]:
-        """See `Backend`. It is found once, since that may import the user's module."""
+        """The back end's `own_settings`, found once since that may import the user's module."""
         return self.model.backend.own_settings(self.model.source)
 
     def rescores(self, names: Collection[str]) -> bool:
@@ -255,9 +240,10 @@ class Transcriber:
                 self._unload()
             raise
         finally:
-            if changed := added and self.model.fingerprint() != job.fingerprint:
+            has_changed = bool(added) and self.model.fingerprint() != job.fingerprint
+            if has_changed:
                 self._store.remove(added)
-        if changed:
+        if has_changed:
             raise InputError(
                 f"{self.model.name} changed while it ran, so its results are not kept; "
                 "run a copy that nothing writes to"
@@ -270,11 +256,12 @@ class Transcriber:
         self._tell_destination(job)
         suspects: list[Pending] = []
         batches = in_batches(pending, self._batch_size or preferred)
-        for batch, results in (
-            job.in_threads(batches, self._threads)
-            if self._threads > 1
-            else self._executor.run(job.load, job.decode, batches)
-        ):
+        decoded: Iterator[tuple[Sequence[Pending], list[Done | str] | Lost]]
+        if self._threads > 1:
+            decoded = job.in_threads(batches, self._threads)
+        else:
+            decoded = self._executor.run(job.load, job.decode, batches)
+        for batch, results in decoded:
             if isinstance(results, Lost):
                 suspects += batch
             else:
@@ -285,20 +272,15 @@ class Transcriber:
             yield [(each.clip, KILLED if isinstance(results, Lost) else results[0])]
 
 
+@spelled_out(ModelRunOptions)
 def transcribe(
     audio: AudioSet | Path,
     model: str | Callable[..., Any] | Model,
     *,
     settings: Mapping[str, Any] | None = None,
     condition: Condition | str | None = None,
-    model_version: str | None = None,
-    resume: bool = False,
-    cache: Path | bool = True,
-    device: str | None = None,
-    batch_size: int | None = None,
-    concurrency: int | None = None,
-    scheduler: str | None = None,
     progress: Progress | None = None,
+    **options: Unpack[ModelRunOptions],
 ) -> Transcription:
     """Run a recogniser on audio. The result can be the `hyp` of `score`.
 
@@ -308,27 +290,10 @@ def transcribe(
         settings: For decoding, under the back end's own names. With `nbest`, also those of
             `rescore`.
         condition: Such as "noise:snr=10", or from `parse_condition`.
-        model_version: Any text that you change whenever the model changes. Without it, the
-            results of a function or a command are not reused.
-        resume: Continue the last run of such a model, if it was interrupted or had failures.
-        cache: The store's folder; True for the default one; False to keep nothing.
-        device: Such as "cpu" or "cuda:1". By default a GPU, if there is one.
-        batch_size: Clips in one call. By default the back end's choice.
-        concurrency: Requests to a server, or runs of a command, at once. By default 4 and 1.
-        scheduler: The address of a Dask scheduler, whose workers then do the work.
         progress: A function, called with each number of clips finished.
 
     Raises:
         InputError: The list, model or settings are bad, or every clip failed.
     """
-    with Transcriber(
-        model,
-        model_version=model_version,
-        resume=resume,
-        cache=cache,
-        device=device,
-        batch_size=batch_size,
-        concurrency=concurrency,
-        scheduler=scheduler,
-    ) as runner:
+    with Transcriber(model, **options) as runner:
         return runner.transcribe(audio, settings=settings, condition=condition, progress=progress)

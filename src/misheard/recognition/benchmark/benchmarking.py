@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, Unpack
 
 from misheard.analysis.comparison.leaderboard.building import compare_set, ranked
 from misheard.formats.source import Path, within
@@ -13,20 +13,18 @@ from misheard.recognition.benchmark.cells import Benchmark, Cell, DataSetColumn
 from misheard.recognition.benchmark.config import Config, Entry, read_config
 from misheard.recognition.conditions import Condition
 from misheard.recognition.outcomes import Stages
+from misheard.recognition.run_options import RunOptions, checked_run
 from misheard.recognition.transcription import Transcriber
+from misheard.scoring.options import spelled_out
 
 
+@spelled_out(RunOptions)
 def benchmark(
     config: Path | Mapping[str, Any] | Config,
     *,
     allow_commands: bool = False,
-    resume: bool = False,
-    cache: Path | bool = True,
-    device: str | None = None,
-    batch_size: int | None = None,
-    concurrency: int | None = None,
-    scheduler: str | None = None,
     progress: Stages | None = None,
+    **options: Unpack[RunOptions],
 ) -> Benchmark:
     """Score models on data sets under conditions, as docs/reference/benchmarking.md describes.
 
@@ -34,37 +32,37 @@ def benchmark(
         config: The path of a TOML file, or the same as a mapping, whose models may be functions.
             A file's relative paths start from its folder.
         allow_commands: As for `read_audio`. The configuration cannot turn it on.
-        resume, cache, device, batch_size, concurrency, scheduler: As for `transcribe`.
         progress: A function, called with each run's name and number of clips. It returns a
             context manager, whose value is called with each number of clips finished.
 
     Raises:
         InputError: Something in the configuration is bad. Nothing has been decoded.
     """
-    running = {"cache": cache, "device": device, "batch_size": batch_size, "scheduler": scheduler}
+    running = checked_run(options, RunOptions)
     plan = config if isinstance(config, Config) else read_config(config, allow_commands)
     with within(plan.name):
-        cells = list(_run(plan, running | {"resume": resume, "concurrency": concurrency}, progress))
+        cells = list(_run(plan, running, progress))
     return _ranked(plan, cells)
 
 
 def _ranked(plan: Config, cells: list[Cell]) -> Benchmark:
-    """Each data set under each condition is one set of the leaderboard."""
+    """The result, whose leaderboard has a set for each data set under each condition."""
     sets, columns = [], {}
     for data, condition in product(plan.data.values(), plan.conditions):
         name = _set_name(plan, data.name, condition)
         scores = {cell.model: cell.score for cell in cells if cell.set == name}
         sets.append(compare_set(name, scores, seed=plan.seed))
         found = sets[-1].comparison
-        scored = (
-            found.language,
-            found.metric,
-            found.signature,
-            len(data.clips.references),
-            data.unlabelled,
-        )
         columns[data.name] = DataSetColumn(
-            data.name, *scored, found.resampled, found.units, found.speakers
+            name=data.name,
+            language=found.language,
+            metric=found.metric,
+            signature=found.signature,
+            utterances=len(data.clips.references),
+            unlabelled=data.unlabelled,
+            resampled=found.resampled,
+            units=found.units,
+            speakers=found.speakers,
         )
     speeds = {}
     for entry in plan.models:

@@ -27,8 +27,9 @@ from misheard.recognition.backends.models import Model, parse_model
 from misheard.recognition.clips import read_audio
 from misheard.recognition.conditions import Condition, parse_condition
 from misheard.recognition.measuring import Labelled, labelled
+from misheard.recognition.run_options import RunOptions
 from misheard.scoring.api import score
-from misheard.scoring.options import PairOptions, toml_kinds
+from misheard.scoring.options import PairOptions, table_of, toml_kinds
 
 _TOP = {"title": TEXT, "seed": WHOLE, "conditions": LIST, "models": ENTRIES, "data": ENTRIES}
 _MODEL = {
@@ -50,7 +51,7 @@ _HINTS = {
     **dict.fromkeys(("title", "seed", "conditions"), "move it above the first [table]"),
     **{
         key: f"only the command line can say that, with --{key.replace('_', '-')}"
-        for key in ("allow_commands resume cache device batch_size concurrency scheduler".split())
+        for key in ("allow_commands", *table_of(RunOptions))
     },
     "missing": "a clip that fails always counts as deletions",
     "references": "did you mean 'ref'?",

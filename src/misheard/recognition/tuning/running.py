@@ -20,6 +20,7 @@ from misheard.recognition.conditions import Condition, as_condition
 from misheard.recognition.measuring import labelled
 from misheard.recognition.outcomes import Stages, Transcription
 from misheard.recognition.rescoring.rescorer import Rescorer, read_lists
+from misheard.recognition.run_options import ModelRunOptions, TuneOptions, checked_run
 from misheard.recognition.store import ClipResult, Store
 from misheard.recognition.transcription import Transcriber
 from misheard.recognition.tuning.chapters import Tuning
@@ -30,10 +31,11 @@ from misheard.recognition.tuning.trial_results import ranked
 from misheard.recognition.tuning.trials import Trials
 from misheard.recognition.tuning.tunables import Decoder, SavedLists, SavedTexts, Tunable
 from misheard.scoring.api import score
-from misheard.scoring.options import PairOptions
+from misheard.scoring.options import among, spelled_out
 from misheard.scoring.score import Score
 
 
+@spelled_out(TuneOptions)
 def tune(
     audio: AudioSet | Path | Mapping[str, str],
     model: str | Callable[..., Any] | Model | None = None,
@@ -49,21 +51,13 @@ def tune(
     speakers: Speakers | None = None,
     condition: Condition | str | None = None,
     seed: int = 0,
-    model_version: str | None = None,
-    resume: bool = False,
-    cache: Path | bool = True,
-    device: str | None = None,
-    batch_size: int | None = None,
-    concurrency: int | None = None,
-    scheduler: str | None = None,
     progress: Stages | None = None,
-    **options: Unpack[PairOptions],
+    **options: Unpack[TuneOptions],
 ) -> Tuning:
     """Search a recogniser's settings, and say whether the best beats the baseline beyond chance.
 
     Args:
-        audio, model, condition, model_version, resume, cache, device, batch_size, concurrency,
-            scheduler: As for `transcribe`.
+        audio, model, condition: As for `transcribe`.
         nbest, scores: In place of a model, N-best lists as for `rescore`. The first argument is
             then their references.
         hyp: In place of a model, transcripts by id or their path, to try the setting `correct` on.
@@ -75,14 +69,16 @@ def tune(
         speakers: As for `compare`. By default, those that come with the audio.
         seed: For the split, the search, the condition and the resampling.
         progress: As for `benchmark`.
-        options: The keywords of `score`. A clip that fails always counts as deletions.
+
+    A clip that fails always counts as deletions.
     """
     _check_arguments({"settings": settings, "grid": grid, "ranges": ranges}, mine_hotwords, seed)
     search = SearchSpace(grid or {}, ranges or {}, trials, seed)
     applied = as_condition(condition, seed)
-    if sum(x is not None for x in (model, nbest, hyp)) != 1 or (
-        nbest is None and scores is not None
-    ):
+    running = checked_run(among(ModelRunOptions, options))
+    scoring: dict[str, Any] = {name: x for name, x in options.items() if name not in running}
+    has_one_system = sum(each is not None for each in (model, nbest, hyp)) == 1
+    if not has_one_system or (scores is not None and nbest is None):
         raise InputError(
             "give either a model, or transcripts, or N-best lists and any file of their scores"
         )
@@ -93,23 +89,14 @@ def tune(
                 raise InputError("a condition changes audio, and these texts have none; omit it")
             lists = _read_texts(hyp) if nbest is None else read_lists(nbest, scores)
             data = without_audio(lists, audio)
-            rescorer = Rescorer(opened.enter_context(closing(Store(cache))), device)
+            store = opened.enter_context(closing(Store(running["cache"])))
+            rescorer = Rescorer(store, running["device"])
             system = (SavedTexts if nbest is None else SavedLists)(lists, rescorer, progress)
         else:
             data = as_audio(cast("AudioSet | Path", audio))
-            runner = Transcriber(
-                model,
-                model_version=model_version,
-                resume=resume,
-                cache=cache,
-                device=device,
-                batch_size=batch_size,
-                concurrency=concurrency,
-                scheduler=scheduler,
-            )
-            system = Decoder(opened.enter_context(runner), applied, progress)
-        whole = labelled(data, speakers, options)
-        if score(whole.references, whole.references, **options).settings.missing != "count":
+            system = Decoder(opened.enter_context(Transcriber(model, **running)), applied, progress)
+        whole = labelled(data, speakers, scoring)
+        if score(whole.references, whole.references, **scoring).settings.missing != "count":
             raise InputError(
                 "tuning counts a failed clip as deletions, or failing could win; omit missing"
             )
@@ -125,6 +112,8 @@ def tune(
         chosen = best if confirmation.gains else tried[0]
         mined = _mine(chosen.score, mine_hotwords) if mine_hotwords else None
         hotwords = held_out.try_hotwords(chosen, mined) if mined else None
+    without_reference = len(data) - len(whole.audio)
+    without_clip = len(whole.references) - len(whole.audio)
     return Tuning(
         model=system.name,
         source=data.source,
@@ -133,7 +122,7 @@ def tune(
         method=search.method,
         searched=search.names,
         split=split,
-        left_out=len(data) + len(whole.references) - 2 * len(whole.audio),
+        left_out=without_reference + without_clip,
         trials=tried,
         refused=list(tuning.refused.values()),
         best=best,
