@@ -97,10 +97,13 @@ def _filled(command: str, args: Namespace) -> str:
         return ""
     name = command.split()[1]
     files = {"REF": args.ref, "HYP": args.hyp, "NBEST": args.nbest or "NBEST"}
-    if args.hyp is None and args.nbest and name != "analyze":
-        del files["HYP"]  # only `analyze` takes N-best lists for hypotheses
-    elif args.hyp is None and (name == "tune" or (name == "score" and is_stored(args.ref))):
-        files = {}  # `tune` takes each side in its own file, and a result is not scored again
+    if args.hyp is None:
+        # `tune` takes each side in its own file, and a stored result is not scored again.
+        needs_two_files = name == "tune" or (name == "score" and is_stored(args.ref))
+        if args.nbest and name != "analyze":
+            del files["HYP"]  # N-best lists cannot stand in for it
+        elif needs_two_files:
+            files = {}
     return filled_in(args, command, files)
 
 

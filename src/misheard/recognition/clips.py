@@ -13,7 +13,7 @@ from misheard.formats.format_table import Request
 from misheard.formats.reading import read, read_source
 from misheard.formats.source import Path, Source
 from misheard.pairing.ids import join
-from misheard.pairing.speakers import find_speakers
+from misheard.pairing.speakers import Speakers, find_speakers
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,8 +107,7 @@ def read_audio(
         speakers = dict(read(utt2spk, format="kaldi", encoding=encoding))
         lists = [*lists, utt2spk]
     elif not speakers:
-        names = find_speakers(listed.ids, None, None) or ()
-        speakers = {key: name for key, name in zip(listed, names, strict=False) if name}
+        speakers = speakers_by_id(listed.ids)
     speakers = {key: speakers[key] for key in [*listed, *(refs or ())] if speakers.get(key)}
     return AudioSet(name, clips, refs, speakers, lists)
 
@@ -126,11 +125,19 @@ def without_audio(lists: Transcripts, references: object) -> AudioSet:
             f"the references have none of the ids of {lists.source} ({examples(lists)}); "
             "give each reference its list's id"
         )
-    names = find_speakers(own.ids, own, None) or ()
-    speakers = {key: name for key, name in zip(own, names, strict=False) if name}
     if isinstance(references, AudioSet):
         speakers = references.speakers
+    else:
+        speakers = speakers_by_id(own.ids, own)
     return AudioSet(own.source, [Clip(key, Recording(key)) for key in lists], own, speakers)
+
+
+def speakers_by_id(
+    ids: list[str], refs: Transcripts | None = None, given: Speakers | None = None
+) -> dict[str, str]:
+    """The speaker of each id that has one, as `find_speakers` finds them."""
+    names = find_speakers(ids, refs, given) or ()
+    return {key: name for key, name in zip(ids, names, strict=False) if name}
 
 
 def as_audio(audio: AudioSet | Path) -> AudioSet:
@@ -140,10 +147,9 @@ def as_audio(audio: AudioSet | Path) -> AudioSet:
 def _under_ids_of(listed: Transcripts, refs: Transcripts) -> Transcripts | None:
     """The references, with their ids spelled as the clips' are; None if they are of other audio."""
     if not refs.keyed:
-        one_recording = len(listed) == 1 and refs.column is None
-        refs = (
-            refs.replace(ids=listed.ids, texts=["\n".join(refs.texts)]) if one_recording else refs
-        )
+        is_one_recording = len(listed) == 1 and refs.column is None
+        if is_one_recording:
+            refs = refs.replace(ids=listed.ids, texts=["\n".join(refs.texts)])
         return refs.with_ids(listed.ids) if len(listed) == len(refs) == 1 else None
     refs, joined = join(refs, listed)
     own = dict(zip(joined.ids, listed.ids, strict=True))

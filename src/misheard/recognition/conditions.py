@@ -14,7 +14,7 @@ from misheard.data.transcripts import as_number
 from misheard.errors import InputError, quote
 from misheard.formats.audio.audio_files import audio_files
 from misheard.formats.audio.lists import Recording
-from misheard.recognition.waveforms import COLOURS, ClipError, Samples, identify, library
+from misheard.recognition.waveforms import COLOURS, ClipError, Samples, audio_library, identify
 
 # Raise it when an effect's output changes, so that stored results are not reused.
 _EFFECTS_VERSION = 1
@@ -102,7 +102,7 @@ class Condition:
 
     def apply(self, samples: Samples, utterance_id: str) -> Samples:
         """The changed samples, mono at 16 kHz. They may pass ±1: nothing is clipped."""
-        np = library("numpy")
+        np = audio_library("numpy")
         from misheard.recognition import effects
 
         changed: Samples = np.asarray(samples, np.float32)
@@ -179,7 +179,9 @@ def _step(text: str, folder: str) -> _Step:
     given: dict[str, str] = {}
     for argument in re.split(r",(?=\s*[\w-]+\s*=)", arguments) if arguments.strip() else ():
         key, equals, value = map(str.strip, argument.partition("="))
-        key, value = (key.lower(), value) if equals or not names else (names[0], key)
+        if names and not equals:  # a value alone is the severity
+            key, value = names[0], key
+        key = key.lower()
         if key not in names or key in given:
             takes = f"takes {' and '.join(names)}, once" if names else "takes no settings"
             raise InputError(f"in {quote(text)}, {name} {takes}; write it as {kind.example}")

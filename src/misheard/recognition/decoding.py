@@ -38,6 +38,8 @@ class Ready(NamedTuple):
 
 
 class Done(NamedTuple):
+    """A clip's result, and the digest of the recording that was decoded."""
+
     result: ClipResult
     digest: str
 

@@ -11,11 +11,12 @@ from numpy.random import Generator
 
 from misheard.errors import InputError
 from misheard.formats.audio.lists import Recording
-from misheard.recognition.waveforms import COLOURS, RATE, ClipError, Samples, library, load
+from misheard.recognition.waveforms import COLOURS, RATE, ClipError, Samples, audio_library, load
 
 # Rumble below this would count towards the noise's power without masking any speech.
 _LOWEST_HERTZ = 20
 _TELEPHONE_HERTZ = 300, 3400
+_MEL_HERTZ = 700  # the mel scale is about linear below this, and logarithmic above
 _FILTER_TAPS = 1024
 _NOISE_DRAWS = 20
 _WARP_WINDOW = 512
@@ -57,13 +58,11 @@ def _excerpt(length: int, random: Generator, paths: Sequence[str]) -> Samples:
             noise = _noise_file(path, os.stat(path).st_ctime_ns)
         except (OSError, ClipError) as error:
             raise InputError(f"{error}; mend the noise file, or remove it") from None
-        spare = len(noise) - length
-        start = int(random.integers(spare + 1 if spare >= 0 else len(noise)))
-        excerpt = (
-            noise[start : start + length]
-            if spare >= 0
-            else np.resize(np.roll(noise, -start), length)
-        )
+        if len(noise) >= length:
+            start = int(random.integers(len(noise) - length + 1))
+            excerpt = noise[start : start + length]
+        else:  # it is played in a loop
+            excerpt = np.resize(np.roll(noise, -int(random.integers(len(noise)))), length)
         # An offset from zero has power, but makes no sound.
         if excerpt.min() < excerpt.max():
             return np.asarray(excerpt - excerpt.mean())
@@ -79,7 +78,7 @@ def change_speed(samples: Samples, random: Generator, factor: float) -> Samples:
     """Resample the clip, as Kaldi's speed perturbation does. The pitch moves too."""
     if factor == 1:
         return samples
-    changed: Samples = library("soxr").resample(samples, RATE * factor, RATE)
+    changed: Samples = audio_library("soxr").resample(samples, RATE * factor, RATE)
     return changed
 
 
@@ -91,11 +90,12 @@ def telephone(samples: Samples, random: Generator) -> Samples:
 def mask_frequencies(samples: Samples, random: Generator, share: float, count: int) -> Samples:
     if not share:
         return samples
-    top = np.log1p(RATE / 2 / 700)
-    mels = _masks(random, share, count)
-    return _without_bands(
-        samples, [(700 * np.expm1(a * top), 700 * np.expm1(b * top)) for a, b in mels]
-    )
+    top = np.log1p(RATE / 2 / _MEL_HERTZ)
+    bands = [
+        (_MEL_HERTZ * np.expm1(low * top), _MEL_HERTZ * np.expm1(high * top))
+        for low, high in _masks(random, share, count)
+    ]
+    return _without_bands(samples, bands)
 
 
 def mask_times(samples: Samples, random: Generator, share: float, count: int) -> Samples:

@@ -24,7 +24,8 @@ def rows(texts: Transcripts) -> Iterator[dict[str, Any]]:
         own = {name: cell for name, cell in texts.metadata[key].items() if name not in stale}
         # An utterance's own times and speaker are among its columns.
         has_parts = key in texts.words or texts.lists_recordings
-        yield row | _known(**(details(result) if has_parts else {}) | own)
+        parts = details(result) if has_parts else {}
+        yield row | _known(**(parts | own))
 
 
 def details(result: ClipResult) -> dict[str, Any]:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
-from misheard.pairing.speakers import Speakers, find_speakers, with_speakers
-from misheard.recognition.clips import AudioSet
+from misheard.pairing.speakers import Speakers, with_speakers
+from misheard.recognition.clips import AudioSet, speakers_by_id
 from misheard.recognition.conditions import Condition
 from misheard.recognition.outcomes import NothingTranscribed, Stages, Transcription, score_heard
 from misheard.recognition.transcription import Transcriber
@@ -18,7 +18,7 @@ from misheard.scoring.score import Score
 
 
 class Measurement(NamedTuple):
-    """A clip that failed is in `score.missing`, and counts as deletions."""
+    """A run and its score. A clip that failed is in `score.missing`, and counts as deletions."""
 
     score: Score
     transcription: Transcription
@@ -68,15 +68,13 @@ class Labelled(NamedTuple):
 
 
 def labelled(audio: AudioSet, speakers: Speakers | None, options: Mapping[str, Any]) -> Labelled:
+    """The clips that have references, with their speakers. `speakers` replaces the audio's own."""
     refs = audio.references
     if not refs:
         raise InputError(
             f"{audio.source} comes without references; name a file of `id text` lines as its ref"
         )
-    known = audio.speakers
-    if speakers is not None:
-        labels = zip(refs, find_speakers(refs.ids, refs, speakers) or (), strict=False)
-        known = {key: label for key, label in labels if label}
+    known = audio.speakers if speakers is None else speakers_by_id(refs.ids, refs, speakers)
     # Kaldi's recipes make each utterance its own speaker when they know of none.
     if all(key == speaker for key, speaker in known.items()):
         known = {}

@@ -25,6 +25,11 @@ def reporting_to(progress: Progress | None) -> Stages:
     return lambda name, total: nullcontext(progress or (lambda count: None))
 
 
+def stage(stages: Stages | None, total: int, *names: str) -> AbstractContextManager[Progress]:
+    """One stage's progress function. Its name is a run's, if any, and that of the work."""
+    return (stages or reporting_to(None))(", ".join(filter(None, names)), total)
+
+
 class NothingTranscribed(InputError):
     """Every clip failed."""
 
@@ -83,9 +88,9 @@ class Transcription(Transcripts):
     def latency(self) -> dict[str, float] | None:
         """The `median` and `p95` of the seconds that a server took for a request."""
         times = sorted(each.latency for each in self.heard.values() if each.latency is not None)
-        return (
-            {"median": median(times), "p95": times[ceil(0.95 * len(times)) - 1]} if times else None
-        )
+        if not times:
+            return None
+        return {"median": median(times), "p95": times[ceil(0.95 * len(times)) - 1]}
 
     def __repr__(self) -> str:
         return (
@@ -113,6 +118,7 @@ def score_heard(refs: Transcripts, heard: Transcription, options: Mapping[str, A
 
 
 def gathered(outcomes: list[tuple[str, ClipResult | str]], reused: int) -> Transcription:
+    """A run, from each id's result or the reason that it failed."""
     heard = {key: outcome for key, outcome in outcomes if isinstance(outcome, ClipResult)}
     failed = {key: outcome for key, outcome in outcomes if isinstance(outcome, str)}
     if failed and not heard:

@@ -20,7 +20,7 @@ from misheard.recognition.backends.models import Model, parse_model
 from misheard.recognition.clips import AudioSet, as_audio
 from misheard.recognition.conditions import Condition, as_condition
 from misheard.recognition.decoding import Done, Job, unload
-from misheard.recognition.outcomes import Stages, Transcription, gathered, reporting_to
+from misheard.recognition.outcomes import Stages, Transcription, gathered, stage
 from misheard.recognition.rescoring.rescorer import Rescorer
 from misheard.recognition.run_options import ModelRunOptions, checked_run
 from misheard.recognition.scheduling import Pending, identify_clips, in_batches
@@ -102,7 +102,7 @@ class Transcriber:
         """As `transcribe`, but with the progress of decoding, and then that of rescoring."""
         decoding, ranking = self.split(settings)
         job = self._job(decoding, condition)
-        with (stages or reporting_to(None))(name, len(audio)) as advance:
+        with stage(stages, len(audio), name) as advance:
             heard = self._hear(audio, job, advance)
         return self.rescorer.rank(heard, ranking, name, stages)
 

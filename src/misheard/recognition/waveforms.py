@@ -61,7 +61,7 @@ class Content(NamedTuple):
     output: bytes
 
 
-def library(name: str) -> Any:
+def audio_library(name: str) -> Any:
     return import_extra(name, "audio", "working with audio")
 
 
@@ -107,7 +107,7 @@ def identify(recording: Recording, keep_output: bool = False) -> Content:
 
 def load(recording: Recording, channel: int | None = None) -> tuple[Samples, str]:
     """The samples, and the digest of the bytes that they came from."""
-    av = library("av")
+    av = audio_library("av")
     with _opened(recording) as file:
         digest = _digest(file)
         try:
@@ -159,7 +159,7 @@ def _promised_seconds(container: Any, mp3_frames: int) -> float:
 
 
 def _decode(container: Any, channel: int | None, mp3_frames: int) -> Samples:
-    numpy = library("numpy")
+    numpy = audio_library("numpy")
     if not container.streams.audio:
         raise ClipError("it has no sound track")
     if container.streams.audio[0].codec_context is None:
@@ -172,7 +172,7 @@ def _decode(container: Any, channel: int | None, mp3_frames: int) -> Samples:
             raise ClipError(f"it has no channel {channel}, counting from 0")
         mono = block.mean(axis=1) if channel is None else block[:, channel].copy()
         if rate != RATE:
-            resampler = resampler or library("soxr").ResampleStream(rate, RATE, 1)
+            resampler = resampler or audio_library("soxr").ResampleStream(rate, RATE, 1)
             mono = resampler.resample_chunk(mono)
         pieces.append(mono)
     if not pieces:
@@ -189,7 +189,7 @@ def _decode(container: Any, channel: int | None, mp3_frames: int) -> Samples:
 
 def _blocks(container: Any) -> Iterator[tuple[Any, int]]:
     """Floats with a column for each channel, and their rate."""
-    to_floats = library("av").AudioResampler(format="flt", frame_size=_BLOCK_SAMPLES)
+    to_floats = audio_library("av").AudioResampler(format="flt", frame_size=_BLOCK_SAMPLES)
     for frame in chain(_frames(container), [None]):
         for block in to_floats.resample(frame):
             yield block.to_ndarray().reshape(block.samples, -1), block.sample_rate
@@ -201,7 +201,7 @@ def _frames(container: Any) -> Iterator[Any]:
     for packet in container.demux(audio=0):
         try:
             frames = packet.decode()
-        except library("av").InvalidDataError:
+        except audio_library("av").InvalidDataError:
             if (spare := spare - 1) < 0:
                 raise
             continue
@@ -250,7 +250,7 @@ def _cut(samples: Samples, clip: Clip) -> Samples:
 
 def cut_at_pauses(samples: Samples, longest: int) -> list[tuple[int, Samples]]:
     """Pieces of at most `longest` samples, each with its start. Together they are the clip."""
-    numpy = library("numpy")
+    numpy = audio_library("numpy")
     pieces, start = [], 0
     while len(samples) - start > longest:
         # No piece is left so short that a model would make up its words.
@@ -271,7 +271,7 @@ def as_pcm16(samples: Samples) -> tuple[Any, float]:
 
 def encode(samples: Samples, format: str = "wav") -> bytes:
     """A WAV or FLAC file of the samples, in their own type: 32-bit floats or 16-bit integers."""
-    av = library("av")
+    av = audio_library("av")
     form, codec = ("flt", "pcm_f32le") if samples.dtype.kind == "f" else ("s16", "pcm_s16le")
     frame = av.AudioFrame.from_ndarray(samples[None], format=form, layout="mono")
     frame.sample_rate = RATE

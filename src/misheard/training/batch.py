@@ -19,6 +19,8 @@ Array: TypeAlias = Any
 # PyTorch's losses and Hugging Face's Trainer mark what is not a label with this id.
 IGNORE_INDEX = -100
 _LARGEST_ID = 2**63 - 1
+# The columns of a batch's counts, in the order in which the kernels write them.
+REF_LEN, HYP_LEN, ERRORS, SUBSTITUTIONS = COLUMNS = range(4)
 
 
 class IdBatch(NamedTuple):
@@ -51,8 +53,7 @@ def check_batch(
     """Check shapes, types and devices. With `needs_host`, CUDA tensors are copied to the host."""
     device = _device(ref)
     if device != _device(hyp):
-        places = ("not a tensor" if at is None else f"on {at}" for at in (device, _device(hyp)))
-        raise InputError("ref is {} but hyp is {}; put both in one place".format(*places))
+        raise InputError(f"ref is {_place(ref)} but hyp is {_place(hyp)}; put both in one place")
     on_cuda = device is not None and not needs_host and ref.is_cuda and _has_kernel(device)
     ref, hyp = _integers("ref", ref, on_cuda), _integers("hyp", hyp, on_cuda)
     if ref.ndim != 2 or hyp.ndim not in (2, 3) or len(ref) != len(hyp):
@@ -74,9 +75,10 @@ def dropped_ids(pad: int | None, blank: int | None, ignore: Iterable[int]) -> tu
     """The ids that do not count as tokens, sorted. Any padding includes `IGNORE_INDEX`."""
     try:
         ids = {index(each) for each in (pad, blank, *ignore) if each is not None}
+        are_ids = all(abs(each) <= _LARGEST_ID for each in ids)
     except TypeError:
-        ids = {_LARGEST_ID + 1}
-    if any(abs(each) > _LARGEST_ID for each in ids):
+        are_ids = False
+    if not are_ids:
         raise InputError(
             f"pad and blank must be an id or None, and ignore a list of ids, not {quote(pad)}, "
             f"{quote(blank)} and {quote(ignore)}"
@@ -108,6 +110,10 @@ def _device(values: Array) -> Any:
     # A tensor cannot exist unless PyTorch has been imported.
     torch = sys.modules.get("torch")
     return values.device if torch is not None and isinstance(values, torch.Tensor) else None
+
+
+def _place(values: Array) -> str:
+    return "not a tensor" if _device(values) is None else f"on {values.device}"
 
 
 def _integers(name: str, values: Array, stays_a_tensor: bool) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from misheard.kernels.calls import COMPILED
 from misheard.kernels.rows import RowCounter, Rows
 from misheard.scoring.threads import map_in_threads
-from misheard.training.batch import Array, IdBatch
+from misheard.training.batch import COLUMNS, Array, IdBatch
 
 # About this many ids make a piece: under a millisecond, yet worth a thread.
 _PIECE_IDS = 100_000
@@ -25,10 +25,11 @@ def readers(batch: IdBatch, dropped: tuple[int, ...], collapses: bool) -> tuple[
 def count_rows(batch: IdBatch, dropped: tuple[int, ...], collapses: bool, splits: bool) -> Array:
     """Count each hypothesis: both lengths, the errors and, with `splits`, the substitutions."""
     size, choices, width = batch.hyp.shape
-    counts = np.empty((size, choices, 4), np.int64)
+    counts = np.empty((size, choices, len(COLUMNS)), np.int64)
     longer = max(width, batch.ref.shape[1])
-    # A long row costs more by the id.
-    step = _PIECE_IDS // (1 + choices * (longer + 8) * (1 + longer // 256)) + 1
+    # Each row has a fixed cost of about 8 ids, and a long one costs more by the id.
+    row_cost = (longer + 8) * (1 + longer // 256)
+    step = _PIECE_IDS // (1 + choices * row_cost) + 1
 
     def count_piece(start: int) -> None:
         counter = RowCounter(*readers(batch, dropped, collapses), counts.data, splits)

@@ -14,7 +14,7 @@ from misheard.errors import InputError, quote
 from misheard.kernels.rows import Rows
 from misheard.scoring.api import score
 from misheard.training import cpu
-from misheard.training.batch import Array, IdBatch
+from misheard.training.batch import COLUMNS, Array, IdBatch
 
 Decode: TypeAlias = Callable[[list[int]], str]
 
@@ -27,7 +27,7 @@ Vocabulary: TypeAlias = Sequence[str] | Mapping[str, int] | HasDecode | Decode
 
 _DELIMITERS = ("|", "<space>", " ")
 _BYTE_PIECE = re.compile("<0x([0-9A-F]{2})>")
-# Each kind of vocabulary marks where words end in its own way.
+# How each kind of vocabulary is spelled, by its mark as seen among pieces that are on lines.
 _SPELLERS: dict[str, Callable[[str], str]] = {
     "\n▁": lambda piece: piece.replace("▁", " "),
     "</w>\n": lambda piece: piece.replace("</w>", " "),
@@ -112,8 +112,9 @@ def count_words(
 ) -> Array:
     """Count as `cpu.count_rows` does, but in words. `options` are keywords of `score`."""
     size, choices, _ = batch.hyp.shape
-    if not size * choices:
-        return np.zeros((size, choices, 4), np.int64)
+    shape = size, choices, len(COLUMNS)
+    if 0 in shape:
+        return np.zeros(shape, np.int64)
     ref, hyp = cpu.readers(batch, dropped, collapses)
 
     def texts(rows: Rows, width: int) -> list[str]:
@@ -123,4 +124,4 @@ def count_words(
     refs = [text for text in texts(ref, 1) for _ in range(choices)]
     scored = score(refs, texts(hyp, choices), **options)
     counts = [(u.ref_len, u.hyp_len, u.errors, u.substitutions) for u in scored.utterances]
-    return np.array(counts, np.int64).reshape(size, choices, 4)
+    return np.array(counts, np.int64).reshape(shape)

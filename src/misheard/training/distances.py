@@ -9,7 +9,16 @@ from misheard.errors import InputError
 from misheard.scoring.options import PairOptions
 from misheard.scoring.settings import make_settings
 from misheard.training import cpu
-from misheard.training.batch import Array, IdBatch, check_batch, dropped_ids
+from misheard.training.batch import (
+    ERRORS,
+    HYP_LEN,
+    REF_LEN,
+    SUBSTITUTIONS,
+    Array,
+    IdBatch,
+    check_batch,
+    dropped_ids,
+)
 
 if TYPE_CHECKING:
     from misheard.training.detokenizing import Vocabulary
@@ -53,7 +62,7 @@ def edit_distance(
     [1, 0]
     """
     batch, counts = _count(ref, hyp, ref_lengths, hyp_lengths, pad, False, **options)
-    return batch.as_given(_column(counts, 2))
+    return batch.as_given(_column(counts, ERRORS))
 
 
 def error_counts(
@@ -66,9 +75,9 @@ def error_counts(
 ) -> ErrorCounts:
     """S, D and I for each row, as `misheard.score` counts them. See `edit_distance`."""
     batch, counts = _count(ref, hyp, ref_lengths, hyp_lengths, pad, True, **options)
-    substitutions = _column(counts, 3)
-    gaps = counts[..., 2] - substitutions
-    deletions = (gaps + counts[..., 0] - counts[..., 1]) // 2
+    substitutions = _column(counts, SUBSTITUTIONS)
+    gaps = counts[..., ERRORS] - substitutions
+    deletions = (gaps + counts[..., REF_LEN] - counts[..., HYP_LEN]) // 2
     return ErrorCounts(*map(batch.as_given, (substitutions, deletions, gaps - deletions)))
 
 
@@ -82,7 +91,7 @@ def errors_and_lengths(
 ) -> tuple[Array, Array]:
     """Each row's errors and reference tokens: the two halves of a rate. See `edit_distance`."""
     batch, counts = _count(ref, hyp, ref_lengths, hyp_lengths, pad, False, **options)
-    return batch.as_given(_column(counts, 2)), batch.as_given(_column(counts, 0))
+    return batch.as_given(_column(counts, ERRORS)), batch.as_given(_column(counts, REF_LEN))
 
 
 def _count(
@@ -111,7 +120,8 @@ def _count(
     if batch.on_cuda:
         from misheard.training import cuda
 
-        return batch, cuda.count_rows(*batch[:4], dropped, blank)
+        lengths = batch.ref_lengths, batch.hyp_lengths
+        return batch, cuda.count_rows(batch.ref, batch.hyp, *lengths, dropped, blank)
     return batch, cpu.count_rows(batch, dropped, blank is not None, splits)
 
 

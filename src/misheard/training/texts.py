@@ -51,4 +51,5 @@ def _rates(
     if not counts:
         return torch.zeros(0, device=device)
     rows = torch.frombuffer(counts, dtype=torch.int32).view(-1, ROW)
-    return (rows[:, 1:].sum(1) / rows[:, 0].clamp(min=1)).to(device)
+    ref_lengths, errors = rows[:, 0], rows[:, 1:].sum(1)
+    return (errors / ref_lengths.clamp(min=1)).to(device)

@@ -33,6 +33,8 @@ RUNS_CODE = re.compile(r"-[a-z]*[ce]|--eval")  # as in sh -c, python -c and perl
 PATH_IN_ARGUMENT = re.compile(r"""[^\s'";|&<>(){}=]+""")
 SHELL_OPERATORS = {"|", "||", "&&", ";", "<", ">", ">>", "2>", "2>&1", "2>/dev/null"}
 ARGUMENT = SettingKind("text without a null character", lambda value: "\0" not in _text(value))
+# By default a run may take this many seconds, and this many times its clip's length.
+SPARE_SECONDS, SLOWEST_RTF = 600, 10
 
 
 class Command:
@@ -83,7 +85,7 @@ class Command:
 
     def _run(self, clip: Samples, path: str) -> str:
         Path(path).write_bytes(encode(as_pcm16(clip)[0]))
-        program, timeout = self.words[0], 600 + 10 * len(clip) / RATE
+        program, timeout = self.words[0], SPARE_SECONDS + SLOWEST_RTF * len(clip) / RATE
         if "timeout" not in self.defaults:
             timeout = self.settings.get("timeout", timeout)
         with subprocess.Popen(

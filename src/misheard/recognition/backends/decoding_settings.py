@@ -136,6 +136,7 @@ def check(model: str, settings: Mapping[str, Any], kinds: Mapping[str, SettingKi
 
 
 def refuse(settings: Mapping[str, Any], names: Collection[str], reason: str) -> None:
+    """Raise `IdleSetting` if any of these names is set."""
     for name in names:
         if name in settings:
             error = IdleSetting(f"{name} would have no effect {reason}")

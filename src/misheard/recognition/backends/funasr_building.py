@@ -75,7 +75,8 @@ def locate(source: ModelName) -> hubs.Folder | hubs.HuggingFace:
     name = source.text
     if name.startswith("hf://"):
         small = "*.json", "*.txt", "*.mvn", "*.model", "seg_dict"
-        return hubs.HuggingFace(name[5:], "funasr", "config.yaml", small, ["model.pt"])
+        repository = name.removeprefix("hf://")
+        return hubs.HuggingFace(repository, "funasr", "config.yaml", small, ["model.pt"])
     if folder := hubs.own_folder(source):
         return hubs.Folder(folder)
     aliases = hubs.short_names("funasr", "download/name_maps_from_hub.py", "name_maps_ms")

@@ -40,7 +40,7 @@ from misheard.recognition.backends.protocol import (
     distinct,
 )
 from misheard.recognition.backends.timed_tokens import with_words
-from misheard.recognition.waveforms import RATE, Samples, library
+from misheard.recognition.waveforms import RATE, Samples, audio_library
 
 PARAFORMERS = "Paraformer", "BiCifParaformer", "EParaformer", *CONTEXTUAL
 ATTENTION = "Branchformer", "EBranchformer", "Conformer", "Transformer", "SANM"
@@ -113,7 +113,7 @@ class FunAsr:
         self.model.beam_search = None  # or the first search's settings stay for good
         if "nbest" in options:
             with quiet():  # the search is built on first use
-                self._generate([library("numpy").zeros(RATE // 2, "float32")])
+                self._generate([audio_library("numpy").zeros(RATE // 2, "float32")])
             self.model.beam_search.register_forward_hook(self._keep_scores)
 
     def _keep_scores(self, search: Any, inputs: Any, found: Any) -> None:
@@ -177,9 +177,8 @@ class FunAsr:
             reason = f"on {self.name}; only contextual and SeACo models read hotword"
             refuse(settings, HOTWORD_NAMES, reason)
         kinds = {**SETTINGS[self.kind], "vad_model": PATH, **VAD_TIMES}
-        check(
-            self.name, settings, kinds | ({"word_timestamps": SWITCH} if self.kind in TIMED else {})
-        )
+        timing = {"word_timestamps": SWITCH} if self.kind in TIMED else {}
+        check(self.name, settings, kinds | timing)
         if self.kind in PARAFORMERS and self.model.ctc is None:
             others = ", ".join(name for name in kinds if name not in CTC_BEAM)
             reason = (
@@ -234,9 +233,8 @@ def _spoken(result: dict[str, Any]) -> str:
 def _silence_padding(encoder: Any, inputs: Any, outputs: tuple[Any, ...]) -> None:
     """Set a batch's padding to zero, since Paraformer's predictor reads past a clip's end."""
     hidden, lengths = outputs[:2]
-    for row, length in zip(
-        hidden[0] if isinstance(hidden, tuple) else hidden, lengths, strict=True
-    ):
+    rows = hidden[0] if isinstance(hidden, tuple) else hidden
+    for row, length in zip(rows, lengths, strict=True):
         row[length:] = 0
 
 

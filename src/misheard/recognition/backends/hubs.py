@@ -45,6 +45,8 @@ def short_names(backend: str, file: str, table: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Folder:
+    """A model that is whole in a folder. It has the methods of `HuggingFace`."""
+
     path: Path
 
     def fingerprint(self) -> str:
@@ -87,11 +89,13 @@ class HuggingFace:
         cached = [pattern for pattern in self.weights if any(snapshot.glob(pattern))]
         hub = library("huggingface_hub", self.backend)
         bars = library("huggingface_hub.utils", self.backend)
+        patterns = (cached or self.weights) if weights else [self.config]
+        fetches_weights = weights and not cached
         with (
             loading(self.repository, _REMEDY),
-            bars.disable_progress_bars() if cached or not weights else nullcontext(),
+            nullcontext() if fetches_weights else bars.disable_progress_bars(),
         ):
-            for pattern in (cached or self.weights) if weights else [self.config]:
+            for pattern in patterns:
                 try:
                     hub.snapshot_download(
                         self.repository,

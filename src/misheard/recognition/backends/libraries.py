@@ -24,6 +24,7 @@ SHORTEST = RATE // 10
 
 
 def library(module: str, backend: str) -> Any:
+    """A module that a back end needs, imported with its telemetry off and its prints dropped."""
     for name in PRIVATE:
         os.environ.setdefault(name, "1")
     root = logging.getLogger()
@@ -50,6 +51,7 @@ def quiet() -> Iterator[None]:
 
 @contextmanager
 def loading(model: str, remedy: str = "") -> Iterator[None]:
+    """Turn any error into an InputError that names the model."""
     try:
         with quiet():
             yield

@@ -48,8 +48,9 @@ class Model:
 
     def fingerprint(self) -> str | None:
         """A hash of the model's content, or None if its back end cannot know that."""
-        of_content = self.backend.fingerprint
-        return of_content and fingerprints.digest(self.backend_name, of_content(self.source))
+        if (of_content := self.backend.fingerprint) is None:
+            return None
+        return fingerprints.digest(self.backend_name, of_content(self.source))
 
     def label(self) -> str:
         """A hash of the model's name and version, and of the folder that it is named from."""

@@ -29,7 +29,7 @@ from misheard.recognition.backends.decoding_settings import (
 )
 from misheard.recognition.backends.http_deadlines import client_with_deadline
 from misheard.recognition.backends.protocol import Backend, FatalError, Hypothesis, ModelName
-from misheard.recognition.waveforms import RATE, Samples, as_pcm16, encode, library
+from misheard.recognition.waveforms import RATE, Samples, as_pcm16, audio_library, encode
 
 DEFAULT_URL = "https://api.openai.com/v1"
 # These say how a request is made, and cannot change its text.
@@ -134,7 +134,7 @@ class Server:
         if self.takes_settings:
             return False
         try:
-            self._post(library("numpy").zeros(RATE, "float32"), seconds)
+            self._post(audio_library("numpy").zeros(RATE, "float32"), seconds)
         except self.openai.APIError as other:
             return _complaint(other) == _complaint(error)
         self.takes_settings = True

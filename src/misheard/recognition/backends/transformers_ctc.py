@@ -72,9 +72,8 @@ class Ctc:
     def _output(self, frames: Frames, samples: int) -> Output:
         tokenizer = self.checkpoint.tokenizer
         # Special tokens become blanks. Told to skip them, the library would merge double letters.
-        special = set(tokenizer.all_special_ids) - {
-            getattr(tokenizer, "word_delimiter_token_id", None)
-        }
+        delimiter = getattr(tokenizer, "word_delimiter_token_id", None)
+        special = set(tokenizer.all_special_ids) - {delimiter}
         blank = tokenizer.pad_token_id
         frames = [(blank if token in special else token, chance) for token, chance in frames]
         text: str = tokenizer.decode([token for token, _ in frames]).strip()

@@ -30,7 +30,7 @@ from misheard.recognition.backends.libraries import long_enough, quiet
 from misheard.recognition.backends.protocol import Output
 from misheard.recognition.backends.timed_tokens import Token, with_words, words_of
 from misheard.recognition.backends.transformers_checkpoint import TRANSDUCERS, Checkpoint
-from misheard.recognition.waveforms import RATE, Samples, cut_at_pauses, library
+from misheard.recognition.waveforms import RATE, Samples, audio_library, cut_at_pauses
 
 # Few models are trained on more, and some processors drop the rest.
 LONGEST = 30 * RATE
@@ -57,7 +57,7 @@ OF_PROCESSORS = {
 INSTRUCTION = "can you transcribe the speech into a written format?"
 
 
-class Request:
+class ProcessorRequest:
     """The way in which a model's processor is asked for a transcription."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
@@ -95,7 +95,7 @@ class Request:
     def inputs(self, clips: list[Samples], options: Mapping[str, Any]) -> Any:
         clips = [long_enough(clip) for clip in clips]
         if self.rate != RATE:
-            clips = [library("soxr").resample(clip, RATE, self.rate) for clip in clips]
+            clips = [audio_library("soxr").resample(clip, RATE, self.rate) for clip in clips]
         return self.call(audio=clips if len(clips) > 1 else clips[0], **options)
 
     def _in_a_chat(self, audio: Samples, prompt: str = INSTRUCTION) -> Any:
@@ -120,7 +120,7 @@ class Generating:
     """A recogniser that writes token by token. A long clip is heard in pieces, cut at pauses."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self.checkpoint, self.request = checkpoint, Request(checkpoint)
+        self.checkpoint, self.request = checkpoint, ProcessorRequest(checkpoint)
         self.is_transducer = checkpoint.kind in TRANSDUCERS
         # Only the transducers are known to hide a batch's padding from every layer.
         self.batch_size = checkpoint.batch_size if self.is_transducer else 1
@@ -156,7 +156,7 @@ class Generating:
 
     def _try_out(self, options: Mapping[str, Any], search: Mapping[str, Any]) -> None:
         """Write one token, so that a language that the model lacks does not fail every clip."""
-        silence = library("numpy").zeros(RATE, "float32")
+        silence = audio_library("numpy").zeros(RATE, "float32")
         try:
             with quiet(), self.checkpoint.torch.inference_mode():
                 inputs = self._inputs([silence], options)

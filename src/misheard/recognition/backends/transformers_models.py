@@ -15,7 +15,7 @@ from misheard.recognition.backends.transformers_checkpoint import (
     locate,
 )
 from misheard.recognition.backends.transformers_ctc import Ctc
-from misheard.recognition.backends.transformers_generating import Generating, Request
+from misheard.recognition.backends.transformers_generating import Generating, ProcessorRequest
 from misheard.recognition.backends.transformers_whisper import Whisper
 
 
@@ -40,7 +40,7 @@ def _hotword_settings(source: ModelName, words: list[str]) -> dict[str, Any]:
     if is_whisper(source):
         return {"prompt": ", ".join(words)}
     checkpoint = Checkpoint(source, "cpu")
-    if checkpoint.kind == CTC or "hotwords" not in Request(checkpoint).kinds:
+    if checkpoint.kind == CTC or "hotwords" not in ProcessorRequest(checkpoint).kinds:
         raise InputError(f"transformers:{source} cannot take hotwords, since it has no prompt")
     return {"hotwords": words}
 

@@ -74,7 +74,9 @@ class Whisper:
                 raise InputError(f"the prompt cannot be used: {error}") from None
             options["prompt_ids"] = ids.to(self.checkpoint.device)
         conditioned = settings.get("condition_on_prev_tokens", False)
-        whisper_settings.check_room(settings, len(options.get("prompt_ids", [0])) - 1, conditioned)
+        # The first id only marks the start of a prompt.
+        prompt_tokens = len(options["prompt_ids"]) - 1 if prompt else 0
+        whisper_settings.check_room(settings, prompt_tokens, conditioned)
         self.options, self.nbest = options, nbest
         self.with_words = settings.get("word_timestamps", False)
 

@@ -18,6 +18,7 @@ from misheard.recognition.backends.decoding_settings import (
 
 WINDOW_TOKENS = 448
 PROMPT_TOKENS = WINDOW_TOKENS // 2 - 1
+_MARKS = 5  # of the prompt, the start, the language, the task and the lack of timestamps
 
 SETTINGS = {
     "language": TEXT,
@@ -48,6 +49,6 @@ def check_room(settings: Mapping[str, Any], prompt_tokens: int, conditioned: boo
             f"the prompt or hotwords come to {prompt_tokens} tokens, and Whisper reads only "
             f"{PROMPT_TOKENS}; give fewer words"
         )
-    room = WINDOW_TOKENS - 5 - (PROMPT_TOKENS if conditioned else prompt_tokens)
+    room = WINDOW_TOKENS - _MARKS - (PROMPT_TOKENS if conditioned else prompt_tokens)
     if settings.get("max_new_tokens", 0) > room:
         raise InputError(f"max_new_tokens can be at most {room}, to leave room for the prompt")

@@ -156,7 +156,9 @@ def run_fields(rtf: float | None, heard: Transcription) -> dict[str, Any]:
 
 
 def format_rtf(rtf: float | None) -> str:
-    return "-" if rtf is None else f"{rtf:.3f}" if rtf >= 0.01 else f"{rtf:.4f}"
+    if rtf is None:
+        return "-"
+    return f"{rtf:.3f}" if rtf >= 0.01 else f"{rtf:.4f}"
 
 
 def delay_table(cells: list[Cell]) -> list[Table]:

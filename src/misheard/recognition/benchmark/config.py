@@ -61,7 +61,7 @@ _SETTING_HINT = "a decoding setting goes in the model's settings = {{ {} = ... }
 
 
 class DataSet(NamedTuple):
-    """`unlabelled` is the number of clips left out for want of a reference."""
+    """A test set. `unlabelled` is the number of clips left out for want of a reference."""
 
     name: str
     clips: Labelled
@@ -78,7 +78,7 @@ class Entry(NamedTuple):
 
 
 class Config(NamedTuple):
-    """`files` are those that it reads, itself among them. `name` is its own, if any."""
+    """A benchmark's plan. `files` are all that it reads, and `name` is its own file, if any."""
 
     title: str
     seed: int
@@ -101,7 +101,7 @@ def read_config(source: Path | Mapping[str, Any], allow_commands: bool = False) 
 
 
 def _parse(document: Mapping[str, Any], allow_commands: bool, folder: str) -> Config:
-    """Relative paths start from `folder`."""
+    """The plan in a document, whose relative paths start from `folder`."""
     check_keys(document, _TOP, _HINTS)
     seed = document.get("seed", 0)
     with within("conditions"):
@@ -157,8 +157,9 @@ def _entry(name: str, table: dict[str, Any], known: list[str], folder: str) -> E
         for each in known
         if each in chosen
     }
-    start, version = folder and os.path.abspath(folder), table.get("model_version")
-    return Entry(name, parse_model(table["model"], start, version), settings, table.get("price"))
+    start = os.path.abspath(folder) if folder else ""
+    model = parse_model(table["model"], start, table.get("model_version"))
+    return Entry(name, model, settings, table.get("price"))
 
 
 def _files_of(entry: Entry) -> list[str]:

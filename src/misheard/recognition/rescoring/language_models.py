@@ -45,7 +45,7 @@ class LanguageModel(Pretrained):
             self.model = model.to(self.device).eval()
         starts = tokenizer.cls_token_id, tokenizer.bos_token_id, tokenizer.eos_token_id
         ends = tokenizer.sep_token_id, tokenizer.eos_token_id
-        self.start, self.end = ([x for x in marks if x is not None][:1] for marks in (starts, ends))
+        self.start, self.end = _first_known(starts), _first_known(ends)
         positions = getattr(config, "max_position_embeddings", tokenizer.model_max_length)
         self.longest = min(positions, tokenizer.model_max_length)
 
@@ -126,6 +126,11 @@ class LanguageModel(Pretrained):
             yield query, (value - log(logits.shape[-1]) if is_unknown else value)
 
 
+def _first_known(marks: Sequence[int | None]) -> list[int]:
+    """The first of these marks that a tokenizer has, in a list that is empty if it has none."""
+    return [mark for mark in marks if mark is not None][:1]
+
+
 def _causal_queries(rows: list[Ids]) -> Iterator[list[Query]]:
     """Each token, given those before it."""
     for row in rows:
@@ -150,7 +155,8 @@ def _partners(first: Ids, row: Ids) -> dict[int, int]:
     ops = sequence_operations(first, row, DEFAULT_RULE)
     found, first_at, row_at = {}, 0, 0
     for step, op in enumerate(ops):
-        if op == "C" and not ops[max(0, step - 1) : step + 2].strip("CS"):
+        around = ops[max(0, step - 1) : step + 2]
+        if op == "C" and "D" not in around and "I" not in around:
             found[first_at] = row_at
         first_at += op != "I"
         row_at += op != "D"

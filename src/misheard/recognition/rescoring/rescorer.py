@@ -26,7 +26,7 @@ from misheard.recognition.backends.protocol import ModelName
 from misheard.recognition.backends.transformers_checkpoint import locate
 from misheard.recognition.correction.correcting import Correction, mend
 from misheard.recognition.correction.corrector import Corrector, language_of
-from misheard.recognition.outcomes import Stages, Transcription, reporting_to, results_of
+from misheard.recognition.outcomes import Stages, Transcription, reporting_to, results_of, stage
 from misheard.recognition.store import ClipResult, Store, result_key
 from misheard.scoring.engine import Progress
 from misheard.text.basic import BASIC
@@ -115,8 +115,7 @@ class Rescorer:
 
         def scores(lists: list[list[str]]) -> list[list[float]]:
             texts = {str(number): own for number, own in enumerate(lists)}
-            stage = f"{name}, correcting" if name else "correcting"
-            with (stages or reporting_to(None))(stage, len(texts)) as advance:
+            with stage(stages, len(texts), name, "correcting") as advance:
                 scored = self._model_scores(texts, settings, advance)
             return [[each.score for each in own.nbest] for own in scored.values()]
 
@@ -125,14 +124,14 @@ class Rescorer:
     def _reordered(
         self, heard: Transcription, settings: Settings, name: str, stages: Stages | None
     ) -> Transcription:
-        lm_weight, length_bonus, hotword_bonus = (settings.get(name, 0) for name in WEIGHTS)
+        lm_weight, length_bonus, hotword_bonus = (settings.get(weight, 0) for weight in WEIGHTS)
         if not (heard and (lm_weight or length_bonus or hotword_bonus)):
             return heard
         listed = _with_scored_lists(heard)
         from_model = {}
         if lm_weight:
             texts = {key: [each.text for each in result.nbest] for key, result in listed.items()}
-            with (stages or reporting_to(None))(f"{name}, rescoring", len(listed)) as advance:
+            with stage(stages, len(listed), name, "rescoring") as advance:
                 from_model = self._model_scores(texts, settings, advance)
         hotwords = self._counter(phrases(settings.get("hotwords", ()), split=True))
         results = dict(heard.heard)

@@ -43,7 +43,7 @@ class HeldOut:
         return settings | self._system.hotword_settings(words, settings)
 
     def _as_many_as_fit(self, words: list[str], settings: Settings) -> list[str]:
-        """A model may be unable to spell a word, and Whisper's prompt has a limit."""
+        """The words that the model takes. It may not spell some, and a prompt has a limit."""
 
         def refusal(chosen: list[str]) -> InputError | None:
             try:

@@ -17,7 +17,7 @@ Settings: TypeAlias = dict[str, Any]
 
 
 class Range(NamedTuple):
-    """Both ends are included. If both are whole numbers, so is every value."""
+    """A setting's range, with both ends. If both are whole numbers, so is every value."""
 
     low: float
     high: float
@@ -25,7 +25,7 @@ class Range(NamedTuple):
 
 
 class SearchSpace:
-    """A grid alone is tried in full. With ranges or a number of trials, Optuna chooses."""
+    """The points to try: all of a grid; or, with ranges or a number of trials, Optuna's."""
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class SearchSpace:
         return islice(_points({**self.grid, **ends}), MOST_TRIALS)
 
     def run(self, errors: Callable[[Settings], int | None]) -> None:
-        """`errors` tries one point, and gives None if the back end refuses it."""
+        """Try each point with `errors`, which gives None if the back end refuses it."""
         if self.method == "grid":
             for point in _points(self.grid):
                 errors(point)
@@ -110,12 +110,13 @@ def _values(name: str, values: Iterable[Any]) -> list[Any]:
 def _range(name: str, ends: tuple[Any, ...]) -> Range:
     low, high, *scale = ends if isinstance(ends, tuple | list) and len(ends) > 1 else (None, None)
     numbers = all(type(end) in (int, float) and isfinite(end) for end in (low, high))
-    if not (numbers and low < high and scale in ([], ["log"], [True], [False])):
+    is_log, is_linear = scale in (["log"], [True]), scale in ([], [False])
+    if not (numbers and low < high and (is_log or is_linear)):
         raise InputError(
             f"the range for {quote(name)} must be two numbers, the lower first, and perhaps "
             f"log; not {quote(ends)}"
         )
-    if any(scale) and low <= 0:
+    if is_log and low <= 0:
         raise InputError(f"the range for {quote(name)} is logarithmic, so it must start above 0")
     kind = int if type(low) is type(high) is int else float
-    return Range(kind(low), kind(high), any(scale))
+    return Range(kind(low), kind(high), is_log)

@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 from hashlib import sha256
-from operator import attrgetter
 from typing import NamedTuple
 
 from misheard.errors import InputError
 from misheard.recognition.clips import AudioSet
 
-_ID = attrgetter("id")
-
 
 class SplitPart(NamedTuple):
-    """`groups` are the speakers, recordings or utterances that it was given."""
+    """One part of a test set. `groups` are its speakers, recordings or utterances."""
 
     ids: list[str]
     groups: list[str]
 
 
 class Split(NamedTuple):
-    """`by` is "speaker" or, where two cannot be told apart, "recording" or "utterance"."""
+    """The two parts. `by` is "speaker" or, without two of those, "recording" or "utterance"."""
 
     by: str
     tuning: SplitPart
@@ -28,7 +25,7 @@ class Split(NamedTuple):
 
 
 def split_in_two(audio: AudioSet, seed: int) -> Split:
-    """It depends on the names and the seed alone: not on their order, nor on any transcript."""
+    """The split, which follows from the names and the seed: not their order, nor any text."""
     ids = audio.ids
     by, labels = _groups(audio)
     groups = sorted(
@@ -53,7 +50,8 @@ def _groups(audio: AudioSet) -> tuple[str, dict[str, str]]:
     if len(speakers) == len(audio) and len(set(speakers.values())) > 1:
         return "speaker", speakers
     # A recording goes by its first id, which stays the same when the files are moved.
-    names = {clip.recording: clip.id for clip in sorted(audio.clips, key=_ID, reverse=True)}
+    last_first = sorted(audio.clips, key=lambda clip: clip.id, reverse=True)
+    names = {clip.recording: clip.id for clip in last_first}
     if 1 < len(names) < len(audio):
         return "recording", {clip.id: names[clip.recording] for clip in audio.clips}
     return "utterance", {key: key for key in audio.ids}

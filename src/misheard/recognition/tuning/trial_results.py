@@ -65,7 +65,7 @@ class Refusal(NamedTuple):
 
 
 class Confirmation(NamedTuple):
-    """`runs` are on the held-out part, in the order of the comparison's systems."""
+    """A comparison on the held-out part, and the run of each of its systems, in order."""
 
     comparison: Comparison
     runs: list[Measurement]

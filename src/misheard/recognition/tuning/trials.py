@@ -13,7 +13,7 @@ from misheard.recognition.tuning.search_space import SearchSpace, Settings
 from misheard.recognition.tuning.trial_results import Refusal, Trial, trial_name
 from misheard.recognition.tuning.tunables import Tunable
 
-Outcome = TypeVar("Outcome")
+Value = TypeVar("Value")
 
 
 class Trials:
@@ -34,7 +34,7 @@ class Trials:
             raise InputError(next(iter(baseline.failed.values())))
         search.run(self._errors)
         scores = {key: trial.score for key, trial in self._tried.items()}
-        spoken = (self._as_spoken and as_spoken(scores)) or {}
+        spoken = (as_spoken(scores) if self._as_spoken else None) or {}
         return [trial._replace(spoken=spoken.get(key)) for key, trial in self._tried.items()]
 
     def _check(self, settings: Settings) -> Settings:
@@ -42,7 +42,7 @@ class Trials:
         return settings
 
     def _check_search(self, search: SearchSpace) -> None:
-        """Each setting must take effect somewhere, or it is a slip to report before decoding."""
+        """Refuse, before decoding, a setting that takes effect at no point of the search."""
         unproven, reasons = set(search.names), []
         for point in search.corners():
             if not unproven:
@@ -62,9 +62,9 @@ class Trials:
         return None if trial is None else trial.errors
 
     def _attempt(
-        self, point: Settings, action: Callable[[Settings], Outcome]
-    ) -> tuple[Outcome | None, str]:
-        """The outcome, and why the point was not taken as it stands.
+        self, point: Settings, action: Callable[[Settings], Value]
+    ) -> tuple[Value | None, str]:
+        """The action's value, and why the point was not taken as it stands.
 
         A setting that would have no effect at this point is dropped. Otherwise, in a grid of beams
         by length penalties, one beam would never be tried.

@@ -20,7 +20,7 @@ _MINED_BONUS = 2
 
 
 class Tunable(ABC):
-    """It gives a part of the test set its score under some settings."""
+    """A system with settings, which can be scored on a part of the test set."""
 
     name: str
 
@@ -79,9 +79,8 @@ class Decoder(Tunable):
         return clips.scored(rescorer.rank(self._lists[key], ranking, stage, self._stages))
 
     def hotword_settings(self, words: list[str], settings: Settings) -> Settings:
-        if "nbest" in settings and (
-            self.rescores(settings) or set(HOTWORD_NAMES).isdisjoint(self._runner.own_settings)
-        ):
+        keeps_hotwords = not set(HOTWORD_NAMES).isdisjoint(self._runner.own_settings)
+        if "nbest" in settings and (self.rescores(settings) or not keeps_hotwords):
             return super().hotword_settings(words, settings)
         try:
             return self._runner.model.hotword_settings(words)
