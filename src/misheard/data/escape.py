@@ -18,3 +18,8 @@ def for_terminal(text: str) -> str:
 def for_spreadsheet(text: str) -> str:
     """The text with an apostrophe before anything that would be run as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def from_spreadsheet(cell: str) -> str:
+    """Undo `for_spreadsheet`."""
+    return cell[1:] if for_spreadsheet(cell[1:]) == cell else cell

@@ -27,6 +27,8 @@ class Request(NamedTuple):
     without_training: bool = False
     # Phrases that look like speakers' labels, but are known to have been said.
     spoken: frozenset[str] = frozenset()
+    # Whether a table's rows are wanted as they are: every column a field, and each place an id.
+    as_rows: bool = False
 
     def named(self) -> list[str]:
         return [name for name in (*self.sides.values(), self.id_column) if name is not None]

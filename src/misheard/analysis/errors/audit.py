@@ -106,14 +106,22 @@ class Audit(Tabular):
 
     def _caution(self) -> str:
         caution = "Systems can share a mistake, so listen to each suspect before you accept it."
-        rates = sum(x.rate for x in self.systems), sum(x.corrected_rate for x in self.systems)
-        if len(self.suspects) < _MANY_SUSPECTS or rates[1] > _SUSPICIOUS_FALL * rates[0]:
+        if self.shared_errors is None:
             return caution
         return (
-            f"{caution}\nThese systems share {1 - rates[1] / rates[0]:.0%} of their errors. "
+            f"{caution}\nThese systems share {self.shared_errors:.0%} of their errors. "
             "If they are variants of one model, most suspects\nare its own mistakes; use systems "
             "from different makers."
         )
+
+    @property
+    def shared_errors(self) -> float | None:
+        """The share of the errors that the suspects hold, if it suggests that systems are kin."""
+        now = sum(each.rate for each in self.systems)
+        corrected = sum(each.corrected_rate for each in self.systems)
+        if len(self.suspects) < _MANY_SUSPECTS or corrected > _SUSPICIOUS_FALL * now:
+            return None
+        return 1 - corrected / now
 
     def fields(self) -> Fields:
         tables = {"systems": self.rows("systems"), "suspects": self.rows("corrections")}
@@ -168,6 +176,12 @@ def require_enough_systems(count: int) -> None:
         )
 
 
+def texts_around(ref: list[str], start: int, stop: int) -> list[str]:
+    """A suspect's `before`, `ref` and `after`."""
+    before, after = ref[max(0, start - _CONTEXT) : start], ref[stop : stop + _CONTEXT]
+    return [as_text(before), as_text(ref[start:stop]), as_text(after)]
+
+
 class _Search:
     """Gathers the suspects, and the errors and tokens that accepting them would add."""
 
@@ -189,8 +203,8 @@ class _Search:
         if not votes:
             return
         for (start, stop, tokens), systems, against in votes:
-            before, after = ref[max(0, start - _CONTEXT) : start], ref[stop : stop + _CONTEXT]
-            texts = map(as_text, (before, ref[start:stop], tokens, after))
+            before, said, after = texts_around(ref, start, stop)
+            texts = before, said, as_text(tokens), after
             names = [self._names[number] for number in systems]
             self.suspects.append(Suspect._make([key, *texts, len(names), against, names, start]))
         versions = as_text(ref), as_text(changed(ref, [vote.change for vote in votes]))

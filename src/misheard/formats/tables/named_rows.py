@@ -67,6 +67,9 @@ class Records:
     ) -> list[Transcripts]:
         if not self._numbers and not self._are_segments():
             raise self._source.empty()
+        if request.as_rows:
+            places = [*map(self._place, range(len(self._numbers)))]
+            return [Transcripts.of_texts([""] * len(places), places, fields=self._columns)]
         self._unnest()
         if calls := chunks.joined(self._columns, request, self._source.name):
             rows, self._columns = calls

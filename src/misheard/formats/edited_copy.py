@@ -1,0 +1,52 @@
+"""A file of transcripts with some texts changed, and all else as it was."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from misheard.data.transcripts import Transcripts
+from misheard.errors import InputError
+from misheard.formats.reading import read
+
+# How a text may stand in a file: as it is, in a quoted cell, or in a string of JSON.
+_ESCAPES: tuple[Callable[[str], str], ...] = (
+    str,
+    lambda text: text.replace('"', '""'),
+    lambda text: json.dumps(text, ensure_ascii=False)[1:-1],
+    lambda text: json.dumps(text)[1:-1],
+)
+
+
+def edited_copy(old: Transcripts, texts: list[str], **reading: Any) -> str | None:
+    """The content of the file that `old` was read from, with these texts in place of its own.
+
+    It is None unless it reads back as those texts. `reading` are the keywords of `read`.
+    """
+    path = Path(old.source)
+    with TemporaryDirectory() as folder, suppress(OSError, UnicodeError):
+        content = path.read_bytes().decode(reading.pop("encoding", "utf-8"))
+        draft = Path(folder, path.name)
+        for escape in _ESCAPES:
+            edited = _replaced(content, [*map(escape, old.texts)], [*map(escape, texts)])
+            draft.write_bytes(edited.encode())
+            with suppress(InputError):
+                found = read(draft, **reading)
+                if (found.ids, found.texts, found.fields) == (old.ids, texts, old.fields):
+                    return edited
+    return None
+
+
+def _replaced(content: str, old: Sequence[str], new: Sequence[str]) -> str:
+    """Each old text is looked for after the one before it."""
+    pieces: list[str] = []
+    done = 0
+    for before, after in zip(old, new, strict=True):
+        if (start := content.find(before, done)) >= 0:
+            pieces += content[done:start], after
+            done = start + len(before)
+    return "".join([*pieces, content[done:]])
