@@ -280,7 +280,6 @@ def test_words_given_to_the_wrong_speaker_are_followed(either, write, cli):
             [x.parentElement.ariaLabel, x.style.left, x.style.width])"""
     )
     assert drawn == [["bob", "30%", "4%"], ["sdee", "60%", "2%"]]
-    either.keyboard.press("n")
     assert texts(either, ".flag") == ["⇄ 2 tokens given to speaker sbob (matched with bob)"]
     assert (marked(either), len(texts(either, ".edit.moved"))) == (["yeah", "sure"], 2)
     either.keyboard.press("n")

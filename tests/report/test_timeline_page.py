@@ -117,7 +117,10 @@ def test_systems_that_chose_different_alternatives_are_stacked(page, write, cli)
     ]
     assert "0 / 5" in page.locator("article").last.inner_text()
     assert "1 / 3" in page.locator("article").last.inner_text()
-    assert downloaded(page, "#csv").splitlines()[0].count("ref_len") == 3
+    exported = downloaded(page, ".export").splitlines()
+    assert exported[1].endswith(
+        '"short",1,"S","function_word","uh","that","this","is all right alright"'
+    )
     for address, token in (("show=fixed", "to"), ("show=introduced", "that"), ("q=gonna", "gonna")):
         visit(page, f"view=utterances&{address}")
         assert page.locator(".sought > :first-child").all_inner_texts() == [token]

@@ -300,7 +300,7 @@ def test_the_worst_errors_open_and_export(page):
     misheard.write_report(refs, {"x": hyps}, "report.html")
     visit(page, "view=worst")
     assert page.inner_text("tbody td") == "It is not → ∗ safe to drive"
-    rows = list(csv.DictReader(downloaded(page, "#csv").lstrip("\ufeff").splitlines()))
+    rows = list(csv.DictReader(downloaded(page, ".export").lstrip("\ufeff").splitlines()))
     assert [(x["id"], x["meaning"]) for x in rows] == [("u2", "negation_lost"), ("u1", "")]
     follow(page, "tbody a")
     assert ids_shown(page) == ["u2"]

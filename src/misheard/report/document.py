@@ -24,7 +24,7 @@ _PAGE = pathlib.Path(__file__).with_name("page")
 # Joined in this order into one script, so each may use at once what those before it define.
 _SCRIPTS = """data wording state widgets chart verdicts changes search filters alignment written
     maps speakers card keys leaderboard tuning overview errors worst breakdown metrics timeline zoom
-    lanes compare audit utterances main"""
+    export lanes compare audit utterances main"""
 
 
 def write_document(

@@ -55,9 +55,9 @@ def set_data(study: Study) -> Fields:
         "audit": audit
         and {
             "count": len(audit.suspects),
+            "shared": audit.shared_errors,
             "suspects": [
-                each._asdict() | {"id": str(each.id), "systems": None}
-                for each in audit.suspects[:_MOST_SUSPECTS]
+                each._asdict() | {"id": str(each.id)} for each in audit.suspects[:_MOST_SUSPECTS]
             ],
             "systems": audit.rows("systems"),
         },

@@ -2,21 +2,29 @@
 
 // A longer utterance gets an error map, and is drawn this many tokens at a time.
 const WINDOW = 240;
+// A window opens this many tokens before the position that it is to show.
+const LEAD = 2 * CONTEXT;
 
-/** For each card: the slots at which the keys stop, and a function that draws a slot and returns its column. */
-const steppers = new WeakMap();
+/**
+ * For each card: its `place`; the slots at which the keys stop; `reveal`, which draws a slot and returns its
+ * column; `moveTo`, which makes a slot the place in view; and `current`, which returns that place's element.
+ */
+const cardParts = new WeakMap();
 
-/** `hits` are the stretches that the reader came for, and `at` is any position to open at. */
-function utteranceCard(place, hits, at) {
-  const rows = rowsOf(place, hits.length || at === undefined ? hits : [[2 * at + 1, 2 * at + 1]]);
+/** `hits` are the stretches that the reader came for. It opens as the address has it, or else at the first. */
+function utteranceCard(place, hits) {
+  const asked = positionHeld(place);
+  const rows = rowsOf(place, hits.length || asked === undefined ? hits : [[2 * asked + 1, 2 * asked + 1]]);
   const { length } = rows.tokens;
   const stops = ascending(hits.length ? hits.map(([first]) => first) : rows.edits.flat().map(slotOf));
   const script = { dir: directionOf(data.refs[place]), lang: data.language };
   const body = el(".alignment", { ...script, onfocusin: follow, onpointermove: follow });
-  const written = el(".written", { ...script, hidden: !hits.some(([, , isWritten]) => isWritten) });
-  const title = link(utteranceAddress(place), isolated(data.ids[place]));
-  const map = length > WINDOW && errorMaps(rows, hits, show);
-  let start, here;
+  const isOpen = (isHeld(place) && state.written === "open") || hits.some(([, , isWritten]) => isWritten);
+  const written = el(".written", { ...script, hidden: !isOpen });
+  const title = el("a", {}, isolated(data.ids[place]));
+  const map = length > WINDOW && errorMaps(rows, hits, turnTo);
+  // The window's start, the slot that the written texts point out, and the position in view.
+  let start, here, position;
 
   function show(from) {
     start = map ? Math.max(0, Math.min(Math.round(from), length - 1)) : 0;
@@ -26,6 +34,23 @@ function utteranceCard(place, hits, at) {
     drawWritten();
   }
   const end = () => Math.min(start + WINDOW, length);
+  const writtenState = () => (written.hidden ? undefined : "open");
+
+  function point(at) {
+    position = at === undefined || !length ? undefined : Math.min(at, length - 1);
+    title.href = utteranceAddress(place, position, { written: writtenState() });
+  }
+
+  /** Every way of moving in a card ends here. */
+  function hold(at = position) {
+    point(at);
+    holdPlace(place, position, writtenState());
+  }
+
+  function turnTo(from) {
+    show(from);
+    hold(start + LEAD);
+  }
 
   function drawWritten() {
     if (written.hidden) return;
@@ -40,40 +65,37 @@ function utteranceCard(place, hits, at) {
     drawWritten();
   }
 
-  /** The written texts keep up with the column under the pointer or the focus, and the links with the focus. */
+  /** The written texts keep up with the column under the pointer or the focus, and the address with the focus. */
   function follow(event) {
     const slot = event.target.closest("[data-slot]")?.dataset.slot;
     if (slot === undefined) return;
     here = Number(slot);
     pointOutWritten(written, here);
-    if (map && event.type === "focusin") linkTo(here >> 1);
+    if (event.type === "focusin") hold(here >> 1);
   }
 
-  function linkTo(position) {
-    const within = Math.min(position, length - 1);
-    title.href = utteranceAddress(place, within);
-    if (state.view === "utterances" && state.id !== undefined) amend({ at: within, word: rows.tokens[within] });
-  }
-
+  const columnAt = (slot) => body.querySelector(`[data-slot="${slot}"]`);
   function reveal(slot) {
-    const drawn = () => body.querySelector(`[data-slot="${slot}"]`);
-    if (!drawn()) show((slot >> 1) - 2 * CONTEXT);
-    return drawn();
+    if (!columnAt(slot)) show((slot >> 1) - LEAD);
+    return columnAt(slot);
   }
 
-  if (map) map.element.addEventListener("click", () => linkTo(start));
-  show((at ?? (hits.length ? stops[0] >> 1 : 0)) - 2 * CONTEXT);
-  const article = el(`article.card.utterance${map ? ".long" : ""}`, {},
+  point(asked ?? (map && hits.length ? stops[0] >> 1 : undefined));
+  show((position ?? 0) - LEAD);
+  if (asked !== undefined) here = 2 * asked + 1;
+  const article = el(`article.card.utterance${map ? ".long" : ""}`, { onclick: () => hold() },
     el(".controls", {},
       title,
       timelineLink(place),
+      hits.length > 1 && el("span.hits", {}, counted("occurrences", hits.length)),
       rows.systems.map((system) => el("span.faint", {}, badge(system), utteranceScore(system, place))),
       el("button.raw", { "aria-expanded": String(!written.hidden), onclick: toggleWritten }, t("written")),
       player(place)),
     map && map.element,
     rows.systems.map((system, index) => flagsOf(system, place, rows.edits[index], (slot) => reveal(slot).focus())),
     map ? [written, body] : [body, written]);
-  steppers.set(article, { stops, reveal });
+  const moveTo = (slot) => hold(map ? slot >> 1 : undefined);
+  cardParts.set(article, { place, stops, reveal, moveTo, current: () => columnAt(2 * position + 1) ?? title });
   return article;
 }
 

@@ -42,6 +42,7 @@ function spotFinder(unshared) {
   };
 }
 
+const shownSlot = (edit) => edit.shown ?? slotOf(edit);
 const wrongToken = (edit) => edit.ref ?? edit.hyp;
 
 /** At each spot, as many of our edits as we have more of, choosing those that the others lack. */

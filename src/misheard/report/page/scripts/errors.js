@@ -10,6 +10,7 @@ function errorsView(system) {
   return [
     el(".controls.wide", {},
       searchBox(t("search.errors"), (q) => change({ q })),
+      searchSwitch("match", "whole", change),
       choice("rank", ["count", "rate"], state.rank, (rank) => change({ rank }))),
     fill(tables, errorTables(system)),
   ];

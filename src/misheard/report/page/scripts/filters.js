@@ -91,24 +91,18 @@ function showAsked() {
 const sortChoices = () => [...(showAsked() in CHANGES ? ["changed"] : []), "errors", "rate", "severity", "order"];
 const sortAsked = () => (sortChoices().includes(state.sort) ? state.sort : sortChoices()[0]);
 
-/** The position that the address points to. If the reference has changed, it is the nearest with that word. */
-function positionAsked(place) {
-  if (state.at === undefined) return undefined;
-  const [tokens, at] = [tokensOf(place), Number(state.at)];
-  const fitting = [...tokens.keys()].filter((each) => (state.word ? tokens[each] === state.word : each === at));
-  return required(fitting.sort((a, b) => Math.abs(a - at) - Math.abs(b - at))[0], "word", state.word ?? state.at);
-}
-
 /**
- * The utterances asked for, in order; a function from each to what the reader came for in it, as
- * first and last slots; and the number of those stretches, if anything is sought and they were counted.
+ * The `places` of the utterances asked for, in order. `hitsIn` gives what the reader came for in one,
+ * as first and last slots: the matches if there is a search, or else what the filter marks. `occurrences`
+ * counts those, unless they are too many. `errorsIn` gives the errors among them, which are the `owner`'s.
  */
 function listing(system) {
   const [filter, change, pattern] = [filterOf(system), changeAsked(), searchPattern("giu")];
   const filtered = filterHits(system, filter, change);
+  const filteredErrors = errorsUnder(system, filter, change);
   const searched = memoized((place) => {
-    const hits = pattern ? searchHits(place, pattern) : [];
-    return state.only === "wrong" ? hits.filter(touchesError(system, place)) : hits;
+    const hits = searchHits(place, pattern);
+    return state.only === "wrong" ? hits.filter(touchesAny(filteredErrors(place))) : hits;
   });
   const isWrong = (place) => system.utterance_errors[place] > 0;
   const tests = [
@@ -117,44 +111,55 @@ function listing(system) {
     state.id !== undefined && filter?.places && ((place) => filter.places.includes(place)),
     filter?.edit && !change && isWrong,
     pattern && searchTest(),
-    pattern && state.only === "wrong" && ((place) => isWrong(place) && searched(place).length > 0),
+    filter?.edit && ((place) => filtered(place).length > 0),
+    pattern && state.only === "wrong" && ((place) => (change || isWrong(place)) && searched(place).length > 0),
   ].filter(Boolean);
   const candidates = state.id === undefined ? (filter?.places ?? [...data.ids.keys()]) : [placeOf(state.id)];
-  const passing = tests.reduce((left, test) => left.filter(test), candidates);
+  const places = tests.reduce((left, test) => left.filter(test), candidates);
 
-  const counter = filtered ?? (pattern && passing.length <= MOST_SEARCHED && searched);
-  const counts = counter ? passing.map((place) => counter(place).length) : [];
-  const places = filter?.edit ? passing.filter((_, index) => counts[index] > 0) : passing;
+  // A search may have matched only the id.
+  const hasMatches = (place) => pattern && searched(place).length > 0;
+  const counter = pattern ? places.length <= MOST_SEARCHED && searched : filtered;
   return {
     filter,
-    places: sortedPlaces(places, system, change),
-    occurrences: counts.reduce((sum, each) => sum + each, 0),
-    hitsIn: (place) => [...(filtered?.(place) ?? []), ...searched(place)],
+    places: sortedPlaces(places, system, change, filtered),
+    occurrences: counter ? places.reduce((sum, place) => sum + counter(place).length, 0) : 0,
+    hitsIn: (place) => (hasMatches(place) ? searched(place) : (filtered?.(place) ?? [])),
+    owner: change?.owner ?? system,
+    errorsIn: (place) => filteredErrors(place).filter(hasMatches(place) ? isWithinAny(searched(place)) : Boolean),
   };
 }
 
-/** If what changed is asked for: an utterance's `edits` that changed that way, and the `size` of its change. */
+/** If what changed is asked for: an utterance's `edits` that changed that way, their `owner`, and the `size`. */
 function changeAsked() {
   if (!(showAsked() in CHANGES)) return undefined;
   const { side, size } = CHANGES[showAsked()];
   const changes = changesBetween(baseline(), challenger());
   const changeIn = (place) => changes.get(place) ?? { fixed: [], introduced: [] };
-  return { edits: (place) => changeIn(place)[side], size: (place) => size(changeIn(place)) };
+  const owner = side === "fixed" ? baseline() : challenger();
+  return { owner, edits: (place) => changeIn(place)[side], size: (place) => size(changeIn(place)) };
+}
+
+/** A function from an utterance to its errors: those of the filter and the change, or else all. */
+function errorsUnder(system, filter, change) {
+  const editsIn = change?.edits ?? ((place) => editsOf(system, place));
+  const testIn = (place) => (filter?.stretches ? isWithinAny(filter.stretches.get(place) ?? []) : filter?.edit);
+  return (place) => editsIn(place).filter(testIn(place) ?? Boolean);
 }
 
 /** A function from an utterance to the stretches that a filter or a change marks in it, if either marks any. */
 function filterHits(system, filter, change) {
   if (filter?.stretches) return (place) => filter.stretches.get(place) ?? [];
   if (!filter?.edit && !change) return undefined;
-  const editsIn = change?.edits ?? ((place) => editsOf(system, place));
-  const shown = (edit) => edit.shown ?? slotOf(edit);
-  return (place) => editsIn(place).filter(filter?.edit ?? Boolean).map((edit) => [shown(edit), shown(edit)]);
+  const errorsIn = errorsUnder(system, filter, change);
+  return memoized((place) => errorsIn(place).map(shownSlot).map((slot) => [slot, slot]));
 }
 
-function sortedPlaces(places, system, change) {
+/** Where a filter marks some of the errors, "most errors" means the most of those. */
+function sortedPlaces(places, system, change, filtered) {
   const weight = {
     changed: change?.size,
-    errors: (place) => system.utterance_errors[place],
+    errors: (place) => filtered?.(place).length ?? system.utterance_errors[place],
     rate: (place) => system.utterance_rates[place] ?? 0,
     severity: (place) => system.severities[place],
     order: () => 0,
@@ -162,7 +167,10 @@ function sortedPlaces(places, system, change) {
   return places.toSorted((a, b) => weight(b) - weight(a) || a - b);
 }
 
-function touchesError(system, place) {
-  const slots = editsOf(system, place).map(slotOf);
+function touchesAny(edits) {
+  const slots = ascending(edits.map(shownSlot));
   return ([first, last]) => slots[bisect(slots.length, (index) => slots[index] < first)] <= last;
 }
+
+const isWithinAny = (stretches) => (edit) =>
+  stretches.some(([first, last]) => first <= shownSlot(edit) && shownSlot(edit) <= last);

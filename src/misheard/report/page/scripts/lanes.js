@@ -27,8 +27,8 @@ function timelineChart(system, recording, opened) {
     Object.assign(now, { tabIndex: 0, ariaCurrent: "true" });
     chosen = place;
     const lost = moves.filter((move) => move.lost[0] === place).flatMap((move) => move.lost);
+    holdPlace(place, positionHeld(place), state.written);
     fill(opened, utteranceCard(place, stretchFilter(system, lost).stretches.get(place) ?? []));
-    amend({ id: data.ids[place], recording: undefined });
     if (focus) now.focus({ preventScroll: true });
     now.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
@@ -48,6 +48,8 @@ function timelineChart(system, recording, opened) {
     if (state.id === undefined) return;
     open(placeOf(state.id), document.activeElement === document.body);
     zoom.centre(middleOf(chosen));
+    // Back has its own place to return to.
+    if (!history.state) opened.scrollIntoView({ block: "nearest" });
   });
   const controls = [
     zoom.control,

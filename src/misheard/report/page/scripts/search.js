@@ -1,12 +1,53 @@
 // The search: which utterances match, and in which slots.
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}`;
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const APOSTROPHES = "'‘’ʻʼ`´′＇׳";
+// What writers leave out at will: accents, Hebrew points, and Arabic vowels, hamza and tatweel.
+// The vowel signs of Indic scripts and Thai are not among them, since they are letters.
+const OPTIONAL_MARK = String.raw`[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670]`;
+const OPTIONAL_MARKS = new RegExp(OPTIONAL_MARK, "g");
+// The scripts in which a letter with a mark is still that letter, unlike the Russian й.
+const FOLDED_SCRIPT = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}]/u;
+const LAST_FOLDED = 0x1fff;
+const WORD_LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])`;
 
-/** Case is ignored, and so are spaces and punctuation between words or Chinese characters. */
+/** A character without its optional marks, which is nothing if it is one itself. */
+function unmarked(character) {
+  if (APOSTROPHES.includes(character)) return "'";
+  const parts = FOLDED_SCRIPT.test(character) ? character.normalize("NFD") : character;
+  return parts.replace(OPTIONAL_MARKS, "");
+}
+
+/** For each unmarked character, all that it stands for. */
+const markedForms = memoized(() => {
+  const characters = Array.from({ length: LAST_FOLDED + 1 }, (_, code) => String.fromCodePoint(code));
+  return Map.groupBy([...characters, ...APOSTROPHES], (character) => unmarked(character).toLowerCase());
+});
+
+/** The texts are searched as they are, so that a match has its place in them. It is the pattern that bends. */
+function characterPattern(character) {
+  const forms = [character, ...(markedForms().get(character.toLowerCase()) ?? [])];
+  return `[${forms.map((form) => `\\u{${form.codePointAt(0).toString(16)}}`).join("")}]${OPTIONAL_MARK}*`;
+}
+
+/** Case, optional marks and the kind of apostrophe are ignored, and so are spaces and punctuation between words. */
 function searchPattern(flags) {
-  const pieces = state.q?.match(new RegExp(`[${UNSPACED}]|[^\\s${UNSPACED}]+`, "gu"));
-  const escaped = pieces?.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-  return escaped && new RegExp(escaped.join(String.raw`[\s\p{P}]*`), flags);
+  const query = [...(state.q ?? "").normalize()].map(unmarked).join("");
+  const pieces = query.match(new RegExp(`[${UNSPACED}]|[^\\s${UNSPACED}]+`, "gu"));
+  if (!pieces) return null;
+  const words = pieces.map((piece) => [...piece].map(characterPattern).join("")).join(String.raw`[\s\p{P}]*`);
+  // As in scoring, an apostrophe between letters is part of its word.
+  const hasEdge = (piece) => state.match === "whole" && !new RegExp(`[${UNSPACED}]`, "u").test(piece);
+  const start = hasEdge(pieces[0]) ? `(?<!${WORD_LETTER}[${APOSTROPHES}]?)` : "";
+  const end = hasEdge(pieces.at(-1)) ? `(?![${APOSTROPHES}]?${WORD_LETTER})` : "";
+  return new RegExp(start + words + end, flags);
+}
+
+/** A switch that is on while the address has this value under this name. */
+function searchSwitch(name, value, change) {
+  const label = t(`search.${value}`);
+  const onchange = (isTicked) => change({ [name]: isTicked ? value : undefined });
+  return el("label", {}, tickBox(label, state[name] === value, onchange), label);
 }
 
 /** A quick test of whether an utterance's id, or any of its texts on show, has the search. */

@@ -7,12 +7,20 @@ function attributionFacts(system, attribution, byName) {
   const speakers = (kind) =>
     attribution[kind].length > 0 && el("span", {}, t(`attribution.${kind}`, { speakers: spelled(attribution[kind]) }));
   const figures = { count: count(errors), share: percent(share, 0) };
-  const moved = data.timeline ? addressOf("timeline", { step: "moves" }) : examples("cause", { value: "misplaced" });
   return el(".facts.attribution", {},
     term("attribution", t(isCounted ? "attribution" : "attribution.uncounted", figures)),
     speakers("missed"),
     speakers("false"),
-    !byName && system.moves.length > 0 && link(moved, t("step.moves")));
+    !byName && system.moves.length > 0 && link(firstMoveAddress(system), t("step.moves")));
+}
+
+/** The earliest words that went to the wrong speaker: on the timeline, or else at the top of a list. */
+function firstMoveAddress(system) {
+  const lanes = lanesOf(data);
+  const places = system.moves.map(({ lost: [place] }) => place).filter((place) => lanes.has(place));
+  const [first] = places.sort((a, b) => lanes.get(a).recording - lanes.get(b).recording || startOf(a) - startOf(b));
+  if (first === undefined) return examples("cause", { value: "misplaced" });
+  return addressOf("timeline", { step: "moves", id: data.ids[first] });
 }
 
 /** The hypothesis speaker, with the reference speaker whom they were matched with. */

@@ -4,7 +4,12 @@
 // With more systems than this, an alignment shows two unless all are asked for.
 const MOST_STACKED = 5;
 
+// The parts of an address that hold the reader's place in a list. See `holdPlace`.
+const NO_PLACE = { from: undefined, at: undefined, word: undefined };
+
 let state;
+/** The fragment that `state` was read from. After a click on a link, the address is ahead of it for a moment. */
+let fragment;
 
 /** The address names something that this report does not have. */
 class NotFound extends Error {
@@ -21,7 +26,8 @@ function required(found, what, name) {
 const entryOf = (entries, what, name) => required(Object.hasOwn(entries, name) && entries[name], what, name);
 
 function readState() {
-  state = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  fragment = location.hash;
+  state = Object.fromEntries(new URLSearchParams(fragment.slice(1)));
 }
 
 function address(parts) {
@@ -44,21 +50,38 @@ function addressOf(view, parts = {}) {
 /** The address of the utterances behind a count. */
 const examples = (kind, parts) => addressOf("utterances", { kind, ...parts });
 
-/** The address of an utterance, or of the token at a position in it. */
-function utteranceAddress(place, at, parts = {}) {
-  const word = at === undefined ? undefined : tokensOf(place)[at];
-  return addressOf("utterances", { id: data.ids[place], at, word, ...parts });
-}
+const tokenParts = (place, at) => ({ at, word: at === undefined ? undefined : tokensOf(place)[at] });
 
-/** Go to the same view with these changes. */
+/** The address of an utterance, or of the token at a position in it. */
+const utteranceAddress = (place, at, parts = {}) =>
+  addressOf("utterances", { id: data.ids[place], ...tokenParts(place, at), ...parts });
+
+/** Go to the same view with these changes. They make another list, so the place in this one is let go. */
 function go(changes) {
-  location.hash = address({ ...state, from: undefined, ...changes });
+  location.hash = address({ ...state, ...(state.id === undefined && NO_PLACE), ...changes });
 }
 
 /** Change the address, with no new entry in the history and no redrawing. */
 function amend(changes) {
   history.replaceState(history.state, "", address({ ...state, ...subjects(state.view, changes.show), ...changes }));
   readState();
+}
+
+/** Put the place in view in the address: an utterance, any position in it, and whether "As written" is open. */
+function holdPlace(place, at, written) {
+  if (location.hash !== fragment) return;
+  const isListed = state.view === "utterances" && state.id === undefined;
+  amend({ [isListed ? "from" : "id"]: data.ids[place], ...tokenParts(place, at), written });
+}
+
+const isHeld = (place) => data.ids[place] === (state.id ?? state.from);
+
+/** The position that the address holds in an utterance. If that has changed, it is the nearest with the word. */
+function positionHeld(place) {
+  if (state.at === undefined || !isHeld(place)) return undefined;
+  const [tokens, at] = [tokensOf(place), Number(state.at)];
+  const fitting = [...tokens.keys()].filter((each) => (state.word ? tokens[each] === state.word : each === at));
+  return fitting.sort((a, b) => Math.abs(a - at) - Math.abs(b - at))[0];
 }
 
 const placeOf = (id) => required(placesById(data).get(id), "utterance", id);
@@ -95,4 +118,6 @@ function restorePlace() {
   });
   document.links[focus]?.focus({ preventScroll: true });
   scrollTo(0, top);
+  const held = heldElement();
+  if (held && !isInView(held)) held.scrollIntoView({ block: "center" });
 }

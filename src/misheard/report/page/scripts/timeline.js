@@ -34,7 +34,7 @@ function timelineView(system) {
   const diarization = diarizationOf(system, recording.name);
   const opened = el(".wide", { id: "opened" }, note(t("timeline.hint")));
   const { scroller, controls } = timelineChart(system, { ...recording, figures, moves, diarization }, opened);
-  const choose = (name) => go({ recording: name, id: undefined });
+  const choose = (name) => go({ ...NO_PLACE, recording: name, id: undefined });
   const names = recordings.map(({ name }) => [name, name]);
   return [
     wideCard(null,

@@ -1,40 +1,38 @@
 // The list of utterances: its controls, its pages and its cards.
 
 const PAGE_SIZE = 25;
-const FILTER_PARTS = ["kind", "value", "by", "ref", "hyp", "detail", "id", "at", "word", "from"];
+const FILTER_PARTS = ["kind", "value", "by", "ref", "hyp", "detail", "id", ...Object.keys(NO_PLACE)];
 
 function utterancesView(system) {
   const controls = el(".contents");
   const results = el(".wide", { id: "results" });
   // The search box is not redrawn, so that it keeps the focus and the caret.
   function change(changes) {
-    amend({ from: undefined, ...changes });
+    amend({ ...NO_PLACE, ...changes });
     keepingFocus(redraw);
   }
   function redraw() {
     const found = listing(system);
     fill(controls, listControls(found, change));
-    fill(results, listOf(system, found, change));
+    fill(results, listOf(system, found, () => keepingFocus(redraw)));
   }
   redraw();
   return [el(".controls.wide", {}, searchBox(t("search"), (q) => change({ q })), controls), results];
 }
 
-function listControls({ filter, places }, change) {
+function listControls(found, change) {
+  const { filter } = found;
   // Only the filter goes: the search and the order stay.
   const unfiltered = address({ ...state, ...Object.fromEntries(FILTER_PARTS.map((name) => [name, undefined])) });
-  const onchange = (event) => change({ only: event.target.checked ? "wrong" : undefined });
   return [
-    state.q && el("label", {},
-      el("input", { type: "checkbox", checked: state.only === "wrong", "aria-label": t("search.wrong"), onchange }),
-      t("search.wrong")),
+    state.q && [searchSwitch("only", "wrong", change), searchSwitch("match", "whole", change)],
     (filter || state.id) && el("span.chip", {},
       filter?.label, filter && state.id && " · ", state.id && isolated(state.id), " ",
       el("a", { href: unfiltered, "aria-label": t("clear") }, "✕")),
     choice("show", showChoices(), showAsked(), (show) => change({ show })),
     choice("sort", sortChoices(), sortAsked(), (sort) => change({ sort })),
     data.systems.length > 2 && choice("rows", ["all", "pair"], rowsShown(), (rows) => go({ rows })),
-    el("button", { id: "csv", onclick: () => exportCsv(places) }, "CSV"),
+    exportButton(() => errorRows(found), t("export.errors")),
   ];
 }
 
@@ -52,13 +50,14 @@ function sizeOfList(system, { filter, places, occurrences }) {
   return errors && !state.q ? inThem(counted("errors.count", errors)) : utterances;
 }
 
-function listOf(system, found, change) {
+function listOf(system, found, redraw) {
   const { filter, places, hitsIn } = found;
-  const first = state.from === undefined ? 0 : places.indexOf(placeOf(state.from));
-  required(first >= 0, "listed", state.from);
+  const held = places.findIndex(isHeld);
+  const first = held < 0 ? 0 : held - (held % PAGE_SIZE);
   const last = Math.min(first + PAGE_SIZE, places.length);
   function turn(to) {
-    change({ from: to > 0 ? data.ids[places[to]] : undefined });
+    holdPlace(places[to]);
+    redraw();
     focusPager(document.querySelector(".pager"), to > first);
     scrollTo(0, 0);
   }
@@ -73,13 +72,22 @@ function listOf(system, found, change) {
     el("p.printed", {}, asked.filter(Boolean).join(" · ")),
     el(".controls.faint", {}, el("b", { id: "matches", role: "status" }, sizeOfList(system, found)), listLegend()),
     !places.length && (filter || state.id) && notice(t("not_found.errors", { name: displayed(system.name) })),
-    places.slice(first, last).map((place) =>
-      utteranceCard(place, hitsIn(place), state.id === undefined ? undefined : positionAsked(place))),
+    lostPlaceNotice(places[held]),
+    places.slice(first, last).map((place) => utteranceCard(place, hitsIn(place))),
     places.length > PAGE_SIZE && el(".controls.pager", {},
       el("button.back", { disabled: first === 0, onclick: () => turn(first - PAGE_SIZE) }, t("previous")),
       el("button.forward", { disabled: last === places.length, onclick: () => turn(last) }, t("next")),
       el("span.faint", {}, t("page", { first: count(first + 1), last: count(last), count: count(places.length) }))),
   ];
+}
+
+/** The list is shown even if the place that the address holds in it is gone. */
+function lostPlaceNotice(place) {
+  const lost = (what, name) => notice(t(`not_found.${what}`, { name }));
+  if (place !== undefined) {
+    return state.at !== undefined && positionHeld(place) === undefined && lost("word", state.word ?? state.at);
+  }
+  return state.from !== undefined && lost(placesById(data).has(state.from) ? "listed" : "utterance", state.from);
 }
 
 function listLegend() {
@@ -92,14 +100,4 @@ function listLegend() {
     showAsked() in CHANGES && el("span", {}, t(`outlined.${CHANGES[showAsked()].side}`, names())),
     el("span.optional.keys", {}, t("keys")),
   ];
-}
-
-function exportCsv(places) {
-  const ownLength = (value) => (isSeveral() && data.tested === "errors" ? [value] : []);
-  const header = ["id", "ref_len", "ref"].concat(
-    data.systems.flatMap(({ name }) => [`${name} errors`, ...ownLength(`${name} ref_len`), name]));
-  const rows = places.map((place) => [data.ids[place], lengthOf(data.systems[0], place), data.refs[place]].concat(
-    data.systems.flatMap((each) =>
-      [each.utterance_errors[place], ...ownLength(lengthOf(each, place)), hypOf(each, place)])));
-  downloadCsv("utterances.csv", [header, ...rows]);
 }

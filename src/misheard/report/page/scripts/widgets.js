@@ -31,7 +31,9 @@ const wideCard = (title, ...children) => el("section.card.wide", {}, title && el
 const note = (...children) => el("p.faint", {}, children);
 const isolated = (text) => el("bdi", {}, text);
 const said = (text) => el("bdi", { lang: data.language }, text);
-const arrow = (ref, hyp) => [said(ref || "∗"), " → ", said(hyp || "∗")];
+// One error may be a whole call that was dropped.
+const shortened = (text) => text.replace(/^(.{60}).{30,}(.{60})$/su, "$1 … $2");
+const arrow = (ref, hyp) => [said(shortened(ref || "∗")), " → ", said(shortened(hyp || "∗"))];
 const key = (op) => el(`span.key.${op}`, {}, op);
 const badge = (system) => isSeveral() && el("span.key.system", { title: displayed(system.name) }, letter(system));
 const named = (system) => el("span.named", {}, badge(system), isolated(displayed(system.name)));
@@ -68,6 +70,11 @@ function searchBox(label, oninput) {
   return el("input", { ...attributes, oninput: (event) => oninput(event.target.value) });
 }
 
+function tickBox(label, checked, onchange) {
+  const attributes = { type: "checkbox", checked, "aria-label": label };
+  return el("input", { ...attributes, onchange: (event) => onchange(event.target.checked) });
+}
+
 /** Keep the focus on a pair of Previous and Next buttons, though the one pressed may now be disabled. */
 function focusPager(controls, forward) {
   const enabled = [...controls.querySelectorAll("button:enabled")];
@@ -88,10 +95,11 @@ function intervalBar(value, ends, low, high) {
 }
 
 /**
- * A table that shows its first rows, and more on request.
+ * A table that shows its first rows, and more on request. It exports all of them.
  * Each column is [heading, cell of a row, whether a phone leaves it out], or false for none.
+ * `exported` gives the rows of the CSV, where the text of the cells will not do.
  */
-function table(allColumns, rows, first = 10) {
+function table(allColumns, rows, first = 10, exported = undefined) {
   if (!rows.length) return note(t("none"));
   const columns = allColumns.filter(Boolean);
   const tag = (name, optional) => (optional ? `${name}.optional` : name);
@@ -111,7 +119,11 @@ function table(allColumns, rows, first = 10) {
   add(first);
   const hasLongNames = [...body.querySelectorAll(".named")].some((name) => name.textContent.length > LONG_NAME);
   const isBroad = columns.filter(([, , optional]) => !optional).length + hasLongNames > MOST_COLUMNS;
-  return [el(isBroad ? "table.broad" : "table", {}, el("thead", {}, el("tr", {}, headings)), body), more];
+  return [
+    el(isBroad ? "table.broad" : "table", {}, el("thead", {}, el("tr", {}, headings)), body),
+    more,
+    exportButton(exported ?? (() => cellRows(columns, headings, rows))),
+  ];
 }
 
 const notice = (...children) => el("p.card.wide.notice", { role: "alert" }, children);
@@ -122,17 +134,4 @@ function keepingFocus(redraw) {
   const twin = focused.matches("#tabs a") ? "#tabs [aria-current]" : `[aria-label="${CSS.escape(focused.ariaLabel)}"]`;
   redraw();
   if (document.activeElement === document.body) document.querySelector(twin)?.focus({ preventScroll: true });
-}
-
-function download(name, type, text) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
-  el("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-function downloadCsv(name, rows) {
-  // As in escape.py: an apostrophe keeps a spreadsheet from running a text as a formula.
-  const cell = (value) =>
-    typeof value === "number" ? value : `"${value.replace(/^(?=\s*[=+\-@])/, "'").replaceAll('"', '""')}"`;
-  download(name, "text/csv", `\ufeff${rows.map((row) => row.map(cell)).join("\r\n")}\r\n`);
 }

@@ -6,16 +6,14 @@ const WORST_FIELDS = ["id", "severity", "before", "ref", "hyp", "after", "cause"
 function worstView(system) {
   const errors = system.worst.map(([ref, hyp, severity, [place], before, after, cause, meaning]) =>
     ({ id: data.ids[place], severity, before, ref, hyp, after, cause, meaning }));
-  const short = (text) => text.replace(/^(.{60}).{30,}(.{60})$/su, "$1 … $2");
   const inContext = ({ id, before, ref, hyp, after }) => el("span", { dir: "auto" },
-    said(before), " ", link(examples("worst", { ref, hyp, id }), arrow(short(ref), short(hyp))), " ", said(after));
-  const rows = errors.map((error) => WORST_FIELDS.map((field) => error[field]));
+    said(before), " ", link(examples("worst", { ref, hyp, id }), arrow(ref, hyp)), " ", said(after));
+  const exported = (error) => ({ ...error, ref: shortened(error.ref), hyp: shortened(error.hyp) });
   return wideCard(t("view.worst"),
     note(t("worst.legend")),
     table([
       [t("confusion"), inContext],
       [t("severity"), ({ severity }) => decimal(severity, 2)],
       [t("cause"), ({ cause, meaning }) => t(meaning ? `flip.${meaning}` : `cause.${cause}`)],
-    ], errors, 25),
-    errors.length > 0 && el("button", { id: "csv", onclick: () => downloadCsv("worst.csv", [WORST_FIELDS, ...rows]) }, "CSV"));
+    ], errors, 25, () => recordRows(WORST_FIELDS, errors.map(exported))));
 }
