@@ -10,6 +10,7 @@ from typing import NamedTuple, Unpack
 from misheard.analysis.comparison.comparable import line_up, require_references
 from misheard.analysis.errors.votes import FEWEST_VOTES, Change, Vote, agreed_changes, changed
 from misheard.data.alignment import Alignment
+from misheard.data.catalogue import say
 from misheard.data.counts import error_rate, pool
 from misheard.data.description import Fields, Tabular
 from misheard.data.escape import for_terminal
@@ -108,11 +109,7 @@ class Audit(Tabular):
         caution = "Systems can share a mistake, so listen to each suspect before you accept it."
         if self.shared_errors is None:
             return caution
-        return (
-            f"{caution}\nThese systems share {self.shared_errors:.0%} of their errors. "
-            "If they are variants of one model, most suspects\nare its own mistakes; use systems "
-            "from different makers."
-        )
+        return f"{caution}\n{say('audit.related', share=f'{self.shared_errors:.0%}')}"
 
     @property
     def shared_errors(self) -> float | None:

@@ -43,7 +43,8 @@ const FILTERS = {
     const [, ...shared] = required(data.keywords[row], "keyword", value);
     const [, detection, ...own] = system.keywords.each.find(([each]) => each === row) ?? [];
     const { ref_count: spoken = 0, hyp_count: written = 0, hits = 0 } = system.keywords.detections[detection] ?? {};
-    const occurrences = t("occurrences.keyword", { said: count(spoken), false: count(written - hits) });
+    const counts = { said: count(spoken), missed: count(spoken - hits), false: count(written - hits) };
+    const occurrences = t("occurrences.keyword", counts);
     return { label: said(value), occurrences, ...stretchFilter(system, [...shared, ...own]) };
   },
   group(system, { by, value }) {
