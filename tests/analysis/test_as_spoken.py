@@ -111,16 +111,15 @@ def test_a_way_of_writing_does_not_make_the_rate_beside_keywords_worse(figures):
     assert "keywords.unbiased_rate" in [each.figure for each in named.breaches]
 
 
-def test_stored_keywords_need_their_list_to_be_compared_as_spoken(figures):
+def test_stored_keywords_are_compared_as_spoken(figures):
     refs, systems = figures
     for name, hyps in systems.items():
         misheard.save(misheard.score(refs, hyps, keywords=["aspirin"]), f"{name}.result")
     stored = {name: misheard.load(f"{name}.result") for name in systems}
-    for keywords in (None, ["aspirin"]):
-        found = misheard.compare(None, stored, keywords=keywords).systems[1].metrics["keywords"]
-        assert found.as_spoken == bool(keywords)
-    one = misheard.compare(None, stored | {"figures": misheard.score(refs, systems["figures"])})
-    assert "only some systems have it: keywords" in str(one)
+    assert misheard.compare(None, stored).systems[1].metrics["keywords"].as_spoken
+    own = misheard.score(refs, systems["figures"], metrics=["punctuation"])
+    one = misheard.compare(None, stored | {"figures": own})
+    assert "only some systems have it: punctuation." in str(one)
 
 
 def test_what_was_forgiven_is_listed_by_kind_and_findings_are_about_the_rest():

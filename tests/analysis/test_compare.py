@@ -273,7 +273,8 @@ def test_silent_references_are_compared_by_their_counts_of_errors():
     result = misheard.compare([""] * 100, {"old": old, "new": new})
     table = result.table()
     assert tuple(table.header) == ("System", "Errors", "Change", "95% interval", "p")
-    assert table.rows == [("old", 20, "", "", ""), ("new", 6, "-14.00", "-23.78 to -4.22", "0.005")]
+    rows = [["old", 20, "", "", ""], ["new", 6, "-14.00", "-23.78 to -4.22", "0.005"]]
+    assert list(map(list, table.rows)) == rows
     assert result.systems[1].verdict == "better"
     assert "The references are silent" in str(result)
 

@@ -241,3 +241,42 @@ def test_an_unchanged_system_seldom_fails_in_any_of_many_groups(thorough):
     for _ in range(10 if thorough else 1):
         breaches = compared(errors(), errors(), speakers=speakers, by="speaker").breaches
         assert "max_increase" not in [each.rule for each in breaches]
+
+
+DOSES = {f"u{n}": "take warfarin and then rest for a good long while " * 20 for n in range(5)}
+OLD_DOSES = {key: x.replace("rest", "best").replace("long", "wrong") for key, x in DOSES.items()}
+NEW_DOSES = {key: x.replace("warfarin", "wharf", 8) for key, x in OLD_DOSES.items()}
+
+
+@pytest.mark.parametrize("keywords", [["warfarin"], dict.fromkeys(DOSES, "warfarin")])
+def test_a_stored_baseline_lends_its_keywords(keywords):
+    misheard.save(misheard.score(DOSES, OLD_DOSES, keywords=keywords), "old.result")
+    misheard.save(misheard.score(DOSES, NEW_DOSES, keywords=["take"]), "new.result")
+    for new in (NEW_DOSES, Path("new.result")):
+        comparison = misheard.compare(None, {"old": Path("old.result"), "new": new})
+        assert comparison.systems[1].metrics["keywords"].value == 0.4
+        assert ("max_increase", "keywords.biased_rate") in broken(comparison)
+
+
+def test_a_metric_of_the_baselines_that_cannot_be_measured_fails():
+    misheard.save(misheard.score(DOSES, OLD_DOSES, keywords=["warfarin"]), "old.result")
+    # Release 0.2.0 stored the keywords' counts without their list.
+    stored = Path("old.result").read_text().replace(', "keywords": ["warfarin"]', "")
+    Path("old.result").write_text(stored)
+    systems = {"old": Path("old.result"), "new": OLD_DOSES}
+    assert broken(misheard.compare(None, systems)) == [("missing", "keywords")]
+    assert broken(misheard.compare(None, systems, keywords=["warfarin"])) == []
+
+
+def test_more_changes_of_meaning_fail_though_every_recording_had_one():
+    ref = ["you must not take it today and you should rest for a good long while " * 30] * 5
+    noisy = [text.replace("good long", "wood wrong") for text in ref]
+    old, new = ([text.replace("not ", "", count) for text in noisy] for count in (1, 12))
+    comparison = misheard.compare(ref, {"old": old, "new": new}, metrics=["meaning"])
+    assert [each.metrics["meaning"].value for each in comparison.systems] == [1, 1]
+    assert ("max_increase", "meaning.per_thousand") in broken(comparison)
+
+
+def test_every_system_that_ties_for_the_best_is_named():
+    systems = {"a": graded([1, 1]), "b": graded([5, 5]), "c": graded([2, 0]), "d": graded([0, 2])}
+    assert "a, c and d make the fewest errors" in str(misheard.compare(graded([0, 0]), systems))

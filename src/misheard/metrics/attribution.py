@@ -6,11 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from misheard.data.catalogue import (
-    counted,
-    headings,
-    say,
-)
+from misheard.data.catalogue import counted, headings, say
 from misheard.data.counts import error_rate
 from misheard.data.tables import Section, Table, percent
 from misheard.errors import InputError

@@ -8,10 +8,7 @@ from itertools import pairwise
 from math import inf
 from typing import Any
 
-from misheard.data.catalogue import (
-    headings,
-    say,
-)
+from misheard.data.catalogue import headings, say
 from misheard.data.tables import Section, Table, percent
 from misheard.metrics.cross_entropy import log_likelihood, normalized_cross_entropy
 from misheard.metrics.source_words import streams

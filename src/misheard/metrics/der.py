@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
-from misheard.data.catalogue import (
-    say,
-)
+from misheard.data.catalogue import say
 from misheard.data.segments import Segment
 from misheard.data.tables import Section, Table, percent
 from misheard.errors import InputError

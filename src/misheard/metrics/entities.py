@@ -5,11 +5,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from misheard.data.catalogue import (
-    headings,
-    say,
-    title_of,
-)
+from misheard.data.catalogue import headings, say, title_of
 from misheard.data.tables import Section, Table, percent
 from misheard.scoring.judging.entities import RULES, Text, misheard_entities
 from misheard.scoring.judging.judge import Judge

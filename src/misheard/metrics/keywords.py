@@ -12,11 +12,11 @@ from misheard.data.catalogue import say
 from misheard.data.counts import Counts, Detection, detection_table, format_counts
 from misheard.data.slots import hypothesis_slots
 from misheard.data.tables import Section
-from misheard.errors import InputError, examples, strings
+from misheard.errors import InputError, examples
 from misheard.pairing.matching import Settings
 from misheard.scoring.metric import Metric, MetricResult, Row, Statistics
 from misheard.scoring.utterances import Shard, Utterance
-from misheard.text.keyword_index import KeywordIndex
+from misheard.text.keyword_index import KeywordIndex, phrases_of
 from misheard.text.places import Places
 from misheard.text.scanning import operations
 from misheard.text.spacing import spaced_mixed_tokens
@@ -65,8 +65,7 @@ class _Finder:
         self._index = self._indexed(keywords if self._by_id is None else ())
 
     def _indexed(self, keywords: Iterable[str] | str) -> KeywordIndex:
-        listed = keywords.split() if isinstance(keywords, str) else strings("keywords", keywords)
-        return KeywordIndex((self._pieces(keyword), keyword) for keyword in listed)
+        return KeywordIndex((self._pieces(keyword), keyword) for keyword in phrases_of(keywords))
 
     def count(self, utterance: Utterance) -> Statistics:
         """Keys are (keyword, a field of `Detection`), (keyword, first slot, last slot), and an

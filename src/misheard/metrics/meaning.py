@@ -4,11 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from misheard.data.catalogue import (
-    headings,
-    say,
-    title_of,
-)
+from misheard.data.catalogue import headings, say, title_of
 from misheard.data.counts import error_rate
 from misheard.data.tables import Section, Table, percent
 from misheard.scoring.judging.meaning import VALUE_RULES, WORD_RULES
@@ -33,8 +29,16 @@ def _rate_terms(statistics: Statistics) -> tuple[int, int]:
     return int(statistics["changed"]), int(statistics["utterances"])
 
 
+def _changes(statistics: Statistics) -> int:
+    return int(sum(statistics[kind] for kind in _KINDS))
+
+
+def _per_thousand_terms(statistics: Statistics) -> tuple[int, float]:
+    return _changes(statistics), statistics["ref_len"] / 1000
+
+
 def _values(statistics: Statistics) -> dict[str, Any]:
-    changes = int(sum(statistics[kind] for kind in _KINDS))
+    changes = _changes(statistics)
     return {
         "rate": error_rate(*_rate_terms(statistics)),
         "changes": changes,
@@ -62,6 +66,9 @@ MEANING = Metric(
     unit="%",
     details=_details,
     describe=_describe,
-    ratios={"rate": _rate_terms},
+    # Nearly every long recording has some change, so only their number can show a rise.
+    cost="per_thousand",
+    cost_unit="‰",
+    ratios={"rate": _rate_terms, "per_thousand": _per_thousand_terms},
     as_spoken=True,
 )

@@ -8,10 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from misheard.data.alignment import Alignment
-from misheard.data.catalogue import (
-    headings,
-    say,
-)
+from misheard.data.catalogue import headings, say
 from misheard.data.tables import Section, Table, percent
 from misheard.scoring.judging.differences import find_differences
 from misheard.scoring.metric import Metric, Row, Statistics

@@ -11,10 +11,7 @@ from itertools import accumulate
 from math import ceil, floor
 from typing import Any, NamedTuple, TypeAlias
 
-from misheard.data.catalogue import (
-    say,
-    title_of,
-)
+from misheard.data.catalogue import say, title_of
 from misheard.data.description import Fields, flattened
 from misheard.data.tables import Section, Table, percent
 from misheard.data.transcripts import Transcripts
@@ -54,7 +51,7 @@ class Metric(NamedTuple):
             Of several names, it is the first whose figure is known.
         higher_is_better: Whether a system is better for a higher headline.
         unit: The headline's. With "%" it is a fraction, which is shown in percent.
-        cost: A second figure that comparisons test, because a better headline may make it worse.
+        cost: A second figure that comparisons test, because the headline may hide a rise in it.
         cost_unit: That figure's unit, if it is not the headline's.
         figure_titles: What a comparison calls a figure, where its name is not plain enough.
         details: More for the whole test set alone, such as a table or the points of a plot.

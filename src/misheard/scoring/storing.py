@@ -28,6 +28,7 @@ from misheard.scoring.result import Result
 from misheard.scoring.score import Score, score_of
 from misheard.scoring.settings import Signature, make_settings
 from misheard.scoring.utterances import Inputs, Shard, Utterance
+from misheard.text.keyword_index import phrases_of
 
 KIND = "misheard score"
 FORMAT_VERSION = 1
@@ -97,6 +98,7 @@ def _records(
             for name, result in score.metrics.items()
         },
         **({"metric_options": metric_options} if metric_options else {}),
+        **_keywords(score),
         **_structure(score, ref),
     }
     languages: Mapping[Any, str] = ref.languages
@@ -119,6 +121,15 @@ def _words(utterance: Utterance) -> dict[str, Any]:
         "ops": alignment.ops,
         **({} if chosen == (utterance.ref, utterance.hyp) else {"chosen": chosen}),
     }
+
+
+def _keywords(score: Result) -> dict[str, Any]:
+    """The lists that it was measured with, so that a system compared with it is measured alike."""
+    keywords = score.settings.options.get("keywords")
+    if not isinstance(keywords, Mapping):
+        return {} if keywords is None else {"keywords": list(keywords)}
+    lists = [(_storable(key), phrases_of(own)) for key, own in keywords.items()]
+    return {"utterance_keywords": lists}
 
 
 def _structure(score: Result, ref: Transcripts) -> dict[str, Any]:
@@ -254,10 +265,12 @@ def _signature(header: dict[str, Any]) -> Signature:
 
 
 def _settings(header: dict[str, Any], fields: dict[str, str]) -> Settings:
-    """The stored settings, less the files and functions, which are not stored."""
+    """The stored settings, less the functions and most files, which are not stored."""
     options = header["options"] if "options" in header else _options_of_first_release(fields)
     known = OPTIONS.keys() - MetricOptions.__annotations__.keys()
-    settings = make_settings(**{name: options[name] for name in known.intersection(options)})
+    given = {name: options[name] for name in known.intersection(options)}
+    by_id = dict(header.get("utterance_keywords", ()))
+    settings = make_settings(**given, keywords=by_id or header.get("keywords"))
     if segments := fields.get("segments"):
         settings = settings._replace(matching=settings.matching._replace(segments=segments))
     return settings

@@ -47,6 +47,7 @@ def score_systems(
     options = {name: reusable(value) for name, value in options.items() if value is not None}
     options = gather_metric_options(options) | {"keep_utterances": True}
     scores = {name: _under(name, each, options) for name, each in scores.items()}
+    scores = _with_same_keywords(scores)
     lent = {}
     if unscored and scores:
         name, first = next(iter(scores.items()))
@@ -73,6 +74,14 @@ def score_systems(
                 with suppress(InputError):
                     scores[name] = scores[name].with_metrics(metrics={metric: values})
     return {name: scores[name] for name in given}
+
+
+def _with_same_keywords(scores: dict[str, Result]) -> dict[str, Result]:
+    """Rates on different lists would not compare, so the first list is used for all."""
+    lists = {name: each.settings.options.get("keywords") for name, each in scores.items()}
+    first = next(filter(None, lists.values()), None)
+    others = [name for name in with_words(scores) if first and lists[name] != first]
+    return scores | {name: scores[name].with_metrics(keywords=first) for name in others}
 
 
 def with_words(results: Mapping[str, Result]) -> dict[str, Score]:

@@ -2,6 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from misheard.errors import strings
+
+
+def phrases_of(keywords: Iterable[str] | str) -> list[str]:
+    """A list of keywords, which for one utterance may come as a line of words."""
+    return keywords.split() if isinstance(keywords, str) else strings("keywords", keywords)
+
 
 class KeywordIndex:
     """Keywords by their pieces, which are tokens; but characters, where Chinese is in words."""

@@ -30,7 +30,8 @@ class Compared:
     `unshared` counts the utterances that `shared=True` left out. `groups` has the verdicts for each
     grouping of `by`, on the rate that decides. `failures_notes` has a sentence for each system
     whose failed utterances explain much of its errors. `uncompared` names the metrics that only
-    some systems have. `titles` has what sentences call a system, where that is not its name.
+    some systems have, and `unmeasured` those of the baseline's that each system lacks. `titles` has
+    what sentences call a system, where that is not its name.
     """
 
     systems: list[System]
@@ -50,6 +51,7 @@ class Compared:
     max_increase: float = field(default=MAX_INCREASE, repr=False)
     groups: Mapping[str, list[GroupComparison]] = field(default_factory=dict, repr=False)
     failures_notes: Mapping[str, str] = field(default_factory=dict, repr=False)
+    unmeasured: Mapping[str, list[str]] = field(default_factory=dict, repr=False)
     titles: Mapping[str, str] = field(default_factory=dict, repr=False)
     # The rates as written and, if there is a second rate, as spoken.
     samples: Sequence[Rates] = field(default=(), repr=False, compare=False)

@@ -155,6 +155,7 @@ def compare_scores(
         judged_as_spoken=bool(deciding),
         groups=groups,
         uncompared=sorted({x for each in scores.values() for x in each.metrics} - {*found[0]}),
+        unmeasured={name: sorted(base.metrics.keys() - x.metrics) for name, x in scores.items()},
         failures_notes={name: x.failures_note for name, x in scores.items() if x.failures_note},
         samples=samples,
         metric_samples=metric_samples,
@@ -232,7 +233,7 @@ def _measured_as_spoken(
     results = {}
     for name, score in scores.items():
         own, keywords = score.metrics[metric], score.settings.options.get("keywords")
-        # A stored result has its keywords' counts as written, but not their list.
+        # A result stored by 0.2.0 has its keywords' counts as written, but not their list.
         if not own.metric.compared_as_spoken or (metric == "keywords" and keywords is None):
             return None
         again = spoken[name].with_metrics(metrics={metric: own.options}, keywords=keywords)

@@ -10,12 +10,7 @@ from misheard.analysis.comparison.compared import Compared
 from misheard.analysis.comparison.metrics import MetricComparison
 from misheard.analysis.comparison.tables import figure_title, p_text
 from misheard.analysis.comparison.verdicts import System
-from misheard.data.catalogue import (
-    counted,
-    rate_name,
-    say,
-    title_of,
-)
+from misheard.data.catalogue import counted, rate_name, say, title_of
 from misheard.data.tables import percent
 from misheard.scoring.metric import METRICS
 
@@ -69,7 +64,7 @@ def _parts(comparison: Compared, system: System) -> Iterator[_Change]:
             if before and after:
                 show = METRICS[name].judged_by(after.headline).show
                 words = {"metric": METRICS[name].heading, "figure": figure_title(name, after)}
-                title = say("gate.metric", **words).lower()
+                title = say("metric_figure", **words).lower()
                 shown, wrong = (show(before.value), show(after.value)), (before.wrong, after.wrong)
                 yield _Change(f"{name}.{after.headline}", title, shown, wrong, after)
     rate = rate_name(comparison.metric, comparison.judged_as_spoken)
@@ -109,6 +104,8 @@ def _lacking(comparison: Compared, system: System) -> _Found:
     if lacking and (skips or system.counts.errors > baseline.counts.errors):
         utterances = counted("utterance", len(lacking))
         yield "utterances", say("gate.lacking", name=system.name, utterances=utterances)
+    for metric in comparison.unmeasured.get(system.name, ()):
+        yield metric, say("gate.unmeasured", name=system.name, metric=metric)
 
 
 RULES: list[tuple[str, Callable[[Compared, System], _Found]]] = [

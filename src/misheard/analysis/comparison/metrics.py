@@ -140,7 +140,7 @@ def _tested(
 
 
 def _wrong(metric: Metric, name: str, own: list[Counter[Any]]) -> float | None:
-    if metric.needs or metric.unit != "%" or name not in metric.ratios:
+    if metric.needs or metric.unit not in ("%", "‰") or name not in metric.ratios:
         return None
     part, whole = metric.ratios[name](add_up(own))
     return whole - part if metric.higher_is_better else part

@@ -11,13 +11,7 @@ from misheard.analysis.comparison.compared import Compared
 from misheard.analysis.comparison.gate import Breach, find_breaches
 from misheard.analysis.comparison.groups import GroupComparison
 from misheard.analysis.comparison.verdicts import System
-from misheard.data.catalogue import (
-    headings,
-    in_form,
-    labelled,
-    say,
-    title_of,
-)
+from misheard.data.catalogue import headings, in_form, labelled, say, title_of
 from misheard.data.description import Fields, Tabular, flattened
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Section, Table, figures_table, paragraph, percent

@@ -9,14 +9,7 @@ from misheard.analysis.comparison.groups import GroupComparison
 from misheard.analysis.comparison.metrics import MetricComparison
 from misheard.analysis.comparison.resampling import Interval
 from misheard.analysis.comparison.verdicts import System
-from misheard.data.catalogue import (
-    counted,
-    headings,
-    in_form,
-    labelled,
-    say,
-    title_of,
-)
+from misheard.data.catalogue import counted, headings, in_form, labelled, say, title_of
 from misheard.data.counts import format_rate
 from misheard.data.tables import Section, Table, figures_table, paragraph
 from misheard.scoring.metric import METRICS

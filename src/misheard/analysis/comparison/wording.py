@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from misheard.analysis.comparison.compared import Compared
 from misheard.analysis.comparison.tables import p_text
@@ -20,7 +20,8 @@ def lead(comparison: Compared, with_p: bool = True) -> str:
     names = {"best": comparison.title_of(best.name), "second": comparison.title_of(own.name)}
     form = say("lead.spoken") if comparison.judged_as_spoken else ""
     if own.counts.errors == best.counts.errors:
-        return say("lead.tie", **names, form=form)
+        errors = {each.name: comparison.deciding(each).counts.errors for each in comparison.systems}
+        return say("lead.tie", **_tied(comparison, errors, best.name), form=form)
     size = f"{1 - best.counts.errors / own.counts.errors:.1%}"
     doubt = _doubt(comparison, second.verdict, own.p_value if with_p else None)
     return say("lead.best", **names, form=form, size=size, doubt=doubt)
@@ -38,13 +39,19 @@ def metric_lead(comparison: Compared, name: str, with_p: bool = True) -> str:
     words = {"best": comparison.title_of(best), "second": comparison.title_of(second)}
     words |= {"metric": metric.heading.lower(), "value": show(values[best])}
     if values[best] == values[second]:
-        return say("lead.metric_tie", **words)
+        return say("lead.metric_tie", **words | _tied(comparison, values, best))
     if best in sample.figures and second in sample.figures:
         test = sample.test(second, best)
         doubt = _doubt(comparison, test.verdict, test.p_value if with_p else None)
     else:
         doubt = _doubt(comparison, "unclear", None)
     return say("lead.metric", **words, other=show(values[second]), doubt=doubt)
+
+
+def _tied(comparison: Compared, values: Mapping[str, float], best: str) -> dict[str, str]:
+    """All the systems that equal the best, as the two halves of "a, b and c"."""
+    *others, last = (comparison.title_of(name) for name in values if values[name] == values[best])
+    return {"best": listed(others), "second": last}
 
 
 def _doubt(comparison: Compared, verdict: str | None, p_value: float | None) -> str:

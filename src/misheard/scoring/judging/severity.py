@@ -6,11 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from misheard.data.alignment import Alignment
-from misheard.errors import strings
 from misheard.scoring.judging.differences import Difference, Error
 from misheard.scoring.judging.judge import Heard, Judge
 from misheard.text.disfluencies import fillers
-from misheard.text.keyword_index import KeywordIndex
+from misheard.text.keyword_index import KeywordIndex, phrases_of
 from misheard.text.lexicon import CONTEXT
 from misheard.text.scanning import operations
 
@@ -118,8 +117,7 @@ class Severity:
         return max(0.0, _COMMONEST - zipf) / lexicon.tokens_per_word
 
     def _indexed(self, keywords: Iterable[str] | str) -> KeywordIndex:
-        listed = keywords.split() if isinstance(keywords, str) else strings("keywords", keywords)
-        return KeywordIndex((self._tokens(keyword), keyword) for keyword in listed)
+        return KeywordIndex((self._tokens(keyword), keyword) for keyword in phrases_of(keywords))
 
     def _lost_keywords(self, key: Hashable, heard: Heard) -> Iterator[Error]:
         """The first error in each keyword that has one."""

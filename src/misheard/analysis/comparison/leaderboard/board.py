@@ -17,13 +17,7 @@ from misheard.analysis.comparison.leaderboard.ranking import (
 from misheard.analysis.comparison.results import Comparison
 from misheard.analysis.comparison.tables import range_text
 from misheard.analysis.comparison.verdicts import System
-from misheard.data.catalogue import (
-    counted,
-    in_form,
-    labelled,
-    listed,
-    say,
-)
+from misheard.data.catalogue import counted, in_form, labelled, listed, say
 from misheard.data.description import Fields, Tabular, flattened
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Best, Section, Table, figures_table, in_pieces, paragraph, percent

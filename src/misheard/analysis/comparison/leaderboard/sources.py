@@ -11,15 +11,7 @@ from typing import Any
 from misheard.analysis.comparison.leaderboard import folders
 from misheard.data.frames import is_frame
 from misheard.errors import InputError, quote
-from misheard.formats.configuration import (
-    NUMBER,
-    PATH,
-    TABLE,
-    TEXT,
-    Kind,
-    check_keys,
-    read_toml,
-)
+from misheard.formats.configuration import NUMBER, PATH, TABLE, TEXT, Kind, check_keys, read_toml
 from misheard.formats.format_table import is_table
 from misheard.formats.source import within
 from misheard.scoring.metric_options import installed_options
