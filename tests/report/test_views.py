@@ -292,6 +292,7 @@ def test_a_leaderboard_that_is_ranked_by_a_metric(page):
     visit(page)
     assert "b has the best average for language switches" in page.inner_text("#choice")
     assert "33.33%" in page.inner_text("tbody tr:nth-child(2)")
+    assert page.inner_text("#rate") == f"{board['b'].metric_average:.2%}"
 
 
 def test_the_worst_errors_open_and_export(page):

@@ -8,9 +8,7 @@ from itertools import islice, product
 from os import PathLike
 from typing import Any, NamedTuple, Unpack
 
-from misheard.data.catalogue import (
-    say,
-)
+from misheard.data.catalogue import say
 from misheard.data.tables import paragraph
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples, quote

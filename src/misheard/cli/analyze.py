@@ -13,9 +13,7 @@ from misheard.cli.command_lines import filled_in
 from misheard.cli.console import note
 from misheard.cli.notes import note_gaps
 from misheard.cli.progress import ProgressBar
-from misheard.data.catalogue import (
-    say,
-)
+from misheard.data.catalogue import say
 from misheard.errors import InputError, examples
 from misheard.formats.output import atomic_output
 from misheard.scoring.score import Score

@@ -12,9 +12,7 @@ from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
 from misheard.cli.score import parse_rate
-from misheard.data.catalogue import (
-    say,
-)
+from misheard.data.catalogue import say
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
 from misheard.formats.format_table import is_table

@@ -12,11 +12,12 @@ from typing import Any
 
 from misheard.cli import flags, hypotheses, outputs, recognizing
 from misheard.cli.console import note, show, show_aside, show_text
+from misheard.data.catalogue import counted, headings, say
 from misheard.data.escape import for_terminal
 from misheard.data.json_output import as_json
 from misheard.data.tables import Table, as_text
 from misheard.data.transcripts import Transcripts
-from misheard.errors import InputError, plural
+from misheard.errors import InputError
 from misheard.formats.output import STDOUT, atomic_output, write_lines
 from misheard.formats.reading import read_hypotheses
 from misheard.formats.writing import hypothesis_lines, names_json, require_writable
@@ -56,6 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "HYP's own format (default: standard output)",
     )
     outputs.add_json(group)
+    outputs.add_lang(group, "the list of changes")
     reading = flags.add_options(parser, FileOptions)["reading"]
     reading.add_argument("--column", metavar="NAME", help="the column or key of the texts")
     recognizing.add_store_and_device(parser)
@@ -90,12 +92,12 @@ def run(args: Namespace) -> int:
         show([as_json(fields if has_file else {**fields, "hypotheses": dict(result.transcripts)})])
     elif result.changes:
         rows = [[*map(for_terminal, (x.id, x.written, x.term))] for x in result.changes]
-        table = as_text([Table(("Id", "Written", "Now"), rows, "<<<")])
+        table = as_text([Table(headings("id", "corrected.before", "corrected.after"), rows, "<<<")])
         if has_file:
             show([table])
         else:
             show_aside(table)
-    note("; ".join(_summary(result, has_model=args.lm is not None)))
+    note(say("semicolon").join(_summary(result, has_model=args.lm is not None)))
     return 0
 
 
@@ -129,12 +131,10 @@ def _lines(texts: Transcripts, path: str) -> list[str]:
 
 def _summary(result: Correction, has_model: bool) -> Iterator[str]:
     changed = len({change.id for change in result.changes})
-    yield (
-        f"{plural(len(result.changes), 'change')} in {changed} of "
-        f"{plural(len(result.transcripts), 'text')}"
-    )
+    counts = {"changes": counted("corrected.change", len(result.changes))}
+    counts["texts"] = counted("corrected.text", len(result.transcripts))
+    yield say("corrected.summary", **counts, changed=changed)
     if result.left:
-        remedy = "" if has_model else ", which --json lists and --lm can decide"
-        yield f"{len(result.left)} left as doubtful{remedy}"
+        yield say("corrected.left" if has_model else "corrected.undecided", count=len(result.left))
     if result.unsought:
         yield result.describe_unsought()

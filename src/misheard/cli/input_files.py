@@ -10,9 +10,7 @@ from misheard.cli import flags
 from misheard.cli.console import note
 from misheard.cli.notes import note_inputs
 from misheard.cli.progress import ProgressBar
-from misheard.data.catalogue import (
-    say,
-)
+from misheard.data.catalogue import say
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError, examples
 from misheard.formats.format_table import Request

@@ -9,9 +9,7 @@ from misheard.analysis.comparison.leaderboard.building import leaderboard
 from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
-from misheard.data.catalogue import (
-    say,
-)
+from misheard.data.catalogue import say
 from misheard.scoring.options import ReadingOptions
 
 USAGE = "FOLDER | RESULT... | CONFIG.toml"

@@ -34,7 +34,7 @@ COMMANDS = {
     "augment": "write audio with noise, another speed, the telephone band or masks",
 }
 # In the other commands, any --lang is only that of their page.
-_TRANSLATED = ("score", "analyze", "compare", "leaderboard", "report")
+_TRANSLATED = ("score", "analyze", "compare", "leaderboard", "correct", "report")
 _OBJECTS_A_COLLECTION = 50_000
 _START = """\
 Evaluate speech recognition, in English, Chinese and other languages.

@@ -8,11 +8,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from misheard.cli.console import note
-from misheard.data.catalogue import (
-    counted,
-    listed,
-    say,
-)
+from misheard.data.catalogue import counted, listed, say, title_of
 from misheard.data.transcripts import Transcripts
 from misheard.errors import examples
 from misheard.formats.format_table import FORMATS
@@ -55,7 +51,7 @@ def note_inputs(args: Namespace, score: Result) -> None:
 def describe(texts: Transcripts) -> str:
     """How a file was read."""
     format = FORMATS[texts.format]
-    title = format.title or format.name
+    title = title_of("format", format.name, format.title)
     if texts.is_recording:
         return say("read.recording", format=title)
     if format.is_corpus:

@@ -8,9 +8,7 @@ from misheard.cli import flags, input_files, outputs
 from misheard.cli.console import note
 from misheard.cli.progress import ProgressBar
 from misheard.data import columns
-from misheard.data.catalogue import (
-    say,
-)
+from misheard.data.catalogue import say
 from misheard.formats.format_table import is_table
 from misheard.report.html_report import write_report
 from misheard.scoring.systems import is_stored

@@ -6,10 +6,7 @@ from misheard.cli import flags, outputs
 from misheard.cli.console import note
 from misheard.cli.input_files import score_one
 from misheard.cli.progress import ProgressBar
-from misheard.data.catalogue import (
-    counted,
-    say,
-)
+from misheard.data.catalogue import counted, say
 from misheard.errors import InputError
 from misheard.scoring.result import Result
 from misheard.scoring.score import Score

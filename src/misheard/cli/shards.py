@@ -12,9 +12,7 @@ from misheard.cli.console import note
 from misheard.cli.input_files import scoring_options
 from misheard.cli.notes import note_gaps
 from misheard.cli.progress import ProgressBar
-from misheard.data.catalogue import (
-    say,
-)
+from misheard.data.catalogue import say
 from misheard.errors import InputError, examples
 from misheard.scoring.options import ReadingOptions
 from misheard.scoring.result import Result

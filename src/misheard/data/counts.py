@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from misheard.data.catalogue import (
-    headings,
-)
+from misheard.data.catalogue import headings
 from misheard.data.tables import Table, figures_table, percent
 
 

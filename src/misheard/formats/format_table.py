@@ -47,7 +47,7 @@ class Format(NamedTuple):
         read: Returns the texts by id, or `Transcripts`; or, if a file can hold both sides, a list
             with one for each side of the request. It may be given as "module:function".
         sniff: Whether a file or folder is in this format, whatever its extension.
-        title: What messages call it, if not its name.
+        title: What notes call it, if not its name. The catalogue has those of our own formats.
         is_vague: Whether `sniff` gives way to another format's extension.
         is_binary: Whether it is not text.
         in_folders: Whether a folder of recordings may hold such files.
@@ -84,15 +84,13 @@ class Format(NamedTuple):
         return [side.replace(is_corpus=True) for side in sides] if self.is_corpus else sides
 
 
-def _own(
-    name: str, module: str, title: str, extensions: str = "", sniff: str = "", **traits: Any
-) -> Format:
+def _own(name: str, module: str, extensions: str = "", sniff: str = "", **traits: Any) -> Format:
     """A format whose module has the function `read`. `sniff` names a function of sniffing.py."""
     traits.setdefault("in_folders", False)
     if sniff:
         traits["sniff"] = f"misheard.formats.sniffing:{sniff}"
     read = f"misheard.formats.{module}:read"
-    return Format(name, (*extensions.split(),), read, title=title, **traits)
+    return Format(name, (*extensions.split(),), read, **traits)
 
 
 _corpus = partial(_own, is_corpus=True, reads_folders=True)
@@ -101,54 +99,39 @@ _recording = partial(_own, in_folders=True)
 
 # Of two formats that recognise a file, the first wins.
 _BUILT_IN = (
-    _own("kaldi", "plain.kaldi", "`id text` lines"),
-    _own("lines", "plain.lines", "plain lines without ids"),
-    _corpus("librispeech", "corpora.librispeech", "LibriSpeech", "", "is_librispeech"),
-    _corpus("aishell", "corpora.aishell", "AISHELL-1", "", "is_aishell"),
-    _corpus("wenetspeech", "corpora.wenetspeech", "WenetSpeech", "", "is_wenetspeech"),
-    _corpus(
-        "commonvoice",
-        "corpora.commonvoice",
-        "Common Voice",
-        "",
-        "is_common_voice",
-        has_columns=True,
-    ),
+    _own("kaldi", "plain.kaldi"),
+    _own("lines", "plain.lines"),
+    _corpus("librispeech", "corpora.librispeech", "", "is_librispeech"),
+    _corpus("aishell", "corpora.aishell", "", "is_aishell"),
+    _corpus("wenetspeech", "corpora.wenetspeech", "", "is_wenetspeech"),
+    _corpus("commonvoice", "corpora.commonvoice", "", "is_common_voice", has_columns=True),
     _table(
-        "parquet",
-        "tables.parquet",
-        "Parquet",
-        ".parquet",
-        "is_parquet",
-        is_binary=True,
-        reads_folders=True,
+        "parquet", "tables.parquet", ".parquet", "is_parquet", is_binary=True, reads_folders=True
     ),
-    _own("rttm", "timed.rttm", "RTTM", ".rttm", "is_rttm", reads_folders=True),
-    _table("folder", "folder", "a folder of recordings", "", "is_folder", reads_folders=True),
-    _table("xlsx", "tables.xlsx", "a spreadsheet", ".xlsx .xlsm .xls .ods", is_binary=True),
-    _recording(
-        "textgrid", "timed.textgrid", "a TextGrid", ".textgrid", "is_textgrid", is_binary=True
-    ),
-    _recording("eaf", "timed.elan", "an ELAN file", ".eaf", "is_eaf", is_binary=True),
-    _table("lhotse", "tables.lhotse", "Lhotse's cuts", "", "is_lhotse"),
-    _own("partials", "timed.partials", "a log of partial results", "", "is_partials"),
-    _table("jsonl", "tables.jsonl", "JSON Lines", ".jsonl .ndjson", "is_jsonl"),
-    _table("json", "tables.json_document", "JSON", ".json", "is_json", in_folders=True),
-    _own("seglst", "timed.seglst", "SegLST", ".seglst"),
-    _recording("vtt", "timed.subtitles", "WebVTT", ".vtt", "is_vtt"),
-    _recording("srt", "timed.subtitles", "SRT", ".srt", "is_srt"),
-    _recording("nlp", "timed.nlp", "Rev's nlp", ".nlp", "is_nlp"),
-    _table("recogs", "tables.recogs", "icefall's recogs", "", "is_recogs"),
-    _own("switchboard", "corpora.switchboard", "Switchboard's lines", "", "is_switchboard"),
-    _own("ksponspeech", "corpora.ksponspeech", "KsponSpeech's lines", "", "is_ksponspeech"),
-    _own("ctm", "timed.ctm", "ctm", ".ctm", "is_ctm", is_vague=True),
-    _own("stm", "timed.stm", "stm", ".stm", "is_stm", is_vague=True),
-    _own("prefixed", "plain.prefixed", "`id: text` lines", "", "is_prefixed", is_vague=True),
-    _own("trn", "plain.trn", "trn", ".trn", "is_trn", is_vague=True),
-    _table("csv", "tables.delimited", "CSV", ".csv", "is_delimited", is_vague=True),
-    _table("tsv", "tables.delimited", "TSV", ".tsv", in_folders=True),
-    _recording("docx", "plain.word", "a Word document", ".docx", is_binary=True),
-    _recording("typed", "plain.typed", "a typed transcript", "", "is_typed", is_vague=True),
+    _own("rttm", "timed.rttm", ".rttm", "is_rttm", reads_folders=True),
+    _table("folder", "folder", "", "is_folder", reads_folders=True),
+    _table("xlsx", "tables.xlsx", ".xlsx .xlsm .xls .ods", is_binary=True),
+    _recording("textgrid", "timed.textgrid", ".textgrid", "is_textgrid", is_binary=True),
+    _recording("eaf", "timed.elan", ".eaf", "is_eaf", is_binary=True),
+    _table("lhotse", "tables.lhotse", "", "is_lhotse"),
+    _own("partials", "timed.partials", "", "is_partials"),
+    _table("jsonl", "tables.jsonl", ".jsonl .ndjson", "is_jsonl"),
+    _table("json", "tables.json_document", ".json", "is_json", in_folders=True),
+    _own("seglst", "timed.seglst", ".seglst"),
+    _recording("vtt", "timed.subtitles", ".vtt", "is_vtt"),
+    _recording("srt", "timed.subtitles", ".srt", "is_srt"),
+    _recording("nlp", "timed.nlp", ".nlp", "is_nlp"),
+    _table("recogs", "tables.recogs", "", "is_recogs"),
+    _own("switchboard", "corpora.switchboard", "", "is_switchboard"),
+    _own("ksponspeech", "corpora.ksponspeech", "", "is_ksponspeech"),
+    _own("ctm", "timed.ctm", ".ctm", "is_ctm", is_vague=True),
+    _own("stm", "timed.stm", ".stm", "is_stm", is_vague=True),
+    _own("prefixed", "plain.prefixed", "", "is_prefixed", is_vague=True),
+    _own("trn", "plain.trn", ".trn", "is_trn", is_vague=True),
+    _table("csv", "tables.delimited", ".csv", "is_delimited", is_vague=True),
+    _table("tsv", "tables.delimited", ".tsv", in_folders=True),
+    _recording("docx", "plain.word", ".docx", is_binary=True),
+    _recording("typed", "plain.typed", "", "is_typed", is_vague=True),
 )
 FORMATS: Registry[Format] = Registry(
     "format", "misheard.formats", {format.name: format for format in _BUILT_IN}

@@ -15,12 +15,7 @@ from misheard.errors import InputError, quote
 from misheard.formats.audio.lists import Clip
 from misheard.recognition.backends.fingerprints import named_files
 from misheard.recognition.backends.models import Model
-from misheard.recognition.backends.protocol import (
-    FatalError,
-    Hypothesis,
-    Recognizer,
-    as_hypothesis,
-)
+from misheard.recognition.backends.protocol import FatalError, Hypothesis, Recognizer, as_hypothesis
 from misheard.recognition.conditions import Condition
 from misheard.recognition.scheduling import Pending
 from misheard.recognition.store import ClipResult, result_key

@@ -5,11 +5,7 @@ from functools import cached_property
 from typing import Any
 from zlib import crc32
 
-from misheard.data.catalogue import (
-    counted,
-    labelled,
-    say,
-)
+from misheard.data.catalogue import counted, labelled, say
 from misheard.data.counts import Counts, Seconds, format_rate
 from misheard.data.description import Fields
 from misheard.data.tables import FixedForm, paragraph

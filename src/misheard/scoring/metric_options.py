@@ -13,13 +13,14 @@ from misheard.scoring.settings import read_metrics
 
 # Besides `OPTIONS`: the flags and parameters of the commands and functions that take a metric.
 RESERVED = """
-    allow_commands audio baseline batch_size by cache capitalization color concurrency condition csv
-    csv_table dataset device embed_audio errors_only fail_on_regression files glm_encoding help
-    hotwords hotwords_out html hyp hyps id ids json lang latex markdown max_increase max_rate metric
-    metric_options model model_version name nbest no_alternatives no_cache no_ignore_spacing
-    other_ref output partials path paths price punctuation rank_by ref results resume rtfx save
-    scheduler seed set severity_model shards shared sort sources speakers_file systems title top
-    train train_speakers_file utt2spk utterance_keywords vocabulary width without worst
+    allow_commands apply audio baseline batch_size by cache capitalization color concurrency
+    condition csv csv_table dataset device embed_audio errors_only fail_on_regression files
+    glm_encoding help hotwords hotwords_out html hyp hyps id ids json lang latex markdown
+    max_increase max_rate metric metric_options model model_version name nbest no_alternatives
+    no_cache no_ignore_spacing other_ref output partials path paths price punctuation rank_by ref
+    results resume rtfx save scheduler seed set severity_model shards shared sort sources
+    speakers_file systems title top train train_speakers_file utt2spk utterance_keywords vocabulary
+    width without worst
 """.split()
 
 

@@ -6,13 +6,7 @@ from functools import cached_property, reduce
 from operator import add
 from typing import TYPE_CHECKING, Any
 
-from misheard.data.catalogue import (
-    headings,
-    labelled,
-    listed,
-    say,
-    title_of,
-)
+from misheard.data.catalogue import headings, labelled, listed, say, title_of
 from misheard.data.counts import Counts, format_counts, format_rate
 from misheard.data.description import Fields
 from misheard.data.tables import (

@@ -10,11 +10,7 @@ from misheard.analysis.errors.advice import advise
 from misheard.analysis.errors.explanation import FORGIVEN, Wrong
 from misheard.analysis.errors.hotwords import Gain
 from misheard.analysis.errors.phrases import in_whole_words, side_texts
-from misheard.data.catalogue import (
-    counted,
-    say,
-    sentences,
-)
+from misheard.data.catalogue import counted, say, sentences
 from misheard.data.counts import error_rate
 from misheard.scoring.judging.differences import Difference, Error
 from misheard.scoring.judging.judges import Judges

@@ -12,15 +12,7 @@ from misheard.analysis.errors.diagnosis import Finding
 from misheard.analysis.errors.explanation import Forgiven
 from misheard.analysis.errors.findings import Findings
 from misheard.analysis.errors.flips import Flip
-from misheard.data.catalogue import (
-    counted,
-    headings,
-    labelled,
-    rate_name,
-    say,
-    sentences,
-    title_of,
-)
+from misheard.data.catalogue import counted, headings, labelled, rate_name, say, sentences, title_of
 from misheard.data.counts import format_rate
 from misheard.data.escape import for_terminal
 from misheard.data.tables import Section, Table, figures_table, paragraph, percent
@@ -93,7 +85,9 @@ def _explanations(analysis: Findings, top: int) -> Iterator[Section]:
     for cause in analysis.causes:
         rows.append((title_of("cause", cause.name), cause.errors, f"{cause.share:.0%}"))
         rows += [(f"  {title_of('detail', x)}", count, "") for x, count in cause.details.items()]
-    yield figures_table(headings("causes", "errors", "share"), rows)
+    # The diagnosis above may count as spoken, and these counts never do.
+    title = say("causes.written" if analysis.score.as_spoken else "causes")
+    yield figures_table([title, *headings("errors", "share")], rows)
     if note := analysis.score.judges.of(analysis.errors[0].id).lexicon.missing_extra:
         yield note
     if analysis.forgiven:

@@ -9,13 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from misheard.analysis.errors.explanation import Explainer, Followed, Judged, Wrong
-from misheard.data.catalogue import (
-    headings,
-    labelled,
-    listed,
-    say,
-    title_of,
-)
+from misheard.data.catalogue import headings, labelled, listed, say, title_of
 from misheard.data.escape import for_terminal
 from misheard.data.tables import FixedForm, Table
 from misheard.scoring.judging.differences import Difference, Error

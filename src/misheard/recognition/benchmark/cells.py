@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 
 from misheard.analysis.comparison.leaderboard.board import Leaderboard
 from misheard.analysis.comparison.resampling import Interval
-from misheard.data.catalogue import (
-    headings,
-)
+from misheard.data.catalogue import headings
 from misheard.data.counts import format_rate
 from misheard.data.description import Described
 from misheard.data.escape import for_terminal

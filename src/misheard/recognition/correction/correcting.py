@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from misheard.data.catalogue import say
 from misheard.data.segments import Segment
 from misheard.data.transcripts import Transcripts
-from misheard.errors import InputError, examples, plural
+from misheard.errors import InputError, examples
 from misheard.recognition.correction.applying import (
     Edit,
     breaks_in,
@@ -47,8 +48,7 @@ class Correction(NamedTuple):
     def describe_unsought(self) -> str:
         # A long term that is passed over is more of a surprise than a short one.
         longest = examples(sorted(self.unsought, key=len, reverse=True))
-        count = plural(len(self.unsought), "term")
-        return f"{count} not sought, for want of two syllables whose sounds are known: {longest}"
+        return say("corrected.unsought", count=len(self.unsought), terms=longest)
 
 
 def mend(hyp: Transcripts, corrector: Corrector, scorer: Scorer | None = None) -> Correction:

@@ -7,11 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
-from misheard.data.catalogue import (
-    counted,
-    say,
-    title_of,
-)
+from misheard.data.catalogue import counted, say, title_of
 from misheard.data.counts import format_rate
 from misheard.data.description import Described
 from misheard.data.escape import for_terminal

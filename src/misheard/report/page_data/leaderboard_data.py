@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from misheard.analysis.comparison.leaderboard.board import Leaderboard
+from misheard.data.catalogue import labelled
 from misheard.data.description import Fields
 from misheard.report.page_data.metrics_data import headline_data
 from misheard.report.page_data.verdicts_data import rate_data, unit_of
+from misheard.scoring.metric import Metric
 
 
 def leaderboard_data(board: Leaderboard) -> Fields:
@@ -40,7 +42,11 @@ def leaderboard_data(board: Leaderboard) -> Fields:
         "lead": board.lead(),
         "notes": [*board.unaveraged(), *board.unranked()],
         "has_average": board.has_average,
-        "rank_by": by and {"name": by.name, "unit": by.unit},
+        "rank_by": by and {"name": by.name, "unit": by.unit, "title": _title(by)},
         "pareto": board.pareto,
         "judged_as_spoken": board.judged_as_spoken,
     }
+
+
+def _title(by: Metric) -> str:
+    return labelled(by.heading, by.title_of(str(by.headline)))

@@ -7,14 +7,16 @@ function leaderboardView() {
   const board = report.leaderboard;
   const cells = board.systems.flatMap((system) => system.cells);
   const metrics = new Set(cells.flatMap((cell) => Object.keys(cell?.metrics ?? {})));
+  metrics.delete(board.rank_by?.name);
   return [
     el("section.card.wide.answer", {}, leaderboardAnswer(board)),
-    standingsCard(board),
+    board.rank_by && rankedByMetricCard(board),
+    ratesCard(board),
     Object.keys(board.pareto).map((cost) => costCard(board, cost)),
     board.curves?.map((curve) => curveCard(board, curve)),
     [...metrics].map((name) => wideCard(metricName(name), table([
       [t("system"), (system) => isolated(system.name)],
-      ...setColumns(board, (cell) => cell.metrics[name]?.value, "metrics"),
+      ...metricColumns(board, name),
     ], board.systems, Infinity))),
     board.delays?.length > 0 && wideCard(t("metric.streaming"), board.delays.map(sectionOf)),
     board.runs && runsCard(board.runs),
@@ -26,23 +28,30 @@ const decidingIn = (set, cell) => (set.judged_as_spoken ? cell.as_spoken : cell)
 const cellAddress = (set, system, view = "overview") => address({ view, set, system });
 
 function leaderboardAnswer(board) {
-  const { systems: [best], sets, lead, judged_as_spoken: isSpoken, has_average: hasAverage } = board;
+  const { systems: [best], lead, rank_by: by } = board;
   if (!best.rank) return el("p.verdict", {}, lead);
+  const { figure, next } = by ? answerByMetric(best, by) : answerByRate(best, board);
+  return [
+    figure && [el("h2", {}, isolated(best.name)), figure],
+    lead && choiceOf(!best.tied_with.length, lead),
+    el("p", { id: "next" }, el("b", {}, t("next.step")), t("board.next"), " ", next),
+  ];
+}
+
+const answerByMetric = (best, by) => ({ figure: headline(best.shown, by.title) });
+
+function answerByRate(best, { sets, judged_as_spoken: isSpoken, has_average: hasAverage }) {
   const averaged = sets.filter((set) => set.averaged);
   const units = new Set(averaged.map((set) => set.unit));
-  const average = plainRate(averageOf(best), units.size > 1 ? "mixed" : averaged[0].unit);
   const weight = (set) => rateOf(decidingIn(set, best.cells[sets.indexOf(set)]));
   const [hardest] = averaged.toSorted((a, b) => weight(b) - weight(a));
-  return [
-    hasAverage && [
-      el("h2", {}, isolated(best.name)),
-      headline(averageOf(best), term("average"), isSpoken && term("spoken")),
-      el("p", { id: "plain" }, average),
+  return {
+    figure: hasAverage && [
+      headline(percent(averageOf(best)), term("average"), isSpoken && term("spoken")),
+      el("p", { id: "plain" }, plainRate(averageOf(best), units.size > 1 ? "mixed" : averaged[0].unit)),
     ],
-    lead && choiceOf(!best.tied_with.length, lead),
-    el("p", { id: "next" }, el("b", {}, t("next.step")), t("board.next"), " ",
-      link(cellAddress(hardest.name, best.name), t("board.hardest", { best: best.name, set: hardest.name }))),
-  ];
+    next: link(cellAddress(hardest.name, best.name), t("board.hardest", { best: best.name, set: hardest.name })),
+  };
 }
 
 /** A column for each set. `content` is given a cell, its set and its system. */
@@ -57,8 +66,29 @@ function setColumns({ sets }, content, view) {
   ]);
 }
 
-function standingsCard(board) {
-  const { systems, pareto, rank_by: by } = board;
+const metricColumns = (board, name) => setColumns(board, (cell) => cell.metrics[name]?.value, "metrics");
+
+/** The columns that stand before the sets': each system's rank, the `average` that gives it, ties and costs. */
+function rankingColumns({ systems, pareto }, average) {
+  const ties = (system) => el("span", { title: listed(system.tied_with) }, system.tied_ranks || "–");
+  const figure = (field) => (system) => (system[field] === null ? "–" : significant(system[field]));
+  return [
+    [t("system"), ({ rank, name }) => el("span.named", {}, el("span.key.system", {}, rank ?? "–"), isolated(name))],
+    average,
+    systems.some((system) => system.tied_with.length) && [term("tied"), ties],
+    pareto.speed && [term("rtfx"), figure("rtfx")],
+    pareto.price && [t("price"), figure("price")],
+  ];
+}
+
+function rankedByMetricCard(board) {
+  const average = [t("average"), (system) => el("b", {}, system.shown)];
+  const columns = [...rankingColumns(board, average), ...metricColumns(board, board.rank_by.name)];
+  return wideCard(board.rank_by.title, table(columns, board.systems, Infinity));
+}
+
+function ratesCard(board) {
+  const { systems, rank_by: by } = board;
   const hasBoth = systems.some(({ cells }) => cells.some((cell) => cell?.as_spoken));
   const decides = board.judged_as_spoken ? "spoken" : "written";
   const form = hasBoth && ["spoken", "written"].includes(state.rates) ? state.rates : decides;
@@ -72,24 +102,15 @@ function standingsCard(board) {
       cell.missing > 0 && el("small.worse", {}, counted("board.missing", cell.missing)),
     ];
   }
-  const ties = (system) => el("span", { title: listed(system.tied_with) }, system.tied_ranks || "–");
-  const average = (system) => (form === "spoken" ? averageOf(system) : system.average);
-  const figure = (field) => (system) => (system[field] === null ? "–" : significant(system[field]));
+  const averageIn = (system) => (form === "spoken" ? averageOf(system) : system.average);
+  const average = board.has_average && [term("average"), (system) => el("b", {}, percent(averageIn(system)))];
+  const columns = by ? [[t("system"), ({ name }) => isolated(name)], average] : rankingColumns(board, average);
   return wideCard(null,
     hasBoth && el(".controls", {},
       choice("rates", ["spoken", "written"], form, (rates) => go({ rates })),
       !by && el("span.faint", {}, term("spoken", t(`board.ranked.${decides}`)))),
-    table([
-      [t("system"), ({ rank, name }) => el("span.named", {}, el("span.key.system", {}, rank ?? "–"), isolated(name))],
-      by && [metricName(by.name), (system) => el("b", {}, system.shown)],
-      board.has_average && [term("average"), (system) => el("b", {}, percent(average(system)))],
-      systems.some((system) => system.tied_with.length) && [term("tied"), ties],
-      pareto.speed && [term("rtfx"), figure("rtfx")],
-      pareto.price && [t("price"), figure("price")],
-      ...setColumns(board, rateCell),
-    ], systems, Infinity),
+    table([...columns, ...setColumns(board, rateCell)], systems, Infinity),
     note(t("board.legend"), " ", term("interval"), t("board.legend.end")),
-    by && note(t("board.ranked.metric", { metric: metricName(by.name) })),
     board.notes.map((sentence) => note(sentence)));
 }
 

@@ -20,7 +20,7 @@ function answerCard(system) {
   const interval = system.ref_len > 0 && figures.interval;
   return el("section.card.wide.answer", {},
     isSeveral() && el("h2", {}, named(system)),
-    headline(rateOf(figures), rateTerm(), data.judged_as_spoken && term("spoken"),
+    headline(percent(rateOf(figures)), rateTerm(), data.judged_as_spoken && term("spoken"),
       interval && el("span.faint", {}, term("interval"), " ", range(interval, percent))),
     el("p", { id: "plain" }, plainRate(rateOf(figures), data.unit)),
     noteIfAny("shaky", data.sentences.shaky[system.name]),
@@ -87,8 +87,8 @@ function countsCard(system) {
       fact(system.empty.length, "utterances.empty", examples("empty")),
       score.extra.length > 0 && el("span", {}, counted("utterances.extra", score.extra.length))),
     system.attribution && attributionFacts(system, system.attribution),
-    el(".facts", {}, Object.entries(system.metrics).map(([name, { value }]) =>
-      link(addressOf("metrics"), metricName(name), t("colon"), value))),
+    el(".facts", {}, Object.entries(system.metrics).map(([name, { title, value }]) =>
+      link(addressOf("metrics"), t("metric_figure", { metric: metricName(name), figure: title }), t("colon"), value))),
     data.skipped.length > 0 && el("details", { id: "skipped" },
       el("summary", {}, counted("utterances.skipped", data.skipped.length)),
       note(listed(data.skipped))),

@@ -11,7 +11,7 @@ function plainRate(rate, unit) {
 }
 
 /** The one large figure of a first screen, with what it is a figure of. */
-const headline = (rate, ...labels) => el(".headline", {}, el("b", { id: "rate" }, percent(rate)), labels);
+const headline = (figure, ...labels) => el(".headline", {}, el("b", { id: "rate" }, figure), labels);
 
 /** Which system to choose. `lead` is the sentence that says why. */
 function choiceOf(isClear, lead, scope) {
