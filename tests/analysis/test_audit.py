@@ -39,6 +39,15 @@ def test_suspects_are_words_under_any_settings(options):
     assert suspects("Turn right at the bridge", *heard, **options) == [("right", "left", 3)]
 
 
+def test_systems_that_each_write_an_amount_their_own_way_make_no_suspect():
+    ref = "sales rose $5.5 million to $92.8 million in the quarter"
+    spelled = (
+        "sales rose {} million dollars to ninety two point eight million dollars in the quarter"
+    )
+    heard = [spelled.format(amount) for amount in ("5.5", "five point five", "five point five")]
+    assert suspects(ref, *heard) == []
+
+
 def test_votes():
     ref, left = "turn right at the bridge", "turn left at the bridge"
     assert suspects(ref, left, left, ref) == []

@@ -21,7 +21,10 @@ from misheard.text.tokenizer import Tokenization
 Row = Mapping[str, str]
 
 _QUOTED = ("before", "ref", "after")
-_AGAIN = "delete the row, or give the references and the --normalize that were audited"
+_AGAIN = (
+    "give the references and the --normalize that were audited; or delete the row and make the "
+    "change by hand, as you must after alternatives"
+)
 
 
 def read_accepted(path: Path) -> dict[str, dict[str, str]]:

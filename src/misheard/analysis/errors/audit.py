@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Unpack
 
 from misheard.analysis.comparison.comparable import line_up, require_references
-from misheard.analysis.errors.votes import FEWEST_VOTES, Change, Vote, agreed_changes, changed
+from misheard.analysis.errors.votes import FEWEST_VOTES, Change, Runs, agreed_changes, changed
 from misheard.data.alignment import Alignment
 from misheard.data.catalogue import say
 from misheard.data.counts import error_rate, pool
@@ -187,7 +188,7 @@ class _Search:
         self.added_errors = [0] * len(names)
         self.added_tokens = 0
         self._names, self._judges = names, result.judges
-        self._is_verbatim = _is_verbatim(result)
+        self._hesitations = _written_hesitations(result)
         plain = make_settings(normalize="none").normalization
         self._verbatim = make_settings(normalize="none").tokenizer()
         self._counter = result.settings._replace(normalization=plain).tokenizer()
@@ -196,7 +197,12 @@ class _Search:
         """Look at one reference, as each system heard it."""
         alignments = list(map(_in_mixed_tokens, utterances))
         key, ref = utterances[0].id, alignments[0].ref
-        votes = self._slips(ref, agreed_changes(ref, alignments), self._judges.of(key))
+        # Judging is slow, and can only take votes away.
+        if not agreed_changes(ref, alignments):
+            return
+        votes = agreed_changes(ref, alignments, partial(self._misheard, self._judges.of(key)))
+        if self._hesitations:
+            votes = [x for x in votes if not _drops_a_repeat(ref, x.change, self._hesitations)]
         if not votes:
             return
         for (start, stop, tokens), systems, against in votes:
@@ -211,32 +217,24 @@ class _Search:
             self.added_errors[number] += new.errors - old.errors
         self.added_tokens += new.ref_len - old.ref_len
 
-    def _slips(self, ref: list[str], votes: list[Vote], judge: Judge) -> list[Vote]:
-        """The votes that are not about how the text is written, or how verbatim it is."""
-        if self._is_verbatim:
-            votes = [vote for vote in votes if not _drops_a_repeat(ref, vote.change)]
-        if not votes:
-            return []
-        # It may take two changes to rewrite one thing: "$2 billion" as "two billion dollars".
-        texts = as_text(ref), as_text(changed(ref, [vote.change for vote in votes]))
+    def _misheard(self, judge: Judge, alignment: Alignment) -> Runs:
+        """A system's runs of errors, except where it only writes the words in another way."""
+        texts = as_text(alignment.ref), as_text(alignment.hyp)
         heard = judge.hear(None, judge.align(*texts))
         reasons = [
             reason for _, parts in heard.reasons() for x, reason in parts for _ in range(x.size)
         ]
-        trace = Trace(texts, Alignment(*self._verbatim.align(*texts)), self._verbatim, heard)
-        slips, shift = [], 0
-        for vote in votes:
-            start, stop, tokens = vote.change
-            ranges = range(start, stop), range(start + shift, start + shift + len(tokens))
-            shift += len(tokens) - (stop - start)
-            if any(reasons[at].cause not in _OF_WRITING for at in trace.errors_in(*ranges)):
-                slips.append(vote)
-        return slips
+        trace = Trace(texts, alignment, self._verbatim, heard)
+        for run in alignment.runs():
+            if any(reasons[at].cause not in _OF_WRITING for at in trace.errors_in(*run)):
+                yield run
 
 
-def _drops_a_repeat(ref: list[str], change: Change) -> bool:
+def _drops_a_repeat(ref: list[str], change: Change, hesitations: Collection[str]) -> bool:
     """Whether a change leaves out one copy of something that the speaker said twice."""
     start, stop, tokens = change
+    if words := [at for at in range(start, stop) if ref[at] not in hesitations]:
+        start, stop = words[0], words[-1] + 1
     reach = max(stop - start, _LONGEST_RESTART)
     shifts = (shift for shift in range(-min(reach, start), reach + 1) if shift)
     return not tokens and any(ref[start:stop] == ref[start + x : stop + x] for x in shifts)
@@ -250,11 +248,12 @@ def _in_mixed_tokens(utterance: Utterance) -> Alignment:
     return Alignment(*tokenizer.align(*utterance.chosen))
 
 
-def _is_verbatim(result: Score) -> bool:
-    """Whether the references write down hesitations, and so presumably repeats too."""
+def _written_hesitations(result: Score) -> Collection[str]:
+    """The language's hesitations, if the references write those down and so repeats too."""
     tokens = scan("\n".join(result.ref.texts), BASIC, "mixed").split()
     hesitations = result.ref_language.hesitations if result.ref_language else ()
-    return 1000 * sum(token in hesitations for token in tokens) > len(tokens)
+    is_verbatim = 1000 * sum(token in hesitations for token in tokens) > len(tokens)
+    return hesitations if is_verbatim else ()
 
 
 def _surest_first(suspects: list[Suspect]) -> list[Suspect]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
 from misheard.analysis.comparison.paths import shared_tokens
 from misheard.data.alignment import Alignment
@@ -12,6 +12,9 @@ from misheard.kernels.calls import sequence_distance
 FEWEST_VOTES = 3
 # A run that is longer than a change by more tokens than this holds it only by chance.
 _MOST_BESIDE = 12
+
+# For each run of errors, its tokens in the reference and in the hypothesis.
+Runs: TypeAlias = Iterable[tuple[range, range]]
 
 
 class Change(NamedTuple):
@@ -36,12 +39,17 @@ class Vote(NamedTuple):
     against: int
 
 
-def agreed_changes(ref: list[str], alignments: Sequence[Alignment]) -> list[Vote]:
+def agreed_changes(
+    ref: list[str],
+    alignments: Sequence[Alignment],
+    runs_of: Callable[[Alignment], Runs] = Alignment.runs,
+) -> list[Vote]:
     """The changes with enough votes, in the order of the text. No two overlap.
 
     Each is some system's whole run of errors, so that none is a piece of a garbled word.
+    `runs_of` gives the runs that count.
     """
-    runs = {n: list(_runs(ref, each)) for n, each in enumerate(alignments) if each.hyp}
+    runs = {n: list(_runs(ref, x, runs_of(x))) for n, x in enumerate(alignments) if x.hyp}
     # A run also holds the gap on either side of it.
     run_at = {
         number: {slot: run for run in own for slot in range(2 * run.start, 2 * run.stop + 1)}
@@ -74,11 +82,11 @@ def changed(ref: list[str], changes: Sequence[Change]) -> list[str]:
     return tokens + ref[done:]
 
 
-def _runs(ref: list[str], alignment: Alignment) -> Iterator[Change]:
+def _runs(ref: list[str], alignment: Alignment, runs: Runs) -> Iterator[Change]:
     """A system's runs of errors. It may have taken another path through the alternatives."""
     own, places = shared_tokens(alignment.ref, ref)
     place_of = {-1: -1, **dict(zip(own, places, strict=True)), len(alignment.ref): len(ref)}
-    for covered, heard in alignment.runs():
+    for covered, heard in runs:
         if all(at in place_of for at in range(covered.start - 1, covered.stop + 1)):
             start, stop = place_of[covered.start - 1] + 1, place_of[covered.stop]
             if stop - start == len(covered):
