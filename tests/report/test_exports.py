@@ -30,7 +30,7 @@ def test_every_table_of_every_view_exports_under_headings(page, cli):
     visit(page)
     for number in range(page.locator("#tabs a").count() - 1):
         follow(page, page.locator("#tabs a").nth(number))
-        assert page.locator(".export").count() == page.locator("table").count()
+        assert page.locator(".export").count() == page.locator("table, .findings").count()
         for button in page.locator(".export").all():
             _, [header, *rows] = saved(page, button)
             assert all(header), page.url
@@ -47,8 +47,20 @@ def test_a_table_exports_all_its_rows_with_plain_numbers(page):
     assert export_of(page, "Wrong (substitutions)")[1][1] == ["007 → 1,000", 1200, 100]
     visit(page, "view=breakdown")
     header, row = export_of(page, "By length")[1]
-    assert header == ["Name", "WER (%)", "Utterances", "Tokens", "Of errors (%)"]
+    assert header == ["Name", "WER (%)", "Utterances", "Tokens", "Share of errors (%)"]
     assert row[1:] == [100, 1, 1230, 100]
+
+
+def test_the_diagnosis_exports_its_findings(page):
+    refs, hyps = ["take 15 of them"] * 9, ["take 50 of them"] * 9
+    misheard.write_report(refs, {"x": hyps}, "report.html")
+    visit(page)
+    _, [header, row] = saved(page, page.locator(".findings + .export"))
+    [finding] = misheard.analyze(refs, hyps).diagnosis
+    assert (header[:3], row[:3]) == (
+        ["name", "evidence", "errors"],
+        [finding.name, finding.evidence, 9],
+    )
 
 
 def test_a_leaderboard_exports_its_rates_apart_from_their_intervals(page):

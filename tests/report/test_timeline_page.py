@@ -104,7 +104,7 @@ def test_an_hour_zooms_to_the_chosen_segment_on_a_narrow_screen(page, write):
 def test_systems_that_chose_different_alternatives_are_stacked(page, write, cli):
     files = write("ref.trn", CHOICES), write("long.trn", LONG), write("short.trn", SHORT)
     assert cli("report", *files)[0] == 0
-    visit(page, "view=utterances&show=all&sort=order")
+    visit(page, "view=utterances&system=short&show=all&sort=order")
     rows = page.eval_on_selector_all(
         "article",
         """(all) => all.map((article) => [1, 2, 3].map((row) =>

@@ -152,7 +152,7 @@ def test_a_metric_needs_no_code_in_the_page(page, monkeypatch):
     monkeypatch.setitem(METRICS.built_in, "verbosity", metric)
     misheard.write_report(["a b"], {"x": ["abcdefg"]}, "report.html", metrics=["verbosity"])
     visit(page)
-    follow(page, page.get_by_role("link", name="verbosity: 7"))
+    follow(page, page.get_by_role("link", name="verbosity (letters): 7"))
     assert texts(page, "tbody tr")[-1].split() == ["letters", "7"]
 
 
@@ -293,6 +293,8 @@ def test_a_leaderboard_that_is_ranked_by_a_metric(page):
     assert "b has the best average for language switches" in page.inner_text("#choice")
     assert "33.33%" in page.inner_text("tbody tr:nth-child(2)")
     assert page.inner_text("#rate") == f"{board['b'].metric_average:.2%}"
+    visit(page, "view=overview")
+    assert page.inner_text(".answer .named bdi") == "b"
 
 
 def test_the_worst_errors_open_and_export(page):

@@ -5,9 +5,8 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from misheard.cli import flags, hypotheses, outputs, recognizing
@@ -18,6 +17,7 @@ from misheard.data.json_output import as_json
 from misheard.data.tables import Table, as_text
 from misheard.data.transcripts import Transcripts
 from misheard.errors import InputError
+from misheard.formats.edited_copy import checked_copy
 from misheard.formats.output import STDOUT, atomic_output, write_lines
 from misheard.formats.reading import read_hypotheses
 from misheard.formats.writing import hypothesis_lines, names_json, require_writable
@@ -103,14 +103,18 @@ def run(args: Namespace) -> int:
 
 def _edited_copy(path: Path, result: Correction, reading: dict[str, Any]) -> str:
     """The file's own content with the changes, if that reads back as the mended transcripts."""
-    with TemporaryDirectory() as folder, suppress(InputError, UnicodeError):
-        content = edited_file(path.read_bytes().decode(reading["encoding"]), result.edits)
-        (draft := Path(folder, path.name)).write_bytes(content.encode())
+
+    def drafts(content: str) -> list[str]:
+        return [edited_file(content, result.edits)]
+
+    def is_right(draft: Path) -> bool:
         found = read_hypotheses(draft, None, **reading | {"encoding": "utf-8"})
         wanted = result.transcripts
-        if found.segments == wanted.segments and found.fields == wanted.fields:
-            return content
-    raise InputError(f"cannot make these changes in a copy of {path}; use -o OUT.jsonl")
+        return found.segments == wanted.segments and found.fields == wanted.fields
+
+    if (copy := checked_copy(path, reading["encoding"], drafts, is_right)) is None:
+        raise InputError(f"cannot make these changes in a copy of {path}; use -o OUT.jsonl")
+    return copy
 
 
 def _lines(texts: Transcripts, path: str) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,17 +27,32 @@ def edited_copy(old: Transcripts, texts: list[str], **reading: Any) -> str | Non
 
     It is None unless it reads back as those texts. `reading` are the keywords of `read`.
     """
-    path = Path(old.source)
-    with TemporaryDirectory() as folder, suppress(OSError, UnicodeError):
-        content = path.read_bytes().decode(reading.pop("encoding", "utf-8"))
-        draft = Path(folder, path.name)
+
+    def drafts(content: str) -> Iterator[str]:
         for escape in _ESCAPES:
-            edited = _replaced(content, [*map(escape, old.texts)], [*map(escape, texts)])
-            draft.write_bytes(edited.encode())
+            yield _replaced(content, [*map(escape, old.texts)], [*map(escape, texts)])
+
+    def is_right(draft: Path) -> bool:
+        found = read(draft, **reading)
+        return (found.ids, found.texts, found.fields) == (old.ids, texts, old.fields)
+
+    return checked_copy(Path(old.source), reading.pop("encoding", "utf-8"), drafts, is_right)
+
+
+def checked_copy(
+    path: Path,
+    encoding: str,
+    drafts: Callable[[str], Iterable[str]],
+    is_right: Callable[[Path], bool],
+) -> str | None:
+    """The first draft of a file's content that is right when saved, in UTF-8, under its name."""
+    with TemporaryDirectory() as folder, suppress(OSError, UnicodeError):
+        saved = Path(folder, path.name)
+        for draft in drafts(path.read_bytes().decode(encoding)):
+            saved.write_bytes(draft.encode())
             with suppress(InputError):
-                found = read(draft, **reading)
-                if (found.ids, found.texts, found.fields) == (old.ids, texts, old.fields):
-                    return edited
+                if is_right(saved):
+                    return draft
     return None
 
 

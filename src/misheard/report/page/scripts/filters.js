@@ -36,7 +36,10 @@ const FILTERS = {
   finding(system, { value, detail }) {
     const finding = system.diagnosis.find((each) => each.name === value && (!detail || each.detail === detail));
     const label = finding ? finding.evidence : t(`cause.${value}`, { detail });
-    return { label, edit: (edit) => finding && edit.finding === finding };
+    // What is outlined is as written, and may be a few errors more or fewer.
+    const errors = finding && data.judged_as_spoken && counted("errors.count", finding.errors);
+    const occurrences = errors && t("occurrences.spoken", { errors });
+    return { label, occurrences, edit: (edit) => finding && edit.finding === finding };
   },
   keyword(system, { value }) {
     const row = data.keywords.findIndex(([name]) => name === value);

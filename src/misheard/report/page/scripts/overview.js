@@ -104,7 +104,9 @@ function diagnosisCard(system) {
         el("", {}, el("span.faint", {}, t("such_as"), t("colon")), arrow(...finding.example)),
         el(".faint", {}, finding.without, t("between_sentences"), adviceOf(finding)),
         finding.command && el("code", {}, finding.command))));
-  return card(t("diagnosis"), items.length ? el("ol.findings", {}, items) : note(t("none")));
+  if (!items.length) return card(t("diagnosis"), note(t("none")));
+  const rows = () => recordRows(["name", "evidence", "errors", "share", "lever", "command"], system.diagnosis);
+  return card(t("diagnosis"), el("ol.findings", {}, items), exportButton(rows));
 }
 
 const causeLink = (name, parts) =>

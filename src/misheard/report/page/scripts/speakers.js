@@ -19,7 +19,7 @@ function firstMoveAddress(system) {
   const lanes = lanesOf(data);
   const places = system.moves.map(({ lost: [place] }) => place).filter((place) => lanes.has(place));
   const [first] = places.sort((a, b) => lanes.get(a).recording - lanes.get(b).recording || startOf(a) - startOf(b));
-  if (first === undefined) return examples("cause", { value: "misplaced" });
+  if (first === undefined) return examples("cause", { value: "misplaced", sort: "order" });
   return addressOf("timeline", { step: "moves", id: data.ids[first] });
 }
 

@@ -87,7 +87,13 @@ function positionHeld(place) {
 const placeOf = (id) => required(placesById(data).get(id), "utterance", id);
 
 /** By default it is the best. */
-const chosenSystem = () => systemNamed(state.system ?? data.ranking[0]) ?? data.systems[0];
+const chosenSystem = () => systemNamed(state.system ?? bestName()) ?? data.systems[0];
+
+/** The system with the fewest errors, unless a metric ranks the leaderboard and its best has this test set. */
+function bestName() {
+  const first = report.leaderboard?.rank_by && report.leaderboard.systems[0].name;
+  return data.ranking.includes(first) ? first : data.ranking[0];
+}
 
 /** By default it is the first of two systems, as they are a change. Of more, it is the best of the others. */
 function baseline() {
