@@ -1,5 +1,7 @@
 """What e-mail and web addresses look like in writing."""
 
+from collections.abc import Mapping
+
 from misheard.lazy import lazy_pattern
 
 # Latin letters, with or without accents, and digits.
@@ -20,4 +22,17 @@ ADDRESS = lazy_pattern(
     rf"|{_START}(?:(?:https?://|www\.){_ANY_DOMAIN}|{_KNOWN_DOMAIN}){_END}(?:/{_NAME})*"
 )
 # Every address has this, and few other texts do.
-DOT_IN_A_WORD = lazy_pattern(rf"\.(?<={LETTER}\.)[A-Za-z]{{2}}")
+_DOT_IN_A_WORD = lazy_pattern(rf"\.(?<={LETTER}\.)[A-Za-z]{{2}}")
+
+
+def with_addresses_translated(text: str, table: Mapping[int, str]) -> str:
+    """The text with `str.translate` applied to each address in it."""
+    pieces, done = [], 0
+    # `ADDRESS` is slow to search with, so it gets only the words that could hold one.
+    while found := _DOT_IN_A_WORD.search(text, done):
+        start = max(done, text.rfind(" ", done, found.start()))
+        end = text.find(" ", found.end())
+        word = text[start : end if end >= 0 else None]
+        pieces += text[done:start], ADDRESS.sub(lambda each: each[0].translate(table), word)
+        done = start + len(word)
+    return "".join([*pieces, text[done:]])

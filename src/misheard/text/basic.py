@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from misheard.text.addresses import ADDRESS, DOT_IN_A_WORD
+from misheard.text.addresses import with_addresses_translated
 from misheard.text.characters import (
     DASH,
     DIGIT,
@@ -108,7 +108,7 @@ _HEADER = rf"(?i:language [a-z]+(?:,[a-z]+)* ?{HEADER_END})"
 # Switchboard's [laughter-yes] is a word said while laughing, so only its brackets are the tag.
 _LAUGHED = r"(?i)\[laughter-([a-z'-]+)\]"
 _TAGS = {
-    "<": rf"{_HEADER}|<(?:\|[^<>|]*\||/?{_WORD}/?|{_MARKERS}|{_SIGNS})>",
+    "<": rf"<(?:\|[^<>|]*\||/?{_WORD}/?|{_MARKERS}|{_SIGNS})>",
     "[": rf"\[(?:/?{_WORD}/?|{_MARKERS}|{_SIGNS}|{_TIMES}|{_SPEAKER}|{_TIMED_NOTE})\]",
     "【": rf"【(?:{_MARKERS}|{_TIMES}|{_SPEAKER}|{_TIMED_NOTE})】",
 }
@@ -197,11 +197,13 @@ class Basic(Profile):
             text = re.sub(_SPACED_LIST, r"\1", text)
         if "[" in text:
             text = re.sub(_LAUGHED, r" \1 ", text)
+        if "_" in text:
+            text = re.sub(_HEADER, " ", text)
         for opener, tag in _TAGS.items():
             if opener in text:
                 text = re.sub(tag, " ", text)
-        if "." in text and DOT_IN_A_WORD.search(text):
-            text = ADDRESS.sub(lambda address: address[0].translate(_widening), text)
+        if "." in text:
+            text = with_addresses_translated(text, _widening)
         return re.sub(_BRACKETED, r" \1 ", text) if "<" in text else text
 
     def prepare_alone(self, char: str) -> str | None:
