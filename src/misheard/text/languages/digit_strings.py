@@ -8,6 +8,7 @@ groups may take its tokens.
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
@@ -131,7 +132,7 @@ class DigitStrings:
         self._number_at = number_at
 
     def __call__(self, ref: Side, hyp: Side) -> Iterator[Regrouping]:
-        letters = _code_letters(f"{ref.written}; {hyp.written}")
+        letters = _code_letters(ref.written) | _code_letters(hyp.written)
         if not (hyp_runs := self._runs(hyp, letters, ref.written)):
             return
         ref_runs = self._runs(ref, letters, hyp.written)
@@ -201,14 +202,16 @@ class DigitStrings:
         return None
 
 
-def _code_letters(written: str) -> set[str]:
+# Every window of a speaker's stream asks about the same two texts.
+@lru_cache(2)
+def _code_letters(written: str) -> frozenset[str]:
     """The letters of a text's codes: singly, as they are grouped, and all of a code's together."""
     letters: set[str] = set()
     for code in _CODE_LETTERS.findall(written):
         parts = _LETTERS.findall(code.lower())
         together = "".join(parts)
         letters.update(parts, together, [together])
-    return letters
+    return frozenset(letters)
 
 
 def _is_said_one_by_one(run: Run) -> bool:
