@@ -27,7 +27,8 @@ _DOT_IN_A_WORD = lazy_pattern(rf"\.(?<={LETTER}\.)[A-Za-z]{{2}}")
 
 def with_addresses_translated(text: str, table: Mapping[int, str]) -> str:
     """The text with `str.translate` applied to each address in it."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     # `ADDRESS` is slow to search with, so it gets only the words that could hold one.
     while found := _DOT_IN_A_WORD.search(text, done):
         start = max(done, text.rfind(" ", done, found.start()))
