@@ -40,6 +40,7 @@ def test_the_first_screen_answers_in_plain_words(either, cli):
     assert either.inner_text("#choice").startswith("There is a clear winner. boosted is the best")
     either.click(".headline .term")
     assert "wrong, missing and extra words" in either.inner_text("#explanation:popover-open")
+    either.click("h1")
     follow(either, "#next a")
     assert marked(either)
     visit(either, "view=compare")
