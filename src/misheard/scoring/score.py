@@ -1,23 +1,15 @@
 """The result of scoring a corpus."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property, reduce
 from operator import add
 from typing import TYPE_CHECKING, Any
 
-from misheard.data.catalogue import headings, labelled, listed, say, title_of
-from misheard.data.counts import Counts, format_counts, format_rate
+from misheard.data.catalogue import say, title_of
+from misheard.data.counts import Counts
 from misheard.data.description import Fields
-from misheard.data.tables import (
-    FixedForm,
-    Section,
-    Table,
-    display_width,
-    figures_table,
-    paragraph,
-    percent,
-)
+from misheard.data.tables import FixedForm, Section, paragraph
 from misheard.errors import InputError
 from misheard.kernels.tally import SCRIPTS
 from misheard.pairing.inputs import Texts
@@ -34,6 +26,7 @@ from misheard.scoring.metric import (
 )
 from misheard.scoring.pairing import pair_again
 from misheard.scoring.result import Result
+from misheard.scoring.score_sections import counts_table, summary_of
 from misheard.scoring.settings import Signature, make_settings
 from misheard.scoring.utterances import Shard, Utterances
 from misheard.text.normalization import AUTO
@@ -48,7 +41,6 @@ if TYPE_CHECKING:
 _TOP_LEVEL_METRICS = ("attribution", "punctuation", "capitalization")
 # References really mix scripts if the second commonest has this share of their tokens.
 _SECOND_SCRIPT = 0.01
-_WRAPPERS_SHOWN = 3
 
 
 class Score(Result):
@@ -364,39 +356,9 @@ class Score(Result):
 
     def summary(self) -> FixedForm:
         """The totals. In a terminal they open with Kaldi's familiar lines."""
-        kaldi_lines = [
-            f"%SER {percent(self.ser)} [ {self.sentence_errors} / {self.sentences} ]",
-            say("summary.sentences", count=self.sentences, missing=len(self.missing)),
-        ]
-        facts = paragraph([*kaldi_lines, *self._facts()])
         mixed = self.scripts if self.mixes_scripts else {}
-        scripts = {say(f"script.{name}"): counts for name, counts in mixed.items()}
-        lines = [f"%{self.metric} {format_counts(self)}", facts]
-        if scripts:
-            lines.append(say("summary.scripts"))
-        for name, counts in scripts.items():
-            lines.append(f"  {name}{' ' * (6 - display_width(name))} {format_counts(counts, 6)}")
-        table = self._table("", {say("all"): self, **scripts})
-        return FixedForm("\n".join(lines), [table, facts])
-
-    def _facts(self) -> Iterator[str]:
-        yield labelled(say("signature"), str(self.signature))
-        # Beside other scripts than Latin, MER often stands for the mixed error rate.
-        is_ambiguous = _by_script(self._totals).keys() - {"latin", "digits"}
-        mer = f"{percent(self.mer)}%" + (say("summary.mer") if is_ambiguous else "")
-        yield f"MER {mer}, WIL {percent(self.wil)}%, WIP {percent(self.wip)}%"
-        if self.sentences and not self.ref_len:
-            tokens = "unit.character" if self.settings.tokenization.unit == "char" else "unit.word"
-            invented = f"{self.insertions / self.sentences:.1f}"
-            yield say("silent.invented", count=invented, tokens=say(tokens))
-        if named := [f'"{wrapper}" ({count})' for wrapper, count in self.wrappers.items()]:
-            if rest := named[_WRAPPERS_SHOWN:]:
-                named[_WRAPPERS_SHOWN:] = [say("summary.more", count=len(rest))]
-            yield labelled(say("summary.wrappers"), listed(named))
-        if spoken := self.as_spoken:
-            flag = f"--normalize {spoken.settings.normalization.profile}"
-            title = say("spoken.profile", profile=flag)
-            yield labelled(title, f"{spoken.metric} {format_counts(spoken)}")
+        is_latin = _by_script(self._totals).keys() <= {"latin", "digits"}
+        return summary_of(self, mixed, is_latin, self.wrappers, self.as_spoken)
 
     def sections(self) -> list[Section]:
         summary, *details = super().sections()
@@ -409,18 +371,13 @@ class Score(Result):
     def detail_sections(self, without: Collection[str] = ()) -> list[Section]:
         """Each metric and grouping that `without` does not name."""
         sections = super().detail_sections(without)
-        groups = ((by, found) for by, found in self.groups.items() if by not in without)
-        sections += [
-            self._table(title_of("grouping", by).capitalize(), found) for by, found in groups
-        ]
+        for by, groups in self.groups.items():
+            if by not in without:
+                title = title_of("grouping", by).capitalize()
+                sections.append(counts_table(title, self.metric, groups))
         if "language" in self.groups.keys() - without and (spoken := self.as_spoken):
-            sections.append(spoken._table(say("spoken"), spoken.groups["language"]))
+            sections.append(counts_table(say("spoken"), spoken.metric, spoken.groups["language"]))
         return sections
-
-    def _table(self, title: str, parts: Mapping[str, Counts]) -> Table:
-        rows = [(name, format_rate(x), x.errors, *x.as_row()) for name, x in parts.items()]
-        counts = headings("errors", "tokens", "short.sub", "short.del", "short.ins")
-        return figures_table([title, f"%{self.metric}", *counts], rows)
 
     def fields(self) -> Fields:
         fields = super().fields() | {"failures_note": self.failures_note}
